@@ -1,0 +1,39 @@
+import { Misuse, Refusal } from '../lib/errors.ts';
+import { findProject, type Project, readTask } from '../lib/project.ts';
+import { selectTask } from '../lib/selection.ts';
+import { chosenTask } from '../lib/session/choice.ts';
+import type { Task } from '../lib/task.ts';
+import { clip } from '../lib/text/plain.ts';
+import { safeLine } from '../lib/text/redact.ts';
+import type { Arguments } from './command.ts';
+import { columns } from './table.ts';
+
+export function currentProject(): Project {
+  const project = findProject(process.cwd());
+  if (!project) throw new Refusal('there is no task in this project. Start one: carryover init --goal "..."');
+  return project;
+}
+
+export function namedTask(project: Project, name: string): Task {
+  const ref = project.refs.find((candidate) => candidate.name === name) ?? project.refs.find(({ id }) => id === name);
+  if (!ref)
+    throw new Misuse(
+      `no task is named "${name}". The tasks here: ${project.refs.map((known) => known.name).join(', ')}`,
+    );
+  return readTask(ref);
+}
+
+/** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
+export function currentTask(args: Arguments, project = currentProject()): { project: Project; task: Task } {
+  const slot = args.one('slot');
+  if (slot) return { project, task: namedTask(project, slot) };
+  const { task, tasks } = selectTask(project, chosenTask(project));
+  const meant = task ?? (tasks.length === 1 ? tasks[0] : undefined);
+  if (meant) return { project, task: meant };
+  const rows = tasks.map(({ name, status, goal }) => [
+    `  ${safeLine(name)}`,
+    status,
+    clip(safeLine(goal?.text ?? ''), 70),
+  ]);
+  throw new Refusal(`several tasks are here. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`);
+}

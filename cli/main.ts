@@ -1,0 +1,62 @@
+import { errorMessage, Misuse } from '../lib/errors.ts';
+import { writeFully } from '../lib/files/output.ts';
+import { setGitPatience } from '../lib/git/run.ts';
+import { redact } from '../lib/text/redact.ts';
+import { version } from '../package.json';
+import type { Command } from './command.ts';
+import { COMMANDS } from './commands.ts';
+import { COMMON_FLAGS, parseArguments } from './parse.ts';
+import { columns } from './table.ts';
+
+const overview = (): string =>
+  [
+    "carryover keeps a coding agent's task through /clear, compaction and crashes.\n",
+    'Usage: carryover COMMAND [flags]\n',
+    columns(Object.entries(COMMANDS).map(([name, { summary }]) => [`  ${name}`, summary])),
+    '\nEvery command takes --help and --json.',
+  ].join('\n');
+
+function usage(name: string, { words, flags, examples }: Command): string {
+  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(([flag, { value, help, repeats, choices }]) => [
+    `  --${flag}${value ? ` ${value}` : ''}`,
+    `${help}${choices ? `: ${choices.join(', ')}` : ''}${repeats ? ' (repeats)' : ''}`,
+  ]);
+  return `Usage: carryover ${name}${words ? ` ${words}` : ''} [flags]\n\n${columns(rows)}\n\nExample:\n${examples.map((example) => `  ${example}`).join('\n')}`;
+}
+
+const print = (text: string): void => writeFully(1, text && `${text}\n`);
+
+// Whatever a command has read, no credential or terminal escape leaves through here.
+const printJson = (value: unknown): void =>
+  print(JSON.stringify(value, (_, item) => (typeof item === 'string' ? redact(item) : item), 2));
+
+async function main([name = '--help', ...argv]: string[]): Promise<number> {
+  if (name === 'help' && argv[0]) return main([argv[0], '--help']);
+  if (['--help', '-h', 'help', '--version', '-v'].includes(name)) {
+    print(name.includes('v') ? version : overview());
+    return 0;
+  }
+  let help = overview();
+  try {
+    const listing = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+    if (!listing) throw new Misuse(`unknown command "${name}"`);
+    const { command } = await listing.load();
+    help = usage(name, command);
+    const args = parseArguments(argv, command);
+    if (args.has('help')) {
+      print(`${listing.summary}.\n\n${help}`);
+      return 0;
+    }
+    setGitPatience(15_000);
+    const { text, json, exitCode = 0 } = await command.run(args);
+    if (args.has('json')) printJson(json);
+    else print(redact(text));
+    return exitCode;
+  } catch (error) {
+    if (argv.includes('--json')) printJson({ error: errorMessage(error) });
+    writeFully(2, `carryover: ${redact(errorMessage(error))}\n${error instanceof Misuse ? `\n${help}\n` : ''}`);
+    return error instanceof Misuse ? 2 : 1;
+  }
+}
+
+main(process.argv.slice(2)).then((exitCode) => process.exit(exitCode));

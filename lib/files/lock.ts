@@ -1,0 +1,70 @@
+import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, unlinkSync } from 'node:fs';
+import { errorCode, Refusal } from '../errors.ts';
+import { isLeftover } from './replace.ts';
+
+const ABANDONED_AFTER_MS = 10_000;
+const PREFIX = '.carryover-lock';
+
+export const isLockOrLeftover = (name: string): boolean => name.startsWith(PREFIX) || isLeftover(name);
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+// Sandboxes number their processes afresh, so a pid means something only within its namespace.
+const pidNamespace = (): string =>
+  existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid').slice(5, -1) : 'host';
+
+function remove(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch {
+    // Another waiter removed it, or the work moved its folder.
+  }
+}
+
+function removeIfAbandoned(path: string, namespace: string): boolean {
+  const [theirNamespace, pid] = path.split('.').slice(-3);
+  const idle = Math.abs(Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+  // A live holder that is merely slow keeps its lock for longer than one that we cannot see.
+  const abandoned =
+    theirNamespace === namespace ? !isAlive(Number(pid)) || idle > 6 * ABANDONED_AFTER_MS : idle > ABANDONED_AFTER_MS;
+  if (abandoned) remove(path);
+  return abandoned;
+}
+
+/**
+ * Takes a lock in `folder` and returns its release. Each contender makes a file of its own and holds the lock when it
+ * finds no other, so clearing a dead holder's file can never remove a live one's.
+ */
+export function takeLock(folder: string, subject: string, patienceMs: number): () => void {
+  const prefix = `${PREFIX}.${subject}.`;
+  const namespace = pidNamespace();
+  const deadline = Date.now() + patienceMs;
+  for (let attempt = 1; ; attempt++) {
+    const own = `${prefix}${namespace}.${process.pid}.${Math.random().toString(36).slice(2)}`;
+    closeSync(openSync(`${folder}/${own}`, 'wx'));
+    const rivals = readdirSync(folder).filter(
+      (name) => name.startsWith(prefix) && name !== own && !removeIfAbandoned(`${folder}/${name}`, namespace),
+    );
+    if (!rivals.length) return () => remove(`${folder}/${own}`);
+    remove(`${folder}/${own}`);
+    if (Date.now() > deadline) throw new Refusal(`another carryover process is still writing in ${folder}. Try again.`);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(attempt * 10, 150));
+  }
+}
+
+/** Runs a read-and-rewrite of the files in `folder` with no other under way. */
+export function withLock<Result>(folder: string, work: () => Result): Result {
+  const release = takeLock(folder, 'notes', 70_000);
+  try {
+    for (const name of readdirSync(folder).filter(isLeftover)) remove(`${folder}/${name}`);
+    return work();
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,60 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode, errorMessage, Refusal } from '../errors.ts';
+import { Document } from '../markdown/document.ts';
+import { pathWithin, readRegularFile } from './read.ts';
+
+const MAX_TASK_BYTES = 48 * 1024 * 1024;
+const CAUSES: Record<string, string> = {
+  ELOOP: 'is a loop of links',
+  ENOENT: 'is a link to nothing',
+  EACCES: 'may not be read by this user',
+  ENXIO: 'is not a regular file',
+};
+
+/** The files of one task. Each is read once, and never through a link that leaves the project. */
+export class Notes {
+  /** Why each file that exists could not be read. */
+  readonly unreadable = new Map<string, string>();
+  private readonly documents = new Map<string, Document | undefined>();
+  private bytesRead = 0;
+
+  constructor(
+    private readonly root: string,
+    readonly folder: string,
+  ) {}
+
+  open(file: string): Document | undefined {
+    if (!this.documents.has(file)) this.documents.set(file, this.load(file));
+    return this.documents.get(file);
+  }
+
+  /** For a writer: a missing file starts from `initial`, and an unreadable one is never written over. */
+  openToEdit(file: string, initial: string): Document {
+    const document = this.open(file);
+    const cause = this.unreadable.get(file);
+    if (cause) throw new Refusal(`${join(this.folder, file)} ${cause}. Nothing was written.`);
+    return document ?? new Document(file, Buffer.from(initial));
+  }
+
+  private load(file: string): Document | undefined {
+    const path = join(this.folder, file);
+    try {
+      if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+      const target = realpathSync.native(path);
+      if (target !== path) {
+        if (pathWithin(this.root, target) === undefined) throw new Refusal('is a link out of the project');
+        // Inside the project there are still files such as .env that a cloned link must not reach.
+        if (!/\.(md|ya?ml)$/i.test(target)) throw new Refusal('is a link to something other than notes');
+      }
+      if (this.bytesRead > MAX_TASK_BYTES) throw new Refusal('is past the limit of 48 MB for one task');
+      const { bytes, modifiedAt } = readRegularFile(target);
+      this.bytesRead += bytes.length;
+      if (bytes.subarray(0, 64).includes(0)) throw new Refusal('is not UTF-8 text (UTF-16, perhaps)');
+      return new Document(file, bytes, modifiedAt);
+    } catch (error) {
+      this.unreadable.set(file, CAUSES[errorCode(error) ?? ''] ?? errorMessage(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fsyncSync,
+  futimesSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { errorCode, errorMessage, Refusal } from '../errors.ts';
+
+export interface Replacement {
+  path: string;
+  content: Buffer | string;
+  /** For a new file. An existing one keeps its own. */
+  mode?: number;
+  /** Set where the change must not pass for a save. */
+  modifiedAt?: number;
+}
+
+/** The file that a chain of links ends at, whether or not it exists yet. */
+export function linkTarget(path: string): string {
+  let target = path;
+  for (let hops = 0; lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink(); hops++) {
+    if (hops > 32) throw new Refusal(`${path} is a loop of links`);
+    target = resolve(realpathSync(dirname(target)), readlinkSync(target));
+  }
+  return target;
+}
+
+function stage({ path, content, mode, modifiedAt }: Replacement, staged: Map<string, string>): void {
+  const target = linkTarget(path);
+  const existing = lstatSync(target, { throwIfNoEntry: false });
+  // A rename would replace a read-only file without complaint.
+  if (existing && !(existing.mode & 0o222)) throw new Refusal('it is read-only');
+  if (existing) accessSync(target, constants.W_OK);
+  mkdirSync(dirname(target), { recursive: true });
+  const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.carryover-tmp`);
+  rmSync(temporary, { force: true });
+  const descriptor = openSync(temporary, 'wx', existing?.mode ?? mode);
+  staged.set(temporary, target);
+  try {
+    writeFileSync(descriptor, content);
+    if (existing) fchmodSync(descriptor, existing.mode);
+    if (modifiedAt) futimesSync(descriptor, modifiedAt / 1000, modifiedAt / 1000);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Writes every file beside its target before renaming any: a full disk changes none, and a kill leaves each whole. */
+export function replaceFiles(replacements: Replacement[]): void {
+  const staged = new Map<string, string>();
+  for (const replacement of replacements) {
+    try {
+      stage(replacement, staged);
+    } catch (error) {
+      for (const temporary of staged.keys()) rmSync(temporary, { force: true });
+      const cause = errorCode(error) === 'ENOSPC' ? 'the disk is full' : errorMessage(error);
+      throw new Refusal(`cannot write ${replacement.path}: ${cause}. It is unchanged.`);
+    }
+  }
+  for (const [temporary, target] of staged) renameSync(temporary, target);
+}
+
+export const isLeftover = (name: string): boolean => name.endsWith('.carryover-tmp');

@@ -1,0 +1,103 @@
+import { generatedLines, lastSave } from '../../drift/checkpoint.ts';
+import type { Notes } from '../../files/notes.ts';
+import type { Document } from '../../markdown/document.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
+import { logFrom, readLog } from '../../markdown/log.ts';
+import { factsOf, factsUnder, itemsUnder, valueNamed } from '../../markdown/sections.ts';
+import { isTodo, todoFrom } from '../../markdown/todos.ts';
+import { type Content, type Details, type Format, STATUSES, type Status, type Todo } from '../../task.ts';
+import { shortHash } from '../../text/hash.ts';
+import { count } from '../../text/plain.ts';
+import { historyOf } from '../history.ts';
+import { CONTAINER, FILES, findTasks } from './layout.ts';
+import { knownFixes, problemHistory, problemLog } from './problems.ts';
+import { readResources, resourceHistory } from './resources.ts';
+
+function statusFrom(text = ''): Status {
+  const word = /[a-z]+/.exec(text.toLowerCase())?.[0];
+  return word === 'complete' ? 'completed' : (STATUSES.find((status) => status === word) ?? 'unknown');
+}
+
+function todosOf(state: Document | undefined): Todo[] {
+  if (!state) return [];
+  const under = (name: string): Todo[] =>
+    itemsUnder(state, name)
+      .filter(isTodo)
+      .map((item) => todoFrom(state, item));
+  return [...under('active todos'), ...under('completed items').map((todo): Todo => ({ ...todo, state: 'done' }))];
+}
+
+/** How a save recognises a line of its own making in the snapshot. */
+export const lineHash = (document: Document, { start, end }: Item): string => shortHash(document.text(start, end));
+
+function detailsOf(notes: Notes): Details {
+  const state = notes.open(FILES.state);
+  const snapshot = notes.open(FILES.snapshot);
+  const blockers = notes.open(FILES.blockers);
+  const generated = generatedLines(snapshot);
+  const byHand = (...names: string[]) =>
+    snapshot
+      ? factsOf(
+          snapshot,
+          itemsUnder(snapshot, ...names).filter((item) => !generated.has(lineHash(snapshot, item))),
+        )
+      : [];
+  const { shown, withheld } = readResources(notes.open(FILES.resources));
+  const progress = readLog(notes.open(FILES.progress), 3);
+  return {
+    blockers: [
+      ...byHand('blockers'),
+      ...factsUnder(state, 'blockers'),
+      ...(blockers
+        ? factsOf(
+            blockers,
+            itemsIn(blockers, blockers).filter(({ mark }) => mark !== 'x'),
+          )
+        : []),
+    ],
+    questions: factsUnder(state, 'open questions'),
+    // An old copy of the next action would compete with the true one.
+    notes: [
+      ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
+      ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
+    ],
+    decisions: readLog(notes.open(FILES.decisions), 8),
+    findings: readLog(notes.open(FILES.findings), 6),
+    progress: progress.total ? progress : logFrom(byHand('recent progress').reverse()),
+    resources: logFrom([
+      ...shown,
+      ...(withheld
+        ? [{ text: `(${count(withheld, 'restricted item')} withheld)`, file: FILES.resources, line: 1 }]
+        : []),
+    ]),
+    problems: problemLog(notes.open(FILES.problems)),
+  };
+}
+
+function read(_place: unknown, notes: Notes): Content {
+  const state = notes.open(FILES.state);
+  const snapshot = notes.open(FILES.snapshot);
+  return {
+    mainFile: FILES.state,
+    status: statusFrom(valueNamed(state, 'status')?.text),
+    goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
+    phase: valueNamed(state, 'current phase'),
+    next: valueNamed(state, 'next action'),
+    todos: todosOf(state),
+    savedOn: valueNamed(state, 'last updated')?.text,
+    ...lastSave(snapshot, [state, snapshot]),
+    details: () => detailsOf(notes),
+    check: () => [],
+    history: () => [
+      ...problemHistory(notes.open(FILES.problems)),
+      ...historyOf(
+        ...[FILES.decisions, FILES.findings, FILES.progress, FILES.architecture].map((file) => notes.open(file)),
+      ),
+      ...resourceHistory(notes.open(FILES.resources)),
+    ],
+    fixes: { file: FILES.problems, read: () => knownFixes(notes.open(FILES.problems)) },
+  };
+}
+
+/** The Minimum Recovery Set: carryover's own format. */
+export const mrs: Format = { name: 'mrs', markers: [`${CONTAINER}*`], mentions: [CONTAINER], find: findTasks, read };

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { entriesOf } from '../../files/read.ts';
+import type { TaskPlace } from '../../task.ts';
+
+export const CONTAINER = '.task-state';
+export const DEFAULT_SLOT = 'main';
+
+export const FILES = {
+  state: 'task_state.md',
+  plan: 'plan.md',
+  snapshot: 'snapshot.md',
+  decisions: 'decisions.md',
+  findings: 'findings.md',
+  progress: 'progress.md',
+  resources: 'utils.md',
+  problems: 'problems.md',
+  architecture: 'architecture.md',
+  blockers: 'blockers.md',
+} as const;
+
+const KNOWN_FILES: string[] = Object.values(FILES);
+
+export const isSlotName = (name: string): boolean =>
+  !name.startsWith('.') && !['archive', 'snapshots', 'cross-agent-review'].includes(name);
+
+const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => KNOWN_FILES.includes(name));
+
+/** Slots, then the two older layouts: files directly in the container, and `.task-state-<slug>`. */
+export function findTasks(root: string, names: string[]): TaskPlace[] {
+  const candidates = names.flatMap((name): [string, string][] => {
+    if (name.startsWith(`${CONTAINER}-`)) return [[name.slice(CONTAINER.length + 1), name]];
+    if (name !== CONTAINER) return [];
+    const slots = entriesOf(join(root, name)).filter((entry) => !entry.isFile() && isSlotName(entry.name));
+    return [...slots.map((slot): [string, string] => [slot.name, `${name}/${slot.name}`]), [DEFAULT_SLOT, name]];
+  });
+  return candidates
+    .map(([name, id]) => ({ name, id, folder: `${root}/${id}`, owns: [id.split('/')[0] as string, CONTAINER] }))
+    .filter(({ folder }) => holdsTask(folder));
+}

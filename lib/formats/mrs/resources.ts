@@ -1,0 +1,107 @@
+import type { Document } from '../../markdown/document.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
+import { hasRestrictedLabel, isRestricted } from '../../markdown/log.ts';
+import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../markdown/sections.ts';
+import { cell, type Row, rowsIn } from '../../markdown/tables.ts';
+import type { Fact, History } from '../../task.ts';
+import { credentialKind } from '../../text/redact.ts';
+
+export interface Resources {
+  /** What may be shown, rows before notes. */
+  shown: (Fact & { item: Item })[];
+  withheld: number;
+}
+
+const ID = /\bR\d+\b/g;
+
+export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
+
+function describeRow(row: Row): string {
+  if (!cell(row, 'pointer'))
+    return row.cells
+      .filter((_, at) => row.columns[at] !== 'sensitivity')
+      .filter(Boolean)
+      .join(' — ');
+  const extras = ['env', 'access', 'verified']
+    .filter((name) => cell(row, name))
+    .map((name) => `${name}: ${cell(row, name)}`);
+  const label = [cell(row, 'id'), cell(row, 'name') || cell(row, 'type')].filter(Boolean).join(' ');
+  return `${label}: ${cell(row, 'pointer')}${extras.length ? ` (${extras.join('; ')})` : ''}`;
+}
+
+/** Withholds row by row. A row with no level is withheld once any other is restricted, and a note follows its row. */
+export function readResources(document: Document | undefined): Resources {
+  const resources: Resources = { shown: [], withheld: 0 };
+  if (!document) return resources;
+  const rows = resourceRows(document);
+  // A stray pipe shifts the cells, so such a row's level cannot be trusted.
+  const levelOf = (row: Row): string => (row.cells.length === row.columns.length ? cell(row, 'sensitivity') : '');
+  const isSecret = (row: Row): boolean =>
+    isRestricted(levelOf(row)) ||
+    row.cells.some((text) => /^\W*restricted\W*$/i.test(text)) ||
+    hasRestrictedLabel(row.item.source);
+  const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
+  const hiddenIds = new Set<string>();
+  const hiddenUntil = { offset: 0 };
+  const closedSections = sectionsOf(document).filter((section) => {
+    const labelled = ownItems(document, section).some(
+      ({ kind, source, indent }) =>
+        kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source),
+    );
+    return labelled || hasRestrictedLabel(section.title) || /\brestricted\b/i.test(section.title);
+  });
+  const isInClosedSection = ({ start }: Item): boolean =>
+    closedSections.some(({ body }) => start >= body.start && start < body.end);
+
+  for (const row of rows) {
+    if (
+      isSecret(row) ||
+      (anySecret && !levelOf(row)) ||
+      isInClosedSection(row.item) ||
+      credentialKind(row.item.source)
+    ) {
+      resources.withheld++;
+      for (const id of row.cells[0]?.match(ID) ?? []) hiddenIds.add(id);
+    } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
+  }
+
+  const namesHidden = (text: string): boolean => (text.match(ID) ?? []).some((id) => hiddenIds.has(id));
+  for (const section of sectionsOf(document)) {
+    if (namesHidden(titleOf(document, section.heading)))
+      hiddenUntil.offset = Math.max(hiddenUntil.offset, section.body.end);
+    if (section.heading.start < hiddenUntil.offset) continue;
+    for (const group of groupsOf(ownItems(document, section).filter(({ kind }) => kind !== 'row'))) {
+      const text = group.map(({ source }) => source).join('\n');
+      const [first] = group as [Item];
+      if (namesHidden(text) || /^\W*sensitivity/i.test(text)) continue;
+      if (isInClosedSection(first) || hasRestrictedLabel(text) || credentialKind(text)) resources.withheld++;
+      else
+        for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
+    }
+  }
+  return resources;
+}
+
+/** Each bullet with what belongs to it: deeper bullets, and the code or list that it introduces. */
+function groupsOf(items: Item[]): Item[][] {
+  const groups: Item[][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    const head = group?.[0];
+    const belongs =
+      head &&
+      (item.indent > head.indent ||
+        item.kind === 'code' ||
+        (head.kind === 'paragraph' && item.kind === 'bullet' && /\bR\d+\b/.test(head.source)));
+    if (belongs) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+export function resourceHistory(document: Document | undefined): History[] {
+  if (!document) return [];
+  const texts = new Map(readResources(document).shown.map(({ item, text }) => [item.start, { ...item, text }]));
+  const passages = [...texts.values()].sort((a, b) => a.start - b.start);
+  return [{ document, passages, view: ({ start }) => ({ text: texts.get(start)?.text ?? '' }), weight: 1 }];
+}

@@ -1,0 +1,67 @@
+import type { SavePoint } from '../drift/checkpoint.ts';
+import type { GitStatus } from '../git/status.ts';
+import type { Document } from '../markdown/document.ts';
+import type { Project } from '../project.ts';
+import type { STATUSES, Task } from '../task.ts';
+
+export interface NewTask {
+  slot?: string;
+  goal: string;
+  next?: string;
+  complexity: 'small' | 'medium' | 'large';
+  requirements: string[];
+  multiAgent: boolean;
+  /** Archive a task that is in the way. */
+  force: boolean;
+}
+
+/** What one `save` asks for. */
+export interface Changes {
+  next?: string;
+  phase?: string;
+  status?: (typeof STATUSES)[number];
+  todos: string[];
+  /** Each names one open todo. */
+  done: string[];
+  decisions: { text: string; reason?: string; pinned: boolean }[];
+  findings: string[];
+  progress: string[];
+  blockers: string[];
+  /** Each names one blocker. */
+  unblocked: string[];
+  /** Keep a copy of the previous snapshot. */
+  archive: boolean;
+}
+
+export interface Occasion {
+  point: SavePoint;
+  /** The harness or person that is writing. */
+  author: string;
+}
+
+/** The files' new contents, which the caller writes together under the task's lock, and one line for each change. */
+export interface Edit {
+  documents: Document[];
+  report: string[];
+}
+
+/** What a handoff is written from. */
+export interface HandoffRequest extends Occasion {
+  project: Project;
+  task?: Task;
+  status?: GitStatus;
+  /** The command's flags, already checked for credentials. */
+  flags: Record<string, string[]>;
+}
+
+/** How a format is written. A command that finds its method missing says so and names the file to edit. */
+export interface Writer {
+  format: string;
+  /** Writes a new task's files and returns its id. */
+  create?(project: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] };
+  save?(task: Task, changes: Changes, occasion: Occasion): Edit;
+  /** The file whose todos can be claimed, and the checkbox that a claimed one gets. */
+  claims?: { file: string; mark: string };
+  /** Writes a handoff and returns its path. */
+  handoff?(request: HandoffRequest): Promise<{ path: string; report: string[] }>;
+}

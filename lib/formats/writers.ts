@@ -1,0 +1,4 @@
+import type { Writer } from './writer.ts';
+
+/** Every format that can be written. The first that can do a job is its default. */
+export const WRITERS: Writer[] = [];

@@ -1,0 +1,52 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { entriesOf, readTextIfAny } from '../files/read.ts';
+
+/** Read from .git directly: starting git costs more than all else that a hook does. */
+export interface Worktree {
+  top: string;
+  gitFolder: string;
+  kind: 'main' | 'linked' | 'submodule';
+}
+
+const firstLine = (path: string): string => readTextIfAny(path)?.split('\n')[0]?.trim() ?? '';
+
+export function worktreeAt(folder: string): Worktree | undefined {
+  const dotGit = join(folder, '.git');
+  if (!existsSync(dotGit)) return undefined;
+  if (statSync(dotGit).isDirectory()) return { top: folder, gitFolder: dotGit, kind: 'main' };
+  const gitFolder = resolve(folder, firstLine(dotGit).replace(/^gitdir: */, ''));
+  if (existsSync(join(gitFolder, 'commondir'))) return { top: folder, gitFolder, kind: 'linked' };
+  return { top: folder, gitFolder, kind: /[\\/]modules[\\/]/.test(gitFolder) ? 'submodule' : 'main' };
+}
+
+/** A folder and those above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+export function worktreeAround(folder: string): Worktree | undefined {
+  for (const ancestor of ancestors(folder)) {
+    const worktree = worktreeAt(ancestor);
+    if (worktree) return worktree;
+  }
+  return undefined;
+}
+
+/** The tops of a linked worktree's siblings, the main one first. */
+export function otherWorktrees({ top, gitFolder }: Worktree): string[] {
+  const common = resolve(gitFolder, firstLine(join(gitFolder, 'commondir')));
+  const linked = entriesOf(join(common, 'worktrees')).map(({ name }) => {
+    const folder = join(common, 'worktrees', name);
+    return dirname(resolve(folder, firstLine(join(folder, 'gitdir'))));
+  });
+  return [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked]
+    .filter((other) => existsSync(join(other, '.git')))
+    .map((other) => realpathSync.native(other))
+    .filter((other) => other !== top);
+}
+
+/** Nothing on a detached HEAD. */
+export const currentBranch = ({ gitFolder }: Worktree): string | undefined =>
+  /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(firstLine(join(gitFolder, 'HEAD')))?.[1];

@@ -1,0 +1,80 @@
+import { Document, type Span } from './document.ts';
+import { escapeText } from './escape.ts';
+import { findField, type Item, isNothing, itemsIn } from './items.ts';
+import { inlineValue, ownItems, preamble, type Section, sectionsNamed } from './sections.ts';
+
+export const NONE = '_(none)_';
+
+/** Replaces a span. New text takes the file's line endings. */
+export function splice(document: Document, { start, end }: Span, text: string): Document {
+  const { bytes, file, lineEnding, modifiedAt } = document;
+  const added = Buffer.from(text.replace(/\r?\n/g, lineEnding));
+  return new Document(file, Buffer.concat([bytes.subarray(0, start), added, bytes.subarray(end)]), modifiedAt);
+}
+
+export const insert = (document: Document, at: number, text: string): Document =>
+  splice(document, { start: at, end: at }, text);
+
+export const removeLines = (document: Document, { start, end }: Span): Document =>
+  splice(document, { start, end: document.nextLine(end) }, '');
+
+/** The comments on an item's lines, which outlive a change of its text. */
+export const commentsOn = (document: Document, { start, end }: Span): string =>
+  (document.text(start, end).match(/ ?<!--(?:(?!<!--).)*?-->/g) ?? []).join('');
+
+/** Adds a block at the end, after a blank line. */
+export function appendBlock(document: Document, block: string): Document {
+  const tail = document.raw.slice(Math.max(document.start, document.end - 4)).replaceAll('\r', '');
+  const gap = !tail || tail.endsWith('\n\n') ? '' : tail.endsWith('\n') ? '\n' : '\n\n';
+  return insert(document, document.end, `${gap}${block}\n`);
+}
+
+/** Adds `## title` at the end unless a section has that name. */
+export function withSection(document: Document, title: string): [Document, Section] {
+  const name = title.toLowerCase();
+  const complete = sectionsNamed(document, name).length ? document : appendBlock(document, `## ${title}`);
+  const sections = sectionsNamed(complete, name);
+  return [complete, sections.find((section) => section.title.toLowerCase() === name) ?? (sections[0] as Section)];
+}
+
+/** Adds lines after a section's last item, or in place of its placeholder. */
+export function appendLines(original: Document, title: string, lines: string[]): Document {
+  if (!lines.length) return original;
+  const [document, section] = withSection(original, title);
+  const items = ownItems(document, section);
+  const [only] = items;
+  if (only && items.length === 1 && isNothing(only.source))
+    return splice(document, only, lines.join('\n') + commentsOn(document, only));
+  return insert(document, items.at(-1)?.end ?? section.heading.end, `\n${lines.join('\n')}`);
+}
+
+/** Removes an item, and leaves a placeholder where it was its section's last. */
+export function removeItem(document: Document, item: Item): Document {
+  const heading = document.headings.findLast(({ start }) => start < item.start);
+  const isLast = heading && itemsIn(document, { start: heading.end, end: heading.bodyEnd }).length === 1;
+  return isLast ? splice(document, item, NONE) : removeLines(document, item);
+}
+
+/** Replaces what follows the colon of a field or heading. */
+export function setField(document: Document, line: Span, value: string): Document {
+  const [label = ''] = /^[^:：]*[:：](?:\*\*|__)?/.exec(document.text(line.start, line.end)) ?? [];
+  return splice(document, line, `${label} ${escapeText(value)}${commentsOn(document, line)}`);
+}
+
+/** The counterpart of `valueNamed`. With `keepRest`, lines after the first stay. */
+export function setValue(original: Document, title: string, value: string, keepRest = false): Document {
+  const field = sectionsNamed(original, title.toLowerCase()).length
+    ? undefined
+    : findField(preamble(original), title.toLowerCase());
+  if (field) return setField(original, field.item, value);
+  let [document, section] = withSection(original, title);
+  if (inlineValue(section)) return setField(document, section.heading, value);
+  const [first, ...rest] = ownItems(document, section);
+  if (!first) return insert(document, section.heading.end, `\n${escapeText(value)}`);
+  for (const item of keepRest ? [] : rest.reverse()) {
+    const comments = commentsOn(document, item).trim();
+    document = comments ? splice(document, item, comments) : removeLines(document, item);
+  }
+  const replaced = keepRest ? { start: first.start, end: document.lineEnd(first.start) } : first;
+  return splice(document, replaced, escapeText(value) + commentsOn(document, replaced));
+}

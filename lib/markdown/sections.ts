@@ -1,0 +1,110 @@
+import type { Fact } from '../task.ts';
+import type { Document, Heading, Span } from './document.ts';
+import { unescapeText } from './escape.ts';
+import { findField, INLINE_COMMENT, type Item, isNothing, itemsIn, textOf } from './items.ts';
+import { rowsIn } from './tables.ts';
+
+export interface Section {
+  heading: Heading;
+  title: string;
+  /** The title in lower case, without numbering, emoji, a suffix in brackets or what follows a colon. */
+  name: string;
+  /** Everything under the heading, deeper headings included. */
+  body: Span;
+}
+
+export function titleOf(document: Document, heading: Heading): string {
+  const title = document.text(heading.start, heading.end).trim().slice(heading.level);
+  return unescapeText(
+    title
+      .replace(INLINE_COMMENT, '$1')
+      .replace(/ #{1,6}$/, '')
+      .trim(),
+  );
+}
+
+export const nameOf = (title: string): string =>
+  (
+    title
+      .slice(0, 200)
+      .toLowerCase()
+      .split(/[(（[:：]/)[0] as string
+  )
+    .replace(/^[^a-z\u00c0-\u1fff\u3040-\u9fff]+|[*_`]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+const found = new WeakMap<Document, Section[]>();
+
+export function sectionsOf(document: Document): Section[] {
+  let sections = found.get(document);
+  if (sections) return sections;
+  const open: Section[] = [];
+  sections = document.headings.map((heading) => {
+    while ((open.at(-1)?.heading.level ?? 0) >= heading.level) (open.pop() as Section).body.end = heading.start;
+    const title = titleOf(document, heading);
+    const section = { heading, title, name: nameOf(title), body: { start: heading.end, end: document.end } };
+    open.push(section);
+    return section;
+  });
+  found.set(document, sections);
+  return sections;
+}
+
+export const sectionsNamed = (document: Document | undefined, ...names: string[]): Section[] =>
+  document ? sectionsOf(document).filter(({ name }) => names.includes(name)) : [];
+
+/** A section's items up to its first subheading. */
+export const ownItems = (document: Document, { heading }: Section): Item[] =>
+  itemsIn(document, { start: heading.end, end: heading.bodyEnd });
+
+export const factAt = (document: Document, offset: number, text: string): Fact => ({
+  text,
+  file: document.file,
+  line: document.lineNumber(offset),
+});
+
+/** One fact for each item that says something. A table gives one a row. */
+export function factsOf(document: Document, items: Item[]): Fact[] {
+  const rows = new Map(rowsIn(items).map((row) => [row.item, row.cells.filter(Boolean).join(' — ')]));
+  return items.flatMap((item) => {
+    const text = item.kind === 'row' ? rows.get(item) : !isNothing(item.source) && textOf(item);
+    return text ? [factAt(document, item.start, text)] : [];
+  });
+}
+
+export const itemsUnder = (document: Document | undefined, ...names: string[]): Item[] =>
+  sectionsNamed(document, ...names).flatMap(({ body }) => itemsIn(document as Document, body));
+
+export const factsUnder = (document: Document | undefined, ...names: string[]): Fact[] =>
+  document ? factsOf(document, itemsUnder(document, ...names)) : [];
+
+export function joinFacts(facts: Fact[]): Fact | undefined {
+  const text = facts
+    .map((fact) => fact.text)
+    .reduce((joined, next) => `${joined}${/[.:;!?。：]$/.test(joined.slice(-1)) ? '' : ';'} ${next}`, '')
+    .slice(2);
+  return facts[0] && { ...facts[0], text };
+}
+
+/** What follows the colon in a heading such as `## Status: active`. */
+export const inlineValue = ({ title }: Section): string => /^[^(（:：]*[:：]\**(.*)/s.exec(title)?.[1]?.trim() ?? '';
+
+/** The items above the first subheading, where fields such as `**Goal:**` stand. */
+export function preamble(document: Document): Item[] {
+  const end = document.headings.find(({ level }) => level > 1)?.start ?? document.end;
+  return itemsIn(document, { start: document.start, end: Math.min(end, 20_000) });
+}
+
+/** A single value, written as a section, in a heading or as a field at the top. */
+export function valueNamed(document: Document | undefined, ...names: string[]): Fact | undefined {
+  if (!document) return undefined;
+  const [section] = sectionsNamed(document, ...names);
+  if (section) {
+    const inline = inlineValue(section);
+    if (inline) return factAt(document, section.heading.start, inline);
+    return joinFacts(factsOf(document, ownItems(document, section)));
+  }
+  const field = findField(preamble(document), ...names);
+  return field?.value ? factAt(document, field.item.start, field.value) : undefined;
+}

@@ -1,0 +1,89 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Notes } from './files/notes.ts';
+import { pathWithin } from './files/read.ts';
+import { FORMATS } from './formats/index.ts';
+import { ancestors, otherWorktrees, type Worktree, worktreeAround, worktreeAt } from './git/worktree.ts';
+import type { Task, TaskRef } from './task.ts';
+
+export interface Project {
+  /** The folder that holds the state. */
+  root: string;
+  /** Where the agent works: `root`, or the same place in a linked worktree that has no state of its own. */
+  workFolder: string;
+  worktree?: Worktree;
+  /** `workFolder` as git names it: empty, or ending in a slash. */
+  prefix: string;
+  refs: TaskRef[];
+}
+
+function tasksIn(root: string): TaskRef[] {
+  let names: string[];
+  try {
+    names = readdirSync(root).sort();
+  } catch {
+    return [];
+  }
+  const taken = new Set<string>();
+  return FORMATS.flatMap((format) =>
+    format.find(root, names).map((place) => {
+      const name = taken.has(place.name) ? place.id : place.name;
+      taken.add(name);
+      return { ...place, name, root, format };
+    }),
+  );
+}
+
+export function projectAt(root: string, refs: TaskRef[] = [], workFolder = root): Project {
+  const worktree = worktreeAround(workFolder);
+  const below = worktree && pathWithin(worktree.top, workFolder);
+  return { root, workFolder, worktree, prefix: below ? `${below}/` : '', refs };
+}
+
+/** The nearest folder with state, at or above `cwd`. A repository inherits nothing from outside, unless it is a submodule. */
+export function findProject(cwd: string): Project | undefined {
+  const visited: string[] = [];
+  for (const folder of ancestors(realpathSync.native(cwd))) {
+    const refs = tasksIn(folder);
+    if (refs.length) return projectAt(folder, refs);
+    visited.push(folder);
+    const worktree = worktreeAt(folder);
+    if (!worktree || worktree.kind === 'submodule') continue;
+    for (const top of worktree.kind === 'linked' ? otherWorktrees(worktree) : []) {
+      for (const workFolder of visited) {
+        const root = join(top, relative(folder, workFolder));
+        const borrowed = tasksIn(root);
+        if (borrowed.length) return projectAt(root, borrowed, workFolder);
+      }
+    }
+    break;
+  }
+  return undefined;
+}
+
+/** Where new state belongs: beside the existing state of this worktree, else at its top. */
+export function projectForNewState(cwd: string): Project {
+  const found = findProject(cwd);
+  if (found && found.root === found.workFolder) return found;
+  const folder = realpathSync.native(cwd);
+  return projectAt(found?.workFolder ?? worktreeAround(folder)?.top ?? folder);
+}
+
+export function readTask(ref: TaskRef): Task {
+  const notes = new Notes(ref.boundary ?? ref.root, ref.folder);
+  return { ...ref, ...ref.format.read(ref, notes), notes };
+}
+
+const ownedPaths = new WeakMap<TaskRef[], string[]>();
+
+/** Whether a path, as git names it, is one of the tasks' own files. */
+export function isStatePath({ prefix, refs }: Project, path: string, tasks: TaskRef[] = refs): boolean {
+  if (!ownedPaths.has(tasks))
+    ownedPaths.set(
+      tasks,
+      [...new Set(tasks.flatMap(({ owns }) => owns))].map((owned) => prefix + owned),
+    );
+  return (ownedPaths.get(tasks) as string[]).some(
+    (owned) => path.startsWith(owned) && (path.length === owned.length || path[owned.length] === '/'),
+  );
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { readObjectIfAny } from '../files/read.ts';
+import type { Moment } from '../harness/harness.ts';
+import { stateFolder } from '../home.ts';
+import { writeRecord } from './store.ts';
+
+/** The last time that a hook fired, sent text or failed: what `doctor` reports. */
+export interface Activity {
+  at: number;
+  cwd: string;
+  text?: string;
+}
+
+export type ActivityKind = 'fired' | 'sent' | 'failed';
+
+const fileFor = (harness: string, moment: Moment, kind: ActivityKind): string =>
+  join(stateFolder(), 'activity', `${harness}.${moment}.${kind}`);
+
+export function noteActivity(harness: string, moment: Moment, kind: ActivityKind, cwd: string, text?: string): void {
+  writeRecord(fileFor(harness, moment, kind), JSON.stringify({ at: Date.now(), cwd, text }));
+}
+
+export function lastActivity(harness: string, moment: Moment, kind: ActivityKind): Activity | undefined {
+  const saved = readObjectIfAny(fileFor(harness, moment, kind));
+  return typeof saved?.at === 'number' ? (saved as unknown as Activity) : undefined;
+}

@@ -1,0 +1,20 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+const markdownAsText = {
+  name: 'markdown-as-text',
+  load: (id) => (id.endsWith('.md') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : undefined),
+};
+
+export default defineConfig({
+  plugins: [markdownAsText],
+  test: {
+    globalSetup: 'test/support/bundle.ts',
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    projects: [
+      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/harness/**'] } },
+      { extends: true, test: { name: 'harness', include: ['test/harness/*.test.ts'] } },
+    ],
+  },
+});
