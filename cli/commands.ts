@@ -9,6 +9,8 @@ export interface Listing {
 export const COMMANDS: Record<string, Listing> = {
   // Setting up
   // Working on a task
+  init: { summary: 'Start a task', load: () => import('./init.ts') },
+  save: { summary: 'Update the notes and write the snapshot', load: () => import('./save.ts') },
   // Looking
   // Handing over
 };

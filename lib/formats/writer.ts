@@ -15,6 +15,19 @@ export interface NewTask {
   force: boolean;
 }
 
+export interface PlanFile {
+  /** Relative to the project. */
+  path: string;
+  status?: string;
+}
+
+export interface Archived {
+  /** The task's name when it was archived. */
+  name: string;
+  /** Unique in the archive. */
+  label: string;
+}
+
 /** What one `save` asks for. */
 export interface Changes {
   next?: string;
@@ -29,6 +42,8 @@ export interface Changes {
   blockers: string[];
   /** Each names one blocker. */
   unblocked: string[];
+  /** Only for a writer that `registersPlans`. */
+  plans?: PlanFile[];
   /** Keep a copy of the previous snapshot. */
   archive: boolean;
 }
@@ -60,6 +75,15 @@ export interface Writer {
   /** Writes a new task's files and returns its id. */
   create?(project: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] };
   save?(task: Task, changes: Changes, occasion: Occasion): Edit;
+  registersPlans?: true;
+  archive?: {
+    /** Returns where the task went, relative to the project. */
+    put(root: string, task: Task): string;
+    /** Newest first. */
+    list(root: string): Archived[];
+    /** Returns the task's new id. */
+    take(root: string, archived: Archived, slot: string): string;
+  };
   /** The file whose todos can be claimed, and the checkbox that a claimed one gets. */
   claims?: { file: string; mark: string };
   /** Writes a handoff and returns its path. */

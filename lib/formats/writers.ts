@@ -1,4 +1,5 @@
+import { mrsWriter } from './mrs/writer.ts';
 import type { Writer } from './writer.ts';
 
 /** Every format that can be written. The first that can do a job is its default. */
-export const WRITERS: Writer[] = [];
+export const WRITERS: Writer[] = [mrsWriter];

@@ -121,12 +121,12 @@ function pinnedEntries(document: Document, entries: Entry[]): Entry[] {
   return [...pinned];
 }
 
-/** Most logs grow at the bottom. One whose dates fall is read from the top. */
-function newestFirst(document: Document, entries: Entry[]): Entry[] {
+/** Most logs grow at the bottom. For one whose dates fall, this is its newest entry. */
+export function topOfFallingLog(document: Document, entries: Entry[]): Entry | undefined {
   const [first, last] = [entries.find((entry) => entry.heading), entries.findLast((entry) => entry.heading)];
   const dateOf = (entry?: Entry): number =>
     (entry?.heading && parseDate(titleOf(document, entry.heading))) || Number.NaN;
-  return first !== last && dateOf(first) > dateOf(last) ? entries : entries.toReversed();
+  return first !== last && dateOf(first) > dateOf(last) ? first : undefined;
 }
 
 /** The `leading` entries and then the newest `recent` others. Only those are decoded, however long the log is. */
@@ -150,7 +150,7 @@ export function logOf(
   };
   take(leading.toReversed(), MAX_SHOWN);
   const pinned = facts.length;
-  take(newestFirst(document, entries), pinned + recent, new Set(leading));
+  take(topOfFallingLog(document, entries) ? entries : entries.toReversed(), pinned + recent, new Set(leading));
   return { facts, pinned, total };
 }
 

@@ -1,7 +1,7 @@
 import { generatedLines, lastSave } from '../../drift/checkpoint.ts';
 import type { Notes } from '../../files/notes.ts';
-import type { Document } from '../../markdown/document.ts';
-import { type Item, itemsIn } from '../../markdown/items.ts';
+import type { Document, Span } from '../../markdown/document.ts';
+import { itemsIn } from '../../markdown/items.ts';
 import { logFrom, readLog } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, valueNamed } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
@@ -28,7 +28,7 @@ function todosOf(state: Document | undefined): Todo[] {
 }
 
 /** How a save recognises a line of its own making in the snapshot. */
-export const lineHash = (document: Document, { start, end }: Item): string => shortHash(document.text(start, end));
+export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
 
 function detailsOf(notes: Notes): Details {
   const state = notes.open(FILES.state);

@@ -23,7 +23,7 @@ const KNOWN_FILES: string[] = Object.values(FILES);
 export const isSlotName = (name: string): boolean =>
   !name.startsWith('.') && !['archive', 'snapshots', 'cross-agent-review'].includes(name);
 
-const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => KNOWN_FILES.includes(name));
+export const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => KNOWN_FILES.includes(name));
 
 /** Slots, then the two older layouts: files directly in the container, and `.task-state-<slug>`. */
 export function findTasks(root: string, names: string[]): TaskPlace[] {
@@ -36,4 +36,11 @@ export function findTasks(root: string, names: string[]): TaskPlace[] {
   return candidates
     .map(([name, id]) => ({ name, id, folder: `${root}/${id}`, owns: [id.split('/')[0] as string, CONTAINER] }))
     .filter(({ folder }) => holdsTask(folder));
+}
+
+/** `base`, or else `base-2`, `base-3` and so on. */
+export function unusedName(base: string, isTaken: (name: string) => boolean): string {
+  let name = base;
+  for (let copy = 2; isTaken(name); copy++) name = `${base}-${copy}`;
+  return name;
 }

@@ -1,0 +1,36 @@
+import { editTask, writerFor } from '../lib/editing.ts';
+import type { Changes } from '../lib/formats/writer.ts';
+import type { Project } from '../lib/project.ts';
+import type { Task } from '../lib/task.ts';
+import { clip } from '../lib/text/plain.ts';
+import { safeLine } from '../lib/text/redact.ts';
+import type { Outcome } from './command.ts';
+
+const NO_CHANGES: Changes = {
+  todos: [],
+  done: [],
+  decisions: [],
+  findings: [],
+  progress: [],
+  blockers: [],
+  unblocked: [],
+  archive: false,
+};
+
+/** What `save` and the lifecycle commands share. `remarks` end the output. */
+export async function saveChanges(
+  { project, task }: { project: Project; task: Task },
+  changes: Partial<Changes>,
+  remarks: string[] = [],
+): Promise<Outcome> {
+  const save = writerFor(task, 'save');
+  if (changes.plans?.length) writerFor(task, 'registersPlans');
+  const edit = await editTask(project, task, (current, occasion) =>
+    save(current, { ...NO_CHANGES, ...changes }, occasion),
+  );
+  const report = edit.report.map((line) => clip(safeLine(line), 160));
+  return {
+    text: [`Saved ${task.id}`, ...report.map((line) => `  ${line}`), ...remarks].join('\n'),
+    json: { task: task.name, id: task.id, files: edit.documents.map(({ file }) => file), report, remarks },
+  };
+}

@@ -1,0 +1,17 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Refusal } from '../errors.ts';
+import { pathWithin } from './read.ts';
+import { linkTarget } from './replace.ts';
+
+function nearestExisting(path: string): string {
+  const target = linkTarget(path);
+  return existsSync(target) ? realpathSync.native(target) : nearestExisting(dirname(target));
+}
+
+/** A clone can ship links, so a path that looks local may lead anywhere. Returns `path`. */
+export function inside(root: string, path: string): string {
+  if (pathWithin(realpathSync.native(root), nearestExisting(path)) === undefined)
+    throw new Refusal(`${path} leads out of the project through a link. Nothing was written.`);
+  return path;
+}

@@ -1,0 +1,29 @@
+import { appendBlock, insert } from '../../markdown/edit.ts';
+import { escapeText } from '../../markdown/escape.ts';
+import { entriesOf, topOfFallingLog } from '../../markdown/log.ts';
+import { clip, oneLine } from '../../text/plain.ts';
+import type { Draft } from './draft.ts';
+
+const LABELS = { decisions: 'Decision', findings: 'Finding', progress: 'Progress' };
+
+export const fieldLine = (name: string, value: string): string => `- **${name}:** ${escapeText(value)}`;
+
+/** Half a word could read as a credential where the whole does not, so a title ends between words. */
+const titleFor = (text: string): string => clip(oneLine(text), 70).replace(/ \S*…$/, '…');
+
+/** Adds a dated entry at the end where the log grows. Fields without a value are left out. */
+export function appendEntry(
+  draft: Draft,
+  log: keyof typeof LABELS,
+  text: string,
+  fields: Record<string, string | undefined> = {},
+): void {
+  const lines = Object.entries({ [LABELS[log]]: text, ...fields }).flatMap(([name, value]) =>
+    value ? [fieldLine(name, value)] : [],
+  );
+  const block = [`## ${escapeText(`${draft.day}: ${titleFor(text)}`)}`, ...lines].join('\n');
+  draft.change(log, (document) => {
+    const top = topOfFallingLog(document, entriesOf(document));
+    return top ? insert(document, top.start, `${block}\n\n`) : appendBlock(document, block);
+  });
+}

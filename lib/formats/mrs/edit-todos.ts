@@ -1,0 +1,66 @@
+import type { Document } from '../../markdown/document.ts';
+import { appendLines, commentsOn, removeItem } from '../../markdown/edit.ts';
+import { escapeText } from '../../markdown/escape.ts';
+import { type Item, textOf } from '../../markdown/items.ts';
+import { itemsUnder } from '../../markdown/sections.ts';
+import { isTodo, stateOfMark, todoTitle } from '../../markdown/todos.ts';
+import { matching, pickOne } from '../../text/pick.ts';
+import { comparable, oneLine } from '../../text/plain.ts';
+import type { Draft } from './draft.ts';
+import { appendEntry } from './edit-logs.ts';
+
+const titleOf = (item: Item): string => todoTitle(textOf(item));
+const activeIn = (state: Document): Item[] => itemsUnder(state, 'active todos').filter(isTodo);
+const completedIn = (state: Document): Item[] => itemsUnder(state, 'completed items').filter(isTodo);
+const titled = (items: Item[], title: string): Item | undefined =>
+  items.find((item) => comparable(titleOf(item)) === comparable(oneLine(title)));
+
+export const todoLine = (text: string, day: string, source: string): string =>
+  `- [ ] ${escapeText(text)} (added: ${day}, source: ${source})`;
+
+export function addTodo(draft: Draft, text: string): void {
+  if (titled(activeIn(draft.open('state')), text)) {
+    draft.report.push(`Already a todo: ${text}`);
+    return;
+  }
+  // No todo may be in both lists, so the record of its earlier completion moves to the log.
+  const earlier = titled(completedIn(draft.open('state')), text);
+  if (earlier) {
+    draft.change('state', (state) => removeItem(state, earlier));
+    appendEntry(draft, 'progress', `Reopened todo: ${textOf(earlier)}`);
+  }
+  draft.change('state', (state) => appendLines(state, 'Active Todos', [todoLine(text, draft.day, draft.author)]));
+  draft.report.push(`${earlier ? 'Reopened todo' : 'Todo'}: ${text}`);
+}
+
+/** The lines indented under a todo, but for subtasks that are still open. */
+function notesUnder(todo: Item, items: Item[]): Item[] {
+  const below = items.slice(items.findIndex(({ start }) => start === todo.start) + 1);
+  const end = below.findIndex(({ indent, mark }) => indent <= todo.indent || (mark && stateOfMark(mark) !== 'done'));
+  return end < 0 ? below : below.slice(0, end);
+}
+
+/** Moves the todo that `query` names to Completed Items, and returns its title. */
+export function completeTodo(draft: Draft, query: string): string {
+  const state = draft.open('state');
+  const [active, completed] = [activeIn(state), completedIn(state)];
+  const [repeated] = matching(active, titleOf, query).length ? [] : matching(completed, titleOf, query);
+  // Repeating a finished todo's whole title must not finish another that merely contains it.
+  const already = titled(active, query) ? undefined : (titled(completed, query) ?? repeated);
+  if (already) {
+    draft.report.push(`Already done: ${titleOf(already)}`);
+    return titleOf(already);
+  }
+  const todo = pickOne(active, titleOf, query, 'open todo');
+  const notes = notesUnder(todo, itemsUnder(state, 'active todos'));
+  const comments = commentsOn(state, todo);
+  const lines = [
+    `- [x] ${todoTitle(todo.source)} (completed: ${draft.day})${comments}`,
+    ...notes.map(({ start, end }) => state.text(start, end)),
+  ];
+  const isRecorded = titled(completed, titleOf(todo)) && !notes.length && !comments;
+  const without = [todo, ...notes].reduceRight(removeItem, state);
+  draft.set('state', appendLines(without, 'Completed Items', isRecorded ? [] : lines));
+  draft.report.push(`Done: ${titleOf(todo)}`);
+  return titleOf(todo);
+}
