@@ -1,0 +1,36 @@
+// Runs the tests of the real CLIs, with loopback as their only network. Arguments go to vitest.
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { brotliDecompressSync } from 'node:zlib';
+import { execaSync } from 'execa';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const clis = join(root, 'test/harness/clis');
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+if (process.platform !== 'linux') {
+  console.error('The harness tests need Linux: they cut the CLIs off from the network with unshare.');
+  process.exit(1);
+}
+
+const isInstalled = ([name, version]) =>
+  existsSync(join(clis, 'node_modules', name)) && manifestOf(join(clis, 'node_modules', name)).version === version;
+// Without their install scripts, one of which writes to the home folder.
+if (!Object.entries(manifestOf(clis).dependencies).every(isInstalled))
+  execaSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
+
+const grok = join(clis, `node_modules/@xai-official/grok-linux-${process.arch}/bin/grok`);
+if (!existsSync(grok)) {
+  writeFileSync(`${grok}.${process.pid}`, brotliDecompressSync(readFileSync(`${grok}.br`)), { mode: 0o755 });
+  renameSync(`${grok}.${process.pid}`, grok);
+}
+
+const isolation = [process.getuid() === 0 ? '-n' : '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project', 'harness'];
+const { exitCode = 1 } = execaSync('unshare', [...isolation, ...vitest, ...process.argv.slice(2)], {
+  cwd: root,
+  stdio: 'inherit',
+  reject: false,
+});
+process.exit(exitCode);
