@@ -25,7 +25,7 @@ function isRecord(document: Document, heading: Heading): boolean {
   return !!field && !document.blockAt(heading.end + field.index);
 }
 
-function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
+export function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
   const body = document.raw.slice(span.start, span.end);
   // A bullet, a row, or an unindented line after a gap.
   const opening = /(?:^|\n)(?=[-*+][ [*\xe0-\xef]|\d+[.)] |\|)|(?:^|\n\r?\n|^\r?\n|-->\r?\n)(?=\S)/g;
