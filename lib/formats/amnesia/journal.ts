@@ -1,0 +1,36 @@
+import type { Document } from '../../markdown/document.ts';
+import { addLooseEntries, type Entry, entryText } from '../../markdown/log.ts';
+import { nameOf, titleOf } from '../../markdown/sections.ts';
+
+export const JOURNAL_TITLES = { decisions: 'Decisions', findings: 'Facts gathered', progress: 'Log' } as const;
+
+export type Journal = Record<keyof typeof JOURNAL_TITLES, Entry[]>;
+
+function kindOf(title: string): keyof Journal {
+  const name = nameOf(title);
+  if (name.startsWith('decision') || /^D\d/.test(title)) return 'decisions';
+  return /^(?:fact|finding|pitfall|gotcha|lesson)/.test(name) ? 'findings' : 'progress';
+}
+
+/** HISTORY.md bullet by bullet, since one session's heading covers decisions, facts and steps alike. */
+export function readJournal(history: Document | undefined): Journal {
+  const journal: Journal = { decisions: [], findings: [], progress: [] };
+  for (const heading of history?.headings.filter(({ level }) => level > 1) ?? []) {
+    const document = history as Document;
+    const title = titleOf(document, heading);
+    const kind = kindOf(title);
+    if (/^D\d/.test(title)) journal.decisions.push({ start: heading.start, end: heading.bodyEnd, heading });
+    else {
+      const entries: Entry[] = [];
+      addLooseEntries(document, { start: heading.end, end: heading.bodyEnd }, heading, entries);
+      for (const entry of entries) {
+        const isNumbered = /^[-*+] \**D\d+ /.test(document.raw.slice(entry.start, entry.start + 12));
+        journal[isNumbered ? 'decisions' : kind].push(entry);
+      }
+    }
+  }
+  return journal;
+}
+
+export const journalText = (history: Document, entry: Entry): string =>
+  entryText(history, entry).replace(/^\*\*(.{1,300}?)\*\*/, '$1');

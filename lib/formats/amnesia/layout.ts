@@ -1,0 +1,38 @@
+import type { Document } from '../../markdown/document.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
+import { type Section, sectionsOf } from '../../markdown/sections.ts';
+import { isTodo } from '../../markdown/todos.ts';
+import type { TaskPlace } from '../../task.ts';
+
+export const FORMAT_NAME = 'amnesia';
+export const FILES = { prompt: 'PROMPT.md', plan: 'PLAN.md', history: 'HISTORY.md' } as const;
+export const ARCHIVE = '.amnesia-archive';
+export const STATE_TITLE = 'Current state / next actions';
+export const NEXT_NAMES = ['next', 'next action', 'next actions', 'next step', 'next steps'];
+export const BLOCKER_NAMES = ['blocker', 'blocked'];
+
+/** Each name alone is common, so it takes all three. */
+export function findTriad(root: string, names: string[]): TaskPlace[] {
+  const files = Object.values(FILES);
+  if (!files.every((file) => names.includes(file))) return [];
+  return [{ name: FORMAT_NAME, id: FILES.prompt, folder: root, owns: [...files, ARCHIVE] }];
+}
+
+export const stateSections = (prompt: Document): Section[] =>
+  sectionsOf(prompt).filter(({ name }) => name.startsWith('current state') || NEXT_NAMES.includes(name));
+
+export const questionSections = (plan: Document): Section[] =>
+  sectionsOf(plan).filter(({ name }) => /^(?:open questions|risks)/.test(name));
+
+/** A legend quotes the marks, on one line or on one each. */
+const isLegend = ({ source }: Item): boolean =>
+  /^(?:= ?)?(?:pending|todo|done|in.progress|blocked)(?: \([^)]*\))?(?:$|.{0,8}\[[ x~!]\])/i.test(source);
+
+export function todoItems(plan: Document): Item[] {
+  const questions = new Set(
+    questionSections(plan).flatMap(({ body }) => itemsIn(plan, body).map(({ start }) => start)),
+  );
+  return itemsIn(plan, plan).filter(
+    (item) => item.mark !== undefined && isTodo(item) && !isLegend(item) && !questions.has(item.start),
+  );
+}

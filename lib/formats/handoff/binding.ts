@@ -1,0 +1,49 @@
+import type { Document } from '../../markdown/document.ts';
+import { frontMatter, readYaml } from '../../yaml/read.ts';
+import { membersOf, nodeNamed, scalarNamed } from '../../yaml/values.ts';
+import { UNKNOWN } from './layout.ts';
+
+/** Stands for the branch on a detached HEAD. No branch can have this name. */
+export const DETACHED = '(detached HEAD)';
+
+/** Where a handoff says that the repository stood. */
+export interface Binding {
+  task?: string;
+  written?: string;
+  repository?: string;
+  remote?: string;
+  branch?: string;
+  revision?: string;
+  /** Each uncommitted path, with its fingerprint unless it was listed by hand. */
+  dirty: Map<string, string | undefined>;
+  /** How many more were too many to list. */
+  omitted: number;
+}
+
+export function readBinding(document: Document | undefined): Binding {
+  const span = document && frontMatter(document);
+  if (!span) return { dirty: new Map(), omitted: 0 };
+  const { nodes } = readYaml(document, span);
+  const known = (...names: string[]): string | undefined => {
+    const value = scalarNamed(nodes, ...names);
+    return value === UNKNOWN ? undefined : value;
+  };
+  const list = nodeNamed(nodes, 'dirty_paths', 'dirty');
+  const dirty: Binding['dirty'] = new Map();
+  for (const { children } of list?.children ?? []) {
+    const path = scalarNamed(children, 'path');
+    if (path) dirty.set(path, scalarNamed(children, 'fingerprint'));
+  }
+  const byHand = list && { ...list, children: list.children.filter(({ children }) => !nodeNamed(children, 'path')) };
+  for (const { text } of byHand ? membersOf(document, byHand) : []) if (text !== UNKNOWN) dirty.set(text, undefined);
+  return {
+    task: known('task'),
+    written: known('written'),
+    repository: known('repository'),
+    remote: known('remote'),
+    branch: known('branch'),
+    revision: known('revision', 'current_revision')?.toLowerCase(),
+    dirty,
+    omitted: Number(known('dirty_paths_omitted')) || 0,
+  };
+}

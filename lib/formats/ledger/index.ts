@@ -1,0 +1,123 @@
+import type { Notes } from '../../files/notes.ts';
+import { isRevision } from '../../git/commits.ts';
+import type { Document } from '../../markdown/document.ts';
+import { itemsIn } from '../../markdown/items.ts';
+import { hasRestrictedLabel, logFrom } from '../../markdown/log.ts';
+import { factAt, factsOf, joinFacts } from '../../markdown/sections.ts';
+import { type Content, type Fact, type Format, type History, type Status, type Todo, warning } from '../../task.ts';
+import { readYaml, type YamlNode } from '../../yaml/read.ts';
+import { nodeNamed, nodeText, scalarNamed, valueText } from '../../yaml/values.ts';
+import { FAILED, labelled, WORKED } from '../handoff/labels.ts';
+import { type Fields, readFields } from './fields.ts';
+import { gapsIn } from './gaps.ts';
+import { findStreams, HANDOFFS, latestLedger, ledgersIn } from './streams.ts';
+
+const firstWord = (text = ''): string => /[^\s"']+/.exec(text)?.[0] ?? '';
+
+/** `status` describes the session. The task is over only when nothing is left to do. */
+function statusOf({ nodes, goal, summary, now, next }: Fields): Status {
+  const stated = firstWord(scalarNamed(nodes, 'status')).toLowerCase();
+  if (stated === 'blocked' || stated === 'paused') return stated;
+  if (now.length || next.length) return 'active';
+  if (/^(?:completed?|done)$/.test(stated)) return 'completed';
+  return goal.length || summary.length ? 'active' : 'unknown';
+}
+
+function checkpointOf(nodes: YamlNode[]): Content['checkpoint'] {
+  const git = [...(nodeNamed(nodes, 'git')?.children ?? []), ...nodes];
+  const branch = firstWord(scalarNamed(git, 'branch', 'git_branch')) || undefined;
+  const commit = firstWord(scalarNamed(git, 'commit', 'git_commit')).toLowerCase();
+  const revision = isRevision(commit) ? commit : undefined;
+  return branch || revision ? { branch, revision } : undefined;
+}
+
+function outcomeOf(document: Document | undefined, nodes: YamlNode[]): Fact[] {
+  const node = nodeNamed(nodes, 'outcome');
+  if (!document || !node || !valueText(node)) return [];
+  return [factAt(document, node.start, `Outcome of the last session: ${valueText(node)}`)];
+}
+
+function historyOfLedger(document: Document): History {
+  const { nodes, prose } = readYaml(document);
+  const passages = [
+    ...nodes.flatMap((node) =>
+      node.children.length
+        ? node.children.map((child) => ({ ...child, read: () => `${node.key}: ${nodeText(child)}` }))
+        : [{ ...node, read: () => nodeText(node) }],
+    ),
+    ...prose
+      .flatMap((span) => itemsIn(document, span))
+      .map((item) => ({ ...item, read: () => joinFacts(factsOf(document, [item]))?.text ?? '' })),
+  ].sort((a, b) => a.start - b.start);
+  return {
+    document,
+    passages,
+    view(passage) {
+      const text = (passage as (typeof passages)[number]).read();
+      return { text: hasRestrictedLabel(text) ? '' : text };
+    },
+    weight: 1,
+  };
+}
+
+const withoutTaskKey = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/^task: /, '') });
+
+function read({ root, folder }: { root: string; folder: string }, notes: Notes): Content {
+  const files = ledgersIn(folder);
+  const mainFile = latestLedger(files, notes) ?? '';
+  const document = notes.open(mainFile);
+  const fields = readFields(document);
+  const { nodes } = fields;
+  const [goal, ...summaries] = [...fields.goal, ...fields.summary];
+  const [next] = [...fields.now, ...fields.next];
+  const status = statusOf(fields);
+  const source = scalarNamed(nodes, 'source_task');
+  const gaps = (): Fact[] => (document ? gapsIn(document, nodes, root, folder) : []);
+  const top = { file: mainFile, line: 1 };
+  return {
+    mainFile,
+    status,
+    goal,
+    next,
+    todos: fields.next.map((fact): Todo => ({ ...withoutTaskKey(fact), state: 'open' })),
+    savedAt: document?.modifiedAt ?? 0,
+    savedOn: scalarNamed(nodes, 'date'),
+    checkpoint: checkpointOf(nodes),
+    handoff: source ? { task: source } : undefined,
+    details: () => ({
+      blockers: fields.blockers,
+      questions: fields.questions,
+      test: fields.test[0],
+      notes: [
+        ...outcomeOf(document, nodes),
+        ...summaries,
+        ...fields.now.slice(1),
+        ...fields.test.slice(1),
+        ...fields.notes,
+      ],
+      warnings: gaps(),
+      decisions: logFrom(fields.decisions),
+      findings: logFrom([...fields.findings, ...labelled(WORKED, fields.worked)]),
+      progress: logFrom(fields.done.map(withoutTaskKey)),
+      problems: logFrom(labelled(FAILED, fields.failed)),
+    }),
+    check: () => [
+      ...gaps().map((gap) => warning(gap, gap.text, 'restore the file, or record the gap in a new ledger')),
+      ...(document && !fields.goal.length
+        ? [warning(top, 'the ledger has no goal field', 'add a line `goal: ...`')]
+        : []),
+      ...(document && !fields.now.length && status !== 'completed'
+        ? [warning(top, 'the ledger does not say what to do first', 'add a line `now: ...`')]
+        : []),
+    ],
+    history: () =>
+      files
+        .toReversed()
+        .map((file) => notes.open(file))
+        .filter((ledger) => ledger !== undefined)
+        .map(historyOfLedger),
+  };
+}
+
+/** Continuity ledgers: one YAML handoff a session, in one folder a stream of work. */
+export const ledger: Format = { name: 'ledger', markers: [HANDOFFS], mentions: [HANDOFFS], find: findStreams, read };

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Notes } from '../../files/notes.ts';
+import { entriesOf } from '../../files/read.ts';
+import { logFrom, readLog } from '../../markdown/log.ts';
+import { factsUnder } from '../../markdown/sections.ts';
+import { type Content, type Fact, type Format, type TaskPlace, warning } from '../../task.ts';
+import { historyOf } from '../history.ts';
+import { isPlaceholder, type Plan, readPlan } from './plan.ts';
+
+const CONTAINER = '.planning';
+const FILES = { plan: 'task_plan.md', findings: 'findings.md', progress: 'progress.md' } as const;
+const UNREADABLE: Plan = { status: 'unknown', todos: [], notes: [], warnings: [] };
+
+function find(root: string, names: string[]): TaskPlace[] {
+  const inRoot = { name: 'plan', id: FILES.plan, folder: root, owns: Object.values(FILES) };
+  const named = (names.includes(CONTAINER) ? entriesOf(join(root, CONTAINER)) : [])
+    .filter((entry) => !entry.isFile() && !entry.name.startsWith('.'))
+    .map(({ name }) => ({
+      name,
+      id: `${CONTAINER}/${name}`,
+      folder: `${root}/${CONTAINER}/${name}`,
+      owns: [CONTAINER],
+    }))
+    .filter(({ folder }) => existsSync(join(folder, FILES.plan)));
+  return names.includes(FILES.plan) ? [inRoot, ...named] : named;
+}
+
+function read(_place: unknown, notes: Notes): Content {
+  const document = notes.open(FILES.plan);
+  const { notes: remarks, warnings, ...plan } = document ? readPlan(document) : UNREADABLE;
+  const under = (...names: string[]): Fact[] => factsUnder(document, ...names).filter((fact) => !isPlaceholder(fact));
+  const lacksGoal = document && !plan.goal && !warnings.length;
+  return {
+    ...plan,
+    mainFile: FILES.plan,
+    savedAt: Math.max(...Object.values(FILES).map((file) => notes.open(file)?.modifiedAt ?? 0)),
+    details: () => ({
+      blockers: under('blockers', '阻塞'),
+      questions: under('key questions', 'open questions', '关键问题', '關鍵問題'),
+      constraints: under('constraints', '约束', '約束'),
+      notes: [...remarks, ...under('notes', 'status', '备注', '備註')],
+      warnings,
+      decisions: logFrom(under('decisions made', 'decisions', 'key decisions', '决策', '決策', '已做决策').reverse()),
+      findings: readLog(notes.open(FILES.findings), 6),
+      progress: readLog(notes.open(FILES.progress), 3),
+      problems: logFrom(under('errors encountered', 'errors', '遇到的错误', '遇到的錯誤').reverse()),
+    }),
+    check: () => [
+      ...warnings.map((fact) => warning(fact, fact.text, 'edit the plan so that its goal, statuses and ticks agree')),
+      ...(lacksGoal
+        ? [warning({ file: FILES.plan, line: 1 }, 'the plan has no goal', 'write one under "## Goal"')]
+        : []),
+    ],
+    history: () => historyOf(...Object.values(FILES).map((file) => notes.open(file))),
+  };
+}
+
+/** planning-with-files. It has hooks and scripts of its own that write it, so it is only read. */
+export const planning: Format = {
+  name: 'planning-with-files',
+  markers: [FILES.plan, `${CONTAINER}/*/${FILES.plan}`],
+  mentions: [FILES.plan, CONTAINER],
+  find,
+  read,
+};
