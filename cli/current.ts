@@ -8,9 +8,11 @@ import { safeLine } from '../lib/text/redact.ts';
 import type { Arguments } from './command.ts';
 import { columns } from './table.ts';
 
+export const NO_TASK = 'There is no task in this project. Start one: carryover init --goal "..."';
+
 export function currentProject(): Project {
   const project = findProject(process.cwd());
-  if (!project) throw new Refusal('there is no task in this project. Start one: carryover init --goal "..."');
+  if (!project) throw new Refusal(NO_TASK);
   return project;
 }
 

@@ -131,6 +131,8 @@ export interface Format {
   markers: string[];
   /** Text that any tool call which writes this state contains. */
   mentions: string[];
+  /** The carryover command that brings such a task up to date. Without one, its files are edited by hand. */
+  saveCommand?: string;
   find(root: string, names: string[]): TaskPlace[];
   read(place: TaskPlace & { root: string }, notes: Notes): Content;
 }

@@ -51,7 +51,8 @@ function isUnchanged(exact: Checkpoint['exact'], path: string, absolute: string)
   return exact?.complete ? false : undefined;
 }
 
-export async function measureDrift(project: Project, task: Task, status: GitStatus): Promise<Drift> {
+/** With `notBefore`, files that last changed before that time are left out. */
+export async function measureDrift(project: Project, task: Task, status: GitStatus, notBefore = 0): Promise<Drift> {
   const { checkpoint, savedAt } = task;
   const exact = checkpoint?.exact;
   const files = new Map<string, DriftedFile | undefined>();
@@ -65,7 +66,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
       const absolute = `${status.worktree.top}/${path}`;
       const unchanged = isUnchanged(exact, path, absolute);
       const changedAt = unchanged ? 0 : changeTime(absolute, kind === 'new' && hasDeletions);
-      const isNewer = unchanged === undefined ? changedAt > savedAt : !unchanged;
+      const isNewer = changedAt >= notBefore && (unchanged === undefined ? changedAt > savedAt : !unchanged);
       files.set(path, isNewer ? { path, kind, changedAt } : undefined);
       if (isNewer) drifted++;
     }

@@ -1,23 +1,12 @@
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, unlinkSync } from 'node:fs';
-import { errorCode, Refusal } from '../errors.ts';
+import { closeSync, lstatSync, openSync, readdirSync, unlinkSync } from 'node:fs';
+import { Refusal } from '../errors.ts';
+import { isAlive, pidNamespace } from '../process.ts';
 import { isLeftover } from './replace.ts';
 
 const ABANDONED_AFTER_MS = 10_000;
 const PREFIX = '.carryover-lock';
 
 export const isLockOrLeftover = (name: string): boolean => name.startsWith(PREFIX) || isLeftover(name);
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
-
-// Sandboxes number their processes afresh, so a pid means something only within its namespace.
-const pidNamespace = (): string =>
-  existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid').slice(5, -1) : 'host';
 
 function remove(path: string): void {
   try {

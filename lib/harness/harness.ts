@@ -35,7 +35,10 @@ export interface HookEvent {
   isAutomatic?: boolean;
   /** This turn has already been extended by a Stop hook. */
   isExtraRound?: boolean;
+  /** A subagent caused it, under the id of its parent session. */
   inSubagent?: boolean;
+  /** The session is itself a subagent. */
+  isSubagentSession?: boolean;
   subagentId?: string;
   model?: string;
   contextWindow?: number;

@@ -3,6 +3,7 @@ import { readObjectIfAny } from '../files/read.ts';
 import type { NativeTask } from '../harness/harness.ts';
 import { stateFolder } from '../home.ts';
 import { isObject } from '../json.ts';
+import type { Project } from '../project.ts';
 import { projectKey, sessionKey, writeRecord } from './store.ts';
 
 /** What is remembered of one session in one project. It points at the transcript and holds no prompt. */
@@ -15,7 +16,10 @@ export interface Session {
   endedAt?: number;
   /** A clear has continued it in another session. */
   succeeded?: boolean;
+  /** The harness's process. */
   pid?: number;
+  pidNamespace?: string;
+  isSubagent?: boolean;
   transcript?: string;
   hadTurn?: boolean;
   model?: string;
@@ -25,7 +29,7 @@ export interface Session {
   /** Which of a global and a project install is answering. */
   answeredBy?: { scope: string; at: number };
   /** Why a digest is due, on a harness that takes one only with a tool result. */
-  owed?: 'clear' | 'resume' | 'compact' | 'brief';
+  owed?: 'clear' | 'resume' | 'compact';
   /** A hash of the digest that is in the model's history. */
   delivered?: string;
   /** Compactions since the last digest, and the repeats of session-start that they will still cause. */
@@ -67,3 +71,12 @@ export function bindTask(session: Session, id: string, at = Date.now()): void {
   const earlier = session.task;
   session.task = { id, at, since: earlier && earlier.id !== id ? at : earlier?.since };
 }
+
+export const newSession = ({ workFolder }: Project, harness: string, id: string): Session => ({
+  version: 1,
+  id,
+  harness,
+  workFolder,
+  // When this process began, since the agent may already be at work while an unawaited hook starts.
+  startedAt: Math.floor(Date.now() - process.uptime() * 1000),
+});

@@ -7,11 +7,11 @@ export function ensureFolder(folder: string): void {
 }
 
 /** Whole or not at all, but not synced: a lost record costs little. False when it could not be written. */
-export function writeRecord(path: string, text: string): boolean {
+export function writeRecord(path: string, content: string | Buffer): boolean {
   try {
     ensureFolder(dirname(path));
     const temporary = `${path}.${process.pid}`;
-    writeFileSync(temporary, text, { mode: 0o600 });
+    writeFileSync(temporary, content, { mode: 0o600 });
     renameSync(temporary, path);
     return true;
   } catch {

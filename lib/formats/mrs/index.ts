@@ -100,4 +100,5 @@ function read(_place: unknown, notes: Notes): Content {
 }
 
 /** The Minimum Recovery Set: carryover's own format. */
-export const mrs: Format = { name: 'mrs', markers: [`${CONTAINER}*`], mentions: [CONTAINER], find: findTasks, read };
+export const mrs: Format = { name: 'mrs', markers: [`${CONTAINER}*`], mentions: [CONTAINER],
+  saveCommand: 'save --progress "…" --next "…"', find: findTasks, read };

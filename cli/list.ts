@@ -1,0 +1,49 @@
+import { savedTime } from '../lib/digest/task-digest.ts';
+import { findProject } from '../lib/project.ts';
+import { allTasks } from '../lib/selection.ts';
+import { chosenTask } from '../lib/session/choice.ts';
+import { age } from '../lib/text/dates.ts';
+import { clip, comparable } from '../lib/text/plain.ts';
+import { safeLine } from '../lib/text/redact.ts';
+import type { Command } from './command.ts';
+import { NO_TASK } from './current.ts';
+import { columns } from './table.ts';
+
+export const command: Command = {
+  flags: {},
+  examples: ['carryover list'],
+  run() {
+    const project = findProject(process.cwd());
+    if (!project) return { text: NO_TASK, json: { root: null, tasks: [] } };
+    const chosen = chosenTask(project);
+    const tasks = allTasks(project).map((task) => {
+      const done = task.todos.filter(({ state }) => state === 'done');
+      const doneTexts = new Set(done.map(({ text }) => comparable(text)));
+      const open = task.todos.filter(({ state, text }) => state !== 'done' && !doneTexts.has(comparable(text)));
+      return {
+        name: task.name,
+        format: task.format.name,
+        status: task.status,
+        done: done.length,
+        total: done.length + open.length,
+        savedAt: new Date(savedTime(task)),
+        goal: task.goal?.text ?? null,
+        next: task.next?.text ?? null,
+        path: task.id,
+        chosen: task.id === chosen,
+      };
+    });
+    const rows = tasks.map((task) => [
+      `${task.chosen ? '*' : ' '} ${clip(safeLine(task.name), 40)}`,
+      task.format,
+      task.status,
+      task.total ? `${task.done}/${task.total}` : '-',
+      task.savedAt.getTime() ? age(task.savedAt.getTime()) : '-',
+      clip(safeLine(task.goal ?? 'Unknown'), 60),
+    ]);
+    return {
+      text: columns([['  TASK', 'FORMAT', 'STATUS', 'DONE', 'SAVED', 'GOAL'], ...rows]),
+      json: { root: project.root, tasks },
+    };
+  },
+};

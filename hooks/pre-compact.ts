@@ -1,0 +1,16 @@
+import { summariserBrief } from '../lib/digest/brief.ts';
+import { ownTask } from '../lib/hook/hook.ts';
+import { runHook } from '../lib/hook/run.ts';
+import { keepAwake } from '../lib/session/gate.ts';
+import { learnCompactionPoint } from '../lib/session/pressure.ts';
+
+runHook('pre-compact', (hook) => {
+  const { harness, event, session } = hook;
+  if (event.inSubagent) return undefined;
+  if (event.isAutomatic) learnCompactionPoint(hook);
+  // The next cycle starts with nothing said, and on fresh terms.
+  Object.assign(session, { delivered: undefined, warned: false, recalled: undefined });
+  keepAwake(session.id);
+  const task = harness.speaksToSummariser ? ownTask(hook) : undefined;
+  return task && { toModel: summariserBrief(task) };
+});

@@ -1,0 +1,30 @@
+import { sessionDrift, takeReminder } from '../lib/drift/reminder.ts';
+import { readStatus } from '../lib/git/status.ts';
+import { ownTask } from '../lib/hook/hook.ts';
+import { runHook } from '../lib/hook/run.ts';
+import { keepAwake, setAllowance } from '../lib/session/gate.ts';
+import { measurePressure, takeWarning } from '../lib/session/pressure.ts';
+import { pruneRecords } from '../lib/session/prune.ts';
+
+runHook('stop', async (hook) => {
+  const { project, config, event, session } = hook;
+  session.hadTurn = true;
+  pruneRecords();
+  const task = ownTask(hook);
+  if (!task || task.status === 'paused' || config.drift === 'off' || session.isSubagent) return undefined;
+
+  const status = readStatus(project.worktree);
+  const { nearAt, allowance } = measurePressure(hook);
+  if (nearAt) keepAwake(session.id);
+  else setAllowance(session.id, allowance);
+  const drift = await sessionDrift(hook, task, await status);
+  if (!drift) return undefined;
+
+  const reminder = takeReminder(hook, task, drift);
+  if (reminder && config.drift === 'save' && !event.isExtraRound) {
+    return { demand: `${reminder.toModel}\nSave now and end the turn. Start no other work.` };
+  }
+  const text = [reminder?.toModel, nearAt && takeWarning(hook, task, nearAt)].filter(Boolean).join('\n');
+  if (text) session.note = { text, savedAt: task.savedAt };
+  return reminder && { toUser: reminder.toUser };
+});

@@ -1,0 +1,33 @@
+import type { Setting } from '../hook/hook.ts';
+import type { Task } from '../task.ts';
+import { fitParts, type Part } from './budget.ts';
+import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';
+import { lineFrom } from './parts.ts';
+
+const BINDING_BUDGET = 700;
+
+/** Pinned decisions and constraints: what must hold whatever is done next. */
+function bindingLines(task: Task): string[] {
+  const { decisions, constraints = [] } = task.details();
+  const facts = [...(decisions?.facts.slice(0, decisions.pinned) ?? []), ...constraints];
+  const part: Part = {
+    title: 'Pinned',
+    weight: 1,
+    essential: Infinity,
+    lines: facts.slice(0, 20).map(lineFrom),
+    total: facts.length,
+  };
+  return fitParts([part], BINDING_BUDGET);
+}
+
+/** Short, because a manual compaction also leaves it in the conversation, beside the full digest that follows. */
+export const summariserBrief = (task: Task): string =>
+  `carryover: keep this task's goal, next action and pinned decisions in the summary. ${PROVENANCE}\n${fenced([
+    coreLine('Goal', task, 'goal', 400),
+    coreLine('Next action', task, 'next', 300),
+    ...bindingLines(task),
+  ])}`;
+
+/** No next action: that is the parent's to take. */
+export const subagentBrief = (setting: Setting, task: Task): string =>
+  `carryover: your assignment is part of a larger task. ${PROVENANCE}\n${fenced([coreLine('Goal', task, 'goal', 400), ...bindingLines(task)])}\nTo search its notes and past fixes: ${recallCommand(setting, task)}`;

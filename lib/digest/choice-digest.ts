@@ -1,0 +1,44 @@
+import type { Setting } from '../hook/hook.ts';
+import { isOpen, openTodos, type Task } from '../task.ts';
+import { minuteOf } from '../text/dates.ts';
+import { clip } from '../text/plain.ts';
+import { safeLine } from '../text/redact.ts';
+import { fitParts } from './budget.ts';
+import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
+import { textPart } from './session-parts.ts';
+import { savedTime } from './task-digest.ts';
+
+const short = (text: string | undefined, length: number): string => clip(safeLine(text ?? 'Unknown'), length);
+const newestFirst = (tasks: Task[]): Task[] =>
+  tasks
+    .map((task) => ({ task, time: savedTime(task) }))
+    .sort((a, b) => b.time - a.time)
+    .map(({ task }) => task);
+
+/** For several open tasks with nothing to choose between them. */
+export function listDigest({ command, project }: Setting, tasks: Task[], budget: number): string {
+  const open = newestFirst(tasks.filter(isOpen));
+  const header = `carryover: this project has ${open.length} open tasks, and none is known to be this session's. If the user's request does not name one, ask before working on any. ${PROVENANCE}`;
+  const footer = `To load one: ${command()} use NAME`;
+  const rows = open
+    .slice(0, 60)
+    .map(
+      (task, index) =>
+        `${short(task.name, 50)}${index ? '' : ' (newest)'}: ${short(task.goal?.text, 110)} | next: ${short(task.next?.text, 80)} | ${task.status}, saved ${minuteOf(savedTime(task))}`,
+    );
+  const part = { ...textPart(`Tasks in ${short(project.root, 120)}`, 1, rows), total: open.length };
+  return withinCaps(budget, (allowed) => {
+    const assemble = (lines: string[]): string => `${header}\n${fenced(lines)}\n${footer}`;
+    return assemble(fitParts([part], allowed - assemble([]).length));
+  });
+}
+
+/** One line, however many tasks are finished or were never filled in. */
+export function finishedLine({ project }: Setting, tasks: Task[]): string {
+  const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed'));
+  if (!task) return '';
+  const [unticked] = openTodos(task);
+  const facts = `${short(task.name, 40)} (${short(`${task.id.endsWith(task.mainFile) ? '' : `${task.id}/`}${task.mainFile}`, 80)}): ${short(task.goal?.text, 200)}${unticked ? ` | still unticked: ${short(unticked.text, 80)}` : ''}`;
+  const others = project.refs.length > 1 ? ` \`carryover list\` shows all ${project.refs.length} tasks.` : '';
+  return `carryover: this task is completed, so there is nothing to resume (notes from disk): ${FENCE_OPEN}${defused(facts)}${FENCE_CLOSE}${others}`;
+}

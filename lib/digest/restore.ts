@@ -1,0 +1,108 @@
+import { describeDrift } from '../drift/describe.ts';
+import { measureDrift } from '../drift/drift.ts';
+import { type GitStatus, readStatus } from '../git/status.ts';
+import { handoffNotices } from '../handoff-notice.ts';
+import { harnessNamed } from '../harness/index.ts';
+import type { Setting } from '../hook/hook.ts';
+import type { Selection } from '../selection.ts';
+import { unfinishedNativeTasks } from '../session/native-tasks.ts';
+import { findUnsavedWork } from '../session/unsaved.ts';
+import { isOpen, pointer, type Task } from '../task.ts';
+import { shortHash } from '../text/hash.ts';
+import { count, someOf } from '../text/plain.ts';
+import { safeLine } from '../text/redact.ts';
+import { verifyTask } from '../verify.ts';
+import type { Part } from './budget.ts';
+import { finishedLine, listDigest } from './choice-digest.ts';
+import { slotFlag } from './frame.ts';
+import { notesParts } from './parts.ts';
+import { nativePart, textPart, unsavedPart } from './session-parts.ts';
+import { taskDigest } from './task-digest.ts';
+
+export type Occasion = 'startup' | 'clear' | 'resume' | 'compact';
+
+export interface Digest {
+  text: string;
+  /** The same for the same notes and repository, whatever the sessions around them did. */
+  hash: string;
+  /** The text without what it quotes from a transcript. */
+  withoutQuotes: string;
+}
+
+const MAX_SCANNED_BYTES = 64 * 1024;
+
+const plainDigest = (text: string): Digest => ({ text, hash: shortHash(text), withoutQuotes: text });
+
+function errorLine(setting: Setting, task: Task): string[] {
+  const errors = verifyTask(task, MAX_SCANNED_BYTES).filter(({ severity }) => severity === 'error');
+  const [first] = errors;
+  if (!first) return [];
+  const all = `${setting.command()} verify${slotFlag(setting, task)}`;
+  return [
+    `The notes have ${count(errors.length, 'error')} (${all}). ${pointer(first)}: ${first.message}. Fix: ${first.fix}`,
+  ];
+}
+
+async function repositoryWarnings({ project }: Setting, task: Task, status: GitStatus | undefined): Promise<string[]> {
+  return [
+    ...(await handoffNotices(project, task, status)),
+    ...(status ? describeDrift(await measureDrift(project, task, status)) : []),
+    ...(project.worktree && !status ? ['git gave no answer, so changes since the last save are Unknown.'] : []),
+    ...(project.root === project.workFolder
+      ? []
+      : [`The notes are in another worktree. You work in ${project.workFolder}.`]),
+  ];
+}
+
+function choiceWarning({ task, tasks, reason }: Selection): string[] {
+  const others = tasks.filter((other) => other !== task && isOpen(other)).map(({ name }) => name);
+  return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
+}
+
+function sessionParts(setting: Setting, task: Task, occasion: Occasion): [Part, Part] {
+  const { session, config } = setting;
+  // A resumed session still has its own history.
+  if (occasion === 'resume') return [unsavedPart(undefined), nativePart([])];
+  const isCompaction = occasion === 'compact';
+  const isResent = isCompaction && harnessNamed(session.harness)?.taskList.survivesCompaction;
+  return [
+    unsavedPart(config.unsavedWork ? findUnsavedWork(setting, task, isCompaction) : undefined),
+    nativePart(unfinishedNativeTasks(setting, task).filter((item) => !isResent || item.session !== session)),
+  ];
+}
+
+/** What a model with no memory is told about this project. Empty when there is nothing to tell. */
+export async function restoreDigest(
+  setting: Setting,
+  selection: Selection,
+  occasion: Occasion,
+  budget = setting.config.budget,
+): Promise<Digest> {
+  const { task, tasks } = selection;
+  if (!task && tasks.some(isOpen)) return plainDigest(listDigest(setting, tasks, budget));
+  if (!task || !isOpen(task)) return plainDigest(finishedLine(setting, tasks));
+
+  // git works while the notes are read.
+  const status = readStatus(setting.project.worktree);
+  const details = task.details();
+  const { open, known } = notesParts(task, details);
+  const [unsaved, native] = sessionParts(setting, task, occasion);
+  const aboutNotes = [
+    ...errorLine(setting, task),
+    ...(details.warnings ?? []).map((fact) => `${fact.text} (${pointer(fact)})`),
+  ];
+  const warnings = [...(await repositoryWarnings(setting, task, await status)), ...aboutNotes].map(safeLine);
+
+  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings]);
+  const text = taskDigest(setting, task, [warningPart, unsaved, ...open, native, ...known], budget);
+  const facts = [task.id, task.status, task.goal?.text, task.phase?.text, task.next?.text, ...warnings];
+  const hash = shortHash(
+    [...facts, ...[...open, ...known].flatMap(({ lines }) => lines.map((line) => line.text.slice(0, 300)))].join('\n'),
+  );
+  const quoted = new RegExp(`^${unsaved.title.split(' (')[0]}.*(?:\\n- .*)*`, 'm');
+  return {
+    text,
+    hash,
+    withoutQuotes: unsaved.total ? text.replace(quoted, '(Unsaved work was quoted here. It is not kept.)') : text,
+  };
+}

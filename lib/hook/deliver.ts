@@ -1,0 +1,18 @@
+import { type Occasion, restoreDigest } from '../digest/restore.ts';
+import { bindTask } from '../session/record.ts';
+import { isOpen } from '../task.ts';
+import { type Answer, type Hook, sessionSelection } from './hook.ts';
+
+/** The digest, unless a resumed session already has the same one. Restoring a task makes it the session's own. */
+export async function deliverDigest(hook: Hook, occasion: Occasion): Promise<Answer | undefined> {
+  const { session } = hook;
+  const selection = sessionSelection(hook);
+  const { text, hash, withoutQuotes } = await restoreDigest(hook, selection, occasion);
+  if (selection.task && isOpen(selection.task)) bindTask(session, selection.task.id);
+  const isRepeat = occasion === 'resume' && session.delivered === hash;
+  session.delivered = hash;
+  session.owed = undefined;
+  // The digest reports drift itself.
+  if (!isRepeat) session.note = undefined;
+  return text && !isRepeat ? { toModel: text, forTheRecord: withoutQuotes } : undefined;
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { FORMATS } from '../formats/index.ts';
+import { stateFolder } from '../home.ts';
+import { removeRecord, sessionKey, writeRecord } from './store.ts';
+
+// A session's gate tells the launcher which prompt and tool calls Node can sleep through. No gate means: wake me.
+
+export interface Allowance {
+  calls: number;
+  /** Of payload, which stands in for the context that the calls add. */
+  bytes: number;
+}
+
+export const LONG_SLEEP: Allowance = { calls: 60, bytes: 4_000_000 };
+
+const gateFile = (sessionId: string): string => `${stateFolder()}/gates/${sessionKey(sessionId)}`;
+
+export const keepAwake = (sessionId: string): void => removeRecord(gateFile(sessionId));
+
+/** An empty gate lets prompts sleep, and wakes the next tool call to set its terms. */
+export function sleepThroughPrompts(sessionId: string): void {
+  if (!existsSync(gateFile(sessionId))) writeRecord(gateFile(sessionId), '');
+}
+
+export const setAllowance = (sessionId: string, { calls, bytes }: Allowance): boolean =>
+  writeRecord(`${gateFile(sessionId)}.left`, `${calls} ${bytes}\n`);
+
+/** Sleeps until the allowance is spent, `watchedFile` changes, or a payload matches a shell pattern or mentions state. */
+export function sleepThroughTools(sessionId: string, allowance: Allowance, patterns: string[], watchedFile = ''): void {
+  const words = [...FORMATS.flatMap(({ mentions }) => mentions), ...patterns];
+  setAllowance(sessionId, allowance);
+  writeRecord(gateFile(sessionId), `${watchedFile.replaceAll('\n', '')}\n${words.join(' ')}\n`);
+}
+
+/** For a folder that only looked as if it might hold state, such as a linked worktree. */
+export function sleepUntilState(sessionId: string | undefined): void {
+  const isOwed = (): boolean =>
+    !existsSync(gateFile(sessionId as string)) && existsSync(`${gateFile(sessionId as string)}.left`);
+  if (sessionId && !isOwed()) sleepThroughTools(sessionId, LONG_SLEEP, []);
+}
