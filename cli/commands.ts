@@ -8,9 +8,20 @@ export interface Listing {
 
 export const COMMANDS: Record<string, Listing> = {
   // Setting up
+  install: { summary: 'Add the hooks and the skill to your coding agents', load: () => import('./install.ts') },
+  uninstall: { summary: 'Remove them, and keep your notes', load: () => import('./uninstall.ts') },
+  doctor: { summary: 'Say whether the hooks run, and why not', load: () => import('./doctor.ts') },
   // Working on a task
   init: { summary: 'Start a task', load: () => import('./init.ts') },
   save: { summary: 'Update the notes and write the snapshot', load: () => import('./save.ts') },
+  claim: { summary: 'Take a todo, so that no other agent does', load: () => import('./claim.ts') },
   // Looking
+  list: { summary: "Show this project's tasks", load: () => import('./list.ts') },
+  restore: { summary: 'Print the digest that the model gets', load: () => import('./restore.ts') },
+  use: { summary: "Make a task this session's own", load: () => import('./use.ts') },
+  tasks: { summary: "Show the agents' own task lists, across sessions", load: () => import('./tasks.ts') },
+  statusline: { summary: 'Print goal, next action and drift in one line', load: () => import('./statusline.ts') },
   // Handing over
+  handoff: { summary: 'Write a handoff that is bound to this revision', load: () => import('./handoff.ts') },
+  orient: { summary: 'Check the notes against the repository', load: () => import('./orient.ts') },
 };

@@ -1,0 +1,6 @@
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { grok } from './grok.ts';
+import type { Installer } from './installer.ts';
+
+export const INSTALLERS: Installer[] = [claude, codex, grok];

@@ -1,0 +1,84 @@
+import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
+import { errorMessage } from '../lib/errors.ts';
+import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
+import { linkTarget, type Replacement, replaceFiles } from '../lib/files/replace.ts';
+import { homeFolder, runtimeFolder, stateFolder } from '../lib/home.ts';
+import { commandLauncher, hookLauncher } from './launcher.ts';
+import { type Manifest, manifestFile, removeIfEmpty } from './manifest.ts';
+
+// Hooks run from a copy of the bundles, which outlives the npx cache or the checkout that it came from.
+
+const LAUNCHERS = { hook: hookLauncher, carryover: commandLauncher };
+
+const inRuntime = (name: string): string => join(runtimeFolder(), name);
+const commandLink = (): string => join(homeFolder(), '.local/bin/carryover');
+const isLinked = (): boolean =>
+  Boolean(fs.lstatSync(commandLink(), { throwIfNoEntry: false })?.isSymbolicLink()) &&
+  fs.readlinkSync(commandLink()) === inRuntime('carryover');
+
+const bundlesIn = (folder: string): string[] => [
+  'carryover.cjs',
+  'hook.cjs',
+  ...entriesOf(join(folder, 'hooks'))
+    .filter(({ name }) => name.endsWith('.cjs'))
+    .map(({ name }) => `hooks/${name}`),
+];
+
+const isExecutable = (path: string): boolean =>
+  process.platform === 'win32' || Boolean((fs.statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100);
+
+/** The bundles that the runtime lacks, or has in another version than this command's. */
+export const staleBundles = (): Replacement[] =>
+  bundlesIn(__dirname)
+    .map((name) => ({ path: inRuntime(name), content: fs.readFileSync(join(__dirname, name), 'utf8') }))
+    .filter(({ path, content }) => readTextIfAny(path) !== content);
+
+export function runtimeChanges(): Replacement[] {
+  const launchers = Object.entries(LAUNCHERS)
+    .map(([name, script]) => ({ path: inRuntime(name), content: script(process.execPath), mode: 0o755 }))
+    .filter(({ path, content }) => readTextIfAny(path) !== content || !isExecutable(path));
+  return [...staleBundles(), ...launchers];
+}
+
+export const hasRuntime = (): boolean => fs.existsSync(inRuntime('carryover.cjs'));
+
+export function installRuntime(manifest: Manifest): void {
+  // The hooks make the state folder later.
+  for (const folder of [runtimeFolder(), stateFolder()]) manifest.noteNewFolders(folder);
+  manifest.node = process.execPath;
+  const changes = runtimeChanges();
+  if (!changes.length) return;
+  replaceFiles(changes);
+  for (const name of Object.keys(LAUNCHERS)) fs.chmodSync(inRuntime(name), 0o755);
+  const current = bundlesIn(__dirname);
+  const obsolete = bundlesIn(runtimeFolder()).filter((name) => !current.includes(name));
+  for (const name of ['cache', ...obsolete]) fs.removeSync(inRuntime(name));
+}
+
+/** Puts the command in ~/.local/bin. Says why not, if it could not. */
+export function linkCommand(manifest: Manifest): string | undefined {
+  const link = commandLink();
+  try {
+    if (process.platform === 'win32' || isLinked()) return undefined;
+    if (fs.lstatSync(link, { throwIfNoEntry: false }))
+      // A global npm install may have put this very program there.
+      return linkTarget(link).endsWith('/carryover.cjs') ? undefined : `${link} is not ours and was left alone.`;
+    manifest.noteNewFolders(dirname(link));
+    fs.ensureDirSync(dirname(link));
+    fs.symlinkSync(inRuntime('carryover'), link);
+    return undefined;
+  } catch (error) {
+    return `${link} could not be made: ${errorMessage(error)}`;
+  }
+}
+
+/** File by file, since the folder may hold more than we put there: a clone of the project, say. */
+export function removeRuntime(manifest: Manifest): void {
+  if (isLinked()) fs.unlinkSync(commandLink());
+  for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache'])
+    fs.removeSync(inRuntime(name));
+  fs.removeSync(manifestFile());
+  for (const folder of [inRuntime('hooks'), runtimeFolder()]) removeIfEmpty(folder);
+  manifest.removeEmptyFolders();
+}

@@ -1,0 +1,101 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { type Box, EVERY_HARNESS, GOAL, group, inHome, readSettings, SETTINGS, startTask } from '../install/support.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { AGENTS, type AgentName, startAgent } from './support/agent.ts';
+
+function installed(flags: string[], options = {}): Box {
+  const box = sandbox({ parent: '/var/tmp', ...options });
+  box.ok('install', ...flags);
+  startTask(box);
+  return box;
+}
+
+/** One turn with one tool call, by the end of which every harness has had the digest. */
+async function oneTurn(name: AgentName, box: Box, options = {}) {
+  const agent = await startAgent(name, box, options);
+  const requests = await agent.prompt('hello', { tools: [{ shell: 'true' }] });
+  await agent.quit();
+  return { ...agent, text: requests.findLast(({ kind }) => kind === 'turn')?.text ?? '' };
+}
+
+const doctorOn = (name: AgentName, box: Box, options = {}) =>
+  box.json('doctor', options).harnesses.find(({ harness }: { harness: string }) => harness === name);
+
+describe.each(AGENTS)('%s', (name) => {
+  test('fault 10: in a home with a space, a quote and a dollar, it lists the skill and gets the digest', async () => {
+    const box = installed(EVERY_HARNESS, { homeName: "a b's $x" });
+    const { text, hookFailures } = await oneTurn(name, box);
+    expect(hookFailures).toEqual([]);
+    expect(text).toMatch(/^- carryover\b/m);
+    expect(text).toContain(GOAL);
+    expect(doctorOn(name, box)).toMatchObject({ trusted: true, lastSent: { text: expect.stringContaining(GOAL) } });
+  });
+
+  test.each([undefined, 'data'])('project hooks deliver with XDG_DATA_HOME set to %s', async (data) => {
+    const box = sandbox({ parent: '/var/tmp' });
+    if (data) Object.assign(box.env, { XDG_DATA_HOME: inHome(box, data) });
+    box.ok('install', '--project', ...EVERY_HARNESS);
+    startTask(box);
+    const { text, hookFailures } = await oneTurn(name, box);
+    expect(hookFailures).toEqual([]);
+    expect(text).toMatch(/^- carryover\b/m);
+    expect(text).toContain(GOAL);
+    expect(doctorOn(name, box).trusted).toBe(true);
+  });
+
+  test('project hooks are silent, and not failed, for a teammate without carryover', async () => {
+    const box = installed(['--project', ...EVERY_HARNESS]);
+    const teammate = await oneTurn(name, box, { env: { HOME: box.env.TMPDIR } });
+    expect(teammate).toMatchObject({ hookFailures: [], userMessages: [] });
+    expect(teammate.hookRuns).toBeGreaterThan(0);
+    expect(teammate.text).not.toContain(GOAL);
+  });
+});
+
+test.each(['codex', 'grok'] as const)('doctor and %s agree that an untrusted project runs no hooks', async (name) => {
+  const box = installed(['--project', `--${name}`]);
+  expect((await oneTurn(name, box, { trust: false })).hookRuns).toBe(0);
+  expect(doctorOn(name, box).trusted).toBe(false);
+});
+
+test("Grok's first request has the rule that stands in for a start hook", async () => {
+  const agent = await startAgent('grok', installed(['--grok']));
+  const requests = await agent.prompt('hello');
+  expect(requests.find(({ kind }) => kind === 'turn')?.text).toContain('carryover restore');
+});
+
+test('fault 5: doctor agrees with Codex before approval, after it, and after a hook has moved', async () => {
+  const box = installed(['--codex']);
+  const verdicts = async () => [
+    (await oneTurn('codex', box, { trust: false })).text.includes(GOAL),
+    doctorOn('codex', box).trusted,
+  ];
+  expect(await verdicts()).toEqual([false, false]);
+  await oneTurn('codex', box);
+  expect(await verdicts()).toEqual([true, true]);
+  const file = inHome(box, SETTINGS.codex);
+  const settings = readSettings(box, file);
+  for (const groups of Object.values<unknown[]>(settings.hooks)) groups.unshift(group('true'));
+  box.write(file, JSON.stringify(settings));
+  expect(await verdicts()).toEqual([false, false]);
+});
+
+test.each(['HOME', 'CODEX_HOME'])("doctor finds Codex's approval when %s is a link", async (variable) => {
+  const box = sandbox({ parent: '/var/tmp' });
+  symlinkSync(box.home, join(box.base, 'link'));
+  Object.assign(box.env, { [variable]: join(box.base, 'link') });
+  box.ok('install', '--codex');
+  await oneTurn('codex', box);
+  expect(doctorOn('codex', box).trusted).toBe(true);
+});
+
+test("doctor finds Codex's approval of project hooks from a linked worktree", async () => {
+  const box = installed(['--project', '--codex']);
+  box.commit();
+  box.git('worktree', 'add', '-q', '../linked');
+  await oneTurn('codex', box);
+  expect((await oneTurn('codex', box, { cwd: '../linked', trust: false })).text).toContain(GOAL);
+  expect(doctorOn('codex', box, { cwd: '../linked' }).trusted).toBe(true);
+});

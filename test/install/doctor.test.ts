@@ -1,0 +1,74 @@
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { type Box, fire, GOAL, inHome, RUNTIME, readSettings, SETTINGS, startTask } from './support.ts';
+
+function installed(): Box {
+  const box = sandbox();
+  box.ok('install', '--claude');
+  startTask(box);
+  return box;
+}
+
+function editSettings(box: Box, edit: (settings: Record<string, Record<string, unknown>>) => unknown): void {
+  const settings = readSettings(box, inHome(box, SETTINGS.claude));
+  edit(settings);
+  box.write(inHome(box, SETTINGS.claude), JSON.stringify(settings));
+}
+
+test('with nothing installed it gives the command to run', () => {
+  expect(sandbox().run('doctor')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('carryover install') });
+});
+
+test('fault 5: a hook is "never seen firing" until it fires, and then what it sent is shown', () => {
+  const box = installed();
+  expect(box.ok('doctor')).toMatch(/unproven for Claude Code.*never seen firing/s);
+  fire(box);
+  expect(box.ok('doctor')).toMatch(/^No problem found\..*last fired.*Sent \d+ characters.*A new session gets "main"/s);
+  expect(box.json('doctor').harnesses[0].lastSent.text).toContain(GOAL);
+});
+
+test('a folder without a task explains the silence, and so does a choice of tasks', () => {
+  const box = installed();
+  expect(box.ok('doctor', { cwd: box.home })).toContain('no task, so the hooks are silent');
+  fs.copySync(box.path('.task-state/main'), box.path('.task-state/other'));
+  fs.removeSync(inHome(box, '.local/state'));
+  expect(box.ok('doctor')).toMatch(/2 tasks.*Several are open/s);
+});
+
+test.each<[string, (box: Box) => unknown]>([
+  ['CARRYOVER=off', (box) => Object.assign(box.env, { CARRYOVER: 'off' })],
+  ['is missing', (box) => fs.removeSync(inHome(box, RUNTIME))],
+  ['is incomplete', (box) => fs.removeSync(inHome(box, `${RUNTIME}/hook.cjs`))],
+  ['sets "budget"', (box) => box.write(inHome(box, '.config/carryover/config.json'), '{"budget":5}')],
+  ['"disableAllHooks"', (box) => box.write('.claude/settings.local.json', '{"disableAllHooks":true}')],
+  ['missing or changed for Stop', (box) => editSettings(box, ({ hooks }) => delete hooks.Stop)],
+  ['"model" must be', (box) => editSettings(box, (settings) => Object.assign(settings, { model: 4 }))],
+  ['task_state.md is not UTF-8', (box) => box.write('.task-state/main/task_state.md', Buffer.from('# T', 'utf16le'))],
+  [
+    'the disk is full',
+    (box) =>
+      box.write(
+        inHome(box, '.local/state/carryover/activity/claude.stop.failed'),
+        JSON.stringify({ at: Date.now(), cwd: box.project, text: 'the disk is full' }),
+      ),
+  ],
+])('it reports: %s', (symptom, breakSomething) => {
+  const box = installed();
+  breakSomething(box);
+  const { exitCode, stdout } = box.run('doctor');
+  expect(stdout.split('\n').filter((line) => line.startsWith('  ! '))).toEqual([expect.stringContaining(symptom)]);
+  expect(exitCode).toBe(1);
+});
+
+test.each([
+  ['', 'not trusted yet'],
+  ['[features]\nhooks = false\n', 'All hooks are off'],
+  ['key = "FAKE"\n= broken', 'config.toml:2: not valid TOML'],
+])('Codex with a config.toml of %j is blocked', (config, symptom) => {
+  const box = sandbox();
+  box.write(inHome(box, '.codex/config.toml'), config);
+  expect(box.ok('install')).toContain(symptom);
+  expect(box.json('doctor').harnesses[1]).toMatchObject({ installed: true, trusted: false });
+  expect(box.run('doctor').stdout).toContain(symptom);
+});

@@ -1,0 +1,240 @@
+import { execaSync } from 'execa';
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import {
+  EVERY_HARNESS,
+  fire,
+  GOAL,
+  group,
+  inHome,
+  RUNTIME,
+  readSettings,
+  SETTINGS,
+  startHandler,
+  startTask,
+  tree,
+} from './support.ts';
+
+const SKILL = '.claude/skills/carryover/SKILL.md';
+
+describe('a global install', () => {
+  test("fault 1: another tool's hook survives two installs and an uninstall", () => {
+    const box = sandbox();
+    const file = inHome(box, SETTINGS.claude);
+    const mine = { matcher: 'compact', ...group('echo mine') };
+    box.write(file, JSON.stringify({ model: 'x', hooks: { SessionStart: [mine] } }));
+    const before = tree(box.home);
+    expect(box.ok('install', '--dry-run')).toMatch(/^\+.*claude session-start/m);
+    expect(tree(box.home)).toEqual(before);
+    box.ok('install');
+    const installed = tree(box.home);
+    expect(readSettings(box, file).hooks.SessionStart).toEqual([mine, expect.anything()]);
+    expect(box.ok('install')).toContain('already installed');
+    expect(box.ok('uninstall', '--dry-run')).toMatch(/^-.*claude session-start/m);
+    expect(tree(box.home)).toEqual(installed);
+    box.ok('uninstall');
+    expect(tree(box.home)).toEqual(before);
+  });
+
+  test.each([
+    ['claude', '{ // note\n"model":"x"}', ':1: a comment'],
+    ['claude', '[]', ':1: expected a JSON object'],
+    ['claude', '{\n"model":"x",\n}', ':2: a trailing comma'],
+    ['claude', '{\n"model":"x"', ':2: not valid JSON (close brace expected)'],
+    ['claude', '{"hooks":{},\n"hooks":{}}', ':2: "hooks" appears twice'],
+    ['claude', '{"hooks":{\n"Stop":{}}}', ':2: "Stop" must be a list'],
+    ['claude', '{"hooks":null}', ':1: "hooks" must be an object'],
+    ['claude', '{\n\n"cleanupPeriodDays":"x"}', ':3: "cleanupPeriodDays" must be a JSON number'],
+    ['claude', Buffer.from('\ufeff{}', 'utf16le'), ' is not UTF-8'],
+    ['claude', Buffer.from('{"model":"é"}', 'latin1'), ' is not UTF-8'],
+    ['codex', '\ufeff{}', ':1: a byte order mark'],
+    ['codex', '{\n"$schema":"x"}', ':2: "$schema"'],
+    ['codex', '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"x",\n"timeout":1.5}]}]}}', ':2: "timeout"'],
+  ] as const)('fault 2: %s settings of %j are refused untouched, and the others install', (name, content, cause) => {
+    const box = sandbox({ git: false });
+    const file = inHome(box, SETTINGS[name]);
+    box.write(file, content);
+    const { exitCode, stdout } = box.run('install', ...EVERY_HARNESS);
+    expect(stdout).toContain(SETTINGS[name] + cause);
+    expect(exitCode).toBe(1);
+    expect(fs.readFileSync(file)).toEqual(Buffer.from(content));
+    expect(box.exists(inHome(box, SETTINGS.grok))).toBe(true);
+  });
+
+  test('fault 2: a byte order mark that the harness accepts loses nothing', () => {
+    const box = sandbox();
+    const file = inHome(box, SETTINGS.claude);
+    box.write(file, '\ufeff{"model":"x"}');
+    box.ok('install');
+    expect(box.read(file)).toMatch(/^\ufeff\{"model":"x", "hooks"/);
+    box.ok('uninstall');
+    expect(box.read(file)).toBe('\ufeff{"model":"x"}');
+  });
+
+  test.each(['{}\n', undefined])('fault 3: a link to dotfiles holding %j is kept, with its mode', (content) => {
+    const box = sandbox();
+    const [link, real] = [inHome(box, SETTINGS.claude), inHome(box, 'dot/settings.json')];
+    for (const folder of ['.claude', 'dot']) fs.ensureDirSync(inHome(box, folder));
+    if (content) fs.writeFileSync(real, content, { mode: 0o600 });
+    fs.symlinkSync('../dot/settings.json', link);
+    const before = tree(box.home);
+    box.ok('install');
+    expect(box.read(real)).toContain('session-start');
+    box.ok('uninstall');
+    expect(tree(box.home)).toEqual(before);
+    if (content) expect(fs.statSync(real).mode & 0o777).toBe(0o600);
+  });
+
+  test.each([
+    ['read-only', (file: string) => fs.writeFileSync(file, '{}', { mode: 0o444 })],
+    ['loop of links', (file: string) => fs.symlinkSync('settings.json', file)],
+    ['not a regular file', (file: string) => execaSync('mkfifo', [file])],
+  ])('fault 3: "%s" is said plainly, and nothing is left half installed', (cause, make) => {
+    const box = sandbox();
+    fs.ensureDirSync(inHome(box, '.claude'));
+    make(inHome(box, SETTINGS.claude));
+    const { exitCode, stdout } = box.run('install');
+    expect(stdout).toContain(cause);
+    expect(exitCode).toBe(1);
+    expect(fs.readdirSync(box.home, { recursive: true })).toEqual(['.claude', SETTINGS.claude]);
+  });
+
+  test('fault 4: no Codex hook moves at a reinstall, and uninstall warns when one must', () => {
+    const box = sandbox();
+    const file = inHome(box, SETTINGS.codex);
+    box.write(file, JSON.stringify({ hooks: { Stop: [group('first')] } }));
+    expect(box.ok('install')).toMatch(/not trusted yet.*\/hooks/);
+    expect(box.ok('uninstall', '--dry-run')).not.toContain('hooks moved');
+    const settings = readSettings(box, file);
+    expect(settings.hooks.Stop[0]).toEqual(group('first'));
+    settings.hooks.Stop.push(group('last'));
+    box.write(file, JSON.stringify(settings));
+    box.ok('install');
+    expect(readSettings(box, file)).toEqual(settings);
+    expect(box.exists(inHome(box, '.codex/config.toml'))).toBe(false);
+    expect(box.ok('uninstall')).toContain('some of your own hooks moved');
+  });
+
+  test('with no harness found it says what to type, and writes nothing', () => {
+    const box = sandbox({ env: { PATH: '/nowhere' }, git: false });
+    expect(box.run('install')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('install --claude') });
+    expect(tree(box.home)).toEqual({});
+  });
+
+  test('variables move the harnesses and the runtime', () => {
+    const box = sandbox();
+    const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GROK_HOME', 'XDG_DATA_HOME'];
+    const env = Object.fromEntries(names.map((name) => [name, inHome(box, name)]));
+    box.ok('install', ...EVERY_HARNESS, { env });
+    expect(fs.readdirSync(box.home).sort()).toEqual(['.local', ...names]);
+    expect(startHandler(box, inHome(box, 'CODEX_HOME/hooks.json')).command).toContain('XDG_DATA_HOME/carryover/hook');
+    box.ok('uninstall', { env });
+    expect(tree(box.home)).toEqual({});
+  });
+
+  test('a status line is added only on request, and never over that of the user', () => {
+    const box = sandbox();
+    const file = inHome(box, SETTINGS.claude);
+    box.ok('install', '--claude');
+    expect(readSettings(box, file).statusLine).toBeUndefined();
+    box.ok('install', '--statusline');
+    box.ok('install');
+    expect(readSettings(box, file).statusLine.command).toMatch(/hook' claude statusline$/);
+    box.ok('uninstall');
+    expect(box.exists(file)).toBe(false);
+    const statusLine = { type: 'command', command: 'mine' };
+    box.write(file, JSON.stringify({ statusLine }));
+    expect(box.ok('install', '--statusline')).toContain('it was kept');
+    box.ok('uninstall');
+    expect(readSettings(box, file)).toEqual({ statusLine });
+  });
+
+  test("a dry run shows no credential from the user's settings", () => {
+    const box = sandbox();
+    box.write(inHome(box, SETTINGS.claude), '{"env":{"DB":"postgres://u:FAKEPW@db.invalid/x"}}');
+    expect(box.ok('install', '--dry-run') + box.ok('install', '--dry-run', '--json')).not.toContain('FAKEPW');
+    box.ok('install');
+    expect(box.read(inHome(box, `${RUNTIME}/installed.json`))).not.toContain('FAKEPW');
+  });
+});
+
+describe('uninstall', () => {
+  test('the last harness takes everything with it but the notes and the config', () => {
+    const box = sandbox();
+    box.write(inHome(box, '.config/carryover/config.json'), '{}');
+    const before = tree(box.home);
+    box.ok('install', ...EVERY_HARNESS);
+    startTask(box);
+    const notes = tree(box.project);
+    box.ok('uninstall', '--codex', '--grok');
+    expect(box.exists(inHome(box, '.codex'))).toBe(false);
+    expect(fire(box).stdout).toContain(GOAL);
+    execaSync(inHome(box, '.local/bin/carryover'), ['uninstall'], box.options({ reject: true }));
+    expect([tree(box.home), tree(box.env.TMPDIR), tree(box.project)]).toEqual([before, {}, notes]);
+  });
+
+  test("the user's own command, skill edits and files in the runtime folder are left alone", () => {
+    const box = sandbox();
+    const theirs = ['.local/bin/carryover', `${RUNTIME}/hooks/main.ts`, SKILL].map((path) => inHome(box, path));
+    for (const path of theirs) box.write(path, 'mine');
+    const before = tree(box.home);
+    expect(box.ok('install').match(/left alone/g)).toHaveLength(2);
+    box.ok('uninstall');
+    expect(tree(box.home)).toEqual(before);
+  });
+
+  test('settings that broke since the install are refused, and their hooks keep the runtime', () => {
+    const box = sandbox();
+    const file = inHome(box, SETTINGS.claude);
+    box.ok('install', '--claude');
+    box.write(file, `// note\n${box.read(file)}`);
+    const before = tree(box.home);
+    expect(box.run('uninstall')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(':1: a comment') });
+    expect(tree(box.home)).toEqual(before);
+  });
+});
+
+describe('a project install', () => {
+  test('names no machine path, works here, and is silent for a teammate without carryover', () => {
+    const box = sandbox();
+    box.write('src/a.txt', '');
+    const before = tree(box.project);
+    box.ok('install', '--project', ...EVERY_HARNESS, { cwd: 'src' });
+    expect(JSON.stringify(tree(box.project))).not.toMatch(new RegExp(`${box.base}|\\{\\{command`));
+    startTask(box);
+    const { command } = startHandler(box, SETTINGS.claude);
+    expect(fire(box, command).stdout).toContain(GOAL);
+    expect(fire(box, command, { env: { HOME: box.env.TMPDIR } })).toMatchObject({
+      exitCode: 0,
+      stdout: '',
+      stderr: '',
+    });
+    fs.removeSync(box.path('.task-state'));
+    expect(box.ok('uninstall')).toContain('stays, for the hooks in');
+    box.ok('uninstall', '--project');
+    expect(tree(box.project)).toMatchObject(before);
+    expect(Object.keys(tree(box.project)).join()).not.toMatch(/claude|codex|grok/);
+    expect(tree(box.home)).toEqual({});
+  });
+
+  test('can be removed by a teammate who never installed it', () => {
+    const box = sandbox();
+    box.write(SETTINGS.claude, '{\n  "model": "x"\n}\n');
+    box.ok('install', '--project', ...EVERY_HARNESS);
+    box.ok('uninstall', '--project', { env: { HOME: box.env.TMPDIR } });
+    const files = Object.entries(tree(box.project)).filter(([, content]) => content !== 'folder');
+    expect(Object.fromEntries(files)).toEqual({
+      'README.md': 'A project.\n',
+      [SETTINGS.claude]: '{\n  "model": "x"\n}\n',
+    });
+  });
+
+  test('follows no link out of a cloned repository, and does not take the home folder for a project', () => {
+    const box = sandbox();
+    fs.symlinkSync(box.home, box.path('.claude'));
+    expect(box.run('install', '--project', '--claude').stdout).toContain('leads out of the project');
+    expect(box.run('install', '--project', '--claude', { cwd: box.home }).stderr).toContain('your home folder');
+    expect(tree(box.home)).toEqual({});
+  });
+});
