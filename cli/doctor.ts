@@ -12,7 +12,7 @@ import { type Activity, type ActivityKind, lastActivity } from '../lib/session/a
 import { chosenTask } from '../lib/session/choice.ts';
 import { isOpen } from '../lib/task.ts';
 import { age, DAY } from '../lib/text/dates.ts';
-import { clip, count, someOf } from '../lib/text/plain.ts';
+import { clip, count, printable, someOf } from '../lib/text/plain.ts';
 import { safeLine } from '../lib/text/redact.ts';
 import type { Command } from './command.ts';
 import { tilde } from './tilde.ts';
@@ -49,7 +49,7 @@ function harnessReport(installer: Installer, cwd: string) {
 
 const occasion = ({ at, moment, cwd }: Seen): string => `${age(at)} (${moment}, in ${safeLine(cwd)})`;
 
-function harnessSection(report: ReturnType<typeof harnessReport>): Section {
+function harnessSection(report: ReturnType<typeof harnessReport>, showSent: boolean): Section {
   const { harness, title, present, installed, trusted, installations, fired, lastSent, lastError } = report;
   if (!installed) {
     const state = present ? `not installed. Run: ${ownCommand()} install --${harness}` : 'not found on this machine';
@@ -59,11 +59,17 @@ function harnessSection(report: ReturnType<typeof harnessReport>): Section {
   const details = [`Settings: ${installations.map(({ settingsFile }) => settingsFile).join(', ')}`];
   const problems = installations.flatMap((installation) => installation.problems);
   if (fired.length) details.push(`Fired: ${fired.map(({ moment, at }) => `${moment} ${age(at)}`).join(', ')}`);
-  if (lastSent?.text)
+  if (lastSent?.text) {
     details.push(
-      `Sent ${count(lastSent.text.length, 'character')} ${occasion(lastSent)}:`,
-      `  ${clip(safeLine(lastSent.text), 160)}`,
+      `Sent ${count(lastSent.text.length, 'character')} ${occasion(lastSent)}${showSent ? ':' : '. Read them: --sent'}`,
     );
+    if (showSent)
+      details.push(
+        ...printable(lastSent.text)
+          .split('\n')
+          .map((line) => `| ${line}`),
+      );
+  }
   if (lastError) {
     const line = `A hook failed ${occasion(lastError)}: ${clip(safeLine(lastError.text ?? ''), 300)}`;
     (Date.now() - lastError.at < DAY ? problems : details).push(line);
@@ -109,9 +115,9 @@ const sectionLines = ({ heading, details, problems }: Section): string[] => [
 ];
 
 export const command: Command = {
-  flags: {},
-  examples: ['carryover doctor', 'carryover doctor --json'],
-  run() {
+  flags: { sent: { help: 'also print the text that each agent was last sent' } },
+  examples: ['carryover doctor', 'carryover doctor --sent'],
+  run(args) {
     const harnesses = INSTALLERS.map((installer) => harnessReport(installer, process.cwd()));
     const folder = folderReport(process.cwd());
     const installed = harnesses.filter((report) => report.installed);
@@ -120,7 +126,7 @@ export const command: Command = {
       ...(isSwitchedOff() ? ['CARRYOVER=off is set, which silences every hook. Unset it.'] : []),
       ...loadConfig().faults,
     ];
-    const sections = [...harnesses.map(harnessSection), folderSection(folder)];
+    const sections = [...harnesses.map((report) => harnessSection(report, args.has('sent'))), folderSection(folder)];
     if (general.length) sections.unshift({ heading: 'Setup', details: [], problems: general });
     const problems = sections.flatMap((section) => section.problems);
     const unseen = installed.filter(({ fired }) => !fired.length).map(({ title }) => title);

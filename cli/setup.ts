@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { INSTALLERS } from '../installers/index.ts';
-import { type Change, resolved } from '../installers/plan.ts';
+import type { Change } from '../installers/plan.ts';
+import { resolved } from '../installers/resolved.ts';
 import type { SetupResult, TargetResult } from '../installers/setup.ts';
 import { projectTop, Target } from '../installers/target.ts';
 import { Refusal } from '../lib/errors.ts';

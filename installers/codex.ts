@@ -5,6 +5,7 @@ import { dig, type JsonObject } from '../lib/json.ts';
 import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { ourHandlers } from './merge.ts';
+import { resolved } from './resolved.ts';
 import { bomFaults, type Fault, handlerPath, handlersIn, type PlacedHandler } from './settings.ts';
 import { readToml } from './toml.ts';
 
@@ -69,12 +70,14 @@ export const codex: Installer = {
     ...handlersIn(settings).flatMap(handlerFaults),
   ],
 
-  obstacles({ harness, project, settingsFile }, settings) {
+  obstacles({ harness, project }, settings) {
     const configFile = join(harness.home(), 'config.toml');
     const config = readToml(configFile);
     if (dig(config, 'features', 'hooks') === false)
       return [`All hooks are off. Remove "hooks = false" from [features] in ${configFile}.`];
-    if (!project) return approvalObstacles(config, settingsFile, settings);
+    // Codex resolves the links in its home only when the variable names it.
+    const home = process.env.CODEX_HOME ? resolved(harness.home()) : harness.home();
+    if (!project) return approvalObstacles(config, join(home, this.settingsFile), settings);
     const main = mainCheckout(project);
     if (![project, main].some((folder) => dig(config, 'projects', folder, 'trust_level') === 'trusted'))
       return ['This project is not trusted yet, so Codex skips its hooks. Start codex here and approve both.'];

@@ -35,3 +35,7 @@ export const isOurHandler = (handler: unknown): boolean =>
   /^(?:exec|node|test ! -x) .*\/carryover\/hook(?:\.cjs)?['"]\)? \w+ [a-z-]+(?: project)?$/s.test(
     stringAt(handler, 'command') ?? '',
   );
+
+/** Whether a settings file holds our commands, even one that does not parse. */
+export const mentionsHooks = (text: string | undefined): text is string =>
+  /\/carryover\\?\/hook(?:\.cjs)?\\?['"]/.test(text ?? '');

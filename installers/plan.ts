@@ -1,12 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../lib/errors.ts';
 import { pathWithin } from '../lib/files/read.ts';
 import { linkTarget } from '../lib/files/replace.ts';
 import { shortHash } from '../lib/text/hash.ts';
-import { isOurHandler } from './handler.ts';
+import { isOurHandler, mentionsHooks } from './handler.ts';
 import type { Manifest } from './manifest.ts';
 import { type Origin, withHooks, withoutHooks } from './merge.ts';
+import { resolved } from './resolved.ts';
 import { checkSettings, handlerPath, handlersIn, readText, settingsValue } from './settings.ts';
 import type { Target } from './target.ts';
 
@@ -25,12 +24,6 @@ export interface Plan {
 
 /** Git may have changed the line ends of a committed file. */
 export const textHash = (text: string): string => shortHash(text.replaceAll('\r\n', '\n'));
-
-/** Where a path leads, though its last parts may not exist yet. */
-export function resolved(path: string): string {
-  const target = linkTarget(path);
-  return existsSync(target) ? realpathSync.native(target) : join(resolved(dirname(target)), basename(target));
-}
 
 /** A cloned repository must not be able to point a project install at the user's own files. */
 function refuseEscape({ project }: Target, { changes }: Plan): void {
@@ -73,8 +66,6 @@ export function planInstall(target: Target, manifest: Manifest, addStatusLine: b
     plan.notes.push('You have a status line already, and it was kept. Have it call: carryover statusline');
   return { ...plan, origin };
 }
-
-export const mentionsHooks = (text: string | undefined): text is string => Boolean(text?.includes('/carryover/hook'));
 
 export function planUninstall(target: Target, manifest: Manifest): Plan {
   const path = target.settingsFile;

@@ -1,13 +1,15 @@
 import { dirname } from 'node:path';
 import fs from 'fs-extra';
-import { temporaryFolder } from '../lib/drop-box.ts';
 import { errorMessage } from '../lib/errors.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, replaceFiles } from '../lib/files/replace.ts';
-import { isCommandOnPath, ownCommand, runtimeFolder, stateFolder } from '../lib/home.ts';
+import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home.ts';
+import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
 import { Manifest, removeIfEmpty } from './manifest.ts';
-import { type Change, mentionsHooks, type Plan, planInstall, planUninstall, resolved, textHash } from './plan.ts';
+import { type Change, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
+import { removeRecords } from './records.ts';
+import { resolved } from './resolved.ts';
 import { hasRuntime, installRuntime, linkCommand, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
 import { Target } from './target.ts';
@@ -112,7 +114,7 @@ export function uninstall(targets: Target[], { dryRun }: { dryRun: boolean }): S
     manifest.removeEmptyFolders();
     if (hasRuntime()) manifest.save();
   } else {
-    for (const folder of [stateFolder(), temporaryFolder()]) fs.removeSync(folder);
+    notes.push(...removeRecords().map((folder) => `Your temporary handoffs stay in ${folder}`));
     removeRuntime(manifest);
   }
   return { results, runtimeChanged, notes };

@@ -25,7 +25,7 @@ test('fault 5: a hook is "never seen firing" until it fires, and then what it se
   expect(box.ok('doctor')).toMatch(/unproven for Claude Code.*never seen firing/s);
   fire(box);
   expect(box.ok('doctor')).toMatch(/^No problem found\..*last fired.*Sent \d+ characters.*A new session gets "main"/s);
-  expect(box.json('doctor').harnesses[0].lastSent.text).toContain(GOAL);
+  expect(box.ok('doctor', '--sent')).toContain(GOAL);
 });
 
 test('a folder without a task explains the silence, and so does a choice of tasks', () => {

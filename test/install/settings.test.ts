@@ -174,6 +174,14 @@ describe('uninstall', () => {
     expect([tree(box.home), tree(box.env.TMPDIR), tree(box.project)]).toEqual([before, {}, notes]);
   });
 
+  test('a handoff kept outside its project is a note too, and stays', () => {
+    const box = sandbox();
+    box.ok('install', '--claude');
+    box.ok('handoff', '--goal', GOAL, '--next', 'Check the totals');
+    expect(box.ok('uninstall')).toContain('handoffs stay in');
+    expect(box.ok('restore')).toContain(GOAL);
+  });
+
   test("the user's own command, skill edits and files in the runtime folder are left alone", () => {
     const box = sandbox();
     const theirs = ['.local/bin/carryover', `${RUNTIME}/hooks/main.ts`, SKILL].map((path) => inHome(box, path));

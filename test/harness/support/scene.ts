@@ -1,0 +1,22 @@
+import { installed } from '../../support/hooks.ts';
+
+export const DIGEST = "carryover: the saved state of this project's task";
+export const REMINDER = 'carryover: the task notes are behind the code';
+export const LOOK = { shell: 'ls' };
+export const COMMAND = '~/.local/share/carryover/carryover';
+
+/** All three harnesses installed together, in a home that no sandbox may write. */
+export const scene = (options = {}) => installed({ parent: '/var/tmp', ...options });
+
+export const occurrences = (text, part) => text.split(part).length - 1;
+export const turns = (requests) => requests.filter(({ kind }) => kind === 'turn').map(({ text }) => text);
+export const edit = (path, content = 'changed\n') => ({ write: { path, content } });
+
+/** Runs a turn with one tool call. Gives the first request that must hold what is due: on Grok, the one after the call. */
+export async function nextRequest(name, agent) {
+  return turns(await agent.prompt('Go on.', { tools: [LOOK] }))[name === 'grok' ? 1 : 0];
+}
+
+/** The last digest in a request, so that a test cannot be satisfied by the rest of the conversation. */
+export const digestIn = (text) =>
+  text.includes(DIGEST) ? text.slice(text.lastIndexOf(DIGEST)).split('</carryover-notes>')[0] : '';
