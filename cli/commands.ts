@@ -14,8 +14,18 @@ export const COMMANDS: Record<string, Listing> = {
   // Working on a task
   init: { summary: 'Start a task', load: () => import('./init.ts') },
   save: { summary: 'Update the notes and write the snapshot', load: () => import('./save.ts') },
+  problem: { summary: 'Record an error, an attempt at it, or its fix', load: () => import('./problem.ts') },
+  resource: { summary: 'Register a link, path, service or tool', load: () => import('./resource.ts') },
+  pause: { summary: 'Set the task aside', load: () => import('./pause.ts') },
+  block: { summary: 'Mark the task as blocked, and say by what', load: () => import('./block.ts') },
+  complete: { summary: 'Mark the task as completed', load: () => import('./complete.ts') },
+  archive: { summary: 'Move the task to the archive', load: () => import('./archive.ts') },
+  reopen: { summary: 'Make a task active again, from the archive too', load: () => import('./reopen.ts') },
+  migrate: { summary: 'Move tasks in an older layout to slots', load: () => import('./migrate.ts') },
   claim: { summary: 'Take a todo, so that no other agent does', load: () => import('./claim.ts') },
   // Looking
+  recall: { summary: "Search the task's whole history", load: () => import('./recall.ts') },
+  verify: { summary: 'Check the notes for damage and contradictions', load: () => import('./verify.ts') },
   list: { summary: "Show this project's tasks", load: () => import('./list.ts') },
   restore: { summary: 'Print the digest that the model gets', load: () => import('./restore.ts') },
   use: { summary: "Make a task this session's own", load: () => import('./use.ts') },

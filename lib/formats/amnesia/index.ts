@@ -163,6 +163,7 @@ export const amnesia: Format = {
   name: FORMAT_NAME,
   markers: [FILES.prompt],
   mentions: Object.values(FILES),
+  saveCommand: 'save --done "…" --next "…"',
   find: findTriad,
   read,
 };

@@ -87,6 +87,7 @@ export const handoff: Format = {
   name: 'handoff',
   markers: [KEPT_FOLDER],
   mentions: [KEPT_FOLDER],
+  saveCommand: 'handoff --done "…" --next "…"',
   find: findHandoffs,
   read,
 };

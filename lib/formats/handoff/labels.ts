@@ -6,3 +6,6 @@ export const FAILED = 'Failed: ';
 
 export const labelled = (label: string, facts: Fact[]): Fact[] =>
   facts.map((fact) => ({ ...fact, text: label + fact.text }));
+
+/** Whether a line of a handoff came from the task's notes or from git, and not from its author. */
+export const isCopied = (text: string): boolean => / \(source: .+\)$/.test(text.slice(-400));

@@ -55,9 +55,9 @@ async function otherRevision(project: Project, binding: Binding, status: GitStat
   const saved = isRevision(binding.revision) ? binding.revision : undefined;
   if (saved ? status.revision?.startsWith(saved) : !status.revision) return undefined;
   const moved = `it names ${saved ? `revision ${saved.slice(0, 8)}` : 'no revision'}, but HEAD is ${status.revision?.slice(0, 8) ?? 'unborn'}`;
-  const commits = saved && (await readCommits(status.worktree, saved));
+  const commits = saved ? await readCommits(status.worktree, saved) : undefined;
   if (commits === 'unrelated') return `${moved}, which does not descend from it`;
-  if (!commits || !commits.length) return moved;
+  if (!commits?.length) return moved;
   // Committing the handoff, or the notes, must not be what makes it stale.
   const onlyState = commits.every(({ paths }) => paths.length && paths.every((path) => isStatePath(project, path)));
   return onlyState ? undefined : `${moved}, ${count(commits.length, 'commit')} later`;

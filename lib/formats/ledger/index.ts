@@ -60,7 +60,7 @@ function historyOfLedger(document: Document): History {
   };
 }
 
-const withoutTaskKey = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/^task: /, '') });
+export const withoutTaskKey = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/^task: /, '') });
 
 function read({ root, folder }: { root: string; folder: string }, notes: Notes): Content {
   const files = ledgersIn(folder);
@@ -120,4 +120,11 @@ function read({ root, folder }: { root: string; folder: string }, notes: Notes):
 }
 
 /** Continuity ledgers: one YAML handoff a session, in one folder a stream of work. */
-export const ledger: Format = { name: 'ledger', markers: [HANDOFFS], mentions: [HANDOFFS], find: findStreams, read };
+export const ledger: Format = {
+  name: 'ledger',
+  markers: [HANDOFFS],
+  mentions: [HANDOFFS],
+  saveCommand: 'handoff --format ledger --done "…" --next "…"',
+  find: findStreams,
+  read,
+};

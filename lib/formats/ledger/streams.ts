@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { Notes } from '../../files/notes.ts';
 import { entriesOf } from '../../files/read.ts';
+import type { Document } from '../../markdown/document.ts';
 import type { TaskPlace } from '../../task.ts';
 import { dayOf, parseDate } from '../../text/dates.ts';
+import { unquote } from '../../yaml/scalars.ts';
 
 export const HANDOFFS = 'thoughts/shared/handoffs';
 export const DEFAULT_STREAM = 'general';
@@ -27,11 +29,14 @@ export function findStreams(root: string, names: string[]): TaskPlace[] {
 
 const hasTimeOfDay = (time: number): boolean => new Date(time).setHours(0, 0, 0, 0) !== time;
 
+function headerValue(document: Document | undefined, key: string): string {
+  const header = document?.text(document.start, Math.min(document.end, 4000)) ?? '';
+  return unquote(new RegExp(`^${key} ?:(.*)`, 'im').exec(header)?.[1]?.trim() ?? '');
+}
+
 /** When a ledger was written, then what breaks a tie. */
-function timesOf(file: string, notes: Notes): number[] {
-  const document = notes.open(file);
-  const stated = /^date ?:(.*)/im.exec(document?.text(document.start, Math.min(document.end, 4000)) ?? '')?.[1];
-  const times = [parseDate(file) ?? 0, parseDate(stated ?? '') ?? 0, document?.modifiedAt ?? 0];
+function timesOf(file: string, document: Document | undefined): number[] {
+  const times = [parseDate(file) ?? 0, parseDate(headerValue(document, 'date')) ?? 0, document?.modifiedAt ?? 0];
   const day = times.find(Boolean) ?? 0;
   return [times.find((time) => dayOf(time) === dayOf(day) && hasTimeOfDay(time)) ?? day, ...times.slice(1)];
 }
@@ -41,9 +46,11 @@ export function latestLedger(files: string[], notes: Notes): string | undefined 
   const named = files.map((file) => parseDate(file));
   const newest = named.reduce<number>((latest, time) => Math.max(latest, time ?? 0), 0);
   const newestDay = new Date(newest).setHours(0, 0, 0, 0);
-  return files
-    .filter((_, index) => (named[index] ?? newest) >= newestDay)
-    .map((file) => ({ file, times: timesOf(file, notes) }))
+  const candidates = files.filter((_, index) => (named[index] ?? newest) >= newestDay);
+  // Two from one minute tie but for their files' times, which a clone resets.
+  const continued = new Set(candidates.map((file) => headerValue(notes.open(file), 'prior_ledger')));
+  return candidates
+    .map((file) => ({ file, times: timesOf(file, notes.open(file)).toSpliced(2, 0, Number(!continued.has(file))) }))
     .sort((a, b) => a.times.map((time, index) => time - (b.times[index] as number)).find(Boolean) ?? 0)
     .at(-1)?.file;
 }
