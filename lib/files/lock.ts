@@ -1,5 +1,5 @@
 import { closeSync, lstatSync, openSync, readdirSync, unlinkSync } from 'node:fs';
-import { Refusal } from '../errors.ts';
+import { errorCode, errorMessage, Refusal } from '../errors.ts';
 import { isAlive, pidNamespace } from '../process.ts';
 import { isLeftover } from './replace.ts';
 
@@ -26,6 +26,24 @@ function removeIfAbandoned(path: string, namespace: string): boolean {
   return abandoned;
 }
 
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it was moved or deleted',
+  ENOSPC: 'the disk is full',
+  EACCES: 'this user may not write there',
+  EROFS: 'it is read-only',
+};
+
+/** Makes a contender's file, and then lists the folder. */
+function announce(folder: string, own: string): string[] {
+  try {
+    closeSync(openSync(`${folder}/${own}`, 'wx'));
+    return readdirSync(folder);
+  } catch (error) {
+    const cause = CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
+    throw new Refusal(`cannot write in ${folder}: ${cause}. Nothing was written.`);
+  }
+}
+
 /**
  * Takes a lock in `folder` and returns its release. Each contender makes a file of its own and holds the lock when it
  * finds no other, so clearing a dead holder's file can never remove a live one's.
@@ -36,8 +54,7 @@ export function takeLock(folder: string, subject: string, patienceMs: number): (
   const deadline = Date.now() + patienceMs;
   for (let attempt = 1; ; attempt++) {
     const own = `${prefix}${namespace}.${process.pid}.${Math.random().toString(36).slice(2)}`;
-    closeSync(openSync(`${folder}/${own}`, 'wx'));
-    const rivals = readdirSync(folder).filter(
+    const rivals = announce(folder, own).filter(
       (name) => name.startsWith(prefix) && name !== own && !removeIfAbandoned(`${folder}/${name}`, namespace),
     );
     if (!rivals.length) return () => remove(`${folder}/${own}`);

@@ -2,7 +2,7 @@ import type { SavePoint } from '../drift/checkpoint.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Document } from '../markdown/document.ts';
 import type { Project } from '../project.ts';
-import type { STATUSES, Task } from '../task.ts';
+import type { Source, STATUSES, Task } from '../task.ts';
 
 export interface NewTask {
   slot?: string;
@@ -26,6 +26,36 @@ export interface Archived {
   name: string;
   /** Unique in the archive. */
   label: string;
+}
+
+/** Adds a record or, with an id, changes one. `fields` are keyed by the flags that set them. */
+export interface RecordChange {
+  id?: string;
+  fields: Record<string, string | undefined>;
+}
+
+export interface RecordEdit extends Edit {
+  id: string;
+}
+
+/** Pointers found in the notes, and the edit that would register them. */
+export interface ResourceScan extends Edit {
+  drafts: (Source & { id: string; type: string; pointer: string; heldCredential: boolean })[];
+}
+
+export interface MigrationOptions {
+  apply: boolean;
+  /** The id of the one task to move, and a new name for it. */
+  only?: string;
+  as?: string;
+}
+
+export interface Migration {
+  /** Nothing for a preview. */
+  id?: string;
+  moves: { from: string; to: string }[];
+  /** The files whose pointers change, by their new paths. */
+  rewritten: string[];
 }
 
 /** What one `save` asks for. */
@@ -76,6 +106,16 @@ export interface Writer {
   create?(project: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] };
   save?(task: Task, changes: Changes, occasion: Occasion): Edit;
   registersPlans?: true;
+  problem?(task: Task, change: RecordChange, day: string): RecordEdit;
+  resource?(task: Task, change: RecordChange): RecordEdit;
+  scanResources?(task: Task): ResourceScan;
+  /** Moves tasks in an older layout to the current one. */
+  migration?: {
+    run(root: string, options: MigrationOptions): Migration;
+    rollback(root: string, id: string): Migration;
+    /** Where a path from before a migration is now, relative to the project. */
+    resolve(root: string, path: string): string;
+  };
   archive?: {
     /** Returns where the task went, relative to the project. */
     put(root: string, task: Task): string;

@@ -37,6 +37,12 @@ export function withSection(document: Document, title: string): [Document, Secti
   return [complete, sections.find((section) => section.title.toLowerCase() === name) ?? (sections[0] as Section)];
 }
 
+/** The end of a heading, or of the comment directly below it. */
+function endOfIntroduction(document: Document, { heading }: Section): number {
+  const block = document.blockAt(document.nextLine(heading.end));
+  return block ? document.lineEnd(block.end) : heading.end;
+}
+
 /** Adds lines after a section's last item, or in place of its placeholder. */
 export function appendLines(original: Document, title: string, lines: string[]): Document {
   if (!lines.length) return original;
@@ -45,7 +51,7 @@ export function appendLines(original: Document, title: string, lines: string[]):
   const [only] = items;
   if (only && items.length === 1 && isNothing(only.source))
     return splice(document, only, lines.join('\n') + commentsOn(document, only));
-  return insert(document, items.at(-1)?.end ?? section.heading.end, `\n${lines.join('\n')}`);
+  return insert(document, items.at(-1)?.end ?? endOfIntroduction(document, section), `\n${lines.join('\n')}`);
 }
 
 /** Removes an item, and leaves a placeholder where it was its section's last. */

@@ -12,6 +12,8 @@ export interface Entry extends Span {
 }
 
 const MAX_SHOWN = 120;
+/** How much of one entry is read. */
+export const MAX_ENTRY_BYTES = 100_000;
 const RECORD_TITLE =
   /#+[ \t]*\[?(?:\d{1,4}[-/.\xe5]|[A-Z]{1,3}-?\d|\d{8}|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d)/iy;
 const RECORD_FIELD = /^[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale|pinned|sensitivity)\*{0,2}:/im;
@@ -40,6 +42,13 @@ export function addLooseEntries(document: Document, span: Span, under: Heading |
   }
 }
 
+/** The bullets and paragraphs directly under a heading, each as an entry. */
+export function looseEntries(document: Document, heading: Heading): Entry[] {
+  const entries: Entry[] = [];
+  addLooseEntries(document, { start: heading.end, end: heading.bodyEnd }, heading, entries);
+  return entries;
+}
+
 export function entriesOf(document: Document): Entry[] {
   const entries: Entry[] = [];
   const { headings } = document;
@@ -64,8 +73,12 @@ const isOpenLevel = (level: string): boolean => /^[*`]*(?:public|internal)[*`.]*
 /** Any stated level but public and internal keeps a record out of every output. */
 export const isRestricted = (level: string | undefined): boolean => !!level && !isOpenLevel(level);
 
+const LABEL = /(?:^|[\n(（[;,.|—–-])[ *_]{0,4}sensitivity\*{0,2} ?[:：=]\*{0,2} {0,4}([^\s,;)）\]|]{1,40})/gi;
+const LABEL_IN_PROSE = /sensitivity\W{1,8}(?:restricted|confidential|secret|private)/i;
+
+/** In the middle of a sentence ("case sensitivity: none on macOS") the word is a label only before a known level. */
 export const hasRestrictedLabel = (text: string): boolean =>
-  isRestricted(/sensitivity\**\s?[:：=]\**\s*([^\s,;)|]+)/i.exec(text)?.[1]);
+  LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level));
 
 const BOOKKEEPING = ['pinned', 'source', 'date', 'sensitivity'];
 const RESTATES_TITLE = ['decision', 'finding', 'progress'];
@@ -79,14 +92,15 @@ function sentence(item: Item): string {
 
 /** An entry as one run of text; empty for a placeholder or a restricted one. */
 export function entryText(document: Document, entry: Entry): string {
-  const items = itemsIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + 100_000) });
-  if (items.some((item) => item.source.length < 200 && hasRestrictedLabel(item.source))) return '';
+  const items = itemsIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) });
+  const above = entry.heading ?? entry.under;
+  const title = above ? titleOf(document, above) : '';
+  if (hasRestrictedLabel(title) || items.some((item) => hasRestrictedLabel(item.source))) return '';
   const body = items.map(sentence).filter(Boolean);
   const text = body
     .map((part, at) => (at === body.length - 1 || /[.:;!?。：]$/.test(part.slice(-1)) ? part : `${part};`))
     .join(' ');
   if (!entry.heading) return text;
-  const title = titleOf(document, entry.heading);
   const [, date, rest = title] = /^(\d{4}-\d\d-\d\d)(?: \d\d:\d\d)?: (.*)/s.exec(title) ?? [];
   // A title that is only the start of the text would be said twice.
   if (date && text.startsWith(rest.replace(/…$/, ''))) return `${date}: ${text}`;

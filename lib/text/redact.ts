@@ -7,7 +7,7 @@ interface Shape {
   accepts?(secret: string, leadIn: string): boolean;
 }
 
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 
 // Names of variables, placeholders and code: they say where a secret is, not what it is.
 const REFERENCE =
@@ -68,8 +68,12 @@ const SHAPES: Shape[] = [
 ];
 
 /** Every shape above holds one of these, so most text needs this one cheap test only. */
-const HINT =
-  ':\\/\\/|[?&](?:key|sig|auth)|signature|credential|authorization|bearer|pass|pwd|secret|token|key|密|パス|curl|gh[pousr]_|github_pat|glpat|sk[-_]|rk_|xox|A[KS]IA|AIza|npm_|xai-|hf_|pypi-|eyJ';
+const HINT = [
+  String.raw`:\/\/[^ \n/]{0,256}?(?::[^ \n]{1,256}?)?@|hooks\.slack|api\/webhooks|-----BEGIN|authorization["']?:|bearer |curl\b`,
+  '[?&](?:key|sig|auth|pwd)=|signature=|credential=|--(?:password|token|secret|api-key) ',
+  '(?:pass(?:wo?r?d|phrase)?|pwd|secret|token|key|密码|密碼|密钥|パスワード)[*"\'`]{0,2} {0,4}(?:[:=]|：)',
+  String.raw`gh[pousr]_|github_pat|glpat-|sk-[\w-]{16}|k_live|k_test|xox[abeprs]-|A[KS]IA|AIza|npm_|xai-|hf_|pypi-|eyJ`,
+].join('|');
 const ANY_HINT = new RegExp(HINT, 'i');
 
 /** The same test for text held as one character a byte. */

@@ -3,7 +3,7 @@ import type { Document } from '../../markdown/document.ts';
 import { dayOf } from '../../text/dates.ts';
 import type { Occasion } from '../writer.ts';
 import { FILES } from './layout.ts';
-import { render, type Template } from './templates.ts';
+import { openOrStart, type Template } from './templates.ts';
 
 type Name = keyof typeof FILES;
 
@@ -28,7 +28,7 @@ export class Draft {
 
   /** A missing file starts from its template. */
   open(name: Template): Document {
-    return this.changed.get(name) ?? this.notes.openToEdit(FILES[name], render(name));
+    return this.changed.get(name) ?? openOrStart(this.notes, name);
   }
 
   set(name: Name, document: Document): void {

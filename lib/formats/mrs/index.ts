@@ -1,7 +1,6 @@
 import { generatedLines, lastSave } from '../../drift/checkpoint.ts';
 import type { Notes } from '../../files/notes.ts';
 import type { Document, Span } from '../../markdown/document.ts';
-import { itemsIn } from '../../markdown/items.ts';
 import { logFrom, readLog } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, valueNamed } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
@@ -9,12 +8,17 @@ import { type Content, type Details, type Format, STATUSES, type Status, type To
 import { shortHash } from '../../text/hash.ts';
 import { count } from '../../text/plain.ts';
 import { historyOf } from '../history.ts';
+import { BLOCKER_FILES, blockersIn } from './blockers.ts';
+import { checkTask } from './check.ts';
 import { CONTAINER, FILES, findTasks } from './layout.ts';
-import { knownFixes, problemHistory, problemLog } from './problems.ts';
+import { ledgersInFlight } from './ledgers.ts';
+import { statusWord } from './plan.ts';
+import { knownFixes, problemLog } from './problems.ts';
+import { recordHistory } from './records.ts';
 import { readResources, resourceHistory } from './resources.ts';
 
 function statusFrom(text = ''): Status {
-  const word = /[a-z]+/.exec(text.toLowerCase())?.[0];
+  const word = statusWord(text);
   return word === 'complete' ? 'completed' : (STATUSES.find((status) => status === word) ?? 'unknown');
 }
 
@@ -30,10 +34,9 @@ function todosOf(state: Document | undefined): Todo[] {
 /** How a save recognises a line of its own making in the snapshot. */
 export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
 
-function detailsOf(notes: Notes): Details {
+function detailsOf(root: string, notes: Notes): Details {
   const state = notes.open(FILES.state);
   const snapshot = notes.open(FILES.snapshot);
-  const blockers = notes.open(FILES.blockers);
   const generated = generatedLines(snapshot);
   const byHand = (...names: string[]) =>
     snapshot
@@ -45,19 +48,14 @@ function detailsOf(notes: Notes): Details {
   const { shown, withheld } = readResources(notes.open(FILES.resources));
   const progress = readLog(notes.open(FILES.progress), 3);
   return {
-    blockers: [
-      ...byHand('blockers'),
-      ...factsUnder(state, 'blockers'),
-      ...(blockers
-        ? factsOf(
-            blockers,
-            itemsIn(blockers, blockers).filter(({ mark }) => mark !== 'x'),
-          )
-        : []),
-    ],
+    blockers: BLOCKER_FILES.flatMap((name) => {
+      const document = notes.open(FILES[name]);
+      return document ? factsOf(document, blockersIn(name, document)) : [];
+    }),
     questions: factsUnder(state, 'open questions'),
     // An old copy of the next action would compete with the true one.
     notes: [
+      ...ledgersInFlight(root, notes),
       ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
       ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
     ],
@@ -74,10 +72,10 @@ function detailsOf(notes: Notes): Details {
   };
 }
 
-function read(_place: unknown, notes: Notes): Content {
+function read({ root }: { root: string }, notes: Notes): Content {
   const state = notes.open(FILES.state);
   const snapshot = notes.open(FILES.snapshot);
-  return {
+  const content: Content = {
     mainFile: FILES.state,
     status: statusFrom(valueNamed(state, 'status')?.text),
     goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
@@ -86,19 +84,25 @@ function read(_place: unknown, notes: Notes): Content {
     todos: todosOf(state),
     savedOn: valueNamed(state, 'last updated')?.text,
     ...lastSave(snapshot, [state, snapshot]),
-    details: () => detailsOf(notes),
-    check: () => [],
+    details: () => detailsOf(root, notes),
+    check: () => checkTask(root, notes, content),
     history: () => [
-      ...problemHistory(notes.open(FILES.problems)),
-      ...historyOf(
-        ...[FILES.decisions, FILES.findings, FILES.progress, FILES.architecture].map((file) => notes.open(file)),
-      ),
+      ...recordHistory(notes.open(FILES.problems), 1.5),
+      ...[FILES.decisions, FILES.findings].flatMap((file) => recordHistory(notes.open(file), 1)),
+      ...historyOf(notes.open(FILES.progress), notes.open(FILES.architecture)),
       ...resourceHistory(notes.open(FILES.resources)),
     ],
     fixes: { file: FILES.problems, read: () => knownFixes(notes.open(FILES.problems)) },
   };
+  return content;
 }
 
 /** The Minimum Recovery Set: carryover's own format. */
-export const mrs: Format = { name: 'mrs', markers: [`${CONTAINER}*`], mentions: [CONTAINER],
-  saveCommand: 'save --progress "…" --next "…"', find: findTasks, read };
+export const mrs: Format = {
+  name: 'mrs',
+  markers: [`${CONTAINER}*`],
+  mentions: [CONTAINER],
+  saveCommand: 'save --progress "…" --next "…"',
+  find: findTasks,
+  read,
+};

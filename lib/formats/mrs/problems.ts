@@ -1,17 +1,22 @@
 import type { Document } from '../../markdown/document.ts';
 import { findField, type Item, itemsIn } from '../../markdown/items.ts';
-import {
-  EMPTY_LOG,
-  type Entry,
-  entriesMatching,
-  entriesOf,
-  entryText,
-  isRestricted,
-  logOf,
-} from '../../markdown/log.ts';
+import { EMPTY_LOG, type Entry, entriesMatching, entriesOf, entryText, logOf } from '../../markdown/log.ts';
 import { factAt, titleOf } from '../../markdown/sections.ts';
-import type { History, KnownFix, Log } from '../../task.ts';
+import type { KnownFix, Log } from '../../task.ts';
+import { statusWord } from './plan.ts';
 
+export const PROBLEM_FIELDS = [
+  'Status',
+  'Signature',
+  'Scope',
+  'Cause',
+  'Tried',
+  'Resolution',
+  'Verification',
+  'Source',
+  'Last verified',
+  'Recheck when',
+];
 export const PROBLEM_STATUSES = ['open', 'resolved', 'stale', 'superseded'];
 
 export interface Problem {
@@ -31,7 +36,7 @@ export function problemAt(document: Document, entry: Entry): Problem | undefined
   if (!id || !entry.heading) return undefined;
   const items = itemsIn(document, { start: entry.heading.end, end: entry.heading.bodyEnd });
   const field = (name: string): string => findField(items, name)?.value ?? '';
-  const status = /[a-z]+/.exec(field('status').toLowerCase())?.[0] ?? '';
+  const status = statusWord(field('status'));
   return { id: id.toUpperCase(), symptom, status, entry, items, field };
 }
 
@@ -44,25 +49,12 @@ export function problemLog(document: Document | undefined): Log {
   const entries = entriesOf(document).filter(({ heading }) => heading);
   return logOf(document, entries, withStatus(document, entries, 'open').slice(-10), 4, (entry) => {
     const problem = problemAt(document, entry);
-    if (!problem || problem.status === 'superseded' || isRestricted(problem.field('sensitivity'))) return '';
+    // A restricted entry has no text.
+    if (!problem || problem.status === 'superseded' || !entryText(document, entry)) return '';
     const [label, lesson] =
       problem.status === 'resolved' ? ['Fix', problem.field('resolution')] : ['Tried', problem.field('tried')];
     return `${problem.id} (${problem.status || 'no status'}): ${problem.symptom}${lesson && `. ${label}: ${lesson}`}`;
   });
-}
-
-export function problemHistory(document: Document | undefined): History[] {
-  if (!document) return [];
-  const view: History['view'] = (entry) => {
-    const problem = problemAt(document, entry);
-    return {
-      text: entryText(document, entry),
-      status: problem?.status,
-      scope: problem?.field('scope'),
-      verified: !!problem?.field('verification'),
-    };
-  };
-  return [{ document, passages: entriesOf(document), view, weight: 1.5 }];
 }
 
 export function knownFixes(document: Document | undefined): KnownFix[] {
@@ -73,8 +65,7 @@ export function knownFixes(document: Document | undefined): KnownFix[] {
     const start = entry.start + line.index;
     const read: KnownFix['read'] = () => {
       const problem = problemAt(document, entry);
-      const fix =
-        problem?.status === 'resolved' && !isRestricted(problem.field('sensitivity')) && problem.field('resolution');
+      const fix = problem?.status === 'resolved' && !!entryText(document, entry) && problem.field('resolution');
       return fix ? { ...factAt(document, entry.start, fix), id: problem.id, scope: problem.field('scope') } : undefined;
     };
     return [{ signature: findField(itemsIn(document, { start, end: start + 1 }), 'signature')?.value ?? '', read }];

@@ -12,9 +12,23 @@ export interface Resources {
   withheld: number;
 }
 
+export const SENSITIVITIES = ['public', 'internal', 'restricted'];
+export const RESOURCE_TYPES =
+  'feishu-doc web-page repo local-path service-api database log-platform dashboard local-process static-site cli-tool mcp-tool ticket test-asset credential-ref'.split(
+    ' ',
+  );
+
+export const isResourceType = (type: string): boolean => RESOURCE_TYPES.includes(type) || /^other:\S/.test(type);
+
+/** A cell without the emphasis or backticks around it. */
+export const bareCell = (row: Row, name: string): string => cell(row, name).replace(/[*`]/g, '').trim();
+
 const ID = /\bR\d+\b/g;
 
 export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
+
+/** Outside a table there is no column for the level, so the bare word counts. */
+const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestricted\b/i.test(text);
 
 function describeRow(row: Row): string {
   if (!cell(row, 'pointer'))
@@ -42,13 +56,12 @@ export function readResources(document: Document | undefined): Resources {
     hasRestrictedLabel(row.item.source);
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
   const hiddenIds = new Set<string>();
-  const hiddenUntil = { offset: 0 };
   const closedSections = sectionsOf(document).filter((section) => {
     const labelled = ownItems(document, section).some(
       ({ kind, source, indent }) =>
         kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source),
     );
-    return labelled || hasRestrictedLabel(section.title) || /\brestricted\b/i.test(section.title);
+    return labelled || isMarked(section.title);
   });
   const isInClosedSection = ({ start }: Item): boolean =>
     closedSections.some(({ body }) => start >= body.start && start < body.end);
@@ -61,20 +74,20 @@ export function readResources(document: Document | undefined): Resources {
       credentialKind(row.item.source)
     ) {
       resources.withheld++;
-      for (const id of row.cells[0]?.match(ID) ?? []) hiddenIds.add(id);
+      for (const id of (cell(row, 'id') || row.cells[0])?.match(ID) ?? []) hiddenIds.add(id);
     } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
   }
 
+  let hiddenUntil = 0;
   const namesHidden = (text: string): boolean => (text.match(ID) ?? []).some((id) => hiddenIds.has(id));
   for (const section of sectionsOf(document)) {
-    if (namesHidden(titleOf(document, section.heading)))
-      hiddenUntil.offset = Math.max(hiddenUntil.offset, section.body.end);
-    if (section.heading.start < hiddenUntil.offset) continue;
+    if (namesHidden(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
+    if (section.heading.start < hiddenUntil) continue;
     for (const group of groupsOf(ownItems(document, section).filter(({ kind }) => kind !== 'row'))) {
       const text = group.map(({ source }) => source).join('\n');
       const [first] = group as [Item];
       if (namesHidden(text) || /^\W*sensitivity/i.test(text)) continue;
-      if (isInClosedSection(first) || hasRestrictedLabel(text) || credentialKind(text)) resources.withheld++;
+      if (isInClosedSection(first) || isMarked(text) || credentialKind(text)) resources.withheld++;
       else
         for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
     }

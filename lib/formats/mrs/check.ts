@@ -1,0 +1,43 @@
+import type { Notes } from '../../files/notes.ts';
+import type { Document } from '../../markdown/document.ts';
+import { type Content, error, type Finding, warning } from '../../task.ts';
+import { checkPaths } from './check-paths.ts';
+import { checkPlan } from './check-plan.ts';
+import { checkProblems, checkResources } from './check-records.ts';
+import { checkSnapshot } from './check-snapshot.ts';
+import { checkState } from './check-state.ts';
+import { FILES } from './layout.ts';
+import { phasesOf } from './plan.ts';
+
+function checkFiles(notes: Notes): Finding[] {
+  const missing = (report: typeof error, file: string, fix: string): Finding[] =>
+    notes.open(file) || notes.unreadable.has(file) ? [] : [report({ file, line: 1 }, 'is missing', fix)];
+  const isLong = phasesOf(notes.open(FILES.plan)).length > 10;
+  return [
+    ...missing(error, FILES.state, 'Restore it from git, or write one with a "## Goal" and a "## Status"'),
+    ...missing(error, FILES.plan, 'Restore it from git, or run: carryover save --phase "Phase 1: NAME"'),
+    ...missing(error, FILES.snapshot, 'Run: carryover save'),
+    ...missing(warning, FILES.findings, 'Start it with: carryover save --finding TEXT'),
+    ...missing(warning, FILES.progress, 'Start it with: carryover save --progress TEXT'),
+    ...(isLong
+      ? missing(warning, FILES.decisions, 'A plan of over 10 phases needs it: carryover save --decision TEXT')
+      : []),
+  ];
+}
+
+/** Runs at every restore, so no rule may decode a whole log. */
+export function checkTask(root: string, notes: Notes, content: Content): Finding[] {
+  const within = (file: string, check: (document: Document) => Finding[]): Finding[] => {
+    const document = notes.open(file);
+    return document ? check(document) : [];
+  };
+  return [
+    ...checkFiles(notes),
+    ...within(FILES.state, (state) => checkState(state, content)),
+    ...within(FILES.plan, (plan) => checkPlan(plan, content)),
+    ...within(FILES.snapshot, (snapshot) => checkSnapshot(snapshot, notes, content)),
+    ...within(FILES.resources, checkResources),
+    ...within(FILES.problems, checkProblems),
+    ...checkPaths(root, notes),
+  ];
+}

@@ -1,0 +1,39 @@
+import { wordsOf } from '../text/words.ts';
+
+const MAX_TERMS = 40;
+const MAX_TERM_LENGTH = 60;
+
+export interface Term {
+  text: string;
+  /** Its spellings as `fold` leaves them in a file's bytes. */
+  spellings: string[];
+  /** Short words and numbers would match inside too many others. */
+  isWholeWord: boolean;
+}
+
+/** Lower-cases ASCII in text held as one character a byte. It changes other bytes too, so terms get the same. */
+export const fold = (bytes: string): string => bytes.toLowerCase();
+
+const stem = (word: string): string => /^([a-z]{4,}?)(?:ing|ed|es|(?<!s)s)$/.exec(word)?.[1] ?? word;
+
+// Pairs of hiragana are mostly grammar.
+const isGrammar = (word: string): boolean => /^[\u3040-\u309f]+$/.test(word);
+
+function termFor(text: string): Term {
+  // Outside ASCII, a capital letter has other bytes.
+  const cases = /^[ -~]+$/.test(text)
+    ? [text]
+    : [text, text.toUpperCase(), text.charAt(0).toUpperCase() + text.slice(1)];
+  return {
+    text,
+    spellings: [...new Set(cases.map((spelling) => fold(Buffer.from(spelling).toString('latin1'))))],
+    isWholeWord: /^(?:\w{1,3}|\d+)$/.test(text),
+  };
+}
+
+/** A pasted error says what matters first, so the words past the limit are the stack trace's. */
+export function termsOf(query: string): Term[] {
+  const words = wordsOf(query).map((word) => stem(word.slice(0, MAX_TERM_LENGTH)));
+  const telling = words.filter((word) => !isGrammar(word));
+  return [...new Set(telling.length ? telling : words)].slice(0, MAX_TERMS).map(termFor);
+}
