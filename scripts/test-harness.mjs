@@ -9,8 +9,8 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const clis = join(root, 'test/harness/clis');
 const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
-if (process.platform !== 'linux') {
-  console.error('The harness tests need Linux: they cut the CLIs off from the network with unshare.');
+if (process.platform !== 'linux' || process.arch !== 'x64') {
+  console.error('The harness tests need Linux x64, for unshare and for the pinned binaries.');
   process.exit(1);
 }
 
@@ -20,7 +20,7 @@ const isInstalled = ([name, version]) =>
 if (!Object.entries(manifestOf(clis).dependencies).every(isInstalled))
   execaSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
 
-const grok = join(clis, `node_modules/@xai-official/grok-linux-${process.arch}/bin/grok`);
+const grok = join(clis, 'node_modules/@xai-official/grok-linux-x64/bin/grok');
 if (!existsSync(grok)) {
   writeFileSync(`${grok}.${process.pid}`, brotliDecompressSync(readFileSync(`${grok}.br`)), { mode: 0o755 });
   renameSync(`${grok}.${process.pid}`, grok);
