@@ -81,9 +81,8 @@ export const factsUnder = (document: Document | undefined, ...names: string[]): 
 
 export function joinFacts(facts: Fact[]): Fact | undefined {
   const text = facts
-    .map((fact) => fact.text)
-    .reduce((joined, next) => `${joined}${/[.:;!?。：]$/.test(joined.slice(-1)) ? '' : ';'} ${next}`, '')
-    .slice(2);
+    .map(({ text }, at) => (at === facts.length - 1 || /[.:;!?。：]/.test(text.slice(-1)) ? text : `${text};`))
+    .join(' ');
   return facts[0] && { ...facts[0], text };
 }
 
