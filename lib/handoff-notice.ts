@@ -3,18 +3,22 @@ import { handoffsOf, pathOfHandoff, staleFacts } from './formats/handoff/stalene
 import type { GitStatus } from './git/status.ts';
 import type { Project } from './project.ts';
 import type { Task } from './task.ts';
+import { clip } from './text/plain.ts';
 import { safeLine } from './text/redact.ts';
 
-async function notice(project: Project, written: Task, status: GitStatus | undefined): Promise<string> {
+async function notice(project: Project, task: Task, written: Task, status: GitStatus | undefined): Promise<string> {
   const path = pathOfHandoff(written);
   const subject = `The handoff at ${safeLine(pathWithin(project.workFolder, path) ?? path)}`;
   if (!status) return `${subject} cannot be checked, since git gave no answer; the working tree outranks it.`;
   const facts = (await staleFacts(project, written, status)).map(({ text }) => text);
-  return facts.length
-    ? `${subject} is stale, and the repository outranks it: ${facts.join('; ')}.`
-    : `${subject} matches the repository.`;
+  if (facts.length) return `${subject} is stale, and the repository outranks it: ${facts.join('; ')}.`;
+  if (written === task) return `${subject} matches the repository.`;
+  const next = safeLine(written.next?.text ?? '');
+  const isNews = next && next !== safeLine(task.next?.text ?? '') && written.savedAt > task.savedAt;
+  const more = isNews ? `, and gives a later next action: ${clip(next, 200)}` : ', and may hold more than these notes.';
+  return `${subject} matches the repository${more}`;
 }
 
 /** One sentence, fit to show, for each handoff of a task: where it is, and whether it still holds. */
 export const handoffNotices = (project: Project, task: Task, status: GitStatus | undefined): Promise<string[]> =>
-  Promise.all(handoffsOf(project, task).map((written) => notice(project, written, status)));
+  Promise.all(handoffsOf(project, task).map((written) => notice(project, task, written, status)));

@@ -59,6 +59,10 @@ const danger = (fact: string, fix: string): Concern => ({ verdict: 'unsafe', fac
 
 const pathList = (paths: string[]): string => someOf(paths.map(safeLine), 6);
 
+/** A handoff outside the project has its long path reported once. */
+const sourceOf = (task: Task, { file, line }: Fact): string =>
+  `${task.boundary ? file : pathInProject(task, file)}:${line}`;
+
 function agentsChain(root: string, cwd: string): string[] {
   return ancestors(cwd)
     .reverse()
@@ -114,7 +118,7 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
   const cited = (pick: (speaker: Task & Omit<Details, 'notes'>) => (Fact | undefined)[] | undefined): Cited[] => {
     const all = speakers.flatMap((speaker) =>
       (pick(speaker) ?? []).flatMap((fact) =>
-        fact ? { text: safeLine(fact.text), source: `${pathInProject(speaker, fact.file)}:${fact.line}` } : [],
+        fact ? { text: safeLine(fact.text), source: sourceOf(speaker, fact) } : [],
       ),
     );
     return all.filter(({ text }) => !isCopied(text) || speakers.length === 1);

@@ -28,7 +28,7 @@ export interface Yaml {
 type Preceding = 'text' | 'gap' | 'heading';
 
 const TOP_KEY = /^["']?([A-Za-z_][\w-]{0,60}(?: \w{1,20}){0,2})["']? ?:(?!\/\/)/;
-const NESTED_KEY = /^("[^"]{1,200}"|'[^']{1,200}'|[^\s"'[{][^:]{0,200}):(?=\s|$)/;
+const NESTED_KEY = /^("(?:[^"\\]|\\.){1,200}"|'[^']{1,200}'|[^\s"'[{][^:]{0,200}):(?=\s|$)/;
 const MEMBER = /^-(?:\s+|$)/;
 const MAX_DEPTH = 32;
 
@@ -46,7 +46,7 @@ class Tree {
 
   add(line: Span, indent: number, key: string | undefined, value: string): void {
     const block = /^[|>][+\d-]{0,2}(?:\s+#.*)?$/.test(value) ? [] : undefined;
-    const node = { ...line, indent, key, raw: block ? '' : value, block, children: [] };
+    const node = { start: line.start, end: line.end, indent, key, raw: block ? '' : value, block, children: [] };
     (this.last?.children ?? this.nodes).push(node);
     this.open.push(node);
     this.reach(line);
@@ -93,15 +93,18 @@ export function readYaml(document: Document, span: Span = document): Yaml {
     const line = { start, end: document.lineEnd(start) };
     const whole = document.text(start, line.end);
     const text = whole.trim();
-    const indent = whole.length - whole.trimStart().length;
+    const margin = whole.slice(0, whole.length - whole.trimStart().length);
+    const indent = margin.replaceAll('\t', '  ').length;
     const { last } = tree;
     const key = indent && (last || passage) ? null : TOP_KEY.exec(text);
     const [, hashes, title = ''] = (!indent && /^(#{1,6})(?:\s|$)(.*)/s.exec(text)) || [];
+    // There, `Note: ...` starts a sentence.
+    const isUnderHeading = passage ? passage.titles.length > 0 : !last && titles.length > 1;
     const before: Preceding = follows;
     follows = text ? 'text' : before === 'heading' ? before : 'gap';
     if (!text) continue;
     if (last?.block && indent > last.indent) tree.extend(line, text);
-    else if (passage && document.blockAt(start + indent)) passage.end = line.end;
+    else if (passage && document.blockAt(start + margin.length)) passage.end = line.end;
     else if (hashes !== undefined) {
       // A comment, unless prose turns out to follow.
       titles = [...Array.from({ length: hashes.length - 1 }, (_, level) => titles[level] ?? ''), title.trim()];
@@ -111,7 +114,7 @@ export function readYaml(document: Document, span: Span = document): Yaml {
       tree.close();
       passage = undefined;
     } else if (!passage && !indent && (/^```ya?ml$/.test(text) || (last && text === '```'))) tree.close();
-    else if (key && !(passage?.titles.length && /^[A-Z][a-z]|^\S+ /.test(key[0]))) {
+    else if (key && !(isUnderHeading && /^[A-Z][a-z]|^\S+ /.test(key[0]))) {
       tree.close();
       tree.add(line, indent, key[1], text.slice(key[0].length).trim());
       [passage, titles] = [undefined, []];

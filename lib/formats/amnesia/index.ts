@@ -96,7 +96,7 @@ function detailsOf(notes: Notes, state: CurrentState, warnings: Fact[]): Details
         questions.filter(({ mark }) => stateOfMark(mark) !== 'done'),
       ),
     constraints: factsUnder(prompt, 'constraints'),
-    commands,
+    commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
     test,
     notes: state.others,
     warnings,

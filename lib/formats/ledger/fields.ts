@@ -36,8 +36,10 @@ export interface Fields extends Record<Meaning | 'notes', Fact[]> {
   nodes: YamlNode[];
 }
 
-const meaningOf = (key: string | undefined): Meaning | undefined =>
-  MEANINGS.find(([, pattern]) => pattern.test(keyName(key)))?.[0];
+function meaningOf(key: string | undefined): Meaning | undefined {
+  const name = keyName(key);
+  return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0];
+}
 
 function addNode(fields: Fields, document: Document, node: YamlNode): void {
   const meaning = meaningOf(node.key);

@@ -13,7 +13,7 @@ export interface Phase extends Fact {
 
 const STATUS_NAMES = ['status', '状态', '狀態'];
 const PHASE_TITLE =
-  /^[^a-z\d\u3400-\u9fff]{0,8}(?:(?:phase|stage|阶段|階段) ?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,4}[阶階]段)/i;
+  /^[^a-z\d\u3400-\u9fff]{0,8}(?:(?:phase(?!s)|stage(?!s)|阶段|階段) ?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,4}[阶階]段)/i;
 
 const STATES: [Todo['state'], RegExp][] = [
   ['open', /^(?:not |incomplete|pending|planned|todo|to do|未|待|⬜|⏳)/],

@@ -1,5 +1,17 @@
 import type { Document } from '../../markdown/document.ts';
-import { factAt, factsUnder, sectionsNamed, sectionsOf, valueNamed } from '../../markdown/sections.ts';
+import { findField } from '../../markdown/items.ts';
+import {
+  factAt,
+  factsOf,
+  factsUnder,
+  inlineValue,
+  joinFacts,
+  ownItems,
+  preamble,
+  type Section,
+  sectionsOf,
+  valueNamed,
+} from '../../markdown/sections.ts';
 import { type Fact, openTodos, type Status, type Todo } from '../../task.ts';
 import { clip, count } from '../../text/plain.ts';
 import { checkboxesIn, type Phase, phaseNumber, phasesOf } from './phases.ts';
@@ -24,17 +36,27 @@ const isReady = ({ state }: Todo): boolean => state === 'open' || state === 'doi
 const firstReady = (todos: Todo[]): Todo | undefined =>
   todos.find(({ state }) => state === 'doing') ?? todos.find(isReady);
 
-/** Each goal belongs to the part of the file that holds it, unless that part is a phase. */
-function goalSectionsOf(document: Document, phases: Phase[]) {
-  const sections = sectionsNamed(document, ...GOAL_NAMES);
-  const [first] = sections;
-  const leads = first && phases[0] && document.lineNumber(first.heading.start) < phases[0].line;
-  return leads ? sections.filter(({ heading }) => heading.level <= first.heading.level) : sections;
+/** The goals of whole plans. One that stands inside a phase is that phase's. */
+function goalSectionsOf(document: Document, phases: Phase[]): Section[] {
+  const phaseLines = new Set(phases.map(({ line }) => line));
+  let phaseEnd = 0;
+  const goals = sectionsOf(document).filter(({ heading, body, name }) => {
+    if (phaseLines.has(document.lineNumber(heading.start))) phaseEnd = body.end;
+    return heading.start >= phaseEnd && GOAL_NAMES.includes(name);
+  });
+  return goals.filter(({ heading }) => heading.level <= (goals[0] as Section).heading.level);
+}
+
+function goalOf(document: Document, [section]: Section[]): Fact | undefined {
+  if (section && inlineValue(section)) return factAt(document, section.heading.start, inlineValue(section));
+  if (section) return joinFacts(factsOf(document, ownItems(document, section)));
+  const field = findField(preamble(document), ...GOAL_NAMES);
+  return field?.value ? factAt(document, field.item.start, field.value) : undefined;
 }
 
 /** A file that has served one task after another does not say which is current. */
-function manyPlans(document: Document, goals: ReturnType<typeof goalSectionsOf>, todos: Todo[]): Plan {
-  const { level, start } = (goals[0] as (typeof goals)[number]).heading;
+function manyPlans(document: Document, goals: Section[], todos: Todo[]): Plan {
+  const { level, start } = (goals[0] as Section).heading;
   const holders = sectionsOf(document)
     .filter(({ heading }) => heading.level === Math.max(2, level - 1))
     .flatMap(({ heading, title, body }) => {
@@ -77,7 +99,7 @@ export function readPlan(document: Document): Plan {
   const goals = goalSectionsOf(document, phases);
   if (goals.length > 1) return manyPlans(document, goals, todos);
 
-  const goal = valueNamed(document, ...GOAL_NAMES);
+  const goal = goalOf(document, goals);
   const heading = sectionsOf(document).find(({ heading }) => heading.level === 1);
   const title = heading && factAt(document, heading.heading.start, heading.title);
   const hasGoal = goal && !isPlaceholder(goal);
@@ -89,8 +111,9 @@ export function readPlan(document: Document): Plan {
     phases.find(({ state }) => state === 'doing') ?? phases.find(({ state }) => state && state !== 'done');
   const stated = valueNamed(document, 'current phase', '当前阶段', '當前階段', '目前階段');
   const status = statusOf(phases, todos, current);
+  const todoLines = new Set(todos.map(({ line }) => line));
   const [statedNext] = factsUnder(document, 'next step', 'next steps', 'next action', '下一步').filter(
-    (fact) => !isPlaceholder(fact) && !todos.some(({ line }) => line === fact.line),
+    (fact) => !isPlaceholder(fact) && !todoLines.has(fact.line),
   );
   const next = firstReady(current ? current.todos : todos) ?? statedNext ?? current;
   // What a finished phase left unticked is the least likely to be wanted.
