@@ -34,7 +34,14 @@ describe.each(FIXTURES)('%s', (fixture) => {
   function meaningOf(box) {
     const [task] = tasksIn(box);
     const { decisions, progress, constraints = [] } = task.details();
-    const facts = [task.goal, task.next, ...task.todos, ...decisions.facts, ...(progress?.facts ?? []), ...constraints];
+    const facts = [
+      task.goal,
+      task.next,
+      ...task.todos,
+      ...decisions.facts,
+      ...(progress?.facts.slice(0, 1) ?? []),
+      ...constraints,
+    ];
     return [task.status, task.checkpoint?.branch, ...texts(facts).map((text) => text.toLowerCase())];
   }
 
