@@ -119,8 +119,10 @@ export function entriesMatching(document: Document, entries: Entry[], pattern: R
 
 function pinnedEntries(document: Document, entries: Entry[]): Entry[] {
   const pinned = new Set<Entry>();
+  let lineEnd = 0;
   for (const { index } of document.raw.matchAll(/pinned(?:\)|\*{0,2}:\*{0,2} *(?:yes|true)\b)/gi)) {
-    if (document.blockAt(index)) continue;
+    if (index < lineEnd || document.blockAt(index)) continue;
+    lineEnd = document.lineEnd(index);
     const heading = document.headings[indexAt(document.headings, index)];
     const at = indexAt(entries, index);
     if (heading && index < heading.end) {
@@ -172,7 +174,10 @@ export const EMPTY_LOG: Log = { facts: [], pinned: 0, total: 0 };
 
 export function readLog(document: Document | undefined, recent: number): Log {
   if (!document) return EMPTY_LOG;
-  const entries = entriesOf(document);
+  const [title] = document.headings;
+  // What stands above the file's title is a preface.
+  const start = title?.level === 1 && title.start < 500 ? title.start : 0;
+  const entries = entriesOf(document).filter((entry) => entry.start >= start);
   return logOf(document, entries, pinnedEntries(document, entries), recent, (entry) => entryText(document, entry));
 }
 

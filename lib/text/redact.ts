@@ -14,10 +14,14 @@ const REFERENCE =
   /^["'`]?(?:\$[{(]|\$[A-Za-z_]+["'`]?$|\$[A-Z][A-Z\d]*_|<|\{|%\w+%|\*{3}|\.{3}|…|\[redacted|x{3,}["'`]?$|(?:process|os|env|self|this|config|req|secrets)\.|[\w.]{1,80}\(|(?:true|false|null|none|undefined|string)\b)/i;
 const isValue = (secret: string): boolean => !REFERENCE.test(secret);
 
+const LOCATION = /^["'`]?(?:https?:\/\/|[\w.-]{1,80}\/[\w./-]{1,200}\.[a-z]{1,4}(?::\d+)?["'`.]{0,2}$)/;
+const isTokenCount = (secret: string, leadIn: string): boolean => /^token/i.test(leadIn) && /^\d{1,6}\W?$/.test(secret);
+
 // After a colon or a space, prose is likelier than a secret ("token: expired").
 const isUnlikeProse = (secret: string): boolean =>
   isValue(secret) &&
   secret.length >= 6 &&
+  !LOCATION.test(secret) &&
   !/^`?(?:[A-Z\d]+(?:_[A-Z\d]+)+|\d{1,4}-\w[\w-]{0,12}|[~.]{0,2}\/\S*)`?\.?$/.test(secret) &&
   /^["']|\d|^[!-~]+[A-Z].*[A-Z]|^[a-z]{20}/.test(secret) &&
   /^[!-~][ -~]*$/.test(secret);
@@ -58,7 +62,8 @@ const SHAPES: Shape[] = [
     kind: 'password or key',
     pattern:
       /((?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|(?:api|access|secret|private)[_ -]?key|密码|密碼|密钥|パスワード)[*"'`]{0,2} {0,4}[:=：]\*{0,2} {0,4}|--(?:password|token|secret|api-key) )("[^"\n]{4,256}"|'[^'\n]{4,256}'|[^\s,;|，。=][^\s,;|，。]{3,})/gi,
-    accepts: (secret, leadIn) => (leadIn.endsWith('=') ? isValue(secret) : isUnlikeProse(secret)),
+    accepts: (secret, leadIn) =>
+      !isTokenCount(secret, leadIn) && (leadIn.endsWith('=') ? isValue(secret) : isUnlikeProse(secret)),
   },
   {
     kind: 'password on a command line',
@@ -79,18 +84,27 @@ const ANY_HINT = new RegExp(HINT, 'i');
 /** The same test for text held as one character a byte. */
 export const hintsInBytes = (): RegExp => new RegExp(Buffer.from(HINT).toString('latin1'), 'gi');
 
-function mask(text: string, onFound?: (kind: string) => void): string {
-  if (!ANY_HINT.test(text)) return text;
-  return SHAPES.reduce(
-    (masked, { kind, pattern, accepts }) =>
-      masked.replace(pattern, (whole: string, leadIn: string, secret: string) => {
-        if (accepts && !accepts(secret, leadIn)) return whole;
-        onFound?.(kind);
-        return leadIn + MASK;
-      }),
-    text,
-  );
+const MAX_REREAD = 256;
+
+function maskShape(text: string, { kind, pattern, accepts }: Shape, onFound?: (kind: string) => void): string {
+  let [masked, copied] = ['', 0];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [, leadIn = '', secret = ''] = match;
+    if (!accepts || accepts(secret, leadIn)) {
+      onFound?.(kind);
+      masked += text.slice(copied, match.index + leadIn.length) + MASK;
+      copied = pattern.lastIndex;
+    } else if (secret.length <= MAX_REREAD) {
+      // What was no secret may be the lead-in of one, as in "token: password: ...".
+      pattern.lastIndex = match.index + leadIn.length;
+    }
+  }
+  return masked + text.slice(copied);
 }
+
+const mask = (text: string, onFound?: (kind: string) => void): string =>
+  ANY_HINT.test(text) ? SHAPES.reduce((masked, shape) => maskShape(masked, shape, onFound), text) : text;
 
 // Invisible characters go first: removing one later could join two halves of a secret.
 export const redact = (text: string): string => mask(printable(text));

@@ -1,4 +1,4 @@
-import type { Document } from '../../markdown/document.ts';
+import { type Document, indexAt, type Span } from '../../markdown/document.ts';
 import { type Item, itemsIn } from '../../markdown/items.ts';
 import { hasRestrictedLabel, isRestricted } from '../../markdown/log.ts';
 import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../markdown/sections.ts';
@@ -56,15 +56,16 @@ export function readResources(document: Document | undefined): Resources {
     hasRestrictedLabel(row.item.source);
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
   const hiddenIds = new Set<string>();
-  const closedSections = sectionsOf(document).filter((section) => {
+  const closed: Span[] = [];
+  for (const section of sectionsOf(document)) {
     const labelled = ownItems(document, section).some(
       ({ kind, source, indent }) =>
         kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source),
     );
-    return labelled || isMarked(section.title);
-  });
-  const isInClosedSection = ({ start }: Item): boolean =>
-    closedSections.some(({ body }) => start >= body.start && start < body.end);
+    if ((labelled || isMarked(section.title)) && section.body.start >= (closed.at(-1)?.end ?? 0))
+      closed.push(section.body);
+  }
+  const isInClosedSection = ({ start }: Item): boolean => start < (closed[indexAt(closed, start)]?.end ?? 0);
 
   for (const row of rows) {
     if (

@@ -1,0 +1,130 @@
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn } from './support.ts';
+
+/** The files of an older task directly in the container, beside a slot. */
+function flatLayout() {
+  const box = started('--slot', 'other');
+  fs.copySync(byHand().path(FERRY), box.path('.task-state'));
+  return box;
+}
+
+describe('setting a task aside', () => {
+  test.each([
+    [['pause'], 'paused'],
+    [['block', 'Fog'], 'blocked'],
+    [['complete'], 'completed'],
+  ])('%j is undone by reopen', (args, status) => {
+    const box = started('--requirements', 'Feed;Board');
+    box.ok(...args);
+    expect(taskIn(box).status).toBe(status);
+    expect(box.ok('reopen').includes('Still listed: 1 blocker')).toBe(status === 'blocked');
+    expect(taskIn(box).status).toBe('active');
+    expect(box.json('verify').findings).toEqual([]);
+  });
+
+  test('clearing the last blocker makes the task active, and the log remembers it', () => {
+    const box = started();
+    box.ok('block', 'Fog');
+    box.write(`${MAIN}/blockers.md`, '# Blockers\n- Strike\n');
+    box.ok('save', '--unblock', 'fog');
+    expect(taskIn(box).status).toBe('blocked');
+    box.ok('save', '--unblock', 'strike');
+    expect(taskIn(box).status).toBe('active');
+    expect(box.read(`${MAIN}/progress.md`)).toContain('No longer blocked by: Strike');
+  });
+
+  test('an archived task keeps its bytes, and comes back from a subfolder', () => {
+    const box = byHand();
+    const before = filesIn(box, FERRY);
+    expect(filesIn(box, box.json('archive').to)).toEqual(before);
+    box.write('src/a', '');
+    box.ok('reopen', { cwd: 'src' });
+    expect(taskIn(box)).toMatchObject({ id: '.task-state/ferry', status: 'active' });
+  });
+
+  test('an archived task never replaces one of the same name', () => {
+    const box = started();
+    box.ok('init', '--goal', 'Newer', '--force');
+    expect(box.run('reopen').stderr).toContain('--as NAME');
+    box.ok('reopen', 'main', '--as', 'older');
+    expect(box.read('.task-state/older/task_state.md')).toContain('Ship the kiosk');
+    expect(box.read(`${MAIN}/task_state.md`)).toContain('Newer');
+  });
+
+  test('archiving a task that lies in the container leaves the slots there', () => {
+    const box = flatLayout();
+    box.ok('archive', '--slot', 'main');
+    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['archive', 'other']);
+  });
+});
+
+describe('migrating', () => {
+  test('previews, then moves with pointers updated and history and times untouched', () => {
+    const box = byHand();
+    const before = filesIn(box);
+    const { savedAt } = taskIn(box);
+    expect(box.ok('migrate')).toContain('.task-state-ferry  ->  .task-state/ferry');
+    expect(filesIn(box)).toEqual(before);
+
+    const { id, rewritten } = box.json('migrate', '--apply');
+    expect(rewritten).toEqual(['.task-state/ferry/task_state.md']);
+    expect(box.read(rewritten[0])).toContain('](../../docs/board.md)\n- .task-state/ferry/findings.md');
+    expect(box.read('.task-state/ferry/progress.md')).toBe(before[`${FERRY}/progress.md`]);
+    expect(taskIn(box).savedAt).toBeCloseTo(savedAt, -1);
+    expect(box.ok('migrate', '--resolve', `${FERRY}/findings.md`)).toBe('.task-state/ferry/findings.md');
+    expect(box.run('migrate', '--resolve', `${FERRY}/none.md`).exitCode).toBe(1);
+    expect(box.ok('migrate', '--apply')).toBe('Nothing to migrate.');
+
+    box.ok('migrate', '--rollback', id);
+    fs.removeSync(box.path('.task-state'));
+    expect(filesIn(box)).toEqual(before);
+  });
+
+  test('the checkpoint stays exact, and generated lines stay generated', () => {
+    const box = byHand();
+    box.ok('save', '--next', `Read ${FERRY}/plan.md`);
+    const { checkpoint } = taskIn(box);
+    box.ok('migrate', '--apply');
+    expect(taskIn(box).checkpoint).toEqual(checkpoint);
+    box.ok('save', '--next', 'Something else');
+    expect(box.read('.task-state/ferry/snapshot.md')).not.toContain('plan.md');
+  });
+
+  test('a task in the container moves to a slot of its own', () => {
+    const box = flatLayout();
+    edit(
+      box,
+      '.task-state/task_state.md',
+      `${FERRY}/findings.md`,
+      '.task-state/findings.md and .task-state/other/plan.md',
+    );
+    expect(box.run('migrate', '--apply', '--as', 'other').stderr).toContain('that name is taken');
+    box.ok('migrate', '--apply', '--as', 'kiosk');
+    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['.migrations', 'kiosk', 'other']);
+    expect(box.read('.task-state/kiosk/task_state.md')).toContain(
+      '.task-state/kiosk/findings.md and .task-state/other/plan.md',
+    );
+  });
+
+  test.each([
+    ['an edit', (box) => append(box, '.task-state/ferry/findings.md', '- Later\n')],
+    ['a new file', (box) => box.write('.task-state/ferry/new.md', 'Later\n')],
+    ['a task at the old path', (box) => box.write(`${FERRY}/plan.md`, 'Later\n')],
+  ])('a rollback refuses to lose %s', (_, work) => {
+    const box = byHand();
+    const { id } = box.json('migrate', '--apply');
+    work(box);
+    const before = filesIn(box);
+    expect(box.run('migrate', '--rollback', id).stderr).toContain('would lose work');
+    expect(filesIn(box)).toEqual(before);
+  });
+
+  test('a journal that names files outside the state is not followed', () => {
+    const box = byHand();
+    const { id } = box.json('migrate', '--apply');
+    edit(box, `.task-state/.migrations/${id}.json`, /"\.task-state-ferry"/g, '".task-state/../src"');
+    expect(box.run('migrate', '--rollback', id).stderr).toContain('no migration is named');
+    expect(box.exists('src')).toBe(false);
+  });
+});

@@ -1,0 +1,129 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { phaseLabel, phasesOf } from '../../lib/formats/mrs/plan.ts';
+import { problemLog } from '../../lib/formats/mrs/problems.ts';
+import { readResources } from '../../lib/formats/mrs/resources.ts';
+import { Document } from '../../lib/markdown/document.ts';
+import { setValue } from '../../lib/markdown/edit.ts';
+import { itemsIn } from '../../lib/markdown/items.ts';
+import { readLog } from '../../lib/markdown/log.ts';
+import { valueNamed } from '../../lib/markdown/sections.ts';
+import { todoFrom } from '../../lib/markdown/todos.ts';
+import { parseDate } from '../../lib/text/dates.ts';
+import { oneLine } from '../../lib/text/plain.ts';
+import { credentialKind, hintsInBytes, redact } from '../../lib/text/redact.ts';
+
+fc.configureGlobal({ seed: 20260304, numRuns: 500 });
+
+const documentOf = (text: string) => new Document('notes.md', Buffer.from(text));
+const joined = (parts: string[], glue = '') =>
+  fc.array(fc.constantFrom(...parts), { size: 'medium' }).map((list) => list.join(glue));
+
+// biome-ignore format: a list of fragments
+const FRAGMENTS = ['\n', '\r\n', '\r', ' ', '\t', '#', '## ', '## Goal', '## P1', '- ', '- [ ] ', '[', '(', '1. ', '|', '|---|', '<!--', '-->', '--', '<', '>', '!', '```', '~~~', '`', '*', '_', '\\', ':', '=', '•', 'a', '1', '.', '中', '😀', '\ufeff', 'R1', 'Phase 1', 'Pinned: yes', 'sensitivity', 'token=', '://', '://a:', '@', 'curl ', 'eyJ', 'sk-', '?', '2026-03-'];
+
+function readEverything(text: string): Document {
+  const document = documentOf(text);
+  for (const item of itemsIn(document, document).slice(0, 100)) todoFrom(document, item);
+  valueNamed(document, 'goal');
+  readLog(document, 5);
+  readResources(document);
+  problemLog(document);
+  phasesOf(document);
+  phaseLabel(text);
+  parseDate(text);
+  return document;
+}
+
+describe('redaction', () => {
+  const secret = fc.stringMatching(/^[A-Za-z0-9]{24,40}$/).map((text) => `Zq7${text}`);
+  // biome-ignore format: a list of shapes
+  const shape = fc.constantFrom('postgres://user:§@db.invalid/x', 'redis://:§@cache.invalid', 'https://§@git.invalid/r', 'https://x.invalid/?a=1&access_token=§', 'https://x.invalid/?key=§', 'Authorization: Basic §', 'Bearer §', 'ghp_§', 'sk-ant-§', 'sk_live_§', 'xoxb-§', 'DB_PASSWORD=§', 'DB_PASS=§', '"api_key": "§"', '**Token:** §', '密码：§', 'パスワード: §', '--password §', 'curl -u me:§', 'https://hooks.slack.com/services/§', '-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----');
+  // biome-ignore format: a list of words
+  const prose = joined(['the', 'token', 'token:', 'expired', 'password', 'reset', 'bearer', 'of', 'key', 'secret', 'is', 'passed', 'task-state-billing-and-invoices', 'risk-assessment-for-the-rollout', 'https://example.invalid:8080/a@b', 'git@example.invalid:a/b.git', '$API_TOKEN', '密码', '重置'], ' ');
+
+  test('a planted credential vanishes, and both the refusal and the scan of bytes see it', () => {
+    fc.assert(
+      fc.property(prose, shape, secret, prose, (before, form, value, after) => {
+        const text = `${before} ${form.replace('§', value)} ${after}`;
+        expect(redact(text)).not.toContain(value);
+        expect(credentialKind(text)).toBeDefined();
+        expect(Buffer.from(form.replace('§', value)).toString('latin1')).toMatch(hintsInBytes());
+      }),
+    );
+  });
+
+  test('revisions, folder names and prose survive', () => {
+    fc.assert(
+      fc.property(prose, fc.stringMatching(/^[0-9a-f]{40}$/), (words, revision) => {
+        const text = `${words} at ${revision}`;
+        expect(redact(text)).toBe(text);
+      }),
+    );
+  });
+
+  test.each([
+    'Set max_token=4096 in the request',
+    'The token: expired after an hour',
+    'password=$DB_PASSWORD',
+    'Use Bearer authentication',
+    'token: getAccessToken()',
+    'The secret: src/config/v2.ts holds its name',
+    'first_pass=true',
+  ])('%s is no credential', (text) => expect(credentialKind(text)).toBeUndefined());
+});
+
+describe('Markdown', () => {
+  test('any text can be read, into items that lie in order inside it', () => {
+    fc.assert(
+      fc.property(joined(FRAGMENTS), (text) => {
+        const document = readEverything(text);
+        const bounds = itemsIn(document, document).flatMap(({ start, end }) => [start, end]);
+        expect([...bounds, document.end]).toEqual([...bounds, document.end].sort((a, b) => a - b));
+        expect(redact(text).isWellFormed()).toBe(true);
+      }),
+    );
+  });
+
+  test('any value that is written reads back, and leaves the next section alone', () => {
+    fc.assert(
+      fc.property(joined(FRAGMENTS), (start) => {
+        const text = `${start}z`;
+        const written = setValue(documentOf('## Goal\nold\n\n## Status\nactive\n<!-- note -->\n'), 'Goal', text);
+        expect([valueNamed(written, 'goal').text, valueNamed(written, 'status').text]).toEqual([
+          oneLine(text),
+          'active',
+        ]);
+      }),
+    );
+  });
+
+  test.each([
+    ...FRAGMENTS,
+    '<!--\n',
+    '```a\n',
+    '## a\n',
+    '## R1 restricted\n- a\n',
+    '| a |\n',
+    'a\n',
+    '- a\n',
+    'pinned)',
+    ' (added: ',
+  ])('a megabyte of %j is read to the end', (fragment) => {
+    const run = fragment.repeat(1_000_000 / fragment.length);
+    const document = readEverything(`## Goal\n- x${run}y\n\n## Status ${run.slice(0, 200_000)}z\n\n## Last\nreached\n`);
+    expect(valueNamed(document, 'last').text).toBe('reached');
+    expect(redact(`key: ${run} reached`)).toMatch(/reached$/);
+  });
+});
+
+test.each([
+  ['2026-03-04 16:20', [2026, 2, 4, 16, 20]],
+  ['2026/3/4', [2026, 2, 4]],
+  ['2026年3月4日 16:20', [2026, 2, 4, 16, 20]],
+  ['20260304_1620', [2026, 2, 4, 16, 20]],
+  ['March 4th, 2026 4:20 pm', [2026, 2, 4, 16, 20]],
+  ['25.03.2026', [2026, 2, 25]],
+  ['03/04/2026', undefined],
+  ['2026-13-01', undefined],
+])('the date %s', (text, parts) => expect(parseDate(text)).toBe(parts && new Date(...parts).getTime()));

@@ -1,0 +1,93 @@
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { append, byHand, FERRY, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+
+test('a problem keeps its id from the first attempt to the fix, and leaves its neighbours alone', () => {
+  const box = byHand();
+  const file = `${FERRY}/problems.md`;
+  const before = box.read(file);
+  expect(box.json('problem', 'add', 'The board flickers')).toMatchObject({ id: 'P002', path: file });
+  box.ok('problem', 'add', 'The fan is loud');
+  box.ok('problem', 'attempt', 'p2', 'A new cable');
+  box.ok('problem', 'attempt', 'P002', 'Lower brightness');
+  expect(texts(taskIn(box).details().problems.facts)).toContain(
+    'P002 (open): The board flickers. Tried: A new cable; Lower brightness',
+  );
+  expect(box.run('problem', 'resolve', 'P002', '--resolution', 'Vsync').exitCode).toBe(2);
+  box.ok('problem', 'resolve', 'P002', '--resolution', 'Vsync', '--verification', 'An hour of video');
+  box.ok('problem', 'resolve', 'P002', '--resolution', 'Double buffering');
+  expect(box.read(file).startsWith(before)).toBe(true);
+  expect(box.read(file)).toMatch(
+    /### Attempts\n- [\d-]+: A new cable\n- [\d-]+: Lower brightness\n.*"Vsync"\n\n## P003/,
+  );
+  expect(taskIn(box).fixes.read()[1].read()).toMatchObject({ id: 'P002', text: 'Double buffering' });
+  expect(box.json('verify').findings.filter((finding) => finding.file === 'problems.md')).toEqual([]);
+});
+
+test('a recurrence is sent to the existing id, and a wrong id changes nothing', () => {
+  const box = byHand();
+  const before = filesIn(box);
+  expect(
+    box.run('problem', 'add', 'Again', '--signature', 'connect ETIMEDOUT', '--scope', 'env=kiosk').stderr,
+  ).toContain('attempt P001');
+  expect(box.run('problem', 'attempt', 'P009', 'x').stderr).toContain('no problem P009');
+  expect(box.run('resource', 'update', 'R9', '--env', 'x').stderr).toContain('no resource R9');
+  expect(box.run('resource', 'add', 'https://feed.example.invalid/v2', '--name', 'x').stderr).toContain('update R1');
+  expect(box.run('resource', 'add', 'x', '--name', 'x', '--type', 'thing').exitCode).toBe(2);
+  expect(filesIn(box)).toEqual(before);
+});
+
+test('a problem with few fields gains those that it needs', () => {
+  const box = started();
+  append(box, `${MAIN}/problems.md`, '\n## P007: Terse\n- Status: open\n');
+  box.ok('problem', 'attempt', 'P007', 'Waiting');
+  expect(box.read(`${MAIN}/problems.md`)).toMatch(
+    /- Status: open\n- \*\*Tried:\*\* Waiting\n\n### Attempts\n- .*Waiting\n$/,
+  );
+});
+
+test('a resource is added to the table, and an update changes only the cells named', () => {
+  const box = byHand();
+  const file = `${FERRY}/utils.md`;
+  expect(box.ok('resource', 'add', 'http://localhost:8080', '--name', 'Preview', '--access', 'cat a | less')).toContain(
+    file,
+  );
+  const added = box.read(file);
+  expect(added).toContain(
+    '|\n| R3 | local-process | Preview | http://localhost:8080 | — | cat a \\| less | internal | — |\n\n## Notes',
+  );
+  box.ok('resource', 'update', 'r1', '--sensitivity', 'restricted');
+  expect(box.read(file)).toBe(added.replace('| public |', '| restricted |'));
+  expect(texts(taskIn(box).details().resources.facts)).toEqual([
+    'R3 Preview: http://localhost:8080 (access: cat a | less)',
+    '(2 restricted items withheld)',
+  ]);
+});
+
+test('scan drafts restricted rows without credentials, and writes only when asked', () => {
+  const box = byHand();
+  append(
+    box,
+    `${FERRY}/findings.md`,
+    '- See [tides](https://tides.example.invalid/a), https://feed.example.invalid/v2.\n- 数据库：mysql://u:FAKEPW@db.invalid/x，日志在 /var/log/kiosk\n<!-- https://comment.invalid -->\n',
+  );
+  const before = filesIn(box);
+  expect(box.json('resource', 'scan').drafts).toMatchObject([
+    { id: 'R3', type: 'web-page', pointer: 'https://tides.example.invalid/a', file: 'findings.md', line: 5 },
+    { id: 'R4', type: 'database', pointer: 'mysql://u:[redacted]@db.invalid/x', line: 6 },
+    { id: 'R5', type: 'local-path', pointer: '/var/log/kiosk' },
+  ]);
+  expect(filesIn(box)).toEqual(before);
+  expect(box.ok('resource', 'scan', '--write')).toContain('findings.md:6 still holds a credential');
+  expect(box.read(`${FERRY}/utils.md`)).not.toContain('FAKEPW');
+  expect(JSON.stringify(taskIn(box).details().resources)).not.toContain('tides');
+  expect(box.json('resource', 'scan').drafts).toEqual([]);
+});
+
+test('a task in another format is refused with the file to edit', () => {
+  const box = started();
+  fs.removeSync(box.path('.task-state'));
+  box.write('task_plan.md', '# Task Plan\n\n## Goal\nPaint the pier\n\n### Phase 1: Sand\n- [ ] Sand it\n');
+  for (const args of [['save'], ['problem', 'add', 'x'], ['resource', 'scan'], ['archive']])
+    expect(box.run(...args)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('task_plan.md by hand') });
+});
