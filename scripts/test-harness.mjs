@@ -26,7 +26,11 @@ if (!existsSync(grok)) {
   renameSync(`${grok}.${process.pid}`, grok);
 }
 
-const isolation = [process.getuid() === 0 ? '-n' : '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const [uid, gid] = [process.getuid(), process.getgid()];
+const loopbackUp = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+// Others are root only to bring loopback up: Codex keeps a folder in /tmp for each user id, and checks its owner.
+const isolation =
+  uid === 0 ? ['-n', ...loopbackUp] : ['-rn', ...loopbackUp, 'unshare', `--map-user=${uid}`, `--map-group=${gid}`];
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project', 'harness'];
 const { exitCode = 1 } = execaSync('unshare', [...isolation, ...vitest, ...process.argv.slice(2)], {
   cwd: root,

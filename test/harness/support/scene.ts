@@ -3,6 +3,8 @@ import { installed } from '../../support/hooks.ts';
 export const DIGEST = "carryover: the saved state of this project's task";
 export const REMINDER = 'carryover: the task notes are behind the code';
 export const LOOK = { shell: 'ls' };
+/** They differ, since a harness may end a turn that repeats itself. */
+export const looks = (length) => Array.from({ length }, (_, index) => ({ shell: `echo look ${index}` }));
 export const COMMAND = '~/.local/share/carryover/carryover';
 
 /** All three harnesses installed together, in a home that no sandbox may write. */
