@@ -43,7 +43,7 @@ may_hold_state() {
 }
 cd -P . && folder=$PWD || exit 0
 until may_hold_state "$folder"; do
-  [ -d "$folder/.git" ] || [ -z "$folder" ] && exit 0
+  [ -e "$folder/.git/HEAD" ] || [ -z "$folder" ] && exit 0
   folder=\${folder%/*}
 done
 

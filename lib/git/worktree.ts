@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { entriesOf, readTextIfAny } from '../files/read.ts';
 
@@ -14,8 +14,11 @@ const firstLine = (path: string): string => readTextIfAny(path)?.split('\n')[0]?
 export function worktreeAt(folder: string): Worktree | undefined {
   const dotGit = join(folder, '.git');
   if (!existsSync(dotGit)) return undefined;
-  if (statSync(dotGit).isDirectory()) return { top: folder, gitFolder: dotGit, kind: 'main' };
-  const gitFolder = resolve(folder, firstLine(dotGit).replace(/^gitdir: */, ''));
+  if (existsSync(`${dotGit}/HEAD`)) return { top: folder, gitFolder: dotGit, kind: 'main' };
+  // A sandbox may leave an empty .git folder as a mount point, which is no repository.
+  const link = /^gitdir: *(.+)/.exec(firstLine(dotGit))?.[1];
+  if (!link) return undefined;
+  const gitFolder = resolve(folder, link);
   if (existsSync(join(gitFolder, 'commondir'))) return { top: folder, gitFolder, kind: 'linked' };
   return { top: folder, gitFolder, kind: /[\\/]modules[\\/]/.test(gitFolder) ? 'submodule' : 'main' };
 }

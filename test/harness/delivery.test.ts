@@ -1,0 +1,126 @@
+import { describe, expect, test } from 'vitest';
+import { GOAL } from '../support/hooks.ts';
+import { AGENTS, COMPACTION_TOKENS, startAgent } from './support/agent.ts';
+import { DIGEST, digestIn, edit, LOOK, nextRequest, occurrences, REMINDER, scene, turns } from './support/scene.ts';
+
+function expectOneDigest(request, nextAction) {
+  expect(occurrences(request, DIGEST)).toBe(1);
+  expect(digestIn(request)).toContain(GOAL);
+  expect(digestIn(request)).toContain(`Next action: ${nextAction}`);
+}
+
+describe.each(AGENTS)('%s', (name) => {
+  test('gets the current digest once at start, after /clear, after /compact and after a compaction in mid-turn', async () => {
+    const box = scene();
+    const agent = await startAgent(name, box);
+    expectOneDigest(await nextRequest(name, agent), 'Add the over-refund check');
+
+    box.ok('save', '--next', 'Step after the clear');
+    await agent.clear();
+    expectOneDigest(await nextRequest(name, agent), 'Step after the clear');
+
+    box.ok('save', '--next', 'Step after the manual compaction');
+    const summarising = (await agent.compact()).filter(({ kind }) => kind === 'compaction');
+    expect(summarising[0].text).toContain(GOAL);
+    if (name === 'claude') expect(summarising[0].text).toContain('Step after the manual compaction');
+    expectOneDigest(await nextRequest(name, agent), 'Step after the manual compaction');
+
+    box.ok('save', '--next', 'Step after the automatic compaction');
+    const requests = await agent.prompt('A long turn.', { tools: [LOOK, LOOK], tokens: COMPACTION_TOKENS[name] });
+    const compaction = requests.findLastIndex(({ kind }) => kind === 'compaction');
+    expect(requests.find(({ kind }) => kind === 'compaction').text).toContain(GOAL);
+    expectOneDigest(turns(requests.slice(compaction))[name === 'grok' ? 1 : 0], 'Step after the automatic compaction');
+    expectOneDigest(turns(requests).at(-1), 'Step after the automatic compaction');
+    expect(agent.hookFailures).toEqual([]);
+  });
+
+  test('gets the drift reminder in the next turn, once, with no extra request', async () => {
+    const agent = await startAgent(name, scene());
+    expect(turns(await agent.prompt('Add the limit.', { tools: [edit('src/limit.js')] }))).toHaveLength(2);
+    expect(agent.userMessages.join()).toContain('src/limit.js');
+    expect(await nextRequest(name, agent)).toMatch(new RegExp(`${REMINDER}.*src/limit.js.*carryover save`));
+    expect(occurrences(await nextRequest(name, agent), REMINDER)).toBe(1);
+    expect(agent.hookFailures).toEqual([]);
+  });
+
+  test('spends one extra round on saving when drift is "save", and never two', async () => {
+    const box = scene();
+    box.configure({ drift: 'save' });
+    const agent = await startAgent(name, box);
+    const requests = turns(await agent.prompt('Add the limit.', { tools: [edit('src/limit.js')] }));
+    expect(requests.map((text) => text.includes(REMINDER))).toEqual([false, false, true]);
+  });
+
+  test('gets nothing in a project without state', async () => {
+    const agent = await startAgent(name, scene({ fixture: '' }));
+    await agent.prompt('Add a file.', { tools: [edit('new.txt'), { shell: 'exit 3' }] });
+    await agent.compact();
+    await nextRequest(name, agent);
+    await agent.clear();
+    await nextRequest(name, agent);
+    expect(agent.hookRuns).toBeGreaterThan(0);
+    expect(agent.requests.map(({ text }) => text).join()).not.toMatch(
+      /carryover: (?!Keep a task|\(file)|<\/carryover-notes>/,
+    );
+    expect([...agent.hookFailures, ...agent.userMessages]).toEqual([]);
+  });
+
+  test('gets no second copy on resume, and a new one when the notes have changed', async () => {
+    const box = scene();
+    const agent = await startAgent(name, box);
+    await nextRequest(name, agent);
+    await agent.resume();
+    expect(occurrences(await nextRequest(name, agent), DIGEST)).toBe(1);
+    box.ok('save', '--next', 'Step saved while it was closed');
+    await agent.resume();
+    expect(digestIn(await nextRequest(name, agent))).toContain('Step saved while it was closed');
+  });
+
+  test('gets one digest after two compactions in a row, and after a compaction and a restart', async () => {
+    const agent = await startAgent(name, scene());
+    await nextRequest(name, agent);
+    await agent.compact();
+    if (name === 'codex') await agent.compact();
+    expectOneDigest(await nextRequest(name, agent), 'Add the over-refund check');
+    await agent.compact();
+    await agent.resume();
+    expectOneDigest(await nextRequest(name, agent), 'Add the over-refund check');
+  });
+
+  test('gets one digest and one reminder when a project install stands beside the global one', async () => {
+    const box = scene();
+    box.ok('install', '--project', '--claude', '--codex', '--grok');
+    box.commit();
+    const agent = await startAgent(name, box);
+    await agent.prompt('Add the limit.', { tools: [edit('src/limit.js')] });
+    const request = await nextRequest(name, agent);
+    expect([occurrences(request, DIGEST), occurrences(request, REMINDER)]).toEqual([1, 1]);
+    expect(agent.hookFailures).toEqual([]);
+  });
+});
+
+test.each([
+  ['amnesia-basic', 'claude'],
+  ['ledger-basic', 'codex'],
+  ['planning-basic', 'grok'],
+])('the task in %s reaches %s after /clear', async (fixture, name) => {
+  const box = scene({ fixture });
+  const [{ goal, next }] = box.json('list').tasks;
+  const agent = await startAgent(name, box);
+  await nextRequest(name, agent);
+  await agent.clear();
+  const digest = digestIn(await nextRequest(name, agent));
+  expect(digest).toContain(`Goal: ${goal}`);
+  expect(digest).toContain(`Next action: ${next}`);
+});
+
+test('a task handoff reaches the next session, in a project with no other state', async () => {
+  const box = scene({ fixture: '' });
+  const agent = await startAgent('claude', box);
+  await nextRequest('claude', agent);
+  box.ok('handoff', '--goal', 'Move the queue to the new broker', '--next', 'Drain the old queue');
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    /Move the queue to the new broker.*Drain the old queue.*matches the repository/s,
+  );
+});

@@ -1,0 +1,289 @@
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { deadPid, filesIn, GOAL, installed, NOTES } from './support/hooks.ts';
+import { HARNESSES, modelText } from './support/payloads.mjs';
+
+const LIST = 'open tasks, and none is known to be';
+
+function twoTasks() {
+  const box = installed({ fixture: '' });
+  for (const slot of ['auth', 'billing']) box.ok('init', '--slot', slot, '--goal', `The ${slot} goal`);
+  return box;
+}
+
+/** A session that did `steps` and whose process is gone. */
+function crashed(box, steps, options = {}, id = 'earlier') {
+  const session = box.session(id, { pid: deadPid(), ...options });
+  session.start();
+  session.did(...steps);
+  return session;
+}
+
+describe('own task', () => {
+  test('fault 20: compaction brings back the task that the session wrote to, not the newest', () => {
+    const box = twoTasks();
+    const session = box.session();
+    expect(session.start()).toMatch(/billing \(newest\).*auth/s);
+    session.ok('save', '--slot', 'auth', '--next', 'Rotate');
+    box.session('other').ok('save', '--slot', 'billing');
+    expect(session.start('compact')).toContain('Goal: The auth goal');
+    expect(session.start('compact')).not.toContain('billing');
+    expect(box.session('third', { pid: process.ppid }).start()).toContain(LIST);
+  });
+
+  test('fault 22: a clear keeps the task where the process links the sessions, and else asks', () => {
+    const box = twoTasks();
+    for (const harness of ['claude', 'codex']) {
+      const [first, second] = [
+        box.session(`${harness}-a`, { harness, pid: process.pid }),
+        box.session(`${harness}-b`, { harness, pid: process.ppid }),
+      ];
+      for (const [session, slot] of [
+        [first, 'auth'],
+        [second, 'billing'],
+      ]) {
+        session.start();
+        session.ok('use', slot);
+      }
+      first.fire('SessionEnd', { reason: 'clear' });
+      expect(box.session(`${harness}-a2`, { harness, pid: process.pid }).start('clear')).toContain(
+        harness === 'claude' ? 'Goal: The auth goal' : LIST,
+      );
+    }
+  });
+
+  test('writing a task by hand from the shell chooses it, and reading one does not', () => {
+    const session = twoTasks().session();
+    session.start();
+    session.shell('echo "- done" >> .task-state/auth/progress.md');
+    session.shell('cat .task-state/billing/task_state.md 2>/dev/null');
+    expect(session.start('compact')).toContain('Goal: The auth goal');
+  });
+
+  test('the only task saved on this branch is chosen, and says so', () => {
+    const box = twoTasks();
+    box.git('switch', '-qc', 'keys');
+    box.ok('save', '--slot', 'auth');
+    box.ok('save', '--slot', 'auth');
+    expect(box.session().start()).toMatch(
+      /Goal: The auth goal.*only open task saved on this branch. Also open: billing.*--slot auth/s,
+    );
+  });
+
+  test('`use` in a plain terminal sets the task for new sessions, and not for running ones', () => {
+    const box = twoTasks();
+    const running = box.session('running', { pid: process.ppid });
+    running.start();
+    running.ok('use', 'auth');
+    box.ok('use', 'billing');
+    expect(box.session('new').start()).toContain('Goal: The billing goal');
+    expect(running.start('compact')).toContain('Goal: The auth goal');
+  });
+
+  test('a completed task does not compete, but its own session is not handed another', () => {
+    const box = twoTasks();
+    const session = box.session();
+    session.start();
+    session.ok('save', '--slot', 'auth', '--status', 'completed');
+    expect(session.start('compact')).toMatch(/^carryover: this task is completed[^\n]*auth goal[^\n]*$/);
+    expect(box.session('next').start('clear')).toContain('Goal: The billing goal');
+  });
+});
+
+describe('unsaved work', () => {
+  test.each(HARNESSES)('is read from a %s transcript, redacted, and never stored', (harness) => {
+    const box = installed();
+    const session = box.session('s', { harness });
+    session.start();
+    session.did(
+      { request: 'First use postgres://u:FAKEPW@db.invalid/x for the trial' },
+      { command: 'npm test', failed: true, output: 'one failed' },
+      { command: 'npm run lint', failed: true, output: 'fixed later' },
+      { command: 'npm run lint' },
+      { edit: box.path('src/refund.js') },
+      { edit: '/elsewhere/private.js' },
+      { reply: 'Half done.' },
+    );
+    if (harness === 'grok') session.fire('PostCompact');
+    const digest = harness === 'grok' ? session.shell() : session.start('compact');
+    expect(digest).toContain(
+      '- Last request: First use postgres://u:[redacted]@db.invalid/x for the trial\n- The agent last said: Half done.\n- Files edited: src/refund.js\n- Last failing command: npm test → one failed\n',
+    );
+    expect(Object.values(filesIn(box.state)).join()).not.toMatch(/for the trial|FAKEPW|Half done/);
+  });
+
+  test('survives an idle session in between, and ends with a save', () => {
+    const box = installed();
+    crashed(box, [{ request: 'Cap the refunds' }]);
+    crashed(box, [], {}, 'idle');
+    expect(box.session().start()).toContain('Last request: Cap the refunds');
+    box.ok('save');
+    expect(box.session('later').start()).not.toContain('Unsaved');
+  });
+
+  test('keeps the request that work after a save was serving', () => {
+    const box = installed();
+    const earlier = crashed(box, [{ request: 'Cap the refunds' }]);
+    box.ok('save');
+    earlier.did({ edit: box.path('limit.js') });
+    expect(box.session().start()).toMatch(/Last request: Cap the refunds.*Files edited: limit.js/s);
+  });
+
+  test('finds the request behind megabytes of tool output and one enormous row', () => {
+    const box = installed();
+    const noise = Array.from({ length: 60 }, () => ({ command: 'cat log', output: 'x'.repeat(50_000) }));
+    crashed(box, [{ request: 'Cap the refunds' }, { command: 'cat all', output: 'y'.repeat(3_000_000) }, ...noise]);
+    expect(box.session().start()).toContain('Last request: Cap the refunds');
+  });
+
+  test('is not taken from a live session, another task or another project', () => {
+    const box = twoTasks();
+    crashed(box, [], {}, 'billing').ok('use', 'billing');
+    box.session('billing').did({ request: 'About billing' });
+    const live = box.session('live', { pid: process.ppid });
+    live.start();
+    live.ok('use', 'auth');
+    live.did({ request: 'Still at it' });
+    fs.copySync(box.path('.task-state/auth'), box.path('../other/.task-state/auth'));
+    crashed(box, [{ request: 'In the other project' }], { cwd: '../other' });
+    expect(box.session().ok('use', 'auth')).not.toContain('Unsaved');
+    expect(box.session('second').ok('use', 'billing')).toContain('Last request: About billing');
+  });
+
+  test('is not taken from one of two idle sessions in a shared process', () => {
+    const box = installed();
+    for (const id of ['a', 'b']) {
+      box.session(id, { harness: 'codex' }).start();
+      box.session(id, { harness: 'codex' }).did({ request: `From ${id}` }, { reply: 'Done.' });
+    }
+    expect(box.session('c', { harness: 'codex' }).start('clear')).not.toContain('Unsaved');
+  });
+
+  test('can be turned off', () => {
+    const box = installed();
+    box.configure({ unsavedWork: false });
+    crashed(box, [{ request: 'Cap the refunds' }]);
+    expect(box.session().start()).not.toContain('Cap the refunds');
+  });
+
+  test('is dropped for a transcript of unknown shape, which doctor reports', () => {
+    const box = installed();
+    fs.writeFileSync(crashed(box, []).transcript, '{"speaker": "human", "said": "Cap the refunds"}\n');
+    const digest = box.session().start();
+    expect(digest).toContain(GOAL);
+    expect(digest).not.toContain('Unsaved');
+    expect(box.run('doctor').stdout).toContain('has a shape that this version does not know');
+  });
+});
+
+describe('native task lists', () => {
+  function planned(box) {
+    const tasks = [
+      { id: '1', subject: 'Schema', status: 'completed' },
+      { id: '2', subject: 'Interface', description: 'Blocked detail', status: 'pending', blockedBy: ['3'] },
+      {
+        id: '3',
+        subject: 'Endpoint',
+        description: 'POST /refunds, password=hunter22',
+        status: 'in_progress',
+        blockedBy: ['1'],
+      },
+      { id: '4', subject: 'Audit log', description: 'One row a refund', status: 'pending' },
+    ];
+    for (const task of tasks) fs.outputJsonSync(`${box.home}/.claude/tasks/earlier/${task.id}.json`, task);
+    crashed(box, []).fire('PostToolUse', { tool_name: 'TaskUpdate' });
+  }
+
+  test('come back in working order, with descriptions for what is up next', () => {
+    const box = installed();
+    planned(box);
+    expect(box.session().start()).toContain(
+      '- [in progress] Endpoint — POST /refunds, password=[redacted]\n- [next] Audit log — One row a refund\n- Interface (after: Endpoint)\n',
+    );
+    expect(Object.values(filesIn(box.state)).join()).not.toContain('hunter22');
+  });
+
+  test("yield to the task's files and to a later list, and expire after a week", () => {
+    const box = installed();
+    planned(box);
+    box.replace(`${NOTES}/task_state.md`, '## Completed Items', '## Completed Items\n- [x] endpoint');
+    const todos = [{ content: 'Audit log', status: 'completed' }];
+    crashed(box, [], {}, 'later').fire('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } });
+    expect(box.session().start()).toMatch(/own task list:\n- \[next\] Interface — Blocked detail\n[^-]/);
+    for (const name of Object.keys(filesIn(`${box.state}/sessions`)))
+      box.replace(`${box.state}/sessions/${name}`, /(?<="list":\{.*?"at":)\d+/, '1000');
+    expect(box.session('next week').start()).not.toContain('own task list');
+  });
+
+  test('are listed and searched by `tasks`', () => {
+    const box = installed();
+    planned(box);
+    const titles = (...args) => box.json('tasks', ...args).tasks.map(({ title }) => title);
+    expect(titles()).toEqual(['Endpoint', 'Audit log', 'Interface']);
+    expect(titles('--all')).toContain('Schema');
+    expect(titles('--search', 'REFUND row')).toEqual(['Audit log']);
+    expect(box.ok('tasks')).toMatch(/^\[in_progress\] Endpoint \(main, claude, just now\)/);
+  });
+});
+
+describe('the early warning', () => {
+  function editAt(box, tokens, window, id = 'session-1') {
+    const session = box.session(id);
+    session.start();
+    session.did({ request: 'Go' }, { edit: box.path('limit.js'), tokens });
+    const fields = {
+      tool_name: 'Edit',
+      tool_input: { file_path: box.path('limit.js') },
+      context_window: { context_window_size: window },
+    };
+    return () => modelText(session.fire('PostToolUse', fields));
+  }
+
+  test('fault 35: 170k tokens warn once in a 200k window, and not in a 1M or an unknown one', () => {
+    const box = installed();
+    const edit = editAt(box, 170_000, 200_000);
+    const warning = edit();
+    expect(warning).toContain('about 170k tokens, so compaction is near');
+    expect(warning).not.toContain('%');
+    expect([edit(), editAt(box, 170_000, 1_000_000, 'b')(), editAt(box, 170_000, undefined, 'c')()]).toEqual([
+      '',
+      '',
+      '',
+    ]);
+  });
+
+  test('learns the point from an automatic compaction, and not from a manual one', () => {
+    const box = installed();
+    for (const trigger of ['manual', 'auto']) {
+      const session = box.session(trigger);
+      session.did({ reply: 'Full.', tokens: 200_000 });
+      session.fire('PreCompact', { trigger });
+      expect(editAt(box, 170_000, 1_000_000, `after-${trigger}`)().includes('compaction is near')).toBe(
+        trigger === 'auto',
+      );
+    }
+  });
+
+  test('says nothing while nothing is unsaved, and comes again in the next cycle', () => {
+    const box = installed();
+    const session = box.session();
+    session.start();
+    session.did({ reply: 'Read a lot.', tokens: 170_000 });
+    expect(session.shell('ls', '', 0, { context_window: { context_window_size: 200_000 } })).toBe('');
+    expect(editAt(box, 170_000, 200_000)()).toContain('compaction is near');
+    session.fire('PreCompact', { trigger: 'manual' });
+    expect(editAt(box, 170_000, 200_000)()).toContain('compaction is near');
+  });
+});
+
+test.each([
+  ['Error: failed', 'Error: the build failed', false],
+  ['timeout', 'timeout after 5 s', false],
+  ["Cannot find module 'left-pad'", "Cannot find module 'right-pad'", false],
+  ['TypeError: total is undefined at refund.js:12:3', 'TypeError: total is undefined\n  at src/refund.js:40:9', true],
+  ['`EADDRINUSE`', 'listen EADDRINUSE :::3000', true],
+])('the signature %j against the failure %j recalls a fix: %s', (signature, output, isRecalled) => {
+  const box = installed();
+  box.replace(`${NOTES}/problems.md`, 'ECONNREFUSED ledger:5544', signature);
+  expect(box.session().shell('npm test', output, 1).includes('npm run ledger')).toBe(isRecalled);
+});
