@@ -134,7 +134,7 @@ export class Document implements Span {
     const { raw } = this;
     const headings: Heading[] = [];
     let previous: Heading | undefined;
-    const opening = /#{1,6}(?=[ \t])|#{2,6}(?=[A-Za-z\xc2-\xf4])/y;
+    const opening = /#{1,6}(?=[ \t]|\xc2\xa0)|#{2,6}(?=[A-Za-z\xc2-\xf4])/y;
     for (let at = this.lineOpeningWith('#', 0); at >= 0; ) {
       const end = this.lineEnd(at);
       const start = raw[at - 1] === '\n' ? at : this.lineStart(at);

@@ -20,6 +20,9 @@ const NOTHING =
 export const INLINE_COMMENT = /(`[^`]{0,500}`)|<!--(?:(?!<!--).)*?-->/g;
 const withoutComments = (line: string): string => (line.includes('<!--') ? line.replace(INLINE_COMMENT, '$1') : line);
 
+/** Text pasted from a web page or a word processor has no-break spaces. */
+export const plainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
+
 export const textOf = (item: Item): string => (item.kind === 'code' ? item.source : unescapeText(item.source));
 
 /** Placeholders, and the many spellings of "none". */
@@ -39,7 +42,7 @@ export function itemsIn(document: Document, span: Span): Item[] {
       open = undefined;
       continue;
     }
-    const source = withoutComments(line)
+    const source = plainSpaces(withoutComments(line))
       .trim()
       .replace(/^(?:> ?){1,8}/, '');
     const bullet = BULLET.exec(source);

@@ -1,7 +1,7 @@
 import type { Fact } from '../task.ts';
 import type { Document, Heading, Span } from './document.ts';
 import { unescapeText } from './escape.ts';
-import { findField, INLINE_COMMENT, type Item, isNothing, itemsIn, textOf } from './items.ts';
+import { findField, INLINE_COMMENT, type Item, isNothing, itemsIn, plainSpaces, textOf } from './items.ts';
 import { rowsIn } from './tables.ts';
 
 export interface Section {
@@ -14,7 +14,7 @@ export interface Section {
 }
 
 export function titleOf(document: Document, heading: Heading): string {
-  const title = document.text(heading.start, heading.end).trim().slice(heading.level);
+  const title = plainSpaces(document.text(heading.start, heading.end)).trim().slice(heading.level);
   return unescapeText(
     title
       .replace(INLINE_COMMENT, '$1')

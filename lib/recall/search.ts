@@ -49,46 +49,66 @@ function passagesWith(term: Term, folded: string, { document, passages }: Histor
   return term.spellings.length > 1 ? [...new Set(found)] : found;
 }
 
-interface Candidate {
-  history: History;
-  index: number;
-  score: number;
+/** The fewer passages hold a word, the more it says. */
+const rarityOf = (holders: number, total: number): number => Math.log(1 + total / (1 + holders));
+
+/** One score a passage: 0 for no match. `hits` and `rarity` go term by term. */
+function scoresOf({ passages, weight }: History, terms: Term[], hits: number[][], rarity: number[]): Float64Array {
+  const scores = new Float64Array(passages.length);
+  const evidence = new Uint8Array(passages.length);
+  terms.forEach(({ text }, at) => {
+    // Of a long query, one short word in common is chance. One long word, such as an error's code, is not.
+    const strength = terms.length <= 4 || text.length >= 8 ? 2 : 1;
+    const worth = (rarity[at] as number) * weight;
+    hits[at]?.forEach((index) => {
+      scores[index] = (scores[index] as number) + worth;
+      evidence[index] = (evidence[index] as number) + strength;
+    });
+  });
+  passages.forEach(({ start, end }, index) => {
+    if ((evidence[index] as number) < 2) scores[index] = 0;
+    else if (end - start > USUAL_PASSAGE_BYTES)
+      scores[index] = (scores[index] as number) / ((end - start) / USUAL_PASSAGE_BYTES) ** 0.15;
+  });
+  return scores;
 }
 
-/** Scores by the rarity of the words that a passage holds, and returns the terms rarest first. */
-function rank(histories: History[], terms: Term[]): { candidates: Candidate[]; byRarity: Term[] } {
+/** Among equals, the last in its file, which is the newest. */
+function indexOfBest(scores: Float64Array): number {
+  let best = 0;
+  for (let index = 1; index < scores.length; index++)
+    if ((scores[index] as number) >= (scores[best] as number)) best = index;
+  return best;
+}
+
+/** The best passages one at a time: a search needs only a few, and sorting them all would cost more than finding them. */
+function* bestFirst(histories: History[], scores: Float64Array[]) {
+  const files = scores.map((own, at) => ({ history: histories[at] as History, own, best: indexOfBest(own) }));
+  for (let taken = 0; taken < MAX_DECODED; taken++) {
+    const [file] = files.toSorted((a, b) => (b.own[b.best] ?? 0) - (a.own[a.best] ?? 0));
+    const score = file?.own[file.best];
+    if (!file || !score) return;
+    yield { history: file.history, passage: file.history.passages[file.best] as Passage, score };
+    file.own[file.best] = 0;
+    file.best = indexOfBest(file.own);
+  }
+}
+
+function rank(histories: History[], terms: Term[]) {
   const hits = histories.map((history) => {
     const folded = fold(history.document.raw);
     return terms.map((term) => passagesWith(term, folded, history));
   });
   const total = histories.reduce((sum, { passages }) => sum + passages.length, 0);
   const rarity = terms.map((_, at) =>
-    Math.log(1 + total / (1 + hits.reduce((sum, file) => sum + (file[at]?.length ?? 0), 0))),
+    rarityOf(
+      hits.reduce((sum, file) => sum + (file[at]?.length ?? 0), 0),
+      total,
+    ),
   );
-  const candidates: Candidate[] = [];
-  for (const [file, history] of histories.entries()) {
-    const scores = new Float64Array(history.passages.length);
-    const evidence = new Uint8Array(history.passages.length);
-    for (const [at, { text }] of terms.entries()) {
-      // Of a long query, one common word in common is chance. One long word, such as an error's code, is not.
-      const strength = terms.length <= 4 || text.length >= 8 ? 2 : 1;
-      for (const index of hits[file]?.[at] ?? []) {
-        scores[index] = (scores[index] as number) + (rarity[at] as number);
-        evidence[index] = (evidence[index] as number) + strength;
-      }
-    }
-    // Newest first, which the sort keeps among equals.
-    for (let index = scores.length - 1; index >= 0; index--) {
-      if ((evidence[index] as number) < 2) continue;
-      const { start, end } = history.passages[index] as Passage;
-      const dilution = Math.max(1, (end - start) / USUAL_PASSAGE_BYTES) ** 0.15;
-      candidates.push({ history, index, score: ((scores[index] as number) * history.weight) / dilution });
-    }
-  }
-  const byRarity = terms.toSorted(
-    (a, b) => (rarity[terms.indexOf(b)] as number) - (rarity[terms.indexOf(a)] as number),
-  );
-  return { candidates: candidates.sort((a, b) => b.score - a.score), byRarity };
+  const scores = histories.map((history, at) => scoresOf(history, terms, hits[at] ?? [], rarity));
+  const rarityFor = (term: Term): number => rarity[terms.indexOf(term)] ?? 0;
+  return { candidates: bestFirst(histories, scores), byRarity: terms.toSorted((a, b) => rarityFor(b) - rarityFor(a)) };
 }
 
 /** Searches the files' bytes, with no index, and decodes only the passages that win. */
@@ -96,9 +116,8 @@ export function search(histories: History[], query: string, scope: Scope, limit:
   const { candidates, byRarity } = rank(histories, termsOf(query));
   const matches: Match[] = [];
   let floor = 0;
-  for (const { history, index, score } of candidates.slice(0, MAX_DECODED)) {
+  for (const { history, passage, score } of candidates) {
     if (matches.length === limit || score < floor) break;
-    const passage = history.passages[index] as Passage;
     const view = history.view(passage);
     const applies = view.text && applicability(view, scope);
     if (!applies) continue;

@@ -23,6 +23,8 @@ export const isResourceType = (type: string): boolean => RESOURCE_TYPES.includes
 /** A cell without the emphasis or backticks around it. */
 export const bareCell = (row: Row, name: string): string => cell(row, name).replace(/[*`]/g, '').trim();
 
+// For a table whose level column has another name.
+const RESTRICTED_CELL = /^[^\w\u4e00-\u9fff]{0,8}(?:restricted|confidential|受限|机密|機密)[^\w\u4e00-\u9fff]{0,8}$/i;
 const ID = /\bR\d+\b/g;
 
 export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
@@ -52,7 +54,7 @@ export function readResources(document: Document | undefined): Resources {
   const levelOf = (row: Row): string => (row.cells.length === row.columns.length ? cell(row, 'sensitivity') : '');
   const isSecret = (row: Row): boolean =>
     isRestricted(levelOf(row)) ||
-    row.cells.some((text) => /^\W*restricted\W*$/i.test(text)) ||
+    row.cells.some((text) => RESTRICTED_CELL.test(text)) ||
     hasRestrictedLabel(row.item.source);
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
   const hiddenIds = new Set<string>();
