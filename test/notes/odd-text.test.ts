@@ -88,7 +88,7 @@ describe('Markdown', () => {
   test('no-break spaces read as spaces', () => {
     const plan = documentOf('## Phase 2: Work offline\n- [ ] Cache it\n'.replaceAll(' ', '\u00a0'));
     expect(phasesOf(plan)).toMatchObject([{ number: '2', name: 'Work offline' }]);
-    expect(itemsIn(plan, plan)).toMatchObject([{ mark: ' ', source: 'Cache it' }]);
+    expect(itemsIn(plan, plan)).toMatchObject([{ mark: '', source: 'Cache it' }]);
   });
 
   test('any value that is written reads back, and leaves the next section alone', () => {

@@ -162,6 +162,13 @@ describe('todos, phases and plans', () => {
     expect(filesIn(box)).toEqual(before);
   });
 
+  test('an open subtask stays open when its parent is done', () => {
+    const box = byHand();
+    edit(box, `${FERRY}/task_state.md`, '40 MB free\n', '$&  - [ ] Expire it weekly\n');
+    box.ok('save', '--done', 'cache');
+    expect(taskIn(box).todos).toContainEqual(expect.objectContaining({ text: 'Expire it weekly', state: 'open' }));
+  });
+
   test('repeating a save neither doubles a todo nor finishes another', () => {
     const box = started();
     box.ok('save', '--todo', 'Test', '--todo', 'Test the board', '--todo', 'test');

@@ -36,7 +36,9 @@ export function addTodo(draft: Draft, text: string): void {
 /** The lines indented under a todo, but for subtasks that are still open. */
 function notesUnder(todo: Item, items: Item[]): Item[] {
   const below = items.slice(items.findIndex(({ start }) => start === todo.start) + 1);
-  const end = below.findIndex(({ indent, mark }) => indent <= todo.indent || (mark && stateOfMark(mark) !== 'done'));
+  const end = below.findIndex(
+    ({ indent, mark }) => indent <= todo.indent || (mark !== undefined && stateOfMark(mark) !== 'done'),
+  );
   return end < 0 ? below : below.slice(0, end);
 }
 

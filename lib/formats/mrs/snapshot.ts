@@ -61,7 +61,9 @@ function refill(original: Document, title: string, lines: string[], generated: S
     placeholders.some(({ start }) => start === line.start) && !complete.text(line.start, line.end).includes('<!--');
   const body = linesIn(complete, { start: complete.nextLine(section.heading.end), end: section.heading.bodyEnd });
   const stale = body.filter(
-    (line) => !complete.blockAt(line.start) && (generated.has(lineHash(complete, line)) || isPlaceholder(line)),
+    (line) =>
+      !complete.blockAt(line.start) &&
+      (generated.has(lineHash(complete, line)) || (lines.length > 0 && isPlaceholder(line))),
   );
   // A copy of a line that was written by hand would get that line deleted by the next save.
   const byHand = body.filter((line) => !stale.includes(line)).map(({ start, end }) => complete.text(start, end));
