@@ -71,6 +71,7 @@ function read(place: TaskPlace & { root: string }, notes: Notes): Content {
       warnings: orphaned(),
       decisions: logFrom([...facts('locked'), ...facts('decisions')], facts('locked').length),
       findings: logFrom(facts('findings')),
+      resources: logFrom(facts('sources')),
       problems: logFrom(labelled(FAILED, facts('failed'))),
     }),
     check: () => [

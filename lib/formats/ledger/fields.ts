@@ -17,6 +17,7 @@ const MEANINGS = [
   ['questions', /^(?:open_)?questions$/],
   ['decisions', /(?:^|_)decisions(?:_made)?$/],
   ['findings', /(?:^|_)(?:findings|learnings)$/],
+  ['resources', /^(?:resources|references|links)$/],
   ['worked', /^(?:what_)?worked$/],
   ['failed', /^(?:what_)?failed$/],
   ['next', /^next$|(?:^|_)next_(?:steps?|actions?)$/],

@@ -99,6 +99,7 @@ function read({ root, folder }: { root: string; folder: string }, notes: Notes):
       decisions: logFrom(fields.decisions),
       findings: logFrom([...fields.findings, ...labelled(WORKED, fields.worked)]),
       progress: logFrom(fields.done.map(withoutTaskKey)),
+      resources: logFrom(fields.resources),
       problems: logFrom(labelled(FAILED, fields.failed)),
     }),
     check: () => [

@@ -2,14 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Notes } from '../../files/notes.ts';
 import { entriesOf } from '../../files/read.ts';
-import { logFrom, readLog } from '../../markdown/log.ts';
-import { factsUnder } from '../../markdown/sections.ts';
-import { type Content, type Fact, type Format, type TaskPlace, warning } from '../../task.ts';
+import type { Document } from '../../markdown/document.ts';
+import { entryText, logFrom, logOf, looseEntries, readLog } from '../../markdown/log.ts';
+import { factsUnder, sectionsOf } from '../../markdown/sections.ts';
+import { type Content, type Fact, type Format, type Log, type TaskPlace, warning } from '../../task.ts';
 import { historyOf } from '../history.ts';
 import { isPlaceholder, type Plan, readPlan } from './plan.ts';
 
 const CONTAINER = '.planning';
 const FILES = { plan: 'task_plan.md', findings: 'findings.md', progress: 'progress.md' } as const;
+const RESOURCE_NAMES = ['resources', '资源', '資源'];
 const UNREADABLE: Plan = { status: 'unknown', todos: [], notes: [], warnings: [] };
 
 function find(root: string, names: string[]): TaskPlace[] {
@@ -24,6 +26,15 @@ function find(root: string, names: string[]): TaskPlace[] {
     }))
     .filter(({ folder }) => existsSync(join(folder, FILES.plan)));
   return names.includes(FILES.plan) ? [inRoot, ...named] : named;
+}
+
+/** The section for links and paths in findings.md, which newer findings would otherwise bury. */
+function resourcesIn(findings: Document | undefined): Log | undefined {
+  if (!findings) return undefined;
+  const entries = sectionsOf(findings)
+    .filter(({ name }) => RESOURCE_NAMES.includes(name))
+    .flatMap(({ heading }) => looseEntries(findings, heading));
+  return logOf(findings, entries, entries, 0, (entry) => entryText(findings, entry));
 }
 
 function read(_place: unknown, notes: Notes): Content {
@@ -43,6 +54,7 @@ function read(_place: unknown, notes: Notes): Content {
       warnings,
       decisions: logFrom(under('decisions made', 'decisions', 'key decisions', '决策', '決策', '已做决策').reverse()),
       findings: readLog(notes.open(FILES.findings), 6),
+      resources: resourcesIn(notes.open(FILES.findings)),
       progress: readLog(notes.open(FILES.progress), 3),
       problems: logFrom(under('errors encountered', 'errors', '遇到的错误', '遇到的錯誤').reverse()),
     }),
