@@ -1,15 +1,18 @@
-import { pointer, type Source } from '../task.ts';
+import type { Source } from '../task.ts';
 import { clip } from '../text/plain.ts';
+import { cite } from './cite.ts';
 
 export interface Line {
   /** Redacted, and on one line. */
   text: string;
+  /** How many of its first characters make sense alone. The rest waits until every essential line is in. */
+  gist?: number;
   source?: Source;
 }
 
 export interface Part {
   title: string;
-  /** Its reserved share, against the other parts'. */
+  /** Its share, against the other parts'. Below 1, nothing is reserved for it. */
   weight: number;
   /** In order of worth. */
   lines: Line[];
@@ -17,106 +20,161 @@ export interface Part {
   total: number;
   /** How many of the first lines a cold agent needs. The rest take only what those of every part leave over. */
   essential: number;
+  /** Keeps its reserved share, and its pointer when left out, in the smallest digest too. */
+  isUrgent?: boolean;
 }
 
 const SHORTEST = 60;
+const NOT_WORTH_CUTTING = 10;
 const USUAL = 220;
-const WIDER = [600, 1800];
-
-export const cite = (source: Source | undefined): string => (source ? ` (${pointer(source)})` : '');
+/** A line up to this long is shown whole or not at all, for as long as others compete for the room. */
+const WHOLE = 450;
+const WIDER = [600, 1800] as const;
+/** With less room, a share for every part would buy only fragments. */
+const ROOM_FOR_SHARES = 1500;
+const LEFT_OUT = 'Left out: ';
+const SEPARATOR = ', ';
 
 /** A part as it grows: which lines it shows, and how wide. */
 class Draft {
   readonly shown: string[] = [];
+  /** Stands for it in the list of what was left out. Empty where it is counted with the other notes. */
+  readonly stub: string;
+  private readonly heading: string;
   private shownSize = 0;
 
-  constructor(readonly part: Part) {}
-
-  /** A line names its own source only when it is cut, or is from another file than the first. */
-  private format(index: number, width: number): string {
-    const { text, source } = this.part.lines[index] as Line;
-    const isForeign = source?.file !== this.part.lines[0]?.source?.file;
-    const citation = cite(source);
-    if (text.length <= width + citation.length) return `- ${text}${isForeign ? citation : ''}`;
-    return `- ${clip(text, width)}${citation}`;
+  constructor(
+    readonly part: Part,
+    isTight: boolean,
+    private readonly namedFile?: string,
+  ) {
+    const citation = cite(part.lines[0]?.source, namedFile);
+    const name = (part.title.split(' (')[0] as string).replace(/^./, (letter) => letter.toLowerCase());
+    this.heading = `${part.title}${citation}:`;
+    this.stub = isTight && !part.essential ? '' : `${name} ${part.total}${isTight && !part.isUrgent ? '' : citation}`;
   }
 
-  private frame(shown: number): string[] {
-    const { title, lines, total } = this.part;
-    if (!shown) return [`${title}: ${total} left out${cite(lines[0]?.source)}`];
-    const last = lines.at(-1)?.source;
-    const rest =
-      total > shown
-        ? [`- +${total - shown} more${cite(lines[shown] ? lines[shown].source : last && { ...last, line: 1 })}`]
-        : [];
-    return [`${title}${cite(lines[0]?.source)}:`, ...rest];
+  /** The heading points at the first line. Another names its source when it is cut or is from another file. */
+  private format(index: number, width: number): string {
+    const { text, gist, source } = this.part.lines[index] as Line;
+    const citation = index ? cite(source, this.namedFile) : '';
+    const ifForeign = source?.file === this.part.lines[0]?.source?.file ? '' : citation;
+    if (width === gist) return `- ${text.slice(0, gist)} …${ifForeign}`;
+    return text.length <= width + Math.max(citation.length, NOT_WORTH_CUTTING)
+      ? `- ${text}${ifForeign}`
+      : `- ${clip(text, width)}${citation}`;
+  }
+
+  /** The count of what follows `shown` lines. A list that simply goes on needs no second pointer. */
+  private rest(shown: number): string[] {
+    const { lines, total } = this.part;
+    if (total <= shown) return [];
+    const [first, last] = [lines[0]?.source, lines.at(-1)?.source];
+    const next = lines[shown] ? lines[shown].source : last && { ...last, line: 1 };
+    const goesOn = first && next?.file === first.file && next.line - first.line === shown;
+    return [`- +${total - shown} more${goesOn ? '' : cite(next, this.namedFile)}`];
   }
 
   private frameSize(shown: number): number {
-    return this.frame(shown).join('\n').length + 1;
+    if (shown) return [this.heading, ...this.rest(shown)].join('\n').length + 1;
+    return this.stub ? this.stub.length + SEPARATOR.length : 0;
   }
 
   get size(): number {
     return this.frameSize(this.shown.length) + this.shownSize;
   }
 
-  /** Shows or widens a line if that fits in `room`, and returns what it cost. */
-  show(index: number, width: number, room: number): number | undefined {
+  /** The width at which a line says what it must, if that is within `limit`. */
+  neededWidth(index: number, limit: number): number | undefined {
+    const { text, gist = text.length } = this.part.lines[index] as Line;
+    return gist <= limit ? gist : undefined;
+  }
+
+  /** What showing or widening a line would add. */
+  cost(index: number, width: number): number {
+    const growth = this.format(index, width).length - (this.shown[index]?.length ?? -1);
+    if (growth <= 0) return Infinity;
+    return growth + this.frameSize(Math.max(index + 1, this.shown.length)) - this.frameSize(this.shown.length);
+  }
+
+  show(index: number, width: number): void {
     const line = this.format(index, width);
-    const growth = line.length - (this.shown[index]?.length ?? -1);
-    const cost = growth + this.frameSize(Math.max(index + 1, this.shown.length)) - this.frameSize(this.shown.length);
-    if (cost > room || growth <= 0) return undefined;
+    this.shownSize += line.length - (this.shown[index]?.length ?? -1);
     this.shown[index] = line;
-    this.shownSize += growth;
-    return cost;
   }
 
   render(): string[] {
-    const [heading, ...rest] = this.frame(this.shown.length);
-    return [heading as string, ...this.shown, ...rest];
+    return this.shown.length ? [this.heading, ...this.shown, ...this.rest(this.shown.length)] : [];
   }
 }
 
+function otherNotes(drafts: Draft[]): string {
+  const total = drafts.reduce((sum, { stub, shown, part }) => sum + (stub || shown.length ? 0 : part.total), 0);
+  return total ? `other notes ${total}` : '';
+}
+
 /** Fits parts into `budget` characters, each line counted with its line break. Parts come in order of worth. */
-export function fitParts(parts: Part[], budget: number): string[] {
-  const drafts = parts.filter(({ lines }) => lines.length).map((part) => new Draft(part));
-  let room = drafts.reduce((left, draft) => left - draft.size, budget);
+export function fitParts(parts: Part[], budget: number, namedFile?: string): string[] {
+  const isTight = budget < ROOM_FOR_SHARES;
+  const drafts = parts.filter(({ lines }) => lines.length).map((part) => new Draft(part, isTight, namedFile));
+  let room = drafts.reduce(
+    (left, draft) => left - draft.size,
+    budget - LEFT_OUT.length - otherNotes(drafts).length - 1,
+  );
   while (room < 0 && drafts.length) room += (drafts.pop() as Draft).size;
+
   const show = (draft: Draft, index: number, width: number): boolean => {
-    const cost = draft.show(index, width, room);
-    room -= cost ?? 0;
-    return cost !== undefined;
+    const cost = draft.cost(index, width);
+    if (cost > room) return false;
+    draft.show(index, width);
+    room -= cost;
+    return true;
   };
-
-  // Each part first gets one line within its reserved share, so that none can crowd another out.
-  const perWeight = room / drafts.reduce((sum, { part }) => sum + part.weight, 0);
-  for (const draft of drafts)
-    show(draft, 0, Math.min(USUAL, Math.max(SHORTEST, Math.floor(perWeight * draft.part.weight) - 40)));
-
-  // Then the part that has had least of its share takes the next line, until none can.
+  /** As much of a line as there is room for, up to `width`. */
+  const squeeze = (draft: Draft, index: number, width: number): void => {
+    if (show(draft, index, width)) return;
+    const { text, source, gist = 0 } = draft.part.lines[index] as Line;
+    const cut = Math.min(width, text.length - cite(source, namedFile).length - NOT_WORTH_CUTTING - 1);
+    const narrower = cut - Math.max(0, draft.cost(index, cut) - room);
+    if (narrower >= Math.max(SHORTEST, draft.shown[index] && gist <= WHOLE ? gist : 0)) show(draft, index, narrower);
+  };
+  const hasMore = ({ shown, part }: Draft, limit: number): boolean => shown.length < Math.min(limit, part.lines.length);
+  /** The part that has had least of its share takes the next line, until none can. */
   const fill = (limit: (part: Part) => number): void => {
     const waiting = new Map(drafts.map((draft) => [draft, draft.size / draft.part.weight]));
     while (waiting.size) {
       const [draft] = [...waiting].reduce((least, next) => (next[1] < least[1] ? next : least));
       const index = draft.shown.length;
-      const hasMore = index < Math.min(limit(draft.part), draft.part.lines.length);
-      if (hasMore && show(draft, index, USUAL)) waiting.set(draft, draft.size / draft.part.weight);
+      if (hasMore(draft, limit(draft.part)) && show(draft, index, draft.neededWidth(index, WHOLE) ?? USUAL))
+        waiting.set(draft, draft.size / draft.part.weight);
       else waiting.delete(draft);
     }
   };
   const widen = (width: number): void => {
     for (const draft of drafts) {
       for (const [index, line] of draft.shown.entries()) {
-        const { text, source } = draft.part.lines[index] as Line;
-        if (line.length < text.length)
-          show(draft, index, Math.min(width, line.length + room - 2 - cite(source).length * 2));
+        if (line.includes('…')) squeeze(draft, index, width);
       }
     }
   };
 
+  // Some parts first get one line within a reserved share, so that none can crowd another out.
+  const reserved = drafts.filter(({ part }) => (isTight ? part.isUrgent : part.weight >= 1));
+  const perWeight = room / reserved.reduce((sum, { part }) => sum + part.weight, 0);
+  for (const draft of reserved) {
+    const share = Math.max(SHORTEST, Math.floor(perWeight * draft.part.weight) - 40);
+    show(draft, 0, draft.neededWidth(0, Math.min(WHOLE, share)) ?? Math.min(USUAL, share));
+  }
+  for (const draft of reserved) {
+    const width = draft.part.essential && draft.neededWidth(0, WHOLE);
+    if (width) show(draft, 0, width);
+  }
   fill(({ essential }) => essential);
-  widen(WIDER[0] as number);
+  for (const draft of drafts) if (hasMore(draft, draft.part.essential)) squeeze(draft, draft.shown.length, USUAL);
+  widen(WIDER[0]);
   fill(() => Infinity);
-  widen(WIDER[1] as number);
-  return drafts.flatMap((draft) => draft.render());
+  widen(WIDER[1]);
+
+  const stubs = [...drafts.map(({ shown, stub }) => (shown.length ? '' : stub)), otherNotes(drafts)].filter(Boolean);
+  return [...drafts.flatMap((draft) => draft.render()), ...(stubs.length ? [LEFT_OUT + stubs.join(SEPARATOR)] : [])];
 }

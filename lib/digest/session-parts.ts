@@ -11,6 +11,7 @@ export const textPart = (title: string, weight: number, texts: string[], essenti
   essential,
   lines: texts.map((text) => ({ text })),
   total: texts.length,
+  isUrgent: true,
 });
 
 const short = (text: string, length: number): string => clip(safeLine(text), length);
@@ -41,7 +42,7 @@ export function unsavedPart(work: UnsavedWork | undefined): Part {
     edited.length > 0 && `Files edited: ${someOf(edited, 8)}`,
     failure && `Last failing command: ${short(failure.command, 100)} → ${ending(failure.output, 160)}`,
   ].filter((text) => typeof text === 'string');
-  const title = `Unsaved work since the last save (from the ${[...harnesses].join(' and ')} transcript)`;
+  const title = `Unsaved work (${[...harnesses].join(' and ')} transcript)`;
   return textPart(
     title,
     5,
