@@ -10,6 +10,7 @@ export default defineConfig({
   plugins: [markdownAsText],
   test: {
     globalSetup: 'test/support/bundle.ts',
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [

@@ -10,10 +10,13 @@ runHook('stop', async (hook) => {
   const { project, config, event, session } = hook;
   session.hadTurn = true;
   pruneRecords();
+  if (config.drift === 'off' || session.isSubagent) return undefined;
+  // Where a task is likely, git works while the notes are read.
+  const early = session.task && readStatus(project.worktree);
   const task = ownTask(hook);
-  if (!task || task.status === 'paused' || config.drift === 'off' || session.isSubagent) return undefined;
+  if (!task || task.status === 'paused') return undefined;
 
-  const status = readStatus(project.worktree);
+  const status = early ?? readStatus(project.worktree);
   const { nearAt, allowance } = measurePressure(hook);
   if (nearAt) keepAwake(session.id);
   else setAllowance(session.id, allowance);

@@ -57,7 +57,9 @@ relay() {
 }
 
 is_asleep() {
-  case $payload in '{"session_id":"'*) session=\${payload#*:\\"}; session=\${session%%\\"*} ;; esac
+  set -f
+  # Splitting takes linear time, where trimming a long string does not.
+  case $payload in '{"session_id":"'*) IFS='"'; set -- "$1" $payload; session=$5; unset IFS ;; esac
   case $session in '' | *[!A-Za-z0-9_-]*) return 1 ;; esac
   gate=$state/gates/$session
   [ -e "$gate" ] || return
@@ -65,7 +67,6 @@ is_asleep() {
   { read -r watched; read -r words; } <"$gate" && read -r calls bytes <"$gate.left" || return
   case $calls:$bytes in *[!0-9:]* | :* | *:) return 1 ;; esac
   [ "$calls" -gt 0 ] && [ "$bytes" -gt \${#payload} ] && ! [ "$watched" -nt "$gate" ] || return
-  set -f
   for word in $words; do case $payload in *$word*) return 1 ;; esac; done
   echo $((calls - 1)) $((bytes - \${#payload})) >"$gate.left"
 }

@@ -9,6 +9,7 @@ import { type Manifest, manifestFile, removeIfEmpty } from './manifest.ts';
 
 // Hooks run from a copy of the bundles, which outlives the npx cache or the checkout that it came from.
 
+const BUNDLE_FOLDERS = ['cli', 'hooks'];
 const LAUNCHERS = { hook: hookLauncher, carryover: commandLauncher };
 
 const inRuntime = (name: string): string => join(runtimeFolder(), name);
@@ -20,9 +21,11 @@ const isLinked = (): boolean =>
 const bundlesIn = (folder: string): string[] => [
   'carryover.cjs',
   'hook.cjs',
-  ...entriesOf(join(folder, 'hooks'))
-    .filter(({ name }) => name.endsWith('.cjs'))
-    .map(({ name }) => `hooks/${name}`),
+  ...BUNDLE_FOLDERS.flatMap((part) =>
+    entriesOf(join(folder, part))
+      .filter(({ name }) => name.endsWith('.cjs'))
+      .map(({ name }) => `${part}/${name}`),
+  ),
 ];
 
 const isExecutable = (path: string): boolean =>
@@ -79,6 +82,6 @@ export function removeRuntime(manifest: Manifest): void {
   for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache'])
     fs.removeSync(inRuntime(name));
   fs.removeSync(manifestFile());
-  for (const folder of [inRuntime('hooks'), runtimeFolder()]) removeIfEmpty(folder);
+  for (const folder of [...BUNDLE_FOLDERS.map(inRuntime), runtimeFolder()]) removeIfEmpty(folder);
   manifest.removeEmptyFolders();
 }

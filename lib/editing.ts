@@ -26,12 +26,21 @@ export async function occasionIn(project: Project): Promise<Occasion> {
 }
 
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
-export function applyEdit<Result extends Edit>(project: Project, task: Task, change: (task: Task) => Result): Result {
+export function applyEdit<Result extends Edit>(
+  project: Project,
+  task: Task,
+  change: (task: Task) => Result,
+  modifiedAt?: number,
+): Result {
   const boundary = task.boundary ?? task.root;
   const edit = withLock(inside(boundary, task.folder), () => {
     const made = change(readTask(task));
     replaceFiles(
-      made.documents.map(({ file, bytes }) => ({ path: inside(boundary, join(task.folder, file)), content: bytes })),
+      made.documents.map(({ file, bytes }) => ({
+        path: inside(boundary, join(task.folder, file)),
+        content: bytes,
+        modifiedAt,
+      })),
     );
     return made;
   });
@@ -46,5 +55,5 @@ export async function editTask(
   change: (task: Task, occasion: Occasion) => Edit,
 ): Promise<Edit> {
   const occasion = await occasionIn(project);
-  return applyEdit(project, task, (current) => change(current, occasion));
+  return applyEdit(project, task, (current) => change(current, occasion), occasion.point.time);
 }

@@ -108,8 +108,10 @@ export interface Content {
   checkpoint?: Checkpoint;
   /** For a handoff: the id of the task that it continues, and the repository that it was written in. */
   handoff?: { task?: string; repository?: string };
-  details(): Details;
-  check(): Finding[];
+  /** With `bindingOnly`, it may leave out all but the pinned decisions and the constraints. */
+  details(bindingOnly?: boolean): Details;
+  /** With `errorsOnly`, it may skip the work that only warnings need. */
+  check(errorsOnly?: boolean): Finding[];
   history(): History[];
   fixes?: { file: string; read(): KnownFix[] };
 }

@@ -31,9 +31,9 @@ function ownFiles({ root, folder, owns, mainFile }: Task): Set<string> {
   return new Set([mainFile, ...names.filter((name) => /\.(?:md|ya?ml)$/i.test(name) && isOwned(name))]);
 }
 
-/** Everything that is wrong with a task, errors first. Files over `maxScanBytes` are not searched for credentials. */
+/** Everything that is wrong with a task, errors first. With `maxScanBytes` it is a quick look, for errors in files up to that size. */
 export function verifyTask(task: Task, maxScanBytes = Infinity): Finding[] {
-  const findings = [...task.check()];
+  const findings = [...task.check(maxScanBytes < Infinity)];
   for (const file of ownFiles(task)) {
     if ((statsOf(join(task.folder, file))?.size ?? 0) > maxScanBytes) continue;
     const document = task.notes.open(file);

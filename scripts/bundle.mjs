@@ -1,4 +1,4 @@
-// Makes one self-contained CommonJS bundle for each entry, in dist/ or in the folder given as the argument.
+// Bundles the hooks and the command as CommonJS that needs no node_modules, in dist/ or in the folder given as the argument.
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,7 +26,26 @@ const hooks = readdirSync(join(root, 'hooks')).map((file) => ({
   in: `hooks/${file}`,
   out: file === 'main.ts' ? 'hook' : `hooks/${file.replace(/\.ts$/, '')}`,
 }));
+
+// Few commands need these, so each is a file of its own that the others never read.
+const LIBRARIES = ['diff', 'execa', 'fs-extra', 'gray-matter', 'jsonc-parser', 'smol-toml'];
+const librariesApart = {
+  name: 'libraries-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^(${LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path: `./cli/${path}.cjs`,
+      external: true,
+    })),
+};
+
 await Promise.all([
-  build({ ...options, entryPoints: { carryover: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...options, entryPoints: { carryover: 'cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...options,
+    entryPoints: { 'cli/main': 'cli/main.ts' },
+    plugins: [librariesApart],
+    supported: { 'dynamic-import': false },
+  }),
+  build({ ...options, entryPoints: LIBRARIES.map((name) => ({ in: name, out: `cli/${name}` })) }),
   build({ ...options, entryPoints: hooks }),
 ]);

@@ -8,7 +8,7 @@ const BINDING_BUDGET = 700;
 
 /** Pinned decisions and constraints: what must hold whatever is done next. */
 function bindingLines(task: Task): string[] {
-  const { decisions, constraints = [] } = task.details();
+  const { decisions, constraints = [] } = task.details(true);
   const facts = [...(decisions?.facts.slice(0, decisions.pinned) ?? []), ...constraints];
   const part: Part = {
     title: 'Pinned',

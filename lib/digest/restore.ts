@@ -95,10 +95,7 @@ export async function restoreDigest(
 
   const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings]);
   const text = taskDigest(setting, task, [warningPart, unsaved, ...open, native, ...known], budget);
-  const facts = [task.id, task.status, task.goal?.text, task.phase?.text, task.next?.text, ...warnings];
-  const hash = shortHash(
-    [...facts, ...[...open, ...known].flatMap(({ lines }) => lines.map((line) => line.text.slice(0, 300)))].join('\n'),
-  );
+  const hash = shortHash([task.id, budget, task.notes.versions(), ...warnings].join());
   const quoted = new RegExp(`^${unsaved.title.split(' (')[0]}.*(?:\\n- .*)*`, 'm');
   return {
     text,

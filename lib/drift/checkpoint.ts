@@ -66,13 +66,16 @@ export function checkpointLine(document: Document): Span | undefined {
   return start >= 0 && document.lineStart(start) === start ? { start, end: document.lineEnd(start) } : undefined;
 }
 
-/** Blind to line endings and to the checkpoint itself, so that a clone hashes as its origin does. */
+const withoutClaims = (raw: string): string =>
+  raw.replace(/ \xe2\x80\x94 OWNED, started .*/g, '').replaceAll('[~]', '[ ]');
+
+/** Blind to line endings and to the checkpoint itself, so that a clone hashes as its origin does. A claim is no save. */
 export function notesHash(documents: (Document | undefined)[]): string {
   const parts = documents.map((document) => {
     if (!document) return '';
     const line = checkpointLine(document);
     const text = document.raw.slice(document.start, line?.start) + (line ? document.raw.slice(line.end) : '');
-    const plain = text.replaceAll('\r', '').trim();
+    const plain = withoutClaims(text.replaceAll('\r', '')).trim();
     return `${plain.length}${plain.slice(0, 50_000)}`;
   });
   return shortHash(parts.join('\0'));
@@ -105,7 +108,9 @@ export function lastSave(
   documents: (Document | undefined)[],
 ): { savedAt: number; checkpoint?: Checkpoint } {
   const stored = storedIn(holder);
-  const checkpoint = stored && checkpointFrom(stored, stored.notes === notesHash(documents));
+  // A save gives its files the checkpoint's time, which spares the hash until something touches them.
+  const isUntouched = documents.every((document) => Math.round(document?.modifiedAt ?? 0) === stored?.time);
+  const checkpoint = stored && checkpointFrom(stored, isUntouched || stored.notes === notesHash(documents));
   const modifiedAt = Math.max(...documents.map((document) => document?.modifiedAt ?? 0));
   return { checkpoint, savedAt: checkpoint?.exact?.time ?? modifiedAt };
 }

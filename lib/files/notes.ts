@@ -29,6 +29,13 @@ export class Notes {
     return this.documents.get(file);
   }
 
+  /** Changes whenever a file that has been opened does. */
+  versions(): string {
+    return [...this.documents.values()]
+      .map((document) => document && `${document.end}@${Math.floor(document.modifiedAt)}`)
+      .join();
+  }
+
   /** For a writer: a missing file starts from `initial`, and an unreadable one is never written over. */
   openToEdit(file: string, initial: string): Document {
     const document = this.open(file);

@@ -84,12 +84,13 @@ export class Document implements Span {
 
   blockAt(offset: number): Block | undefined {
     this.foundBlocks ??= this.findBlocks();
-    const block = this.foundBlocks[indexAt(this.foundBlocks, offset)];
+    const index = indexAt(this.foundBlocks, offset);
+    const block = index < 0 ? undefined : this.foundBlocks[index];
     return block && offset < block.end ? block : undefined;
   }
 
   get headings(): Heading[] {
-    this.foundHeadings ??= this.findHeadings();
+    this.foundHeadings ??= this.headingsIn(this);
     return this.foundHeadings;
   }
 
@@ -130,18 +131,18 @@ export class Document implements Span {
     }
   }
 
-  private findHeadings(): Heading[] {
+  headingsIn(span: Span): Heading[] {
     const { raw } = this;
     const headings: Heading[] = [];
     let previous: Heading | undefined;
     const opening = /#{1,6}(?=[ \t]|\xc2\xa0)|#{2,6}(?=[A-Za-z\xc2-\xf4])/y;
-    for (let at = this.lineOpeningWith('#', 0); at >= 0; ) {
+    for (let at = this.lineOpeningWith('#', span.start); at >= 0 && at < span.end; ) {
       const end = this.lineEnd(at);
       const start = raw[at - 1] === '\n' ? at : this.lineStart(at);
       opening.lastIndex = at;
       if (at - start < 4 && opening.test(raw) && !this.blockAt(at)) {
         if (previous) previous.bodyEnd = start;
-        previous = { level: opening.lastIndex - at, start, end, bodyEnd: this.end };
+        previous = { level: opening.lastIndex - at, start, end, bodyEnd: span.end };
         headings.push(previous);
       }
       at = this.lineOpeningWith('#', end);

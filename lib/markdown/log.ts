@@ -1,6 +1,7 @@
 import type { Fact, Log } from '../task.ts';
 import { parseDate } from '../text/dates.ts';
 import { type Document, type Heading, indexAt, type Span } from './document.ts';
+import { excerptOf } from './excerpt.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from './items.ts';
 import { factAt, titleOf } from './sections.ts';
 
@@ -49,9 +50,8 @@ export function looseEntries(document: Document, heading: Heading): Entry[] {
   return entries;
 }
 
-export function entriesOf(document: Document): Entry[] {
+export function entriesOf(document: Document, headings = document.headings): Entry[] {
   const entries: Entry[] = [];
-  const { headings } = document;
   addLooseEntries(document, { start: document.start, end: headings[0]?.start ?? document.end }, undefined, entries);
   let record: Entry | undefined;
   for (const heading of headings) {
@@ -78,7 +78,8 @@ const LABEL_IN_PROSE = /sensitivity\W{1,8}(?:restricted|confidential|secret|priv
 
 /** In the middle of a sentence ("case sensitivity: none on macOS") the word is a label only before a known level. */
 export const hasRestrictedLabel = (text: string): boolean =>
-  LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level));
+  text.toLowerCase().includes('sensitivity') &&
+  (LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level)));
 
 const BOOKKEEPING = ['pinned', 'source', 'date', 'sensitivity'];
 const RESTATES_TITLE = ['decision', 'finding', 'progress'];
@@ -117,13 +118,15 @@ export function entriesMatching(document: Document, entries: Entry[], pattern: R
   return [...matching];
 }
 
-function pinnedEntries(document: Document, entries: Entry[]): Entry[] {
+const PIN = /pinned(?:\)|\*{0,2}:\*{0,2} *(?:yes|true)\b)/gi;
+
+function pinnedEntries(document: Document, headings: Heading[], entries: Entry[], mentions: number[]): Entry[] {
   const pinned = new Set<Entry>();
   let lineEnd = 0;
-  for (const { index } of document.raw.matchAll(/pinned(?:\)|\*{0,2}:\*{0,2} *(?:yes|true)\b)/gi)) {
+  for (const index of mentions) {
     if (index < lineEnd || document.blockAt(index)) continue;
     lineEnd = document.lineEnd(index);
-    const heading = document.headings[indexAt(document.headings, index)];
+    const heading = headings[indexAt(headings, index)];
     const at = indexAt(entries, index);
     if (heading && index < heading.end) {
       for (let next = Math.max(at, 0); (entries[next]?.start ?? Infinity) < heading.bodyEnd; next++) {
@@ -166,7 +169,8 @@ export function logOf(
   };
   take(leading.toReversed(), MAX_SHOWN);
   const pinned = facts.length;
-  take(topOfFallingLog(document, entries) ? entries : entries.toReversed(), pinned + recent, new Set(leading));
+  if (recent)
+    take(topOfFallingLog(document, entries) ? entries : entries.toReversed(), pinned + recent, new Set(leading));
   return { facts, pinned, total };
 }
 
@@ -174,11 +178,15 @@ export const EMPTY_LOG: Log = { facts: [], pinned: 0, total: 0 };
 
 export function readLog(document: Document | undefined, recent: number): Log {
   if (!document) return EMPTY_LOG;
-  const [title] = document.headings;
+  const mentions = Array.from(document.raw.matchAll(PIN), ({ index }) => index);
+  const { headings, skipped } = excerptOf(document, mentions);
+  const [title] = headings;
   // What stands above the file's title is a preface.
   const start = title?.level === 1 && title.start < 500 ? title.start : 0;
-  const entries = entriesOf(document).filter((entry) => entry.start >= start);
-  return logOf(document, entries, pinnedEntries(document, entries), recent, (entry) => entryText(document, entry));
+  const entries = entriesOf(document, headings).filter((entry) => entry.start >= start);
+  const pinned = pinnedEntries(document, headings, entries, mentions);
+  const log = logOf(document, entries, pinned, recent, (entry) => entryText(document, entry));
+  return { ...log, total: log.total + skipped };
 }
 
 /** A log from facts that are already in the order in which to show them. */

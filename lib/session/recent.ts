@@ -1,14 +1,13 @@
 import { appendFileSync } from 'node:fs';
-import { readTextIfAny } from '../files/read.ts';
 import { loadSession, type Session, sessionsFolder } from './record.ts';
-import { sessionKey, writeRecord } from './store.ts';
+import { readRecord, sessionKey, writeRecord } from './store.ts';
 
 // A short list of a project's latest sessions, so that no hook has to walk thousands of records.
 
 const LISTED = 24;
 
 const listFile = (root: string): string => `${sessionsFolder(root)}/recent`;
-const readList = (root: string): string[] => (readTextIfAny(listFile(root)) ?? '').split('\n').filter(Boolean);
+const readList = (root: string): string[] => readRecord(listFile(root)).split('\n').filter(Boolean);
 const newestOf = (keys: string[]): string[] => [...new Set(keys.toReversed())].slice(0, LISTED);
 
 export function markRecent(root: string, id: string): void {

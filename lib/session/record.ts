@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { readObjectIfAny } from '../files/read.ts';
 import type { NativeTask } from '../harness/harness.ts';
 import { stateFolder } from '../home.ts';
-import { isObject } from '../json.ts';
+import { isObject, parseObject } from '../json.ts';
 import type { Project } from '../project.ts';
-import { projectKey, sessionKey, writeRecord } from './store.ts';
+import { projectKey, readRecord, sessionKey, writeRecord } from './store.ts';
 
 /** What is remembered of one session in one project. It points at the transcript and holds no prompt. */
 export interface Session {
@@ -43,7 +42,12 @@ export interface Session {
   list?: { task?: string; at: number; items: NativeTask[] };
 }
 
-export const sessionsFolder = (root: string): string => join(stateFolder(), 'sessions', projectKey(root));
+const folders = new Map<string, string>();
+
+export function sessionsFolder(root: string): string {
+  if (!folders.has(root)) folders.set(root, join(stateFolder(), 'sessions', projectKey(root)));
+  return folders.get(root) as string;
+}
 
 const fileFor = (root: string, id: string): string => `${sessionsFolder(root)}/${sessionKey(id)}.json`;
 
@@ -53,7 +57,7 @@ const isListed = (item: unknown): boolean =>
 
 /** A damaged record is as good as none. */
 export function loadSession(root: string, id: string): Session | undefined {
-  const saved = readObjectIfAny(fileFor(root, id)) as Session | undefined;
+  const saved = parseObject(readRecord(fileFor(root, id))) as Session | undefined;
   const isSound =
     saved?.version === 1 &&
     [saved.id, saved.harness, saved.workFolder].every((text) => typeof text === 'string') &&

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { shortHash } from '../text/hash.ts';
 
@@ -16,6 +16,15 @@ export function writeRecord(path: string, content: string | Buffer): boolean {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** Empty when missing or unreadable. Records are ours, so they need none of the care that a project's files do. */
+export function readRecord(path: string): string {
+  try {
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
   }
 }
 

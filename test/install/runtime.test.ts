@@ -43,7 +43,7 @@ function pathWithoutNode(box: Box): string {
 test('fault 5: an upgrade renews the runtime and the skill, and changes no command', () => {
   const box = withTask();
   const old = copyOfDist(box, 'old');
-  const bundle = join(old, 'carryover.cjs');
+  const bundle = join(old, 'cli/main.cjs');
   box.write(bundle, box.read(bundle).replace('name: carryover', 'name: older'));
   box.write(join(old, 'hooks/retired.cjs'), '');
   installFrom(box, old);

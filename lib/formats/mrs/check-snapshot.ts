@@ -34,7 +34,7 @@ function isNewer(source: Document, stated: number | undefined, snapshot: Documen
   return source.modifiedAt > snapshot.modifiedAt + SAME_WRITE_MS;
 }
 
-function checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Finding[] {
+export function checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Finding[] {
   const [title] = sectionsNamed(snapshot, 'snapshot');
   const at = factAt(snapshot, title?.heading.start ?? 0, '');
   const taken = parseDate(title?.title ?? '');
@@ -51,13 +51,12 @@ function checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Con
   ];
 }
 
-export function checkSnapshot(snapshot: Document, notes: Notes, content: Content): Finding[] {
+export function checkSnapshot(snapshot: Document): Finding[] {
   const missing = SECTIONS.filter((title) => !sectionsNamed(snapshot, title.toLowerCase()).length);
   return [
     ...(missing.length
       ? [warning({ file: snapshot.file, line: 1 }, `has no ${missing.map((title) => `"${title}"`).join(', ')}`, FIX)]
       : []),
     ...checkRepeats(snapshot, SECTIONS),
-    ...(content.status === 'completed' ? [] : checkAge(snapshot, notes, content)),
   ];
 }

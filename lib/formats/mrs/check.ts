@@ -4,7 +4,7 @@ import { type Content, error, type Finding, warning } from '../../task.ts';
 import { checkPaths } from './check-paths.ts';
 import { checkPlan } from './check-plan.ts';
 import { checkProblems, checkResources } from './check-records.ts';
-import { checkSnapshot } from './check-snapshot.ts';
+import { checkAge, checkSnapshot } from './check-snapshot.ts';
 import { checkState } from './check-state.ts';
 import { FILES } from './layout.ts';
 import { phasesOf } from './plan.ts';
@@ -26,7 +26,7 @@ function checkFiles(notes: Notes): Finding[] {
 }
 
 /** Runs at every restore, so no rule may decode a whole log. */
-export function checkTask(root: string, notes: Notes, content: Content): Finding[] {
+export function checkTask(root: string, notes: Notes, content: Content, errorsOnly: boolean): Finding[] {
   const within = (file: string, check: (document: Document) => Finding[]): Finding[] => {
     const document = notes.open(file);
     return document ? check(document) : [];
@@ -35,7 +35,10 @@ export function checkTask(root: string, notes: Notes, content: Content): Finding
     ...checkFiles(notes),
     ...within(FILES.state, (state) => checkState(state, content)),
     ...within(FILES.plan, (plan) => checkPlan(plan, content)),
-    ...within(FILES.snapshot, (snapshot) => checkSnapshot(snapshot, notes, content)),
+    ...within(FILES.snapshot, (snapshot) => checkSnapshot(snapshot)),
+    ...(errorsOnly || content.status === 'completed'
+      ? []
+      : within(FILES.snapshot, (snapshot) => checkAge(snapshot, notes, content))),
     ...within(FILES.resources, checkResources),
     ...within(FILES.problems, checkProblems),
     ...checkPaths(root, notes),

@@ -4,7 +4,7 @@ import type { Document, Span } from '../../markdown/document.ts';
 import { logFrom, readLog } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, valueNamed } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
-import { type Content, type Details, type Format, STATUSES, type Status, type Todo } from '../../task.ts';
+import { type Content, type Details, type Finding, type Format, STATUSES, type Status, type Todo } from '../../task.ts';
 import { shortHash } from '../../text/hash.ts';
 import { count } from '../../text/plain.ts';
 import { historyOf } from '../history.ts';
@@ -75,6 +75,7 @@ function detailsOf(root: string, notes: Notes): Details {
 function read({ root }: { root: string }, notes: Notes): Content {
   const state = notes.open(FILES.state);
   const snapshot = notes.open(FILES.snapshot);
+  let errors: Finding[] | undefined;
   const content: Content = {
     mainFile: FILES.state,
     status: statusFrom(valueNamed(state, 'status')?.text),
@@ -84,8 +85,13 @@ function read({ root }: { root: string }, notes: Notes): Content {
     todos: todosOf(state),
     savedOn: valueNamed(state, 'last updated')?.text,
     ...lastSave(snapshot, [state, snapshot]),
-    details: () => detailsOf(root, notes),
-    check: () => checkTask(root, notes, content),
+    details: (bindingOnly) =>
+      bindingOnly ? { decisions: readLog(notes.open(FILES.decisions), 0) } : detailsOf(root, notes),
+    check(errorsOnly) {
+      if (!errorsOnly) return checkTask(root, notes, content, false);
+      errors ??= checkTask(root, notes, content, true);
+      return errors;
+    },
     history: () => [
       ...recordHistory(notes.open(FILES.problems), 1.5),
       ...[FILES.decisions, FILES.findings].flatMap((file) => recordHistory(notes.open(file), 1)),
