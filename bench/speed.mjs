@@ -61,7 +61,7 @@ for (const label of projects) {
     box,
     project,
     !!SHAPES[label].notes,
-    !['no state', 'long transcript'].includes(label),
+    ['usual', 'long notes', 'large'].includes(label),
   )) {
     measure(group().filter((item) => new RegExp(only).test(item.label)));
   }

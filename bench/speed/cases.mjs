@@ -5,9 +5,10 @@ import { HARNESSES, installedHooks, shellCall } from '../../test/support/payload
 import { sourceFile } from './projects.mjs';
 
 const OUTPUT = 'src/part-1/file-60.js:1:export const value = 60;\n'.repeat(40);
+const WINDOW = { context_window: { context_window_size: 200_000 } };
 const QUIET_CALLS = 32;
 
-function hookCases(box, { cwd, name, transcripts }, harness, hasState) {
+function hookCases(box, { cwd, name, transcripts, isSaved }, harness, hasState) {
   const hook = (session, event, fields) =>
     box.hook({
       harness,
@@ -17,7 +18,7 @@ function hookCases(box, { cwd, name, transcripts }, harness, hasState) {
       event,
       ...fields,
     });
-  const tool = (session) => hook(session, undefined, shellCall(harness, 'grep -r value src', OUTPUT));
+  const tool = (session) => hook(session, undefined, { ...shellCall(harness, 'grep -r value src', OUTPUT), ...WINDOW });
   const events = installedHooks(box.home, harness);
   const started = (session) => {
     box.run(hook(session, 'SessionStart', { source: 'startup' }));
@@ -28,7 +29,7 @@ function hookCases(box, { cwd, name, transcripts }, harness, hasState) {
   const cases = [
     {
       label: 'restore',
-      expect: says(/Goal: Let support.*changed file.*Unsaved/s),
+      expect: says(isSaved ? /Goal: Let support/ : /Goal: Let support.*changed file.*Unsaved/s),
       prepare() {
         if (isToolBorne) box.run(hook('restore', 'PostCompact'));
         return [isToolBorne ? tool('restore') : hook('restore', 'SessionStart', { source: 'compact' })];
@@ -37,14 +38,14 @@ function hookCases(box, { cwd, name, transcripts }, harness, hasState) {
     {
       label: 'pre-compaction',
       expect: says(harness === 'claude' ? /Goal: Let/ : /^$/),
-      prepare: () => [hook('compact', 'PreCompact', { trigger: 'auto' })],
+      prepare: () => [hook('compact', 'PreCompact', { trigger: 'auto', model: 'another' })],
     },
     {
       label: 'end of turn',
       expect: /^$|changed since/,
       setUp: () => started('stop'),
       prepare() {
-        appendFileSync(sourceFile(cwd, 0), '// more\n');
+        if (!isSaved) appendFileSync(sourceFile(cwd, 0), '// more\n');
         return [hook('stop', 'Stop')];
       },
     },
@@ -70,7 +71,7 @@ function hookCases(box, { cwd, name, transcripts }, harness, hasState) {
     const argv = ['sh', '-c', `exec '${box.home}/.local/share/carryover/hook' claude statusline`];
     cases.push({
       label: 'status line',
-      expect: says(/unsaved/),
+      expect: says(isSaved ? /Let support/ : /unsaved/),
       prepare: () => [{ argv, cwd, input: JSON.stringify({ session_id: 'line', cwd }) }],
     });
   }

@@ -62,6 +62,8 @@ function writeTranscripts(box, name, cwd, bytes) {
   return Object.fromEntries(
     HARNESSES.map((harness) => {
       const path = join(box.base, `${name}-${harness}.jsonl`);
+      // Where Grok states its window.
+      writeFileSync(join(box.base, 'signals.json'), '{"contextWindowTokens":200000}');
       const turn = transcriptText(harness, [...calls, { reply: sentence(1), tokens: 30_000 }]);
       writeFileSync(path, transcriptText(harness, [{ request: 'Cap refunds at ninety days.' }]));
       for (let size = 0; size < bytes; size += Buffer.byteLength(turn)) appendFileSync(path, turn);
@@ -87,6 +89,7 @@ function addOldSessions(box, cwd, amount) {
 
 export const SHAPES = {
   'no state': { files: 1000 },
+  'just saved': { files: 1000, changed: 3, notes: 8000, transcript: 100_000, sessions: 10, isSaved: true },
   usual: { files: 1000, changed: 3, notes: 8000, transcript: 100_000, sessions: 10 },
   'long notes': { files: 1000, changed: 3, notes: 10 * MEGABYTE, transcript: 100_000, sessions: 10 },
   'long transcript': { files: 1000, changed: 3, notes: 8000, transcript: 200 * MEGABYTE, sessions: 10 },
@@ -115,5 +118,7 @@ export async function makeProject(box, label) {
   for (const args of [['use', 'main'], ['save']]) box.run({ argv: ['carryover', ...args], cwd });
   for (let n = 0; n < shape.changed; n++) appendFileSync(sourceFile(cwd, n), '// changed\n');
   addOldSessions(box, cwd, shape.sessions);
-  return { cwd, name, transcripts: writeTranscripts(box, name, cwd, shape.transcript) };
+  const transcripts = writeTranscripts(box, name, cwd, shape.transcript);
+  if (shape.isSaved) box.run({ argv: ['carryover', 'save'], cwd });
+  return { cwd, name, transcripts, isSaved: shape.isSaved };
 }

@@ -32,9 +32,9 @@ export function sleepThroughTools(sessionId: string, allowance: Allowance, patte
   writeRecord(gateFile(sessionId), `${watchedFile.replaceAll('\n', '')}\n${words.join(' ')}\n`);
 }
 
-/** For a folder that only looked as if it might hold state, such as a linked worktree. */
+/** For a folder that only looked as if it might hold state. The terms of a session that has state elsewhere stand. */
 export function sleepUntilState(sessionId: string | undefined): void {
-  const isOwed = (): boolean =>
-    !existsSync(gateFile(sessionId as string)) && existsSync(`${gateFile(sessionId as string)}.left`);
-  if (sessionId && !isOwed()) sleepThroughTools(sessionId, LONG_SLEEP, []);
+  if (!sessionId) return;
+  if (!existsSync(`${gateFile(sessionId)}.left`)) sleepThroughTools(sessionId, LONG_SLEEP, []);
+  else setAllowance(sessionId, LONG_SLEEP);
 }

@@ -59,7 +59,7 @@ export function measurePressure(hook: Hook): Pressure {
   if (!point) return { allowance: LONG_SLEEP };
   const headroom = Math.floor(point * WARNING_SHARE - (tokens ?? 0));
   // Near the point with nothing unsaved, edits wake the hook anyway.
-  if (headroom <= 0) return { nearAt: tokens, allowance: { ...LONG_SLEEP, calls: 5 } };
+  if (headroom <= 0) return { nearAt: tokens, allowance: { ...LONG_SLEEP, calls: MAX_CALLS_UNMEASURED } };
   // A transcript that lags has told us nothing yet, so look again soon.
   const calls = tokens ? Math.min(MAX_CALLS_UNMEASURED, Math.floor(headroom / TOKENS_PER_CALL)) : 1;
   return { allowance: { calls, bytes: headroom * hook.harness.payloadBytesPerToken } };
