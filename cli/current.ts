@@ -29,13 +29,16 @@ export function namedTask(project: Project, name: string): Task {
 export function currentTask(args: Arguments, project = currentProject()): { project: Project; task: Task } {
   const slot = args.one('slot');
   if (slot) return { project, task: namedTask(project, slot) };
-  const { task, tasks } = selectTask(project, chosenTask(project));
-  const meant = task ?? (tasks.length === 1 ? tasks[0] : undefined);
+  const chosen = chosenTask(project);
+  const { task, tasks } = selectTask(project, chosen);
+  const meant = task ?? (!chosen && tasks.length === 1 ? tasks[0] : undefined);
   if (meant) return { project, task: meant };
   const rows = tasks.map(({ name, status, goal }) => [
     `  ${safeLine(name)}`,
     status,
     clip(safeLine(goal?.text ?? ''), 70),
   ]);
-  throw new Refusal(`several tasks are here. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`);
+  throw new Refusal(
+    `${chosen ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
+  );
 }

@@ -2,10 +2,10 @@ import { loadConfig } from '../lib/config.ts';
 import { restoreDigest } from '../lib/digest/restore.ts';
 import { Refusal } from '../lib/errors.ts';
 import { ownCommand } from '../lib/home.ts';
-import { type Setting, sessionSelection } from '../lib/hook/hook.ts';
 import type { Project } from '../lib/project.ts';
 import { adoptChoice, callingSession, noteWorkOn } from '../lib/session/choice.ts';
 import { newSession } from '../lib/session/record.ts';
+import { type Setting, sessionSelection } from '../lib/session/setting.ts';
 import { isOpen, type Task } from '../lib/task.ts';
 import type { Outcome } from './command.ts';
 

@@ -1,5 +1,6 @@
 import { entriesOf } from '../lib/files/read.ts';
-import { mergeLists, RESTORED_FOR_MS } from '../lib/session/native-tasks.ts';
+import { allTasks } from '../lib/selection.ts';
+import { mergeLists, ownerKey, RESTORED_FOR_MS } from '../lib/session/native-tasks.ts';
 import { loadSession, sessionsFolder } from '../lib/session/record.ts';
 import { age } from '../lib/text/dates.ts';
 import { safeLine } from '../lib/text/redact.ts';
@@ -17,22 +18,22 @@ export const command: Command = {
   run(args) {
     const project = currentProject();
     const slot = args.one('slot');
-    const taskId = slot && namedTask(project, slot).id;
     const query = args.one('search');
     const words = query ? wordsOf(query) : [];
     const sessions = entriesOf(sessionsFolder(project.root))
       .filter(({ name }) => name.endsWith('.json'))
       .flatMap(({ name }) => loadSession(project.root, name.slice(0, -'.json'.length)) ?? [])
-      .filter(({ list }) => list && (!taskId || list.task === taskId));
-    const tasks = mergeLists(sessions)
-      .map(({ title, description, status, waitsFor, session }) => ({
+      .filter(({ list }) => list);
+    const names = new Map(allTasks(project).map((task) => [ownerKey(task), task.name]));
+    const tasks = mergeLists(sessions, slot ? namedTask(project, slot) : undefined)
+      .map(({ title, description, status, waitsFor, owner, session }) => ({
         title,
         description: description ?? null,
         status,
         blockedBy: waitsFor,
         harness: session.harness,
         session: session.id,
-        task: project.refs.find(({ id }) => id === session.list?.task)?.name ?? null,
+        task: names.get(owner ?? '') ?? null,
         updatedAt: new Date(session.list?.at ?? 0),
       }))
       .filter(({ title, description, status, updatedAt }) => {

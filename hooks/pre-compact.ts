@@ -1,8 +1,8 @@
 import { summariserBrief } from '../lib/digest/brief.ts';
-import { ownTask } from '../lib/hook/hook.ts';
+import { learnCompactionPoint } from '../lib/hook/pressure.ts';
 import { runHook } from '../lib/hook/run.ts';
 import { keepAwake } from '../lib/session/gate.ts';
-import { learnCompactionPoint } from '../lib/session/pressure.ts';
+import { ownTask } from '../lib/session/setting.ts';
 
 runHook('pre-compact', (hook) => {
   const { harness, event, session } = hook;

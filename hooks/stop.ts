@@ -1,10 +1,10 @@
-import { sessionDrift, takeReminder } from '../lib/drift/reminder.ts';
 import { readStatus } from '../lib/git/status.ts';
-import { ownTask } from '../lib/hook/hook.ts';
+import { measurePressure, takeWarning } from '../lib/hook/pressure.ts';
+import { sessionDrift, takeReminder } from '../lib/hook/reminder.ts';
 import { runHook } from '../lib/hook/run.ts';
 import { keepAwake, setAllowance } from '../lib/session/gate.ts';
-import { measurePressure, takeWarning } from '../lib/session/pressure.ts';
 import { pruneRecords } from '../lib/session/prune.ts';
+import { ownTask } from '../lib/session/setting.ts';
 
 runHook('stop', async (hook) => {
   const { project, config, event, session } = hook;

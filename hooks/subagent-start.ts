@@ -1,7 +1,7 @@
 import { subagentBrief } from '../lib/digest/brief.ts';
-import { ownTask } from '../lib/hook/hook.ts';
 import { runHook } from '../lib/hook/run.ts';
 import { newSession, saveSession } from '../lib/session/record.ts';
+import { ownTask } from '../lib/session/setting.ts';
 
 runHook('subagent-start', (hook) => {
   const { project, harness, event, session } = hook;

@@ -74,16 +74,13 @@ export function readTask(ref: TaskRef): Task {
   return { ...ref, ...ref.format.read(ref, notes), notes };
 }
 
-const ownedPaths = new WeakMap<TaskRef[], string[]>();
+const ownedPaths = new WeakMap<Project, string[]>();
 
-/** Whether a path, as git names it, is one of the tasks' own files. */
-export function isStatePath({ prefix, refs }: Project, path: string, tasks: TaskRef[] = refs): boolean {
-  if (!ownedPaths.has(tasks))
-    ownedPaths.set(
-      tasks,
-      [...new Set(tasks.flatMap(({ owns }) => owns))].map((owned) => prefix + owned),
-    );
-  return (ownedPaths.get(tasks) as string[]).some(
-    (owned) => path.startsWith(owned) && (path.length === owned.length || path[owned.length] === '/'),
+/** Whether a path, as git names it, is state: this project's, or a hidden folder of the same kind in a neighbour. */
+export function isStatePath(project: Project, path: string): boolean {
+  if (!ownedPaths.has(project)) ownedPaths.set(project, [...new Set(project.refs.flatMap(({ owns }) => owns))]);
+  const bounded = `/${path}/`;
+  return (ownedPaths.get(project) as string[]).some((owned) =>
+    owned.startsWith('.') ? bounded.includes(`/${owned}/`) : bounded.startsWith(`/${project.prefix}${owned}/`),
   );
 }

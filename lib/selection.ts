@@ -27,6 +27,8 @@ export function selectTask(project: Project, ownId: string | undefined): Selecti
     return { task, tasks: [task] };
   }
   const tasks = allTasks(project);
+  // A session whose task has been archived is not thereby working on another.
+  if (ownId) return { tasks };
   const open = tasks.filter(isOpen);
   if (open.length < 2 || !project.worktree) return { task: only(open), tasks };
   const branch = currentBranch(project.worktree);

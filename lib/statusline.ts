@@ -7,7 +7,7 @@ import { selectTask } from './selection.ts';
 import { adoptChoice, chosenTask } from './session/choice.ts';
 import { loadSession } from './session/record.ts';
 import { isOpen } from './task.ts';
-import { clip } from './text/plain.ts';
+import { clip, count } from './text/plain.ts';
 import { safeLine } from './text/redact.ts';
 
 /** Goal, next action and a drift mark, for the session and folder that a status-line payload names. */
@@ -18,7 +18,7 @@ export async function statusLine(payload: JsonObject): Promise<string> {
   const session = loadSession(project.root, stringAt(payload, 'session_id') ?? '');
   if (session) adoptChoice(project, session);
   const { task, tasks } = selectTask(project, session?.task?.id ?? chosenTask(project));
-  if (!task) return tasks.some(isOpen) ? `${tasks.filter(isOpen).length} open tasks, none chosen` : '';
+  if (!task) return tasks.some(isOpen) ? `${count(tasks.filter(isOpen).length, 'open task')}, none chosen` : '';
   if (!isOpen(task)) return '';
   const pending = readStatus(project.worktree);
   const short = (text: string | undefined): string => clip(safeLine(text ?? 'Unknown'), 50);

@@ -83,6 +83,50 @@ test('fault 26: another branch, seven commits and a rebased-away revision are re
   expect(warnings(box)).toMatch(/is not in this branch's history, so the commits since are unknown/);
 });
 
+test('work amended into the saved commit is named, and reminded of', () => {
+  const box = installed();
+  box.ok('save');
+  const session = box.session();
+  session.start();
+  box.write('README.md', 'amended');
+  box.git('commit', '-q', '--amend', '-m', 'more', 'README.md');
+  expect(session.stop()).toContain('README.md');
+  expect(warnings(box)).toMatch(/are unknown.*README.md/s);
+});
+
+test('a clone of notes kept by hand knows the commits that came after them', () => {
+  const box = installed();
+  warnings(box);
+  for (const name of ['a.js', 'b.js']) {
+    box.write(name, '');
+    box.commit();
+  }
+  box.git('clone', '-q', '.', '../clone');
+  for (const cwd of ['.', '../clone']) expect(warnings(box, { cwd })).toContain('2 commits, 2 changed files');
+});
+
+test('notes edited by hand on a new branch are not said to be from the old one', () => {
+  const box = installed();
+  box.ok('save');
+  box.git('switch', '-qc', 'feature');
+  expect(warnings(box)).toContain('Saved on branch main');
+  box.replace(`${NOTES}/task_state.md`, 'Add the over', 'Test the over');
+  expect(warnings(box)).toBe('');
+});
+
+test("an edit inside a submodule is drift, and a neighbour's notes are not", () => {
+  const box = installed();
+  box.git('clone', '-q', '.', '../library');
+  box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
+  box.commit();
+  box.write('vendor/src/refund.js', 'saved');
+  box.ok('save');
+  box.write('packages/other/.task-state/main/progress.md', '- theirs');
+  expect(warnings(box)).toBe('');
+  box.write('vendor/src/refund.js', 'unsaved');
+  expect(warnings(box)).toContain('1 changed file: vendor/src/refund.js');
+});
+
 test('fault 32: names in other scripts are listed as they are, in any locale', () => {
   const box = installed({ projectName: 'プロジェクト', env: { LANG: 'C' } });
   const session = box.session();

@@ -207,6 +207,17 @@ describe('the launcher', () => {
     expect(session.shell('make', '错误：找不到模块 LIBFOO', 2)).toContain('Install libfoo.');
   });
 
+  test('works where /bin/sh is bash, as on macOS', () => {
+    const box = installed();
+    box.replace(`${box.home}/.local/share/carryover/hook`, '#!/bin/sh', '#!/bin/bash --posix');
+    const session = box.session();
+    expect(session.start()).toContain(GOAL);
+    session.shell();
+    const starts = countNodeStarts(box);
+    expect([session.shell(), session.prompt(), starts()]).toEqual(['', '', 0]);
+    expect(session.shell('npm test', 'ECONNREFUSED ledger:5544', 1)).toContain('npm run ledger');
+  });
+
   test('shows goal, next action and drift as a status line', () => {
     const box = installed();
     box.ok('install', '--claude', '--statusline');

@@ -55,8 +55,10 @@ describe('own task', () => {
   test('writing a task by hand from the shell chooses it, and reading one does not', () => {
     const session = twoTasks().session();
     session.start();
-    session.shell('echo "- done" >> .task-state/auth/progress.md');
+    session.shell('echo "- done" >> ".task-state/auth/progress.md"');
     session.shell('cat .task-state/billing/task_state.md 2>/dev/null');
+    session.shell('grep -n "=>" .task-state/billing/plan.md');
+    session.shell('cat > notes.txt <<END\n> .task-state/billing/plan.md\nEND');
     expect(session.start('compact')).toContain('Goal: The auth goal');
   });
 
@@ -78,6 +80,16 @@ describe('own task', () => {
     box.ok('use', 'billing');
     expect(box.session('new').start()).toContain('Goal: The billing goal');
     expect(running.start('compact')).toContain('Goal: The auth goal');
+  });
+
+  test('a session that archives its task is asked, and not moved to another', () => {
+    const box = twoTasks();
+    const session = box.session();
+    session.start();
+    for (const args of [['use', 'auth'], ['complete'], ['archive']]) session.ok(...args);
+    expect(session.start('compact')).toContain('1 open task, and none is known');
+    expect(() => session.ok('save', '--progress', 'About auth')).toThrow(/task is no longer here/);
+    expect(box.session('next').start('clear')).toContain('Goal: The billing goal');
   });
 
   test('a completed task does not compete, but its own session is not handed another', () => {
@@ -213,6 +225,25 @@ describe('native task lists', () => {
     for (const name of Object.keys(filesIn(`${box.state}/sessions`)))
       box.replace(`${box.state}/sessions/${name}`, /(?<="list":\{.*?"at":)\d+/, '1000');
     expect(box.session('next week').start()).not.toContain('own task list');
+  });
+
+  test('do not pass to a new task in the same slot', () => {
+    const box = installed();
+    planned(box);
+    box.ok('init', '--force', '--goal', 'Translate the docs');
+    expect(box.session().start()).toMatch(/^(?!.*Endpoint).*Translate the docs/s);
+  });
+
+  test('stay with their task when the session moves to another', () => {
+    const session = twoTasks().session();
+    const todos = [];
+    for (const slot of ['auth', 'billing']) {
+      session.ok('use', slot);
+      todos.push({ content: `Item for ${slot}`, status: 'pending' });
+      session.fire('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } });
+    }
+    for (const slot of ['auth', 'billing'])
+      expect(session.ok('use', slot).match(/Item for \w+/g)).toEqual([`Item for ${slot}`]);
   });
 
   test('are listed and searched by `tasks`', () => {

@@ -1,4 +1,4 @@
-import type { Setting } from '../hook/hook.ts';
+import type { Setting } from '../session/setting.ts';
 import type { Task } from '../task.ts';
 import { fitParts, type Part } from './budget.ts';
 import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';

@@ -1,7 +1,7 @@
-import type { Setting } from '../hook/hook.ts';
+import type { Setting } from '../session/setting.ts';
 import { isOpen, openTodos, type Task } from '../task.ts';
 import { minuteOf } from '../text/dates.ts';
-import { clip } from '../text/plain.ts';
+import { clip, count } from '../text/plain.ts';
 import { safeLine } from '../text/redact.ts';
 import { fitParts } from './budget.ts';
 import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
@@ -18,7 +18,7 @@ const newestFirst = (tasks: Task[]): Task[] =>
 /** For several open tasks with nothing to choose between them. */
 export function listDigest({ command, project }: Setting, tasks: Task[], budget: number): string {
   const open = newestFirst(tasks.filter(isOpen));
-  const header = `carryover: this project has ${open.length} open tasks, and none is known to be this session's. If the user's request does not name one, ask before working on any. ${PROVENANCE}`;
+  const header = `carryover: this project has ${count(open.length, 'open task')}, and none is known to be this session's. If the user's request does not name one, ask before working on any. ${PROVENANCE}`;
   const footer = `To load one: ${command()} use NAME`;
   const rows = open
     .slice(0, 60)

@@ -1,4 +1,4 @@
-import type { Setting } from '../hook/hook.ts';
+import type { Setting } from '../session/setting.ts';
 import type { Task } from '../task.ts';
 import { clip } from '../text/plain.ts';
 import { safeLine } from '../text/redact.ts';

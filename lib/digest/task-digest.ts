@@ -1,5 +1,5 @@
 import { pathWithin } from '../files/read.ts';
-import type { Setting } from '../hook/hook.ts';
+import type { Setting } from '../session/setting.ts';
 import type { Task } from '../task.ts';
 import { minuteOf, parseDate } from '../text/dates.ts';
 import { clip } from '../text/plain.ts';

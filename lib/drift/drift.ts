@@ -1,11 +1,11 @@
-import { dirname, join } from 'node:path';
-import { modifiedAt } from '../files/read.ts';
-import { type Commit, MAX_COMMITS, readCommits } from '../git/commits.ts';
+import { dirname } from 'node:path';
+import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
 import { isStatePath, type Project } from '../project.ts';
 import type { Checkpoint, Task } from '../task.ts';
 import { worktreeKey } from './checkpoint.ts';
 import { matchesFingerprint, statsOf } from './fingerprint.ts';
+import { committedWork, standingCheckpoint } from './history.ts';
 
 export interface DriftedFile {
   path: string;
@@ -36,15 +36,6 @@ function changeTime(path: string, mayBeRenamed: boolean): number {
   return mayBeRenamed ? Math.max(stats.mtimeMs, stats.ctimeMs) : stats.mtimeMs;
 }
 
-async function commitsSince(task: Task, { worktree, revision }: GitStatus): Promise<Commit[] | 'unrelated'> {
-  const saved = task.checkpoint?.revision;
-  if (!revision || (saved && revision.startsWith(saved))) return [];
-  // With no revision to compare, an untouched reflog proves that HEAD has not moved.
-  if (!saved && (modifiedAt(join(worktree.gitFolder, 'logs/HEAD')) || Infinity) < task.savedAt) return [];
-  const commits = (await readCommits(worktree, saved ?? task.savedAt)) ?? [];
-  return commits === 'unrelated' && !saved ? [] : commits;
-}
-
 function isUnchanged(exact: Checkpoint['exact'], path: string, absolute: string): boolean | undefined {
   const saved = exact?.files.get(path);
   if (exact && saved) return matchesFingerprint(absolute, saved, exact.time);
@@ -53,20 +44,22 @@ function isUnchanged(exact: Checkpoint['exact'], path: string, absolute: string)
 
 /** With `notBefore`, files that last changed before that time are left out. */
 export async function measureDrift(project: Project, task: Task, status: GitStatus, notBefore = 0): Promise<Drift> {
-  const { checkpoint, savedAt } = task;
+  const { savedAt } = task;
+  const checkpoint = standingCheckpoint(task, status.worktree);
   const exact = checkpoint?.exact;
   const files = new Map<string, DriftedFile | undefined>();
   let drifted = 0;
   const hasDeletions = status.dirty.some(({ kind }) => kind === 'deleted');
 
-  const consider = (path: string, kind: DriftedFile['kind']): boolean => {
+  const consider = (path: string, kind: DriftedFile['kind'], isKnownNewer = false): boolean => {
     if (isStatePath(project, path)) return false;
     if (drifted >= MAX_FILES) return true;
     if (!files.has(path)) {
       const absolute = `${status.worktree.top}/${path}`;
       const unchanged = isUnchanged(exact, path, absolute);
       const changedAt = unchanged ? 0 : changeTime(absolute, kind === 'new' && hasDeletions);
-      const isNewer = changedAt >= notBefore && (unchanged === undefined ? changedAt > savedAt : !unchanged);
+      const isNewer =
+        changedAt >= notBefore && (unchanged === undefined ? isKnownNewer || changedAt > savedAt : !unchanged);
       files.set(path, isNewer ? { path, kind, changedAt } : undefined);
       if (isNewer) drifted++;
     }
@@ -75,16 +68,13 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
 
   for (const { path, kind } of status.dirty) consider(path, kind);
 
-  const history = await commitsSince(task, status);
+  const history = await committedWork(project, task, checkpoint, status);
   let commits = 0;
-  for (const { time, paths } of history === 'unrelated' ? [] : history) {
-    // Notes that were edited by hand and then committed cover all that is older, however new a checkout makes it look.
-    if (!exact && paths.some((path) => isStatePath(project, path, [task]))) {
-      if (!status.dirty.some(({ path }) => isStatePath(project, path, [task]))) break;
-    }
-    const changed = paths.filter((path) => consider(path, 'committed'));
-    if (changed.length || (!paths.length && time + 1000 > savedAt)) commits++;
+  for (const { time, paths } of history.commits) {
+    const changed = paths.filter((path) => consider(path, 'committed', history.isAllNewer));
+    if (changed.length || (!paths.length && (history.isAllNewer || time + 1000 > savedAt))) commits++;
   }
+  for (const path of history.rewritten ?? []) consider(path, 'committed');
 
   // Saved work that has since been reverted. Another checkout never had it.
   if (exact && checkpoint.worktree === worktreeKey(status.worktree)) {
@@ -96,8 +86,8 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   return {
     files: [...files.values()].filter((file) => file !== undefined).sort((a, b) => b.changedAt - a.changedAt),
     commits,
-    capped: drifted >= MAX_FILES || (history !== 'unrelated' && history.length >= MAX_COMMITS),
+    capped: drifted >= MAX_FILES || history.commits.length >= MAX_COMMITS,
     branch: checkpoint?.branch && checkpoint.branch !== now ? { saved: checkpoint.branch, now } : undefined,
-    lostRevision: history === 'unrelated' ? checkpoint?.revision : undefined,
+    lostRevision: history.rewritten ? checkpoint?.revision : undefined,
   };
 }

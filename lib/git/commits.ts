@@ -9,18 +9,8 @@ export interface Commit {
 export const MAX_COMMITS = 200;
 
 // Settings in the repository could otherwise run a program, or change what is printed.
-const LOG = [
-  'log',
-  '--no-show-signature',
-  '--no-ext-diff',
-  '--no-textconv',
-  '--no-renames',
-  '--no-relative',
-  '--name-only',
-  '-z',
-  '--format=%x01%m %ct %p',
-  `--max-count=${MAX_COMMITS}`,
-];
+const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-relative', '--name-only', '-z'];
+const LOG = ['log', '--no-show-signature', ...NAMES, '--format=%x01%m %ct %p', `--max-count=${MAX_COMMITS}`];
 
 export const isRevision = (text: string | undefined): text is string => /^[\da-f]{7,64}$/.test(text ?? '');
 
@@ -46,4 +36,15 @@ export async function readCommits(
       });
   }
   return commits;
+}
+
+/** The paths in which HEAD differs from a revision. None if the repository no longer has it. */
+export async function pathsChangedSince(worktree: Worktree, revision: string): Promise<string[]> {
+  const { output } = await git(worktree, ['diff', ...NAMES, revision, 'HEAD', '--']);
+  return output.split('\0').filter(Boolean);
+}
+
+export async function lastCommitOf(worktree: Worktree, path: string): Promise<string | undefined> {
+  const { output } = await git(worktree, ['--literal-pathspecs', 'rev-list', '--max-count=1', 'HEAD', '--', path]);
+  return output.trim() || undefined;
 }

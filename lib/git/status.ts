@@ -1,5 +1,5 @@
 import { git } from './run.ts';
-import type { Worktree } from './worktree.ts';
+import { type Worktree, worktreeAt } from './worktree.ts';
 
 export interface DirtyFile {
   /** Relative to the worktree's top. */
@@ -32,6 +32,7 @@ export async function readStatus(worktree: Worktree | undefined): Promise<GitSta
   ]);
   if (!ok) return undefined;
   const status: GitStatus = { worktree, dirty: [] };
+  const submodules: string[] = [];
   for (const row of output.split('\0')) {
     const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
     if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
@@ -42,8 +43,15 @@ export async function readStatus(worktree: Worktree | undefined): Promise<GitSta
       for (let field = 0; field < fields; field++) pathStart = row.indexOf(' ', pathStart) + 1;
       const code = row[0] === '?' ? 'A' : row.slice(2, 4);
       const kind = code.includes('D') ? 'deleted' : code.includes('A') ? 'new' : 'changed';
-      status.dirty.push({ path: row.slice(pathStart), kind, conflicted: row[0] === 'u' });
+      const path = row.slice(pathStart);
+      // A submodule at its recorded commit stands for the changes inside it.
+      if (row[0] === '1' && row.startsWith('.M S.', 2)) submodules.push(path);
+      else status.dirty.push({ path, kind, conflicted: row[0] === 'u' });
     }
+  }
+  for (const folder of submodules) {
+    const inner = await readStatus(worktreeAt(`${worktree.top}/${folder}`));
+    for (const file of inner?.dirty ?? []) status.dirty.push({ ...file, path: `${folder}/${file.path}` });
   }
   return status;
 }

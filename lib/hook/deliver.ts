@@ -1,7 +1,8 @@
 import { type Occasion, restoreDigest } from '../digest/restore.ts';
 import { bindTask } from '../session/record.ts';
+import { sessionSelection } from '../session/setting.ts';
 import { isOpen } from '../task.ts';
-import { type Answer, type Hook, sessionSelection } from './hook.ts';
+import type { Answer, Hook } from './hook.ts';
 
 /** The digest, unless a resumed session already has the same one. Restoring a task makes it the session's own. */
 export async function deliverDigest(hook: Hook, occasion: Occasion): Promise<Answer | undefined> {

@@ -1,22 +1,6 @@
-import type { Config } from '../config.ts';
 import type { Harness, HookEvent, Reply } from '../harness/harness.ts';
 import type { JsonObject } from '../json.ts';
-import type { Project } from '../project.ts';
-import { type Selection, selectTask } from '../selection.ts';
-import { terminalChoice } from '../session/choice.ts';
-import { bindTask, type Session } from '../session/record.ts';
-import { isOpen, type Task } from '../task.ts';
-
-/** Where a text for the model is being made: in a hook, or in a command that shows the same. */
-export interface Setting {
-  project: Project;
-  config: Config;
-  session: Session;
-  /** What the agent types to run carryover. */
-  command(): string;
-  /** Notes a fault for `doctor`, and carries on. */
-  report(fault: string): void;
-}
+import type { Setting } from '../session/setting.ts';
 
 export interface Hook extends Setting {
   harness: Harness;
@@ -27,20 +11,4 @@ export interface Hook extends Setting {
 export interface Answer extends Reply {
   /** What `doctor` may keep of `toModel`, where that quotes the user. */
   forTheRecord?: string;
-}
-
-export function sessionSelection({ project, session }: Setting): Selection {
-  const selection = selectTask(project, session.task?.id ?? terminalChoice(project));
-  // A task that was finished before this session began does not hide an open one.
-  const isOver =
-    selection.task && !isOpen(selection.task) && (!session.task || selection.task.savedAt < session.startedAt);
-  return isOver ? selectTask(project, undefined) : selection;
-}
-
-/** The open task that the session works on, if that is certain. */
-export function ownTask(setting: Setting): Task | undefined {
-  const { task, tasks } = sessionSelection(setting);
-  if (!task || !isOpen(task)) return undefined;
-  if (!setting.session.task && tasks.length === 1) bindTask(setting.session, task.id);
-  return task;
 }

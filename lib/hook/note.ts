@@ -1,5 +1,5 @@
+import { ownTask } from '../session/setting.ts';
 import type { Hook } from './hook.ts';
-import { ownTask } from './hook.ts';
 
 /** The text that the end of the last turn left for the model, unless a save has overtaken it. */
 export function takeNote(hook: Hook): string | undefined {

@@ -1,20 +1,21 @@
 import { join } from 'node:path';
 import { subagentBrief } from '../digest/brief.ts';
 import { FENCE_CLOSE, PROVENANCE } from '../digest/frame.ts';
-import { sessionDrift } from '../drift/reminder.ts';
 import { readStatus } from '../git/status.ts';
 import type { ToolCall } from '../harness/harness.ts';
-import { failurePatterns, recalledFix } from '../recall/on-failure.ts';
 import { LONG_SLEEP, sleepThroughTools } from '../session/gate.ts';
-import { mirrorList } from '../session/native-tasks.ts';
-import { measurePressure, takeWarning } from '../session/pressure.ts';
+import { adoptList, mirrorList } from '../session/native-tasks.ts';
+import { ownTask } from '../session/setting.ts';
 import { lastEvent } from '../session/transcript.ts';
 import { projectFile } from '../session/unsaved.ts';
-import { bindToWrittenTask } from '../session/writes.ts';
 import type { Task } from '../task.ts';
 import { deliverDigest } from './deliver.ts';
-import { type Answer, type Hook, ownTask } from './hook.ts';
+import type { Answer, Hook } from './hook.ts';
+import { failurePatterns, recalledFix } from './known-fix.ts';
 import { takeNote } from './note.ts';
+import { measurePressure, takeWarning } from './pressure.ts';
+import { sessionDrift } from './reminder.ts';
+import { bindToWrittenTask } from './writes.ts';
 
 async function owedText(hook: Hook, call: ToolCall): Promise<Answer | undefined> {
   const { session } = hook;
@@ -50,7 +51,8 @@ export async function afterToolCall(hook: Hook, call: ToolCall): Promise<Answer>
   if (isMain) bindToWrittenTask(hook, call);
   const digest = isMain ? await owedText(hook, call) : undefined;
   const task = ownTask(hook);
-  if (isMain && tools.includes(call.name) && !call.failed) mirrorList(session, task?.id, read(payload));
+  if (isMain && tools.includes(call.name) && !call.failed) mirrorList(session, task, read(payload));
+  if (task) adoptList(session, task);
 
   const fixes = task?.fixes?.read() ?? [];
   const texts = [isMain && takeNote(hook), task && recalledFix(hook, task, fixes, call)];

@@ -34,7 +34,10 @@ export function adoptChoice(project: Project, session: Session): void {
   if (choice?.id && choice.at > (session.task?.at ?? 0)) bindTask(session, choice.id, choice.at);
 }
 
-export const terminalChoice = (project: Project): string | undefined => readChoice(project, TERMINAL)?.id;
+export function terminalChoice(project: Project): string | undefined {
+  const chosen = readChoice(project, TERMINAL)?.id;
+  return project.refs.find(({ id }) => id === chosen)?.id;
+}
 
 /** The id of the task that the caller is known to work on. */
 export function chosenTask(project: Project): string | undefined {

@@ -1,13 +1,15 @@
 import type { NativeTask } from '../harness/harness.ts';
-import type { Setting } from '../hook/hook.ts';
 import type { Task } from '../task.ts';
 import { DAY } from '../text/dates.ts';
+import { shortHash } from '../text/hash.ts';
 import { clip, comparable } from '../text/plain.ts';
 import { safeLine } from '../text/redact.ts';
-import type { Session } from './record.ts';
-import { predecessors } from './succession.ts';
+import { otherSessions } from './recent.ts';
+import type { ListedTask, Session } from './record.ts';
+import type { Setting } from './setting.ts';
+import { isOver } from './succession.ts';
 
-export interface MirroredTask extends NativeTask {
+export interface MirroredTask extends ListedTask {
   /** The titles of the unfinished tasks that it waits for. */
   waitsFor: string[];
   session: Session;
@@ -15,23 +17,33 @@ export interface MirroredTask extends NativeTask {
 
 export const RESTORED_FOR_MS = 7 * DAY;
 
-export function mirrorList(session: Session, taskId: string | undefined, tasks: NativeTask[]): void {
-  const items = tasks.slice(-200).map((task) => ({
-    ...task,
-    title: clip(safeLine(task.title), 500),
-    description: task.description && clip(safeLine(task.description), 4000),
-  }));
-  session.list = { task: taskId, at: Date.now(), items };
+/** A slot is used again once its task is archived, so the goal is part of a task's identity. */
+export const ownerKey = ({ id, goal }: Task): string => `${id}#${shortHash(goal?.text.slice(0, 200) ?? '')}`;
+
+export function mirrorList(session: Session, task: Task | undefined, tasks: NativeTask[]): void {
+  const owners = new Map(session.list?.items.map(({ title, owner }) => [title, owner]));
+  const items = tasks.slice(-200).map((item) => {
+    const title = clip(safeLine(item.title), 500);
+    const description = item.description && clip(safeLine(item.description), 4000);
+    return { ...item, title, description, owner: owners.get(title) ?? (task && ownerKey(task)) };
+  });
+  session.list = { at: Date.now(), items };
+}
+
+/** Items planned before the session had chosen a task belong to the one that it then chose. */
+export function adoptList({ list }: Session, task: Task): void {
+  for (const item of list?.items ?? []) item.owner ??= ownerKey(task);
 }
 
 const rank = ({ status, waitsFor }: MirroredTask): number =>
   status === 'in_progress' ? 0 : status === 'completed' ? 3 : waitsFor.length ? 2 : 1;
 
 /** The newest word on each title: in progress first, then unblocked, blocked and finished. */
-export function mergeLists(sessions: Session[]): MirroredTask[] {
+export function mergeLists(sessions: Session[], task?: Task): MirroredTask[] {
+  const owner = task && ownerKey(task);
   const byTitle = new Map<string, MirroredTask>();
   for (const session of sessions.toSorted((a, b) => (b.list?.at ?? 0) - (a.list?.at ?? 0))) {
-    const items = session.list?.items ?? [];
+    const items = (session.list?.items ?? []).filter((item) => !owner || item.owner === owner);
     for (const item of items) {
       const waitsFor = items.filter(({ id }) => item.blockedBy.includes(id)).map(({ title }) => title);
       if (!byTitle.has(comparable(item.title))) byTitle.set(comparable(item.title), { ...item, waitsFor, session });
@@ -39,14 +51,15 @@ export function mergeLists(sessions: Session[]): MirroredTask[] {
   }
   const isUnfinished = (title: string): boolean => byTitle.get(comparable(title))?.status !== 'completed';
   return [...byTitle.values()]
-    .map((task) => ({ ...task, waitsFor: task.waitsFor.filter(isUnfinished) }))
+    .map((item) => ({ ...item, waitsFor: item.waitsFor.filter(isUnfinished) }))
     .sort((a, b) => rank(a) - rank(b));
 }
 
 /** Unfinished items of this task's recent lists. What the task's own files list, open or done, is theirs to say. */
 export function unfinishedNativeTasks({ project, session }: Setting, task: Task): MirroredTask[] {
-  const isCurrent = ({ list }: Session): boolean => list?.task === task.id && Date.now() - list.at < RESTORED_FOR_MS;
-  const merged = mergeLists([...[session].filter(isCurrent), ...predecessors(project, session, task.id, isCurrent)]);
+  const isCurrent = ({ list }: Session): boolean => !!list && Date.now() - list.at < RESTORED_FOR_MS;
+  const earlier = otherSessions(project.root, session.id).filter((other) => isCurrent(other) && isOver(other));
+  const merged = mergeLists([...[session].filter(isCurrent), ...earlier], task);
   if (!merged.length) return [];
   const states = new Map(task.todos.map(({ text, state }) => [comparable(text), state]));
   return merged

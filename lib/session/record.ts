@@ -5,6 +5,11 @@ import { isObject, parseObject } from '../json.ts';
 import type { Project } from '../project.ts';
 import { projectKey, readRecord, sessionKey, writeRecord } from './store.ts';
 
+/** An item of the harness's own list, and the task that the session was on when the item was first seen. */
+export interface ListedTask extends NativeTask {
+  owner?: string;
+}
+
 /** What is remembered of one session in one project. It points at the transcript and holds no prompt. */
 export interface Session {
   version: 1;
@@ -39,7 +44,7 @@ export interface Session {
   reminded?: { savedAt: number; at: number; files: number; commits: number };
   warned?: boolean;
   recalled?: string[];
-  list?: { task?: string; at: number; items: NativeTask[] };
+  list?: { at: number; items: ListedTask[] };
 }
 
 const folders = new Map<string, string>();

@@ -41,7 +41,8 @@ export function succeed(project: Project, harness: Harness, session: Session, is
   replaced.endedAt ??= Date.now();
   replaced.succeeded = true;
   saveSession(project.root, replaced);
-  if (isClear && harness.oneSessionPerProcess && replaced.task)
+  const isStillHere = project.refs.some(({ id }) => id === replaced.task?.id);
+  if (isClear && harness.oneSessionPerProcess && replaced.task && isStillHere)
     session.task ??= { id: replaced.task.id, at: session.startedAt };
 }
 

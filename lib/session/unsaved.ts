@@ -3,10 +3,10 @@ import { dirname, join, resolve } from 'node:path';
 import { modifiedAt, pathWithin } from '../files/read.ts';
 import type { TranscriptEvent } from '../harness/harness.ts';
 import { harnessNamed } from '../harness/index.ts';
-import type { Setting } from '../hook/hook.ts';
 import { isStatePath, type Project } from '../project.ts';
 import type { Task } from '../task.ts';
 import type { Session } from './record.ts';
+import type { Setting } from './setting.ts';
 import { predecessors } from './succession.ts';
 import { hasUnknownShape, visitEvents, WORK } from './transcript.ts';
 

@@ -1,11 +1,11 @@
 import { fenced } from '../digest/frame.ts';
 import type { ToolCall } from '../harness/harness.ts';
-import type { Hook } from '../hook/hook.ts';
 import { lastEvent } from '../session/transcript.ts';
 import { type KnownFix, pointer, type Task } from '../task.ts';
 import { clip } from '../text/plain.ts';
 import { safeLine } from '../text/redact.ts';
 import { wordsOf } from '../text/words.ts';
+import type { Hook } from './hook.ts';
 
 const MAX_PATTERNS = 40;
 const MAX_OUTPUT = 100_000;

@@ -1,12 +1,12 @@
 import { howToSave } from '../digest/frame.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import { stateFolder } from '../home.ts';
-import type { Hook } from '../hook/hook.ts';
 import { numberAt } from '../json.ts';
+import { type Allowance, LONG_SLEEP } from '../session/gate.ts';
+import { sessionKey, writeRecord } from '../session/store.ts';
+import { USAGE, visitEvents } from '../session/transcript.ts';
 import type { Task } from '../task.ts';
-import { type Allowance, LONG_SLEEP } from './gate.ts';
-import { sessionKey, writeRecord } from './store.ts';
-import { USAGE, visitEvents } from './transcript.ts';
+import type { Hook } from './hook.ts';
 
 const WARNING_SHARE = 0.8;
 const TOKENS_PER_CALL = 3000;

@@ -1,6 +1,7 @@
 import { defused, howToSave } from '../digest/frame.ts';
+import { fileList } from '../drift/describe.ts';
+import { type Drift, type DriftedFile, measureDrift } from '../drift/drift.ts';
 import type { GitStatus } from '../git/status.ts';
-import type { Hook } from '../hook/hook.ts';
 import { otherSessions } from '../session/recent.ts';
 import { isOver } from '../session/succession.ts';
 import { LATEST, visitEvents } from '../session/transcript.ts';
@@ -9,8 +10,7 @@ import type { Task } from '../task.ts';
 import { MINUTE } from '../text/dates.ts';
 import { clip, count } from '../text/plain.ts';
 import { safeLine } from '../text/redact.ts';
-import { fileList } from './describe.ts';
-import { type Drift, type DriftedFile, measureDrift } from './drift.ts';
+import type { Hook } from './hook.ts';
 
 const MUCH_MORE = { files: 10, commits: 3, ms: 45 * MINUTE };
 const CLOCK_SLACK_MS = 20;
