@@ -1,4 +1,5 @@
 import { writeAgentsBlock } from '../lib/agents-block.ts';
+import { archiveHandoffs } from '../lib/archiving.ts';
 import { occasionIn } from '../lib/editing.ts';
 import { Misuse } from '../lib/errors.ts';
 import type { NewTask } from '../lib/formats/writer.ts';
@@ -80,7 +81,8 @@ export const command: Command = {
     if (!writer?.create) throw new Misuse('no format can start a task');
     // Written before the checkpoint is taken, or the new task would begin with drift.
     const block = args.has('agents-md') ? [writeAgentsBlock(project.root)] : [];
-    const { id, report } = writer.create(project, task, await occasionIn(project));
+    const { id, report, archived = [] } = writer.create(project, task, await occasionIn(project));
+    for (const move of archived) archiveHandoffs(project, move);
     noteWorkOn(project, id);
     const hint = `Record each step with: ${ownCommand()} save --done "TODO" --next "STEP"`;
     return {

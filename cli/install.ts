@@ -4,7 +4,12 @@ import { Misuse, Refusal } from '../lib/errors.ts';
 import type { Command } from './command.ts';
 import { chosenTargets, SETUP_FLAGS, setupOutcome } from './setup.ts';
 
-const WORDING = { done: 'installed', planned: 'would be installed', unchanged: 'already installed' };
+const WORDING = {
+  done: 'installed',
+  planned: 'would be installed',
+  unchanged: 'already installed',
+  next: 'Next: start a task in a project (carryover init --goal "..."), then a new agent session there.',
+};
 
 export const command: Command = {
   flags: { ...SETUP_FLAGS, statusline: { help: 'also show the task in the status line, if you have none' } },

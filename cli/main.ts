@@ -6,6 +6,7 @@ import { version } from '../package.json';
 import type { Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { COMMON_FLAGS, parseArguments } from './parse.ts';
+import { didYouMean } from './suggest.ts';
 import { columns } from './table.ts';
 
 const overview = (): string =>
@@ -24,6 +25,20 @@ function usage(name: string, { words, flags, examples }: Command): string {
   return `Usage: carryover ${name}${words ? ` ${words}` : ''} [flags]\n\n${columns(rows)}\n\nExample:\n${examples.map((example) => `  ${example}`).join('\n')}`;
 }
 
+const briefUsage = (name: string, { words, flags, examples }: Command): string =>
+  [
+    [
+      'Usage: carryover',
+      name,
+      words,
+      ...Object.entries(flags).map(([flag, { value }]) => `[--${flag}${value ? ` ${value}` : ''}]`),
+    ]
+      .filter(Boolean)
+      .join(' '),
+    `Example: ${examples[0]}`,
+    `More: carryover ${name} --help`,
+  ].join('\n');
+
 const print = (text: string): void => writeFully(1, text && `${text}\n`);
 
 // Whatever a command has read, no credential or terminal escape leaves through here.
@@ -36,15 +51,15 @@ async function main([name = '--help', ...argv]: string[]): Promise<number> {
     print(name.includes('v') ? version : overview());
     return 0;
   }
-  let help = overview();
+  let help = `Commands: ${Object.keys(COMMANDS).join(', ')}\nMore: carryover --help`;
   try {
     const listing = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-    if (!listing) throw new Misuse(`unknown command "${name}"`);
+    if (!listing) throw new Misuse(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
     const { command } = await listing.load();
-    help = usage(name, command);
+    help = briefUsage(name, command);
     const args = parseArguments(argv, command);
     if (args.has('help')) {
-      print(`${listing.summary}.\n\n${help}`);
+      print(`${listing.summary}.\n\n${usage(name, command)}`);
       return 0;
     }
     setGitPatience(15_000);

@@ -2,6 +2,7 @@ import minimist from 'minimist';
 import { Misuse, Refusal } from '../lib/errors.ts';
 import { credentialKind, redact } from '../lib/text/redact.ts';
 import { Arguments, type Command, type Flag } from './command.ts';
+import { didYouMean } from './suggest.ts';
 
 export const COMMON_FLAGS: Record<string, Flag> = { json: { help: 'print JSON' }, help: { help: 'show this help' } };
 
@@ -14,7 +15,10 @@ function normalise(argv: string[], flags: Record<string, Flag>): string[] {
     const [, name, inline] = /^--?([a-z_][\w.-]*)(?:=(.*))?$/is.exec(word === '-h' ? '--help' : word) ?? [];
     if (word === '--') words.push(...queue.splice(0));
     else if (!name) words.push(word);
-    else if (!Object.hasOwn(flags, name)) throw new Misuse(`unknown flag ${redact(word.split('=')[0] as string)}`);
+    else if (!Object.hasOwn(flags, name))
+      throw new Misuse(
+        `unknown flag ${redact(word.split('=')[0] as string)}${didYouMean(name, Object.keys(flags), '--')}`,
+      );
     else if (flags[name]?.value) {
       const value = inline ?? (/^--[a-z][\w-]*(?:=|$)/.test(queue[0] ?? '') ? undefined : queue.shift());
       if (!value?.trim()) throw new Misuse(`--${name} needs a value`);
@@ -57,8 +61,7 @@ export function parseArguments(argv: string[], command: Command): Arguments {
   }
   const args = new Arguments(parsed._, values);
   if (args.has('help')) return args;
-  if (args.words.length && !command.words)
-    throw new Misuse('unexpected words after the flags. Put text that has spaces in quotes');
+  if (args.words.length && !command.words) throw new Misuse('text goes after a flag, and in quotes if it has spaces');
   if (command.writesText) refuseCredentials(args);
   return args;
 }

@@ -27,7 +27,7 @@ export const command: Command = {
     const unreadable = [...task.notes.unreadable].map(([file, cause]) => `Not searched: ${file} ${cause}.`);
     const opening = found.length
       ? `From the notes in ${task.id}. A match is a lead: check that it applies before you reuse it.`
-      : `Nothing in the notes in ${task.id} matches.`;
+      : `Nothing in the history in ${task.id} matches.`;
     const labels = found.map((match) => `\n${pointer(match)} [${match.status}, ${match.applicability}]\n  `);
     let room = BUDGET - [opening, ...unreadable, ...labels, ''].join('\n').length;
     const matches = found.map((match, at) => {

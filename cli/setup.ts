@@ -33,6 +33,8 @@ interface Wording {
   done: string;
   planned: string;
   unchanged: string;
+  /** What to do once something has changed. */
+  next: string;
 }
 
 const actionOf = ({ before, after }: Change): string =>
@@ -74,8 +76,9 @@ export function setupOutcome(
     return [...summary.map(tilde), ...(diff ? [diff] : [])];
   });
   if (runtimeChanged) lines.push(tilde(`Runtime: ${dryRun ? wording.planned : wording.done} (${runtimeFolder()})`));
+  const next = !dryRun && harnesses.some(({ result }) => result === wording.done) ? [wording.next] : [];
   return {
-    text: [...lines, ...notes.map(tilde)].join('\n'),
+    text: [...lines, ...notes.map(tilde), ...next].join('\n'),
     json: { dryRun, harnesses, runtime: { folder: runtimeFolder(), changed: runtimeChanged }, notes },
     exitCode: results.some(({ refused }) => refused) ? 1 : 0,
   };

@@ -2,7 +2,12 @@ import { uninstall } from '../installers/setup.ts';
 import type { Command } from './command.ts';
 import { chosenTargets, SETUP_FLAGS, setupOutcome } from './setup.ts';
 
-const WORDING = { done: 'removed', planned: 'would be removed', unchanged: 'not installed' };
+const WORDING = {
+  done: 'removed',
+  planned: 'would be removed',
+  unchanged: 'not installed',
+  next: 'Restart any agent session that is open.',
+};
 
 export const command: Command = {
   flags: SETUP_FLAGS,

@@ -80,7 +80,10 @@ export function install(
     return { results, runtimeChanged: false, notes: [] };
   }
   const notes = [linkCommand(manifest) ?? []].flat();
-  if (!isCommandOnPath()) notes.push(`carryover is not on your PATH. Run it as ${ownCommand()}`);
+  if (!isCommandOnPath())
+    notes.push(
+      `carryover is not on your PATH. ${notes.length || process.platform === 'win32' ? 'Run' : 'Add ~/.local/bin to it, or run'} it as ${ownCommand()}`,
+    );
   manifest.save();
   return { results, runtimeChanged, notes };
 }

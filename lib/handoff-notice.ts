@@ -13,8 +13,9 @@ async function notice(project: Project, task: Task, written: Task, status: GitSt
   const facts = (await staleFacts(project, written, status)).map(({ text }) => text);
   if (facts.length) return `${subject} is stale, and the repository outranks it: ${facts.join('; ')}.`;
   if (written === task) return `${subject} matches the repository.`;
+  if (written.savedAt < task.savedAt) return `${subject} matches the repository, but these notes are newer.`;
   const next = safeLine(written.next?.text ?? '');
-  const isNews = next && next !== safeLine(task.next?.text ?? '') && written.savedAt > task.savedAt;
+  const isNews = next && next !== safeLine(task.next?.text ?? '');
   const more = isNews ? `, and gives a later next action: ${clip(next, 200)}` : ', and may hold more than these notes.';
   return `${subject} matches the repository${more}`;
 }

@@ -76,9 +76,15 @@ export function readTask(ref: TaskRef): Task {
 
 const ownedPaths = new WeakMap<Project, string[]>();
 
-/** Whether a path, as git names it, is state: this project's, or a hidden folder of the same kind in a neighbour. */
+/** Whether a path, as git names it, is state: this project's, or any format's hidden folder at any depth. */
 export function isStatePath(project: Project, path: string): boolean {
-  if (!ownedPaths.has(project)) ownedPaths.set(project, [...new Set(project.refs.flatMap(({ owns }) => owns))]);
+  if (!ownedPaths.has(project))
+    ownedPaths.set(project, [
+      ...new Set([
+        ...project.refs.flatMap(({ owns }) => owns),
+        ...FORMATS.flatMap(({ mentions }) => mentions.filter((name) => name.startsWith('.'))),
+      ]),
+    ]);
   const bounded = `/${path}/`;
   return (ownedPaths.get(project) as string[]).some((owned) =>
     owned.startsWith('.') ? bounded.includes(`/${owned}/`) : bounded.startsWith(`/${project.prefix}${owned}/`),

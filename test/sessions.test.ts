@@ -171,6 +171,26 @@ describe('unsaved work', () => {
     expect(box.session('c', { harness: 'codex' }).start('clear')).not.toContain('Unsaved');
   });
 
+  test('comes late from a session whose end is reported late, and not from one that was really open', () => {
+    const box = installed();
+    const [quit, open, next] = ['quit', 'open', 'next'].map((id) => box.session(id, { harness: 'codex' }));
+    for (const [session, request] of [
+      [quit, 'Cap the refunds'],
+      [open, 'Still here'],
+    ]) {
+      session.start();
+      session.did({ request }, { reply: 'Done.' });
+    }
+    expect(next.start() + next.prompt()).not.toContain('Unsaved');
+    quit.fire('SessionEnd');
+    expect(next.prompt()).toMatch(/^carryover: the session before this one.*Last request: Cap the refunds/s);
+    expect(Object.values(filesIn(box.state)).join()).not.toContain('Cap the refunds');
+    const record = Object.keys(filesIn(box.state)).find((name) => name.endsWith('next.json'));
+    box.replace(`${box.state}/${record}`, /(?<="awaited":\{"at":)\d+/, `${Date.now() - 600_000}`);
+    open.fire('SessionEnd');
+    expect(next.prompt()).toBe('');
+  });
+
   test('can be turned off', () => {
     const box = installed();
     box.configure({ unsavedWork: false });

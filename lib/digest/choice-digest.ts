@@ -34,11 +34,11 @@ export function listDigest({ command, project }: Setting, tasks: Task[], budget:
 }
 
 /** One line, however many tasks are finished or were never filled in. */
-export function finishedLine({ project }: Setting, tasks: Task[]): string {
+export function finishedLine({ project, command }: Setting, tasks: Task[]): string {
   const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed'));
   if (!task) return '';
   const [unticked] = openTodos(task);
   const facts = `${short(task.name, 40)} (${short(`${task.id.endsWith(task.mainFile) ? '' : `${task.id}/`}${task.mainFile}`, 80)}): ${short(task.goal?.text, 200)}${unticked ? ` | still unticked: ${short(unticked.text, 80)}` : ''}`;
-  const others = project.refs.length > 1 ? ` \`carryover list\` shows all ${project.refs.length} tasks.` : '';
+  const others = project.refs.length > 1 ? ` For the project's other state: ${command()} list` : '';
   return `carryover: this task is completed, so there is nothing to resume (notes from disk): ${FENCE_OPEN}${defused(facts)}${FENCE_CLOSE}${others}`;
 }

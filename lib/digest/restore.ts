@@ -66,7 +66,9 @@ function sessionParts(setting: Setting, task: Task, occasion: Occasion): [Part, 
   const isCompaction = occasion === 'compact';
   const isResent = isCompaction && harnessNamed(session.harness)?.taskList.survivesCompaction;
   return [
-    unsavedPart(config.unsavedWork ? findUnsavedWork(setting, task, isCompaction) : undefined),
+    unsavedPart(
+      config.unsavedWork ? findUnsavedWork(setting, task, (other) => isCompaction || other !== session) : undefined,
+    ),
     nativePart(unfinishedNativeTasks(setting, task).filter((item) => !isResent || item.session !== session)),
   ];
 }

@@ -42,7 +42,7 @@ export function unsavedPart(work: UnsavedWork | undefined): Part {
     edited.length > 0 && `Files edited: ${someOf(edited, 8)}`,
     failure && `Last failing command: ${short(failure.command, 100)} → ${ending(failure.output, 160)}`,
   ].filter((text) => typeof text === 'string');
-  const title = `Unsaved work (${[...harnesses].join(' and ')} transcript)`;
+  const title = `Unsaved work (${[...harnesses].join(' and ')} transcript${[...harnesses].length > 1 ? 's' : ''})`;
   return textPart(
     title,
     5,

@@ -58,6 +58,13 @@ export interface Migration {
   rewritten: string[];
 }
 
+export interface Created {
+  id: string;
+  report: string[];
+  /** The id of each task that was in the way, and the folder that it went to. */
+  archived?: { from: string; to: string }[];
+}
+
 /** What one `save` asks for. */
 export interface Changes {
   next?: string;
@@ -103,7 +110,7 @@ export interface HandoffRequest extends Occasion {
 export interface Writer {
   format: string;
   /** Writes a new task's files and returns its id. */
-  create?(project: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] };
+  create?(project: Project, task: NewTask, occasion: Occasion): Created;
   save?(task: Task, changes: Changes, occasion: Occasion): Edit;
   registersPlans?: true;
   problem?(task: Task, change: RecordChange, day: string): RecordEdit;

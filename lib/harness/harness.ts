@@ -89,6 +89,8 @@ export interface Harness {
   speaksToSummariser: boolean;
   /** One process has one session at a time, which links the two sides of a clear. */
   oneSessionPerProcess: boolean;
+  /** How long after a clear or quit its session-end hook may come, where the process lives on. */
+  endReportedWithinMs?: number;
   /** The variable that holds the harness's pid, where a hook's parent is not it. */
   pidVariable?: string;
   /** The agent's shell reads a login profile, so its PATH is not the hook's. */

@@ -3,6 +3,7 @@ import { bindTask } from '../session/record.ts';
 import { sessionSelection } from '../session/setting.ts';
 import { isOpen } from '../task.ts';
 import type { Answer, Hook } from './hook.ts';
+import { awaitEndings } from './late-work.ts';
 
 /** The digest, unless a resumed session already has the same one. Restoring a task makes it the session's own. */
 export async function deliverDigest(hook: Hook, occasion: Occasion): Promise<Answer | undefined> {
@@ -10,6 +11,8 @@ export async function deliverDigest(hook: Hook, occasion: Occasion): Promise<Ans
   const selection = sessionSelection(hook);
   const { text, hash, withoutQuotes } = await restoreDigest(hook, selection, occasion);
   if (selection.task && isOpen(selection.task)) bindTask(session, selection.task.id);
+  if (occasion === 'startup' || occasion === 'clear') awaitEndings(hook);
+  else session.awaited = undefined;
   const isRepeat = occasion === 'resume' && session.delivered === hash;
   session.delivered = hash;
   session.owed = undefined;

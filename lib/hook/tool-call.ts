@@ -10,8 +10,9 @@ import { lastEvent } from '../session/transcript.ts';
 import { projectFile } from '../session/unsaved.ts';
 import type { Task } from '../task.ts';
 import { deliverDigest } from './deliver.ts';
-import type { Answer, Hook } from './hook.ts';
+import { type Answer, type Hook, together } from './hook.ts';
 import { failurePatterns, recalledFix } from './known-fix.ts';
+import { takeLateWork } from './late-work.ts';
 import { takeNote } from './note.ts';
 import { measurePressure, takeWarning } from './pressure.ts';
 import { sessionDrift } from './reminder.ts';
@@ -70,13 +71,11 @@ export async function afterToolCall(hook: Hook, call: ToolCall): Promise<Answer>
     task?.fixes && join(task.folder, task.fixes.file),
   );
 
+  const rest = together(...texts).toModel ?? '';
   // Beside a full digest, the harness's size cap leaves no room for more. The rest can wait a call.
-  const rest = texts.filter(Boolean).join('\n');
   if (digest?.toModel && task && Buffer.byteLength(digest.toModel + rest) > 9990) {
     session.note = { text: rest, savedAt: task.savedAt };
     return digest;
   }
-  const withRest = (text: string | undefined): string | undefined =>
-    [text, rest].filter(Boolean).join('\n') || undefined;
-  return { toModel: withRest(digest?.toModel), forTheRecord: withRest(digest?.forTheRecord ?? digest?.toModel) };
+  return together(digest ?? (isMain && takeLateWork(hook)), rest);
 }

@@ -42,6 +42,8 @@ export interface Session {
   /** Text for the model's next prompt or tool result. A save makes it moot. */
   note?: { text: string; savedAt: number };
   reminded?: { savedAt: number; at: number; files: number; commits: number };
+  /** Sessions that looked live when the last digest was made. */
+  awaited?: { at: number; ids: string[] };
   warned?: boolean;
   recalled?: string[];
   list?: { at: number; items: ListedTask[] };
@@ -68,6 +70,7 @@ export function loadSession(root: string, id: string): Session | undefined {
     [saved.id, saved.harness, saved.workFolder].every((text) => typeof text === 'string') &&
     typeof saved.startedAt === 'number' &&
     [saved.transcript, saved.task?.id, saved.note?.text].every((text) => isOptional(text, 'string')) &&
+    (!saved.awaited || Array.isArray(saved.awaited.ids)) &&
     (!saved.recalled || Array.isArray(saved.recalled)) &&
     (!saved.list || (Array.isArray(saved.list.items) && saved.list.items.every(isListed)));
   return isSound ? saved : undefined;

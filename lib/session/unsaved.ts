@@ -81,12 +81,19 @@ function collect({ project, report }: Setting, session: Session, savedAt: number
     );
 }
 
-/** Reads this session's transcript if it is being compacted, and those of earlier sessions on the task in this worktree. */
-export function findUnsavedWork(setting: Setting, task: Task, includeOwn: boolean): UnsavedWork | undefined {
+/** Reads the wanted ones among this session's transcript and those of earlier sessions on the task in this worktree. */
+export function findUnsavedWork(
+  setting: Setting,
+  task: Task,
+  isWanted: (session: Session) => boolean,
+): UnsavedWork | undefined {
   const { project, session } = setting;
   const isRelevant = (other: Session): boolean =>
-    other.workFolder === project.workFolder && !!other.transcript && modifiedAt(other.transcript) > task.savedAt;
-  const sessions = [...(includeOwn ? [session] : []), ...predecessors(project, session, task.id, isRelevant)];
+    isWanted(other) &&
+    other.workFolder === project.workFolder &&
+    !!other.transcript &&
+    modifiedAt(other.transcript) > task.savedAt;
+  const sessions = [...[session].filter(isWanted), ...predecessors(project, session, task.id, isRelevant)];
   const work: UnsavedWork = { harnesses: new Set(), requests: [], files: new Set() };
   let drawnOn = 0;
   for (const source of sessions) {

@@ -124,6 +124,16 @@ test('work begun in Claude Code is resumed in Codex', async () => {
   expect(digest).toMatch(/from the Claude Code transcript.*Cap refunds at ninety days.*src\/limit.js/s);
 });
 
+test('work left in a Codex session reaches the next one as soon as Codex reports its end', async () => {
+  const box = scene();
+  const [earlier, later] = [await startAgent('codex', box), await startAgent('codex', box)];
+  await earlier.prompt('Cap refunds at ninety days.', { tools: [edit('src/limit.js')] });
+  expect(await nextRequest('codex', later)).not.toContain('ninety days');
+  await earlier.quit();
+  await nextRequest('codex', later);
+  expect(occurrences(await nextRequest('codex', later), 'Last request: Cap refunds at ninety days.')).toBe(1);
+});
+
 test('two live Claude Code sessions each keep their own task through /clear', async () => {
   const box = scene();
   box.ok('save');

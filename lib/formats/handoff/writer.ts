@@ -1,9 +1,11 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmdirSync, rmSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 import { drop, dropped } from '../../drop-box.ts';
 import { Refusal } from '../../errors.ts';
 import { inside } from '../../files/boundary.ts';
+import { entriesOf } from '../../files/read.ts';
 import { replaceFiles } from '../../files/replace.ts';
+import { ancestors } from '../../git/worktree.ts';
 import type { Project } from '../../project.ts';
 import type { Task } from '../../task.ts';
 import { comparable } from '../../text/plain.ts';
@@ -22,7 +24,13 @@ export function discardHandoff(project: Project, written: Task): string[] {
   const paths = isKept(written)
     ? [inside(project.root, pathOfHandoff(written))]
     : dropped(join(dropFolder(project.root), written.mainFile));
-  for (const path of paths) rmSync(path);
+  for (const path of paths) {
+    rmSync(path);
+    // An empty folder would still wake the hooks here.
+    const above = ancestors(dirname(path));
+    const ours = isKept(written) ? 1 : dropFolder(project.root).split(sep).length;
+    for (const folder of above.slice(0, ours)) if (!entriesOf(folder).length) rmdirSync(folder);
+  }
   return paths;
 }
 

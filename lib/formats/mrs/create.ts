@@ -10,7 +10,7 @@ import { NONE } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import type { Project } from '../../project.ts';
 import { stamp } from '../../text/dates.ts';
-import type { NewTask, Occasion } from '../writer.ts';
+import type { Created, NewTask, Occasion } from '../writer.ts';
 import { archiveTask, moveToArchive, slotId, tasksAt } from './archive.ts';
 import { Draft } from './draft.ts';
 import { phaseBlock } from './edit-plan.ts';
@@ -41,7 +41,7 @@ function firstDocuments(notes: Notes, task: NewTask, occasion: Occasion): Docume
   return draft.documents;
 }
 
-export function create({ root }: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] } {
+export function create({ root }: Project, task: NewTask, occasion: Occasion): Created {
   const slot = task.slot ?? DEFAULT_SLOT;
   const id = slotId(slot);
   const folder = inside(root, join(root, id));
@@ -53,10 +53,17 @@ export function create({ root }: Project, task: NewTask, occasion: Occasion): { 
       throw new Refusal(
         `${inTheWay[0].id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`,
       );
-    const archived = inTheWay.map((old) => (old.id === CONTAINER ? moveToArchive : archiveTask)(root, old));
+    const archived = inTheWay.map((old) => ({
+      from: old.id,
+      to: (old.id === CONTAINER ? moveToArchive : archiveTask)(root, old),
+    }));
     const documents = firstDocuments(new Notes(root, folder), task, occasion);
     replaceFiles(documents.map(({ file, bytes }) => ({ path: join(folder, file), content: bytes })));
     const files = documents.map(({ file }) => file).join(', ');
-    return { id, report: [...archived.map((path) => `Archived the old task in ${path}`), `Started ${id}: ${files}`] };
+    return {
+      id,
+      archived,
+      report: [...archived.map(({ to }) => `Archived the old task in ${to}`), `Started ${id}: ${files}`],
+    };
   });
 }

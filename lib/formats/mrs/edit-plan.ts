@@ -4,6 +4,7 @@ import { appendBlock, insert, setField } from '../../markdown/edit.ts';
 import { appendRow, setCells } from '../../markdown/edit-table.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
+import type { Todo } from '../../task.ts';
 import type { PlanFile } from '../writer.ts';
 import type { Draft } from './draft.ts';
 import {
@@ -33,6 +34,14 @@ export function markPhase(draft: Draft, text: string, status: string): void {
       : insert(plan, phase.section.heading.end, `\n**Status:** ${status}`),
   );
   draft.report.push(`Plan: Phase ${phase.number} is ${status}`);
+}
+
+/** A phase that its own todo finished stays complete. */
+export function reopenPhase(draft: Draft, current: string, todos: Todo[]): void {
+  const phases = phasesIn(draft);
+  const phase = phaseNamed(phases, current);
+  if (!todos.some(({ state, text }) => state === 'done' && phaseNamed(phases, text) === phase))
+    markPhase(draft, current, 'in_progress');
 }
 
 function addPhase(plan: Document, block: string): Document {

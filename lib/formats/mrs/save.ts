@@ -14,7 +14,7 @@ import type { Changes, Edit, Occasion } from '../writer.ts';
 import { BLOCKER_FILES, blockersIn } from './blockers.ts';
 import { Draft } from './draft.ts';
 import { appendEntry } from './edit-logs.ts';
-import { enterPhase, finishPhaseOf, markPhase, registerPlan } from './edit-plan.ts';
+import { enterPhase, finishPhaseOf, markPhase, registerPlan, reopenPhase } from './edit-plan.ts';
 import { addTodo, completeTodo } from './edit-todos.ts';
 import { FILES, unusedName } from './layout.ts';
 import { refreshSnapshot } from './snapshot.ts';
@@ -65,7 +65,7 @@ function changeStatus(draft: Draft, task: Task, changes: Changes): void {
   if (!status) return;
   setState(draft, 'Status', status, true);
   if (status === 'completed') markPhase(draft, currentPhase(draft), 'complete');
-  else if (task.status === 'completed') markPhase(draft, currentPhase(draft), 'in_progress');
+  else if (task.status === 'completed') reopenPhase(draft, currentPhase(draft), task.todos);
 }
 
 function sign(state: Document, fields: Record<string, string>): Document {

@@ -38,6 +38,7 @@ export const codex: Harness = {
   speaksAtStart: true,
   speaksToSummariser: false,
   oneSessionPerProcess: false,
+  endReportedWithinMs: 75_000,
   resetsPath: true,
   transcript,
   compactionPoint: (window) => window * 0.9,

@@ -1,0 +1,45 @@
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../cli/commands.ts';
+import { REPOSITORY, sandbox } from './support/sandbox.ts';
+
+test('every command has help with an example and --json, and is in the manual', () => {
+  const box = sandbox({ git: false });
+  const manual = fs.readFileSync(`${REPOSITORY}/docs/commands.md`, 'utf8');
+  for (const name of Object.keys(COMMANDS)) {
+    expect(box.ok(name, '--help')).toMatch(new RegExp(`--json.*Example:\\n {2}carryover ${name}`, 's'));
+    expect(manual).toMatch(new RegExp(`\`${name}\\b`));
+  }
+});
+
+test.each([
+  [['sav'], 'Did you mean save?'],
+  [['save', '--decison', 'x'], 'Did you mean --decision?'],
+  [['init', 'Fix login'], 'Example: carryover init --goal'],
+])('the typo %j gets a short answer', (args, hint) => {
+  const { exitCode, stderr } = sandbox({ git: false }).run(...args);
+  expect([exitCode, stderr.split('\n').length < 7]).toEqual([2, true]);
+  expect(stderr).toContain(hint);
+});
+
+test.each([[['archive']], [['init', '--force', '--goal', 'Second job']]])(
+  '%j takes the handoff along, so finished work is not offered again',
+  (args) => {
+    const box = sandbox({ fixture: 'example-task' });
+    box.ok('handoff', '--non-goal', 'No store credit');
+    box.ok(...args);
+    expect(box.ok('restore')).not.toMatch(/handoff|refund/i);
+    expect(box.exists(`${box.home}/.local/state/carryover/for`)).toBe(false);
+    const kept = fs
+      .readdirSync(box.path('.task-state/archive'), { recursive: true })
+      .find((name) => name.includes('handoff'));
+    expect(box.read(`.task-state/archive/${kept}`)).toContain('No store credit');
+  },
+);
+
+test('reopening leaves complete a phase whose todo is done', () => {
+  const box = sandbox();
+  box.ok('init', '--goal', 'Ship it', '--requirements', 'Write the parser');
+  for (const args of [['save', '--done', 'parser'], ['complete'], ['reopen']]) box.ok(...args);
+  expect(box.read('.task-state/main/plan.md')).toMatch(/Write the parser\n\*\*Status:\*\* complete/);
+});
