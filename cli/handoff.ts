@@ -2,7 +2,6 @@ import { takeSavePoint } from '../lib/drift/checkpoint.ts';
 import { Misuse, Refusal } from '../lib/errors.ts';
 import { allHandoffs, handoffsOf } from '../lib/formats/handoff/staleness.ts';
 import { discardHandoff } from '../lib/formats/handoff/writer.ts';
-import { OUTCOMES } from '../lib/formats/ledger/compose.ts';
 import { WRITERS } from '../lib/formats/writers.ts';
 import { readStatus } from '../lib/git/status.ts';
 import { findProject, isStatePath, type Project, projectForNewState } from '../lib/project.ts';
@@ -13,6 +12,7 @@ import { type Arguments, type Command, type Flag, type Outcome, SLOT } from './c
 import { currentProject, currentTask } from './current.ts';
 
 const writers = WRITERS.filter((writer) => writer.handoff);
+const outcomes = writers.flatMap((writer) => writer.outcomes ?? []);
 const text = (help: string): Flag => ({ value: 'TEXT', help });
 const texts = (help: string): Flag => ({ ...text(help), repeats: true });
 
@@ -42,7 +42,7 @@ export const command: Command = {
     repo: { help: 'keep the handoff in the repository, not in a temporary place' },
     discard: { help: "delete the task's handoff, once it has been taken up" },
     stream: { value: 'NAME', help: "the ledger's folder" },
-    outcome: { value: 'WORD', help: "the ledger's outcome", choices: OUTCOMES.map((word) => word.toLowerCase()) },
+    outcome: { value: 'WORD', help: "the ledger's outcome", choices: outcomes.map((word) => word.toLowerCase()) },
     goal: text("the intended outcome, if not the task's goal"),
     next: text("the next action, if not the task's"),
     test: { value: 'COMMAND', help: 'the command that checks the work' },

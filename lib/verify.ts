@@ -1,26 +1,59 @@
 import { join } from 'node:path';
 import { statsOf } from './drift/fingerprint.ts';
 import { entriesOf, pathWithin } from './files/read.ts';
+import { CONFLICT, CONFLICT_FIX, conflictLine } from './markdown/conflicts.ts';
 import type { Document } from './markdown/document.ts';
+import { type Item, itemsIn } from './markdown/items.ts';
+import { isLabelLine, tableAround } from './markdown/labelled-secrets.ts';
 import { error, type Finding, type Task } from './task.ts';
 import { credentialKind, hintsInBytes } from './text/redact.ts';
+import { PRIVATE_KEY } from './text/secret-shapes.ts';
 
 const MAX_CREDENTIALS_A_FILE = 20;
+/** How far below its label a secret is looked for, outside a table. */
+const BYTES_BELOW = 1000;
+const BYTES_OF_KEY = 64;
+
+function holdsSecretBelowLabel(document: Document, { start, end, source, unmasked }: Item): boolean {
+  const firstLineEnd = document.lineEnd(start);
+  return (
+    !!unmasked || (end > firstLineEnd && isLabelLine(document.text(start, firstLineEnd)) && !!credentialKind(source))
+  );
+}
+
+/** A key's header is one only if the key follows. */
+function keyStartingAt(document: Document, start: number, lineEnd: number): string | undefined {
+  const kind = credentialKind(document.text(start, lineEnd + BYTES_OF_KEY));
+  return kind === PRIVATE_KEY ? kind : undefined;
+}
 
 function credentialsIn(document: Document): Finding[] {
-  const findings: Finding[] = [];
+  const kinds = new Map<number, string>();
   const hints = hintsInBytes();
-  while (findings.length < MAX_CREDENTIALS_A_FILE && hints.test(document.raw)) {
+  let itemsReadTo = 0;
+  while (kinds.size < MAX_CREDENTIALS_A_FILE && hints.test(document.raw)) {
     const [start, end] = [document.lineStart(hints.lastIndex - 1), document.lineEnd(hints.lastIndex)];
     hints.lastIndex = end;
-    const kind = credentialKind(document.text(start, end));
-    if (!kind) continue;
-    const source = { file: document.file, line: document.lineNumber(start) };
-    findings.push(
-      error(source, `holds a credential (${kind})`, 'Remove the value, say where it is kept, and rotate it'),
-    );
+    const line = document.text(start, end);
+    const kind =
+      credentialKind(line) ?? (line.includes('-----BEGIN') ? keyStartingAt(document, start, end) : undefined);
+    if (kind) kinds.set(start, kind);
+    // The last look covers the labels in its first half.
+    else if (end + BYTES_BELOW / 2 > itemsReadTo && isLabelLine(line)) {
+      itemsReadTo = Math.max(end + BYTES_BELOW, line.includes('|') ? tableAround(document, start).end : 0);
+      for (const item of itemsIn(document, { start, end: Math.min(document.end, itemsReadTo) }))
+        if (holdsSecretBelowLabel(document, item)) kinds.set(item.start, 'password or key');
+    }
   }
-  return findings;
+  return [...kinds]
+    .slice(0, MAX_CREDENTIALS_A_FILE)
+    .map(([start, kind]) =>
+      error(
+        { file: document.file, line: document.lineNumber(start) },
+        `holds a credential (${kind})`,
+        'Remove the value, say where it is kept, and rotate it',
+      ),
+    );
 }
 
 /** A task's folder may be the project's own, so only what the task owns in it counts. */
@@ -35,9 +68,13 @@ function ownFiles({ root, folder, owns, mainFile }: Task): Set<string> {
 export function verifyTask(task: Task, maxScanBytes = Infinity): Finding[] {
   const findings = [...task.check(maxScanBytes < Infinity)];
   for (const file of ownFiles(task)) {
-    if ((statsOf(join(task.folder, file))?.size ?? 0) > maxScanBytes) continue;
-    const document = task.notes.open(file);
-    if (document && document.end <= maxScanBytes) findings.push(...credentialsIn(document));
+    const isLarge = (statsOf(join(task.folder, file))?.size ?? 0) > maxScanBytes;
+    const document = isLarge ? task.notes.opened(file) : task.notes.open(file);
+    if (!document) continue;
+    // First, since a conflict is the likely cause of other errors.
+    const line = conflictLine(document);
+    if (line) findings.unshift(error({ file, line }, CONFLICT, CONFLICT_FIX));
+    if (document.end <= maxScanBytes) findings.push(...credentialsIn(document));
   }
   for (const [file, cause] of task.notes.unreadable)
     findings.unshift(error({ file, line: 1 }, cause, 'Make it a readable UTF-8 file inside the project'));

@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, Refusal } from '../errors.ts';
+import { CONFLICT, CONFLICT_FIX, conflictLine } from '../markdown/conflicts.ts';
 import { Document } from '../markdown/document.ts';
 import { pathWithin, readRegularFile } from './read.ts';
 
@@ -29,6 +30,21 @@ export class Notes {
     return this.documents.get(file);
   }
 
+  /** The file, if it has been read already. */
+  opened(file: string): Document | undefined {
+    return this.documents.get(file);
+  }
+
+  /** Refuses if a merge has left one of the files that were read undecided. */
+  refuseConflicts(files: Iterable<string> = this.documents.keys()): void {
+    for (const file of files) {
+      const document = this.opened(file);
+      const line = document && conflictLine(document);
+      if (line)
+        throw new Refusal(`${join(this.folder, file)}:${line} ${CONFLICT}. ${CONFLICT_FIX}. Nothing was written.`);
+    }
+  }
+
   /** Changes whenever a file that has been opened does. */
   versions(): string {
     return [...this.documents.values()]
@@ -36,11 +52,12 @@ export class Notes {
       .join();
   }
 
-  /** For a writer: a missing file starts from `initial`, and an unreadable one is never written over. */
+  /** For a writer: a missing file starts from `initial`, and an unreadable or conflicted one is never written over. */
   openToEdit(file: string, initial: string): Document {
     const document = this.open(file);
     const cause = this.unreadable.get(file);
     if (cause) throw new Refusal(`${join(this.folder, file)} ${cause}. Nothing was written.`);
+    this.refuseConflicts([file]);
     return document ?? new Document(file, Buffer.from(initial));
   }
 

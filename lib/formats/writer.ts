@@ -133,6 +133,8 @@ export interface Writer {
   };
   /** The file whose todos can be claimed, and the checkbox that a claimed one gets. */
   claims?: { file: string; mark: string };
+  /** The words that a handoff's `--outcome` takes. */
+  outcomes?: readonly string[];
   /** Writes a handoff and returns its path. */
   handoff?(request: HandoffRequest): Promise<{ path: string; report: string[] }>;
 }

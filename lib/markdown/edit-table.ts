@@ -25,7 +25,7 @@ export const setCells = (document: Document, { item, columns }: Row, values: Cel
   splice(
     document,
     item,
-    filled(document, item.start, columns, rawCells(item.source), values) + commentsOn(document, item),
+    filled(document, item.start, columns, rawCells(item.unmasked ?? item.source), values) + commentsOn(document, item),
   );
 
 /** Adds a row to a section's table, in that table's order of columns. Starts the table with `header` if there is none. */

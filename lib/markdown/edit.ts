@@ -1,7 +1,7 @@
 import { Document, type Span } from './document.ts';
 import { escapeText } from './escape.ts';
-import { findField, type Item, isNothing, itemsIn } from './items.ts';
-import { inlineValue, ownItems, preamble, type Section, sectionsNamed } from './sections.ts';
+import { type Item, isNothing, itemsIn } from './items.ts';
+import { ownItems, type Section, sectionsNamed } from './sections.ts';
 
 export const NONE = '_(none)_';
 
@@ -61,26 +61,10 @@ export function removeItem(document: Document, item: Item): Document {
   return isLast ? splice(document, item, NONE) : removeLines(document, item);
 }
 
+export const FIELD_LABEL = /^[^:：]*[:：](?:\*\*|__)?/;
+
 /** Replaces what follows the colon of a field or heading. */
 export function setField(document: Document, line: Span, value: string): Document {
-  const [label = ''] = /^[^:：]*[:：](?:\*\*|__)?/.exec(document.text(line.start, line.end)) ?? [];
+  const [label = ''] = FIELD_LABEL.exec(document.text(line.start, line.end)) ?? [];
   return splice(document, line, `${label} ${escapeText(value)}${commentsOn(document, line)}`);
-}
-
-/** The counterpart of `valueNamed`. With `keepRest`, lines after the first stay. */
-export function setValue(original: Document, title: string, value: string, keepRest = false): Document {
-  const field = sectionsNamed(original, title.toLowerCase()).length
-    ? undefined
-    : findField(preamble(original), title.toLowerCase());
-  if (field) return setField(original, field.item, value);
-  let [document, section] = withSection(original, title);
-  if (inlineValue(section)) return setField(document, section.heading, value);
-  const [first, ...rest] = ownItems(document, section);
-  if (!first) return insert(document, section.heading.end, `\n${escapeText(value)}`);
-  for (const item of keepRest ? [] : rest.reverse()) {
-    const comments = commentsOn(document, item).trim();
-    document = comments ? splice(document, item, comments) : removeLines(document, item);
-  }
-  const replaced = keepRest ? { start: first.start, end: document.lineEnd(first.start) } : first;
-  return splice(document, replaced, escapeText(value) + commentsOn(document, replaced));
 }

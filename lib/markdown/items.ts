@@ -1,11 +1,14 @@
 import type { Document, Span } from './document.ts';
 import { unescapeText } from './escape.ts';
+import { maskLabelledSecrets } from './labelled-secrets.ts';
 
 /** A bullet, paragraph, table row or code block, without its comments. Its span covers whole lines. */
 export interface Item extends Span {
   kind: 'bullet' | 'paragraph' | 'row' | 'code';
   /** Still escaped: `textOf` gives what the writer meant. */
   source: string;
+  /** What was written, where `source` hides a secret whose label is on another line. */
+  unmasked?: string;
   indent: number;
   /** What stands in a bullet's checkbox, in lower case. */
   mark?: string;
@@ -73,6 +76,7 @@ export function itemsIn(document: Document, span: Span): Item[] {
     }
     start = document.nextLine(end);
   }
+  maskLabelledSecrets(document, items);
   return items;
 }
 

@@ -95,15 +95,38 @@ export function preamble(document: Document): Item[] {
   return itemsIn(document, { start: document.start, end: Math.min(end, 20_000) });
 }
 
-/** A single value, written as a section, in a heading or as a field at the top. */
-export function valueNamed(document: Document | undefined, ...names: string[]): Fact | undefined {
+/** A section's value is its first item, with the list, table or block that goes on from it. The rest are remarks. */
+export function splitValue(items: Item[]): { value: Item[]; remarks: Item[] } {
+  const end = items.findIndex(({ kind, indent }, at) => {
+    const previous = items[at - 1];
+    if (!previous || kind === 'bullet' || indent > (items[0] as Item).indent) return false;
+    const goesOn = kind === 'row' && previous.kind === 'row';
+    return !goesOn && !isNothing(previous.source) && !/[:：]\**$/.test(previous.source.slice(-3));
+  });
+  return end < 0 ? { value: items, remarks: [] } : { value: items.slice(0, end), remarks: items.slice(end) };
+}
+
+function readValue(document: Document | undefined, names: string[], pick: (items: Item[]) => Item[]): Fact | undefined {
   if (!document) return undefined;
   const [section] = sectionsNamed(document, ...names);
   if (section) {
     const inline = inlineValue(section);
     if (inline) return factAt(document, section.heading.start, inline);
-    return joinFacts(factsOf(document, ownItems(document, section)));
+    return joinFacts(factsOf(document, pick(ownItems(document, section))));
   }
   const field = findField(preamble(document), ...names);
   return field?.value ? factAt(document, field.item.start, field.value) : undefined;
 }
+
+/** A single value, written as a section, in a heading or as a field at the top. */
+export const valueNamed = (document: Document | undefined, ...names: string[]): Fact | undefined =>
+  readValue(document, names, (items) => items);
+
+/** For a value that commands replace: without the remarks below it, which outlive it. */
+export const leadingValue = (document: Document | undefined, name: string): Fact | undefined =>
+  readValue(document, [name], (items) => splitValue(items).value);
+
+export const remarksUnder = (document: Document | undefined, ...names: string[]): Fact[] =>
+  sectionsNamed(document, ...names).flatMap((section) =>
+    factsOf(document as Document, splitValue(ownItems(document as Document, section)).remarks),
+  );

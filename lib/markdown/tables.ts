@@ -1,5 +1,6 @@
 import { escapeCell, unescapeText } from './escape.ts';
 import { type Item, isNothing } from './items.ts';
+import { CELL_BORDER } from './labelled-secrets.ts';
 
 export interface Row {
   item: Item;
@@ -14,7 +15,7 @@ export const rawCells = (line: string): string[] =>
   line
     .trim()
     .replace(/^\||(?<!\\)\|$/g, '')
-    .split(/(?<!\\)\|/);
+    .split(CELL_BORDER);
 
 const cellsOf = (item: Item): string[] =>
   rawCells(item.source).map((cell) => (isNothing(cell) ? '' : unescapeText(cell.trim().replaceAll('\\|', '|'))));

@@ -60,6 +60,16 @@ describe('reading', () => {
     expect(tasks.map((task) => texts(task.details().decisions))).toEqual([expected, expected, expected]);
   });
 
+  test.each([
+    ['dated, oldest first', ['2026-01-01 a', '2026-01-02 b', '2026-01-03 c'], 'cba'],
+    ['dated, newest first', ['2026-01-03 a', '2026-01-02 b', '2026-01-01 c'], 'abc'],
+    ['long and undated', [...'abcdefg'], 'agbfced'],
+  ])('the newest decisions come early in a list that is %s', (_, decisions, order) => {
+    const ledger = `goal: g\nnow: n\ndecisions:\n${decisions.map((text) => `  - ${text}\n`).join('')}`;
+    const task = taskOf({ 'thoughts/shared/handoffs/s/2026-01-03_10-00_x.yaml': ledger });
+    expect(texts(task.details().decisions).map((text) => text.at(-1))).toEqual([...order]);
+  });
+
   test('a complete session finishes its task only when nothing is next', () => {
     expect(taskOf('ledger-session-complete')).toMatchObject({ status: 'active', next: { text: 'Test a restore' } });
     expect(taskOf('ledger-finished').status).toBe('completed');

@@ -4,7 +4,7 @@ import { phaseLabel, phasesOf } from '../../lib/formats/mrs/plan.ts';
 import { problemLog } from '../../lib/formats/mrs/problems.ts';
 import { readResources } from '../../lib/formats/mrs/resources.ts';
 import { Document } from '../../lib/markdown/document.ts';
-import { setValue } from '../../lib/markdown/edit.ts';
+import { setValue } from '../../lib/markdown/edit-value.ts';
 import { itemsIn } from '../../lib/markdown/items.ts';
 import { readLog } from '../../lib/markdown/log.ts';
 import { valueNamed } from '../../lib/markdown/sections.ts';

@@ -2,6 +2,7 @@ import { checkpointLine, formatCheckpoint, notesHash, type SavePoint } from '../
 import { Misuse } from '../../errors.ts';
 import type { Document } from '../../markdown/document.ts';
 import { appendBlock, appendLines, removeItem, removeLines, setField } from '../../markdown/edit.ts';
+import { setStatusWord, writtenByHand } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { fieldOf, findField, type Item } from '../../markdown/items.ts';
 import { preamble } from '../../markdown/sections.ts';
@@ -39,8 +40,13 @@ function addStateLine(draft: Draft, label: string, value: string): void {
 
 function setStateLine(draft: Draft, label: string, value: string, names = [label.toLowerCase()]): void {
   const field = findField([...stateItems(draft.prompt), ...preamble(draft.prompt)], ...names);
-  if (field) draft.prompt = setField(draft.prompt, field.item, value);
-  else addStateLine(draft, label, value);
+  if (!field) addStateLine(draft, label, value);
+  else if (label === 'Status') draft.prompt = setStatusWord(draft.prompt, field.item, value);
+  else {
+    const displaced = writtenByHand(draft.prompt, [field.item]);
+    if (displaced) draft.log.push(`Replaced: ${displaced}`);
+    draft.prompt = setField(draft.prompt, field.item, value);
+  }
   draft.report.push(`${label}: ${value}`);
 }
 

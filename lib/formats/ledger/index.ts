@@ -5,6 +5,7 @@ import { itemsIn } from '../../markdown/items.ts';
 import { hasRestrictedLabel, logFrom } from '../../markdown/log.ts';
 import { factAt, factsOf, joinFacts } from '../../markdown/sections.ts';
 import { type Content, type Fact, type Format, type History, type Status, type Todo, warning } from '../../task.ts';
+import { parseDate } from '../../text/dates.ts';
 import { readYaml, type YamlNode } from '../../yaml/read.ts';
 import { nodeNamed, nodeText, scalarNamed, valueText } from '../../yaml/values.ts';
 import { FAILED, labelled, WORKED } from '../handoff/labels.ts';
@@ -60,6 +61,16 @@ function historyOfLedger(document: Document): History {
   };
 }
 
+const SHORT_LIST = 6;
+
+/** A digest cuts a list from its end. Without dates, the newest may be at either end, so a long list is read from both. */
+function newestEarly(facts: Fact[]): Fact[] {
+  const [first, last] = [facts[0], facts.at(-1)].map((fact) => fact && parseDate(fact.text.slice(0, 40)));
+  if (first && last && first !== last) return first < last ? facts.toReversed() : facts;
+  if (facts.length <= SHORT_LIST) return facts;
+  return facts.map((_, at) => facts.at(at % 2 ? -(at + 1) / 2 : at / 2) as Fact);
+}
+
 export const withoutTaskKey = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/^task: /, '') });
 
 function read({ root, folder }: { root: string; folder: string }, notes: Notes): Content {
@@ -96,7 +107,7 @@ function read({ root, folder }: { root: string; folder: string }, notes: Notes):
         ...fields.notes,
       ],
       warnings: gaps(),
-      decisions: logFrom(fields.decisions),
+      decisions: logFrom(newestEarly(fields.decisions)),
       findings: logFrom([...fields.findings, ...labelled(WORKED, fields.worked)]),
       progress: logFrom(fields.done.map(withoutTaskKey)),
       resources: logFrom(fields.resources),

@@ -12,7 +12,7 @@ import { shellWord } from '../../text/shell.ts';
 import { pathInProject, refuseFlags, requireGoal, settleSteps, slugOf, summarise } from '../handoff/summary.ts';
 import { DEFAULT_SLOT, unusedName } from '../mrs/layout.ts';
 import type { HandoffRequest, Writer } from '../writer.ts';
-import { composeLedger, deriveOutcome } from './compose.ts';
+import { composeLedger, deriveOutcome, OUTCOMES } from './compose.ts';
 import { readFields } from './fields.ts';
 import { ledger, withoutTaskKey } from './index.ts';
 import { DEFAULT_STREAM, HANDOFFS, ledgersIn } from './streams.ts';
@@ -88,4 +88,4 @@ async function write(request: HandoffRequest): Promise<{ path: string; report: s
   return { path, report: report.filter(Boolean) };
 }
 
-export const ledgerWriter: Writer = { format: ledger.name, handoff: write };
+export const ledgerWriter: Writer = { format: ledger.name, outcomes: OUTCOMES, handoff: write };

@@ -32,6 +32,8 @@ export class Draft {
   }
 
   set(name: Name, document: Document): void {
+    // An edit may have started from `peek`, which refuses nothing.
+    if (!this.changed.has(name)) this.notes.openToEdit(FILES[name], '');
     this.changed.set(name, document);
   }
 

@@ -11,17 +11,22 @@ export const fieldLine = (name: string, value: string): string => `- **${name}:*
 /** Half a word could read as a credential where the whole does not, so a title ends between words. */
 const titleFor = (text: string): string => clip(oneLine(text), 70).replace(/ \S*…$/, '…');
 
-/** Adds a dated entry at the end where the log grows. Fields without a value are left out. */
+/** Adds a dated entry at the end where the log grows. Fields without a value are left out; `verbatim` goes below them. */
 export function appendEntry(
   draft: Draft,
   log: keyof typeof LABELS,
   text: string,
   fields: Record<string, string | undefined> = {},
+  verbatim?: string,
 ): void {
   const lines = Object.entries({ [LABELS[log]]: text, ...fields }).flatMap(([name, value]) =>
     value ? [fieldLine(name, value)] : [],
   );
-  const block = [`## ${escapeText(`${draft.day}: ${titleFor(text)}`)}`, ...lines].join('\n');
+  const block = [
+    `## ${escapeText(`${draft.day}: ${titleFor(text)}`)}`,
+    ...lines,
+    ...(verbatim ? ['', verbatim] : []),
+  ].join('\n');
   draft.change(log, (document) => {
     const top = topOfFallingLog(document, entriesOf(document));
     return top ? insert(document, top.start, `${block}\n\n`) : appendBlock(document, block);

@@ -1,7 +1,8 @@
 import { Misuse, Refusal } from '../../errors.ts';
 import type { Document } from '../../markdown/document.ts';
-import { appendBlock, insert, setField } from '../../markdown/edit.ts';
+import { appendBlock, insert } from '../../markdown/edit.ts';
 import { appendRow, setCells } from '../../markdown/edit-table.ts';
+import { setStatusWord } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
 import type { Todo } from '../../task.ts';
@@ -30,7 +31,7 @@ export function markPhase(draft: Draft, text: string, status: string): void {
   if (!phase || phase.status === status) return;
   draft.change('plan', (plan) =>
     phase.statusField
-      ? setField(plan, phase.statusField.item, status)
+      ? setStatusWord(plan, phase.statusField.item, status)
       : insert(plan, phase.section.heading.end, `\n**Status:** ${status}`),
   );
   draft.report.push(`Plan: Phase ${phase.number} is ${status}`);

@@ -1,5 +1,5 @@
 import type { Document } from '../../markdown/document.ts';
-import { appendLines, commentsOn, removeItem } from '../../markdown/edit.ts';
+import { appendLines, commentsOn, removeItem, splice } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Item, textOf } from '../../markdown/items.ts';
 import { itemsUnder } from '../../markdown/sections.ts';
@@ -33,14 +33,20 @@ export function addTodo(draft: Draft, text: string): void {
   draft.report.push(`${earlier ? 'Reopened todo' : 'Todo'}: ${text}`);
 }
 
-/** The lines indented under a todo, but for subtasks that are still open. */
-function notesUnder(todo: Item, items: Item[]): Item[] {
+/** The items indented under a todo. Those of a subtask that is still open come with that subtask. */
+function itemsBelow(todo: Item, items: Item[]): { item: Item; openSubtask?: Item }[] {
   const below = items.slice(items.findIndex(({ start }) => start === todo.start) + 1);
-  const end = below.findIndex(
-    ({ indent, mark }) => indent <= todo.indent || (mark !== undefined && stateOfMark(mark) !== 'done'),
-  );
-  return end < 0 ? below : below.slice(0, end);
+  const end = below.findIndex(({ indent }) => indent <= todo.indent);
+  let openSubtask: Item | undefined;
+  return (end < 0 ? below : below.slice(0, end)).map((item) => {
+    if (!openSubtask || item.indent <= openSubtask.indent)
+      openSubtask = item.mark !== undefined && stateOfMark(item.mark) !== 'done' ? item : undefined;
+    return { item, openSubtask };
+  });
 }
+
+const outdent = (state: Document, item: Item, columns: number): Document =>
+  splice(state, item, state.text(item.start, item.end).replace(new RegExp(`^[ \\t]{1,${columns}}`, 'gm'), ''));
 
 /** Moves the todo that `query` names to Completed Items, and returns its title. */
 export function completeTodo(draft: Draft, query: string): string {
@@ -54,14 +60,21 @@ export function completeTodo(draft: Draft, query: string): string {
     return titleOf(already);
   }
   const todo = pickOne(active, titleOf, query, 'open todo');
-  const notes = notesUnder(todo, itemsUnder(state, 'active todos'));
+  const below = itemsBelow(todo, itemsUnder(state, 'active todos'));
+  const notes = below.filter(({ openSubtask }) => !openSubtask).map(({ item }) => item);
   const comments = commentsOn(state, todo);
   const lines = [
-    `- [x] ${todoTitle(todo.source)} (completed: ${draft.day})${comments}`,
+    `- [x] ${todoTitle(todo.unmasked ?? todo.source)} (completed: ${draft.day})${comments}`,
     ...notes.map(({ start, end }) => state.text(start, end)),
   ];
   const isRecorded = titled(completed, titleOf(todo)) && !notes.length && !comments;
-  const without = [todo, ...notes].reduceRight(removeItem, state);
+  // Open subtasks take the todo's place. Left indented, they would belong to the todo above.
+  const emptied = below.reduceRight(
+    (document, { item, openSubtask }) =>
+      openSubtask ? outdent(document, item, openSubtask.indent - todo.indent) : removeItem(document, item),
+    state,
+  );
+  const without = removeItem(emptied, todo);
   draft.set('state', appendLines(without, 'Completed Items', isRecorded ? [] : lines));
   draft.report.push(`Done: ${titleOf(todo)}`);
   return titleOf(todo);

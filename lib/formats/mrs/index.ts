@@ -2,7 +2,7 @@ import { generatedLines, lastSave } from '../../drift/checkpoint.ts';
 import type { Notes } from '../../files/notes.ts';
 import type { Document, Span } from '../../markdown/document.ts';
 import { logFrom, readLog } from '../../markdown/log.ts';
-import { factsOf, factsUnder, itemsUnder, valueNamed } from '../../markdown/sections.ts';
+import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
 import { type Content, type Details, type Finding, type Format, STATUSES, type Status, type Todo } from '../../task.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -55,6 +55,7 @@ function detailsOf(root: string, notes: Notes): Details {
     questions: factsUnder(state, 'open questions'),
     // An old copy of the next action would compete with the true one.
     notes: [
+      ...remarksUnder(state, 'next action', 'current phase'),
       ...ledgersInFlight(root, notes),
       ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
       ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
@@ -80,8 +81,8 @@ function read({ root }: { root: string }, notes: Notes): Content {
     mainFile: FILES.state,
     status: statusFrom(valueNamed(state, 'status')?.text),
     goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
-    phase: valueNamed(state, 'current phase'),
-    next: valueNamed(state, 'next action'),
+    phase: leadingValue(state, 'current phase'),
+    next: leadingValue(state, 'next action'),
     todos: todosOf(state),
     savedOn: valueNamed(state, 'last updated')?.text,
     ...lastSave(snapshot, [state, snapshot]),

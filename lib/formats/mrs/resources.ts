@@ -5,6 +5,7 @@ import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../markdown/s
 import { cell, type Row, rowsIn } from '../../markdown/tables.ts';
 import type { Fact, History } from '../../task.ts';
 import { credentialKind } from '../../text/redact.ts';
+import { groupsOf, Ids } from './resource-notes.ts';
 
 export interface Resources {
   /** What may be shown, rows before notes. */
@@ -25,7 +26,6 @@ export const bareCell = (row: Row, name: string): string => cell(row, name).repl
 
 // For a table whose level column has another name.
 const RESTRICTED_CELL = /^[^\w\u4e00-\u9fff]{0,8}(?:restricted|confidential|受限|机密|機密)[^\w\u4e00-\u9fff]{0,8}$/i;
-const ID = /\bR\d+\b/g;
 
 export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
 
@@ -57,7 +57,7 @@ export function readResources(document: Document | undefined): Resources {
     row.cells.some((text) => RESTRICTED_CELL.test(text)) ||
     hasRestrictedLabel(row.item.source);
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
-  const hiddenIds = new Set<string>();
+  const [allIds, hiddenIds] = [new Ids(), new Ids()];
   const closed: Span[] = [];
   for (const section of sectionsOf(document)) {
     const labelled = ownItems(document, section).some(
@@ -70,6 +70,8 @@ export function readResources(document: Document | undefined): Resources {
   const isInClosedSection = ({ start }: Item): boolean => start < (closed[indexAt(closed, start)]?.end ?? 0);
 
   for (const row of rows) {
+    const id = cell(row, 'id') || (row.columns[0] === 'type' ? cell(row, 'name') : row.cells[0]) || '';
+    allIds.add(id);
     if (
       isSecret(row) ||
       (anySecret && !levelOf(row)) ||
@@ -77,42 +79,25 @@ export function readResources(document: Document | undefined): Resources {
       credentialKind(row.item.source)
     ) {
       resources.withheld++;
-      for (const id of (cell(row, 'id') || row.cells[0])?.match(ID) ?? []) hiddenIds.add(id);
+      hiddenIds.add(id);
     } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
   }
 
   let hiddenUntil = 0;
-  const namesHidden = (text: string): boolean => (text.match(ID) ?? []).some((id) => hiddenIds.has(id));
   for (const section of sectionsOf(document)) {
-    if (namesHidden(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
+    if (hiddenIds.areNamedIn(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
     if (section.heading.start < hiddenUntil) continue;
-    for (const group of groupsOf(ownItems(document, section).filter(({ kind }) => kind !== 'row'))) {
+    const notes = ownItems(document, section).filter(({ kind }) => kind !== 'row');
+    for (const group of groupsOf(document, notes, allIds)) {
       const text = group.map(({ source }) => source).join('\n');
       const [first] = group as [Item];
-      if (namesHidden(text) || /^\W*sensitivity/i.test(text)) continue;
+      if (hiddenIds.areNamedIn(text) || /^\W*sensitivity/i.test(text)) continue;
       if (isInClosedSection(first) || isMarked(text) || credentialKind(text)) resources.withheld++;
       else
         for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
     }
   }
   return resources;
-}
-
-/** Each bullet with what belongs to it: deeper bullets, and the code or list that it introduces. */
-function groupsOf(items: Item[]): Item[][] {
-  const groups: Item[][] = [];
-  for (const item of items) {
-    const group = groups.at(-1);
-    const head = group?.[0];
-    const belongs =
-      head &&
-      (item.indent > head.indent ||
-        item.kind === 'code' ||
-        (head.kind === 'paragraph' && item.kind === 'bullet' && /\bR\d+\b/.test(head.source)));
-    if (belongs) group.push(item);
-    else groups.push([item]);
-  }
-  return groups;
 }
 
 export function resourceHistory(document: Document | undefined): History[] {

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../errors.ts';
 import { Document } from '../../markdown/document.ts';
-import { appendLines, removeItem, setField, setValue } from '../../markdown/edit.ts';
+import { appendLines, removeItem } from '../../markdown/edit.ts';
+import { displacedBy, setStatus, setValue } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { findField, textOf } from '../../markdown/items.ts';
-import { preamble, valueNamed } from '../../markdown/sections.ts';
+import { leadingValue, preamble, valueNamed } from '../../markdown/sections.ts';
 import type { Task } from '../../task.ts';
 import { compactStamp, stamp } from '../../text/dates.ts';
 import { pickOne } from '../../text/pick.ts';
@@ -19,10 +20,15 @@ import { addTodo, completeTodo } from './edit-todos.ts';
 import { FILES, unusedName } from './layout.ts';
 import { refreshSnapshot } from './snapshot.ts';
 
-const currentPhase = (draft: Draft): string => valueNamed(draft.open('state'), 'current phase')?.text ?? '';
+const currentPhase = (draft: Draft): string => leadingValue(draft.open('state'), 'current phase')?.text ?? '';
 
-function setState(draft: Draft, title: string, value: string, keepRest = false): void {
-  draft.change('state', (state) => setValue(state, title, value, keepRest));
+function setState(draft: Draft, title: string, value: string): void {
+  const displaced = displacedBy(draft.open('state'), title);
+  if (displaced) {
+    appendEntry(draft, 'progress', `Replaced this ${title.toLowerCase()}:`, {}, displaced);
+    draft.report.push(`Moved the earlier ${title.toLowerCase()} to ${FILES.progress}`);
+  }
+  draft.change('state', (state) => setValue(state, title, value));
   draft.report.push(`${title}: ${value}`);
 }
 
@@ -63,16 +69,17 @@ function changeStatus(draft: Draft, task: Task, changes: Changes): void {
   const isFreed = task.status === 'blocked' && changes.unblocked.length > 0 && !blockersOf(draft).length;
   const status = changes.status ?? (isFreed ? 'active' : undefined);
   if (!status) return;
-  setState(draft, 'Status', status, true);
+  draft.change('state', (state) => setStatus(state, status));
+  draft.report.push(`Status: ${status}`);
   if (status === 'completed') markPhase(draft, currentPhase(draft), 'complete');
   else if (task.status === 'completed') reopenPhase(draft, currentPhase(draft), task.todos);
 }
 
 function sign(state: Document, fields: Record<string, string>): Document {
   return Object.entries(fields).reduce((document, [title, value]) => {
-    const field = findField(preamble(document), title.toLowerCase());
-    if (field) return setField(document, field.item, value);
-    return valueNamed(document, title.toLowerCase()) ? setValue(document, title, value) : document;
+    const name = title.toLowerCase();
+    const isStated = findField(preamble(document), name) ?? valueNamed(document, name);
+    return isStated ? setValue(document, title, value, true) : document;
   }, state);
 }
 

@@ -4,7 +4,7 @@ import { appendBlock, insert, NONE, removeLines, splice, withSection } from '../
 import { escapeText } from '../../markdown/escape.ts';
 import { isNothing } from '../../markdown/items.ts';
 import { readLog } from '../../markdown/log.ts';
-import { ownItems, sectionsNamed, valueNamed } from '../../markdown/sections.ts';
+import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../markdown/sections.ts';
 import { minuteOf } from '../../text/dates.ts';
 import { shortHash } from '../../text/hash.ts';
 import { clip, count } from '../../text/plain.ts';
@@ -26,7 +26,7 @@ function changedFiles({ files, complete }: SavePoint): string[] {
 /** What a save has to say under each heading. Resources stay out: a copy would outlive a row's being restricted. */
 function summary(draft: Draft, point: SavePoint): Record<string, string[]> {
   const stated = (label: string, name: string): string[] => {
-    const value = valueNamed(draft.peek('state'), name);
+    const value = (name === 'goal' ? valueNamed : leadingValue)(draft.peek('state'), name);
     return value ? [`${label}: ${value.text}`] : [];
   };
   const latest = (label: string, log: 'decisions' | 'findings' | 'progress'): string[] =>

@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { append, edit, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+
+const STATE = `${MAIN}/task_state.md`;
+
+describe('a save keeps what was written by hand', () => {
+  test('remarks stay below a new next action, and are no part of it', () => {
+    const box = started('--next', 'Migrate');
+    const remarks = '\n\nWARNING: never on prod\n\n```sh\nmake migrate\n```';
+    edit(box, STATE, '## Next Action\nMigrate', `$&${remarks}`);
+    box.ok('save', '--next', 'Deploy');
+    expect(box.read(STATE)).toContain(`## Next Action\nDeploy${remarks}`);
+    expect(taskIn(box).next.text).toBe('Deploy');
+    expect(box.ok('restore')).toContain('WARNING: never on prod');
+  });
+
+  test.each(['1. Dump\n2. Load\n   - twice', 'Run this:\n```sh\nmake\n```', 'Dump it\nand load it'])(
+    'the replaced steps %j move to the log',
+    (steps) => {
+      const box = started('--next', 'Migrate');
+      edit(box, STATE, '## Next Action\nMigrate', `## Next Action\n${steps}`);
+      box.ok('save', '--next', 'Deploy');
+      expect(taskIn(box).next.text).toBe('Deploy');
+      expect(box.read(`${MAIN}/progress.md`)).toContain(steps);
+    },
+  );
+
+  test.each([
+    ['## Status\nactive — waiting on Bob', '## Status\npaused — waiting on Bob'],
+    ['## Status\n- **Active** (Bob)', '## Status\n- **paused** (Bob)'],
+    ['## Status: active, says Bob', '## Status: paused, says Bob'],
+    ['## Status\nwaiting on Bob', '## Status\npaused — waiting on Bob'],
+  ])('of %j only the status changes', (before, after) => {
+    const box = started();
+    edit(box, STATE, '## Status\nactive', before);
+    box.ok('save', '--status', 'paused');
+    expect(box.read(STATE)).toContain(`${after}\n`);
+    expect(taskIn(box).status).toBe('paused');
+  });
+
+  test('a line below the signature stays', () => {
+    const box = started();
+    edit(box, STATE, /\*\*Updated By:.*/, '$&\nAsk Bob first');
+    box.ok('save');
+    expect(box.read(STATE)).toContain('\nAsk Bob first\n');
+  });
+
+  test("a finished todo's open subtasks take its place", () => {
+    const box = started();
+    box.ok('save', '--todo', 'Write API', '--todo', 'Deploy');
+    edit(box, STATE, /- \[ \] Deploy.*/, '$&\n  - [ ] tag\n    - signed\n  - [x] build\n  - [ ] push');
+    box.ok('save', '--done', 'Deploy');
+    expect(box.read(STATE)).toMatch(/Write API.*\n- \[ \] tag\n {2}- signed\n- \[ \] push\n/);
+    expect(box.read(STATE)).toMatch(/- \[x\] Deploy.*\n {2}- \[x\] build\n/);
+  });
+
+  test('in an amnesia task too', () => {
+    const box = sandbox();
+    box.write(
+      'PROMPT.md',
+      '> **Goal:** g\n\n## Current state / next actions\n- Status: active — ask Bob\n- Next: Migrate\n  but never on prod\n',
+    );
+    box.write('PLAN.md', '- [ ] Step\n');
+    box.write('HISTORY.md', '');
+    box.ok('save', '--status', 'paused', '--next', 'Deploy');
+    expect(box.read('PROMPT.md')).toContain('- Status: paused — ask Bob\n- Next: Deploy\n');
+    expect(box.read('HISTORY.md')).toContain('Migrate but never on prod');
+  });
+});
+
+describe('a git conflict', () => {
+  const CONFLICT = `${'<'.repeat(7)} HEAD\n- ours\n=======\n- theirs\n${'>'.repeat(7)} topic\n`;
+
+  test.each([
+    ['task_state.md', ['save', '--next', 'Z']],
+    ['task_state.md', ['claim', 'Step', '--by', 'me']],
+    ['task_state.md', ['handoff']],
+    ['findings.md', ['handoff', '--format', 'ledger']],
+    ['findings.md', ['save', '--finding', 'Z']],
+    ['blockers.md', ['save', '--unblock', 'ours']],
+    ['problems.md', ['problem', 'add', 'Z']],
+  ])('in %s is an error, and stops %j', (file, args) => {
+    const box = started('--requirements', 'Step');
+    const path = `${MAIN}/${file}`;
+    const head = box.exists(path) ? box.read(path) : '# Notes\n';
+    box.write(path, head + CONFLICT);
+    const place = new RegExp(`${file}:${head.split('\n').length}\\b.*conflict marker`);
+    const before = filesIn(box);
+    expect(box.run(...args)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(place) });
+    expect(filesIn(box)).toEqual(before);
+    expect(box.run('verify')).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(place) });
+    expect(box.ok('restore')).toMatch(place);
+  });
+
+  test('is seen in another format, and in a long log', () => {
+    const amnesia = sandbox({ fixture: 'amnesia-basic' });
+    append(amnesia, 'PLAN.md', CONFLICT);
+    expect(amnesia.ok('restore')).toMatch(/PLAN\.md:\d+.*conflict marker/);
+    expect(amnesia.run('save').stderr).toMatch(/PLAN\.md:\d+.*conflict marker/);
+    const box = started();
+    append(box, `${MAIN}/progress.md`, `${'- a step\n'.repeat(10_000)}${CONFLICT}`);
+    expect(box.ok('restore')).toMatch(/progress\.md:\d+.*conflict marker/);
+  });
+
+  test('is not a marker that is quoted, or saved as text', () => {
+    const box = started();
+    const marker = CONFLICT.split('\n')[0];
+    append(box, `${MAIN}/findings.md`, `\n\`\`\`\n${CONFLICT}\`\`\`\n`);
+    box.ok('save', '--next', marker, '--finding', 'Z');
+    expect(texts([taskIn(box).next])).toEqual([marker]);
+    expect(box.ok('verify')).not.toContain('conflict');
+  });
+});
