@@ -29,8 +29,14 @@ function maskShape(text: string, { kind, pattern, accepts }: Shape, onFound?: (k
   return masked + text.slice(copied);
 }
 
-const mask = (text: string, onFound?: (kind: string) => void): string =>
-  ANY_HINT.test(text) ? SHAPES.reduce((masked, shape) => maskShape(masked, shape, onFound), text) : text;
+function mask(text: string, onFound?: (kind: string) => void): string {
+  if (!ANY_HINT.test(text)) return text;
+  const lowered = text.toLowerCase();
+  return SHAPES.filter(({ needs }) => needs?.some((part) => lowered.includes(part)) ?? true).reduce(
+    (masked, shape) => maskShape(masked, shape, onFound),
+    text,
+  );
+}
 
 // Invisible characters go first: removing one later could join two halves of a secret.
 export const redact = (text: string): string => mask(printable(text));

@@ -2,6 +2,8 @@ import { isUnlikeProse, isValue, looksGenerated } from './secret-values.ts';
 
 export interface Shape {
   kind: string;
+  /** In lower case: a match holds one of these. A pattern that never runs is never compiled, which hooks notice. */
+  needs?: string[];
   /** Group 1 is the lead-in that stays; group 2 is the secret. */
   pattern: RegExp;
   /** `before` is the few characters in front of the lead-in. */
@@ -61,19 +63,27 @@ export const PRIVATE_KEY = 'private key';
 export const SHAPES: Shape[] = [
   {
     kind: PRIVATE_KEY,
+    needs: ['-----begin'],
     // Only where a key follows: the header alone may be what a sentence is about.
     pattern:
       /()(-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-{0,5}(?=(?:\\[rn]|\W){0,40}?(?:[\w+/]{16}|[\w+/]{5,15}(?:[A-Z\d]|\W{1,8}END )|MII|Proc-Type|Version:|Comment:))[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$))/g,
   },
   {
     kind: 'password in a URL',
+    needs: ['://'],
     pattern: /(:\/\/[^\s:/@]{0,256}:)(?!\d{1,5}[/?#])(\S{1,256}?)(?=@[^\s@]{0,256}?(?:[\s/]|$))/g,
     accepts: isValue,
   },
-  { kind: 'password in a URL', pattern: /(\w:)(?!\/\/)([^\s:]{1,128})(?=@(?:tcp|unix)\()/g, accepts: isValue },
-  { kind: 'token in a URL', pattern: /(https?:\/\/)([\w-]{24,256})(?=@)/g },
+  {
+    kind: 'password in a URL',
+    needs: ['@tcp(', '@unix('],
+    pattern: /(\w:)(?!\/\/)([^\s:]{1,128})(?=@(?:tcp|unix)\()/g,
+    accepts: isValue,
+  },
+  { kind: 'token in a URL', needs: ['://'], pattern: /(https?:\/\/)([\w-]{24,256})(?=@)/g },
   {
     kind: 'token in a URL',
+    needs: ['?', '&'],
     pattern:
       /([?&][\w-]{0,24}?(?:token|secret|passw(?:or)?d|api_?key|signature|credential)=|[?&](?:key|sig|auth|pwd)=)([^\s&#|)>"'`]+)/gi,
     // `key` also names a field to sort or look up by.
@@ -82,16 +92,19 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'webhook URL',
+    needs: ['hooks.slack', 'api/webhooks'],
     pattern: /(:\/\/(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/)([\w/-]{16,})/g,
   },
   {
     kind: 'authorization header',
+    needs: ['authorization'],
     pattern: /(authorization[\\"']{0,2}: ?[\\"']{0,2}(?:bearer|basic|token|api-?key|key|bot) )([\w.~+/=-]{4,})/gi,
     accepts: isArgument,
   },
-  { kind: 'bearer token', pattern: /(\bbearer {1,4})([\w.~+/=-]{6,})/gi, accepts: isUnlikeProse },
+  { kind: 'bearer token', needs: ['bearer '], pattern: /(\bbearer {1,4})([\w.~+/=-]{6,})/gi, accepts: isUnlikeProse },
   {
     kind: 'cookie',
+    needs: ['cookie'],
     pattern: /(cookie[\\"']{0,2}: ?[\\"']{0,2})([\w.-]{1,64}=[^\s;"'`]*(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,32})/gi,
     accepts: holdsSession,
   },
@@ -111,11 +124,13 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
+    needs: [' is', '是', '为', '為', 'は'],
     pattern: new RegExp(`((?:${LABEL})(?: is:? | ?[是为為は][:：]? ?))([!-~]{6,})`, 'gi'),
     accepts: looksGenerated,
   },
   {
     kind: 'password on a command line',
+    needs: ['--', 'aws_se'],
     pattern: new RegExp(
       `((?:--(?:[a-z]{1,16}-){0,3}(?:${LABEL})|aws_secret_access_key|aws_session_token) )${VALUE}`,
       'gi',
@@ -124,11 +139,13 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password on a command line',
+    needs: ['curl'],
     pattern: /(curl\b(?:[^\n|]|(?<=\\)\n){0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,128}:)([^\s"']+)/g,
     accepts: isValue,
   },
   {
     kind: 'password on a command line',
+    needs: ['mysql', 'mariadb', ' login', 'sshpass', 'redis-cli'],
     pattern: new RegExp(
       String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?|sshpass -p ?|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
       'g',
