@@ -1,4 +1,4 @@
-import { isUnlikeProse, isValue, looksGenerated } from './secret-values.ts';
+import { isUnlikeProse, isValue, looksGenerated, mayBeChosen } from './secret-values.ts';
 
 export interface Shape {
   kind: string;
@@ -124,6 +124,20 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
+    needs: ['passw', 'passphrase', '密码', '密碼'],
+    // A word that ends its line, or that has a symbol in it.
+    pattern:
+      /((?:passw(?:or)?d|passphrase|密码|密碼)\*{0,2}[:：]\*{0,2} {0,4})(\w[!-~]{4,63}(?= ?(?:[\r\n]|$))|\w{3,32}[!@#$%^&][!-~]{0,32})/gi,
+    accepts: mayBeChosen,
+  },
+  {
+    kind: 'password or key',
+    needs: ['pass:', '"auth"', ' password '],
+    pattern: /(\bpass: {1,4}|"auth": ?"|login \S{1,64} password )([^\s"]{6,})/gi,
+    accepts: (secret, leadIn) => (/^login/i.test(leadIn) ? isUnlikeProse(secret) : looksGenerated(secret)),
+  },
+  {
+    kind: 'password or key',
     needs: [' is', '是', '为', '為', 'は'],
     pattern: new RegExp(`((?:${LABEL})(?: is:? | ?[是为為は][:：]? ?))([!-~]{6,})`, 'gi'),
     accepts: looksGenerated,
@@ -158,7 +172,7 @@ export const SHAPES: Shape[] = [
 export const HINT = [
   String.raw`:\/\/[^ \n/]{0,256}?(?::[^ \n]{1,256}?)?@|@(?:tcp|unix)\(|hooks\.slack|api\/webhooks|-----BEGIN|bearer `,
   String.raw`curl\b|mysql|mariadb|(?:docker|podman) login|sshpass|redis-cli|aws_se|(?:authorization|cookie)[\\"']{0,2}:`,
-  '[?&](?:sig|auth)=|signature=|credential=|--[a-z_-]{0,64}?(?:pass|token|secret|key|密|パ)',
+  '"auth":|login [^ ]{1,64} password |[?&](?:sig|auth)=|signature=|credential=|--[a-z_-]{0,64}?(?:pass|token|secret|key|密|パ)',
   String.raw`(?:pass(?:wo?r?d|phrase)?|pwd|secret|token|key|密码|密碼|密钥|パスワード)s?${LABEL_END}(?: {0,40}(?:[:=|]|：|是|为|為|は|(?=[\r\n]))| is:? )`,
   String.raw`gh[pousr]_|github_pat|glpat-|sk-[\w-]{16}|k_live|k_test|xox[abeprs]-|A[KS]IA|AIza|npm_|xai-|hf_|pypi-|eyJ`,
   String.raw`whsec_|gsk_|dop_v1_|xapp-|GOCSPX-|(?:SG|ya29|hvs)\.[\w-]`,

@@ -33,3 +33,10 @@ const mixesLettersAndDigits = (word: string): boolean =>
 /** For a label that often stands before something else: quotes, a number or a few capitals are not enough. */
 export const looksGenerated = (word: string): boolean =>
   isUnlikeProse(word) && (mixesLettersAndDigits(word) || caseChanges(word) > 4);
+
+const ABOUT_A_PASSWORD =
+  /^(?:[a-z]+(?:ed|ing)|optional|unknown|empty|blank|wrong|invalid|incorrect|unset|secret|below|above|[A-Z_]+_(?:PASS|PASSWORD|PWD|SECRET))\.?$/;
+
+/** For the one word that follows "password:". People choose words as passwords, so only talk about one is let through. */
+export const mayBeChosen = (word: string): boolean =>
+  isValue(word) && !/^[~./]/.test(word) && !LOCATION.test(word) && !TERM.test(word) && !ABOUT_A_PASSWORD.test(word);

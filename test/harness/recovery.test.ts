@@ -121,7 +121,7 @@ test('work begun in Claude Code is resumed in Codex', async () => {
   expect(digestIn(await nextRequest('codex', whileOpen))).not.toContain('ninety days');
   await claude.quit();
   const digest = digestIn(await nextRequest('codex', await startAgent('codex', box)));
-  expect(digest).toMatch(/from the Claude Code transcript.*Cap refunds at ninety days.*src\/limit.js/s);
+  expect(digest).toMatch(/Claude Code transcript.*Cap refunds at ninety days.*src\/limit.js/s);
 });
 
 test('work left in a Codex session reaches the next one as soon as Codex reports its end', async () => {

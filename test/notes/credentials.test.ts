@@ -104,3 +104,21 @@ test('notes follow a restricted row, whatever its id', () => {
   expect(digest).toMatch(/shown1[\s\S]*shown2/);
   expect(digest + box.run('recall', 'via host port').stdout).not.toContain('HIDDEN');
 });
+
+test.each([
+  ['password: letmein', 'letmein'],
+  ['The password: letmein! works on staging', 'letmein'],
+  ['Password: 2024-Summer', 'Summer'],
+  ['machine db.invalid login app password Zq8vK2m41x', 'Zq8v'],
+  ['{"auth":"dXNlcjpaOHZLMm00MXg="}', 'dXNl'],
+  ['user: app pass: Zq8vK2m41x', 'Zq8v'],
+])('a password that a person chose is masked in %j', (text, secret) => {
+  expect(safeLine(text)).not.toContain(secret);
+});
+
+test.each(['password: required', 'Password: DB_PASSWORD', 'password: ask the operator', 'tests that pass: everything'])(
+  '%j is no credential',
+  (text) => {
+    expect(safeLine(text)).toBe(text);
+  },
+);
