@@ -14,7 +14,8 @@ function hookCases(box, { cwd, name, transcripts, isSaved }, harness, hasState) 
       harness,
       cwd,
       session: `${name}-${harness}-${session}`,
-      transcript: transcripts[harness],
+      // A session that ends with work unsaved would give the quiet ones something to say.
+      transcript: session === 'SessionEnd' ? undefined : transcripts[harness],
       event,
       ...fields,
     });

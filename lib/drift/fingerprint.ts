@@ -29,5 +29,7 @@ export function matchesFingerprint(path: string, saved: string, savedAt: number)
   const stats = statsOf(path);
   if (!stats) return saved === GONE;
   if (!saved.startsWith(`${stats.size}:`)) return false;
-  return stats.ctimeMs < savedAt - 1000 || fingerprint(path, stats) === saved;
+  // Some file systems keep whole seconds only.
+  const tickMs = stats.ctimeMs % 1000 ? 20 : 2000;
+  return stats.ctimeMs < savedAt - tickMs || fingerprint(path, stats) === saved;
 }
