@@ -10,6 +10,7 @@ import { readStatus } from './git/status.ts';
 import { isStatePath, type Project, readTask } from './project.ts';
 import { authorName, noteWorkOn } from './session/choice.ts';
 import type { Task } from './task.ts';
+import { loadCrypto } from './text/hash.ts';
 
 /** The part of the task's writer that a command needs, or a refusal that names the file to edit instead. */
 export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNullable<Writer[Job]> {
@@ -21,8 +22,10 @@ export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNu
 
 /** Who is writing, and where the repository stands now. */
 export async function occasionIn(project: Project): Promise<Occasion> {
-  const status = await readStatus(project.worktree);
-  return { point: takeSavePoint(status, (path) => isStatePath(project, path)), author: authorName(project) };
+  const status = readStatus(project.worktree);
+  // The fingerprints will need it, and git is still at work.
+  if (project.worktree) loadCrypto();
+  return { point: takeSavePoint(await status, (path) => isStatePath(project, path)), author: authorName(project) };
 }
 
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */

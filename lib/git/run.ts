@@ -1,4 +1,6 @@
+import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { temporaryFolder } from '../drop-box.ts';
 import type { Worktree } from './worktree.ts';
 
 export interface GitResult {
@@ -17,6 +19,25 @@ export function setGitPatience(milliseconds: number): void {
   patienceMs = milliseconds;
 }
 
+/** A nameless file for git's output, which spares Node the setting up of a pipe. None in a read-only sandbox. */
+function scratchFile(): number | undefined {
+  const path = `${temporaryFolder()}.${Math.random().toString(36).slice(2)}`;
+  try {
+    const descriptor = openSync(path, 'wx+', 0o600);
+    unlinkSync(path);
+    return descriptor;
+  } catch {
+    return undefined;
+  }
+}
+
+function drain(descriptor: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.min(fstatSync(descriptor).size, MAX_OUTPUT_BYTES + 1));
+  const length = readSync(descriptor, bytes, 0, bytes.length, 0);
+  closeSync(descriptor);
+  return bytes.subarray(0, length);
+}
+
 /** Runs git so that it takes no lock, fetches nothing, and starts no monitor that the repository's config names. */
 export function git({ top }: Worktree, args: string[]): Promise<GitResult> {
   const silent = { ok: false, answered: false, output: '' };
@@ -24,31 +45,26 @@ export function git({ top }: Worktree, args: string[]): Promise<GitResult> {
   const { spawn } = require('node:child_process') as typeof import('node:child_process');
   for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE']) delete process.env[name];
   process.env.GIT_NO_LAZY_FETCH = '1';
+  const file = scratchFile();
   return new Promise((resolve) => {
     const child = spawn('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-C', top, ...args], {
       // Windows looks for the program in the working directory first.
       cwd: dirname(process.execPath),
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', file ?? 'pipe', 'ignore'],
       windowsHide: true,
     });
     const chunks: Buffer[] = [];
-    let size = 0;
-    const giveUp = (): void => {
+    child.stdout?.on('data', (chunk: Buffer) => chunks.push(chunk));
+    const timer = setTimeout(() => {
       hasHung = true;
       child.kill('SIGKILL');
-      child.stdout.destroy();
       resolve(silent);
-    };
-    const timer = setTimeout(giveUp, patienceMs);
-    child.stdout.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > MAX_OUTPUT_BYTES) giveUp();
-      else chunks.push(chunk);
-    });
+    }, patienceMs);
     child.on('error', () => resolve(silent));
     child.on('close', (code) => {
       clearTimeout(timer);
-      resolve({ ok: code === 0, answered: true, output: Buffer.concat(chunks).toString() });
+      const bytes = file === undefined ? Buffer.concat(chunks) : drain(file);
+      resolve(bytes.length > MAX_OUTPUT_BYTES ? silent : { ok: code === 0, answered: true, output: bytes.toString() });
     });
   });
 }

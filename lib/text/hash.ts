@@ -5,7 +5,6 @@ export function shortHash(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
-export function contentHash(bytes: Buffer): string {
-  const { createHash } = require('node:crypto') as typeof import('node:crypto');
-  return createHash('sha256').update(bytes).digest('hex');
-}
+export const loadCrypto = (): typeof import('node:crypto') => require('node:crypto');
+
+export const contentHash = (bytes: Buffer): string => loadCrypto().createHash('sha256').update(bytes).digest('hex');
