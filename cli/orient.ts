@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { keepGitOffDisk } from '../lib/git/run.ts';
 import { type Cited, correction, type Orientation, orient, verdictOf } from '../lib/orient/orient.ts';
 import { runRecordedTest, type TestRun } from '../lib/orient/run-test.ts';
 import { findProject, projectForNewState } from '../lib/project.ts';
@@ -55,6 +56,7 @@ export const command: Command = {
   flags: { ...SLOT, 'run-tests': { help: 'also run the test command that the notes record, in a shell' } },
   examples: ['carryover orient'],
   async run(args) {
+    keepGitOffDisk();
     const cwd = realpathSync.native(process.cwd());
     const project = findProject(cwd) ?? projectForNewState(cwd);
     const { task, tasks } = args.has('slot')

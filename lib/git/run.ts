@@ -13,6 +13,12 @@ export interface GitResult {
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 let patienceMs = 2000;
 let hasHung = false;
+let mayUseDisk = true;
+
+/** For a command that promises to write nothing at all. */
+export function keepGitOffDisk(): void {
+  mayUseDisk = false;
+}
 
 /** A command that a person waits for can give git longer than a hook can. */
 export function setGitPatience(milliseconds: number): void {
@@ -45,7 +51,7 @@ export function git({ top }: Worktree, args: string[]): Promise<GitResult> {
   const { spawn } = require('node:child_process') as typeof import('node:child_process');
   for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE']) delete process.env[name];
   process.env.GIT_NO_LAZY_FETCH = '1';
-  const file = scratchFile();
+  const file = mayUseDisk ? scratchFile() : undefined;
   return new Promise((resolve) => {
     const child = spawn('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-C', top, ...args], {
       // Windows looks for the program in the working directory first.
