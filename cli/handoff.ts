@@ -1,12 +1,10 @@
-import { takeSavePoint } from '../lib/drift/checkpoint.ts';
+import { occasionIn } from '../lib/editing.ts';
 import { Misuse, Refusal } from '../lib/errors.ts';
 import { allHandoffs, handoffsOf } from '../lib/formats/handoff/staleness.ts';
 import { discardHandoff } from '../lib/formats/handoff/writer.ts';
 import { WRITERS } from '../lib/formats/writers.ts';
-import { readStatus } from '../lib/git/status.ts';
-import { findProject, isStatePath, type Project, projectForNewState } from '../lib/project.ts';
+import { findProject, type Project, projectForNewState } from '../lib/project.ts';
 import { allTasks } from '../lib/selection.ts';
-import { authorName } from '../lib/session/choice.ts';
 import { isOpen, type Task } from '../lib/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from './command.ts';
 import { currentProject, currentTask } from './current.ts';
@@ -70,10 +68,8 @@ export const command: Command = {
     const { project, task } = subject(args);
     const writer = writers.find(({ format }) => format === args.one('format')) ?? writers[0];
     if (!writer?.handoff) throw new Refusal('no format can write a handoff');
-    const status = await readStatus(project.worktree);
-    const point = takeSavePoint(status, (path) => isStatePath(project, path));
-    const author = authorName(project);
-    const { path, report } = await writer.handoff({ project, task, status, point, author, flags: args.values });
+    const occasion = await occasionIn(project);
+    const { path, report } = await writer.handoff({ ...occasion, project, task, flags: args.values });
     return { text: [`Wrote ${path}`, ...report].join('\n'), json: { format: writer.format, path, report } };
   },
 };

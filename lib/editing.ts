@@ -6,7 +6,7 @@ import { withLock } from './files/lock.ts';
 import { replaceFiles } from './files/replace.ts';
 import type { Edit, Occasion, Writer } from './formats/writer.ts';
 import { WRITERS } from './formats/writers.ts';
-import { readStatus } from './git/status.ts';
+import { type GitStatus, readStatus } from './git/status.ts';
 import { isStatePath, type Project, readTask } from './project.ts';
 import { authorName, noteWorkOn } from './session/choice.ts';
 import type { Task } from './task.ts';
@@ -21,11 +21,12 @@ export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNu
 }
 
 /** Who is writing, and where the repository stands now. */
-export async function occasionIn(project: Project): Promise<Occasion> {
-  const status = readStatus(project.worktree);
+export async function occasionIn(project: Project): Promise<Occasion & { status?: GitStatus }> {
+  const pending = readStatus(project.worktree);
   // The fingerprints will need it, and git is still at work.
   if (project.worktree) loadCrypto();
-  return { point: takeSavePoint(await status, (path) => isStatePath(project, path)), author: authorName(project) };
+  const status = await pending;
+  return { status, point: takeSavePoint(status, (path) => isStatePath(project, path)), author: authorName(project) };
 }
 
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
