@@ -3,8 +3,7 @@ import { findProject, type Project, readTask } from '../lib/project.ts';
 import { selectTask } from '../lib/selection.ts';
 import { chosenTask } from '../lib/session/choice.ts';
 import type { Task } from '../lib/task.ts';
-import { clip } from '../lib/text/plain.ts';
-import { safeLine } from '../lib/text/redact.ts';
+import { safeClip, safeLine } from '../lib/text/redact.ts';
 import type { Arguments } from './command.ts';
 import { columns } from './table.ts';
 
@@ -33,11 +32,7 @@ export function currentTask(args: Arguments, project = currentProject()): { proj
   const { task, tasks } = selectTask(project, chosen);
   const meant = task ?? (!chosen && tasks.length === 1 ? tasks[0] : undefined);
   if (meant) return { project, task: meant };
-  const rows = tasks.map(({ name, status, goal }) => [
-    `  ${safeLine(name)}`,
-    status,
-    clip(safeLine(goal?.text ?? ''), 70),
-  ]);
+  const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
   throw new Refusal(
     `${chosen ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
   );

@@ -12,8 +12,8 @@ import { type Activity, type ActivityKind, lastActivity } from '../lib/session/a
 import { chosenTask } from '../lib/session/choice.ts';
 import { isOpen } from '../lib/task.ts';
 import { age, DAY } from '../lib/text/dates.ts';
-import { clip, count, printable, someOf } from '../lib/text/plain.ts';
-import { safeLine } from '../lib/text/redact.ts';
+import { count, printable, someOf } from '../lib/text/plain.ts';
+import { safeClip, safeLine } from '../lib/text/redact.ts';
 import type { Command } from './command.ts';
 import { tilde } from './tilde.ts';
 
@@ -71,7 +71,7 @@ function harnessSection(report: ReturnType<typeof harnessReport>, showSent: bool
       );
   }
   if (lastError) {
-    const line = `A hook failed ${occasion(lastError)}: ${clip(safeLine(lastError.text ?? ''), 300)}`;
+    const line = `A hook failed ${occasion(lastError)}: ${safeClip(lastError.text ?? '', 300)}`;
     (Date.now() - lastError.at < DAY ? problems : details).push(line);
   }
   return { heading: `${title}: installed, ${trusted ? 'trusted' : 'blocked'}, ${firing}`, details, problems };

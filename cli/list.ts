@@ -3,8 +3,8 @@ import { findProject } from '../lib/project.ts';
 import { allTasks } from '../lib/selection.ts';
 import { chosenTask } from '../lib/session/choice.ts';
 import { age } from '../lib/text/dates.ts';
-import { clip, comparable } from '../lib/text/plain.ts';
-import { safeLine } from '../lib/text/redact.ts';
+import { comparable } from '../lib/text/plain.ts';
+import { safeClip } from '../lib/text/redact.ts';
 import type { Command } from './command.ts';
 import { NO_TASK } from './current.ts';
 import { columns } from './table.ts';
@@ -34,12 +34,12 @@ export const command: Command = {
       };
     });
     const rows = tasks.map((task) => [
-      `${task.chosen ? '*' : ' '} ${clip(safeLine(task.name), 40)}`,
+      `${task.chosen ? '*' : ' '} ${safeClip(task.name, 40)}`,
       task.format,
       task.status,
       task.total ? `${task.done}/${task.total}` : '-',
       task.savedAt.getTime() ? age(task.savedAt.getTime()) : '-',
-      clip(safeLine(task.goal ?? 'Unknown'), 60),
+      safeClip(task.goal ?? 'Unknown', 60),
     ]);
     return {
       text: columns([['  TASK', 'FORMAT', 'STATUS', 'DONE', 'SAVED', 'GOAL'], ...rows]),

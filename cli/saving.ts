@@ -2,8 +2,7 @@ import { editTask, writerFor } from '../lib/editing.ts';
 import type { Changes } from '../lib/formats/writer.ts';
 import type { Project } from '../lib/project.ts';
 import type { Task } from '../lib/task.ts';
-import { clip } from '../lib/text/plain.ts';
-import { safeLine } from '../lib/text/redact.ts';
+import { safeClip } from '../lib/text/redact.ts';
 import type { Outcome } from './command.ts';
 
 const NO_CHANGES: Changes = {
@@ -28,7 +27,7 @@ export async function saveChanges(
   const edit = await editTask(project, task, (current, occasion) =>
     save(current, { ...NO_CHANGES, ...changes }, occasion),
   );
-  const report = edit.report.map((line) => clip(safeLine(line), 160));
+  const report = edit.report.map((line) => safeClip(line, 160));
   return {
     text: [`Saved ${task.id}`, ...report.map((line) => `  ${line}`), ...remarks].join('\n'),
     json: { task: task.name, id: task.id, files: edit.documents.map(({ file }) => file), report, remarks },

@@ -7,8 +7,8 @@ import { selectTask } from './selection.ts';
 import { adoptChoice, chosenTask } from './session/choice.ts';
 import { loadSession } from './session/record.ts';
 import { isOpen } from './task.ts';
-import { clip, count } from './text/plain.ts';
-import { safeLine } from './text/redact.ts';
+import { count } from './text/plain.ts';
+import { safeClip } from './text/redact.ts';
 
 /** Goal, next action and a drift mark, for the session and folder that a status-line payload names. */
 export async function statusLine(payload: JsonObject): Promise<string> {
@@ -21,7 +21,7 @@ export async function statusLine(payload: JsonObject): Promise<string> {
   if (!task) return tasks.some(isOpen) ? `${count(tasks.filter(isOpen).length, 'open task')}, none chosen` : '';
   if (!isOpen(task)) return '';
   const pending = readStatus(project.worktree);
-  const short = (text: string | undefined): string => clip(safeLine(text ?? 'Unknown'), 50);
+  const short = (text: string | undefined): string => safeClip(text ?? 'Unknown', 50);
   const line = `${task.status === 'active' ? '' : `[${task.status}] `}${short(task.goal?.text)} → ${short(task.next?.text)}`;
   const status = await pending;
   return status && hasDrifted(await measureDrift(project, task, status)) ? `${line} ● unsaved` : line;

@@ -1,14 +1,14 @@
 import type { Setting } from '../session/setting.ts';
 import { isOpen, openTodos, type Task } from '../task.ts';
 import { minuteOf } from '../text/dates.ts';
-import { clip, count } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { count } from '../text/plain.ts';
+import { safeClip } from '../text/redact.ts';
 import { fitParts } from './budget.ts';
 import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
 import { textPart } from './session-parts.ts';
 import { savedTime } from './task-digest.ts';
 
-const short = (text: string | undefined, length: number): string => clip(safeLine(text ?? 'Unknown'), length);
+const short = (text: string | undefined, length: number): string => safeClip(text ?? 'Unknown', length);
 const newestFirst = (tasks: Task[]): Task[] =>
   tasks
     .map((task) => ({ task, time: savedTime(task) }))

@@ -1,7 +1,6 @@
 import type { Setting } from '../session/setting.ts';
 import type { Task } from '../task.ts';
-import { clip } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { safeClip, safeLine } from '../text/redact.ts';
 import { cite, safeSource } from './cite.ts';
 
 export const FENCE_OPEN = '<carryover-notes>';
@@ -37,8 +36,8 @@ export function coreLine(
 ): string {
   const fact = task[key];
   return fact
-    ? `${label}: ${clip(safeLine(fact.text), width)}${cite(safeSource(fact), namedFile)}`
-    : `${label}: Unknown (see ${clip(safeLine(task.mainFile), 70)})`;
+    ? `${label}: ${safeClip(fact.text, width)}${cite(safeSource(fact), namedFile)}`
+    : `${label}: Unknown (see ${safeClip(task.mainFile, 70)})`;
 }
 
 /** A name from disk goes into a command only when it is plainly a name. */

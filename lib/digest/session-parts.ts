@@ -1,8 +1,8 @@
 import type { TranscriptEvent } from '../harness/harness.ts';
 import type { MirroredTask } from '../session/native-tasks.ts';
 import type { UnsavedWork } from '../session/unsaved.ts';
-import { clip, someOf } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { someOf } from '../text/plain.ts';
+import { safeClip, safeLine } from '../text/redact.ts';
 import type { Part } from './budget.ts';
 
 export const textPart = (title: string, weight: number, texts: string[], essential = texts.length): Part => ({
@@ -14,8 +14,6 @@ export const textPart = (title: string, weight: number, texts: string[], essenti
   isUrgent: true,
 });
 
-const short = (text: string, length: number): string => clip(safeLine(text), length);
-
 /** An error usually ends a command's output. */
 function ending(text: string, length: number): string {
   const line = safeLine(text);
@@ -23,30 +21,30 @@ function ending(text: string, length: number): string {
 }
 
 function stoppingPoint(last: TranscriptEvent | undefined): string | undefined {
-  if (last?.kind === 'reply') return `The agent last said: ${short(last.text, 400)}`;
+  if (last?.kind === 'reply') return `The agent last said: ${safeClip(last.text, 400)}`;
   if (last?.kind === 'request') return 'The agent had not yet answered that request.';
   if (last?.kind === 'edit')
-    return `The agent stopped in mid-turn, after editing ${short(last.path.split(/[\\/]/).at(-1) ?? '', 80)}.`;
+    return `The agent stopped in mid-turn, after editing ${safeClip(last.path.split(/[\\/]/).at(-1) ?? '', 80)}.`;
   return last?.kind === 'command'
-    ? `The agent stopped in mid-turn, after running: ${short(last.command, 120)}`
+    ? `The agent stopped in mid-turn, after running: ${safeClip(last.command, 120)}`
     : undefined;
 }
 
 export function unsavedPart(work: UnsavedWork | undefined): Part {
   const { harnesses = [], requests = [], files = [], failure, last } = work ?? {};
   const [latest, ...earlier] = requests;
-  const edited = [...files].slice(0, 200).map((file) => short(file, 80));
+  const edited = [...files].slice(0, 200).map((file) => safeClip(file, 80));
   const texts = [
-    latest && `Last request: ${short(latest, 700)}`,
+    latest && `Last request: ${safeClip(latest, 700)}`,
     stoppingPoint(last),
     edited.length > 0 && `Files edited: ${someOf(edited, 8)}`,
-    failure && `Last failing command: ${short(failure.command, 100)} → ${ending(failure.output, 160)}`,
+    failure && `Last failing command: ${safeClip(failure.command, 100)} → ${ending(failure.output, 160)}`,
   ].filter((text) => typeof text === 'string');
   const title = `Unsaved work (${[...harnesses].join(' and ')} transcript${[...harnesses].length > 1 ? 's' : ''})`;
   return textPart(
     title,
     5,
-    [...texts, ...earlier.map((text) => `Earlier request: ${short(text, 300)}`)],
+    [...texts, ...earlier.map((text) => `Earlier request: ${safeClip(text, 300)}`)],
     texts.length + 1,
   );
 }

@@ -3,7 +3,7 @@ import type { Setting } from '../session/setting.ts';
 import type { Task } from '../task.ts';
 import { minuteOf, parseDate } from '../text/dates.ts';
 import { clip } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { safeClip, safeLine } from '../text/redact.ts';
 import { fitParts, type Part } from './budget.ts';
 import { safeSource } from './cite.ts';
 import { coreLine, fenced, howToSave, PROVENANCE, recallCommand, withinCaps } from './frame.ts';
@@ -22,7 +22,7 @@ const LEAST_ROOM_FOR_PARTS = 60;
 function identity({ project }: Setting, task: Task, width: number, isFull: boolean, namedFile?: string): string {
   const folder = safeLine(isFull ? task.folder : (pathWithin(project.workFolder, task.folder) ?? task.folder) || '.');
   const place = folder.length > width ? `…${folder.slice(-width).toWellFormed()}` : folder;
-  const name = isFull || !place.endsWith(task.name) ? ` "${clip(safeLine(task.name), 50)}"` : '';
+  const name = isFull || !place.endsWith(task.name) ? ` "${safeClip(task.name, 50)}"` : '';
   const time = savedTime(task);
   const saved = time ? `, saved ${minuteOf(time).replace(' 00:00', '')}` : '';
   const status = task.status === 'unknown' ? 'status Unknown' : task.status;

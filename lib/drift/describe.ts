@@ -1,10 +1,10 @@
-import { clip, count, someOf } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { count, someOf } from '../text/plain.ts';
+import { safeClip, safeLine } from '../text/redact.ts';
 import type { Drift, DriftedFile } from './drift.ts';
 
 export function fileList(files: DriftedFile[], shown: number): string {
   const label = ({ path, kind }: DriftedFile): string =>
-    clip(safeLine(path), 80) + (kind === 'new' || kind === 'deleted' ? ` (${kind})` : '');
+    safeClip(path, 80) + (kind === 'new' || kind === 'deleted' ? ` (${kind})` : '');
   return someOf(
     files.map((file, index) => (index < shown ? label(file) : '')),
     shown,

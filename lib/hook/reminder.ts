@@ -9,7 +9,7 @@ import { projectFile } from '../session/unsaved.ts';
 import type { Task } from '../task.ts';
 import { MINUTE } from '../text/dates.ts';
 import { clip, count } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { safeClip } from '../text/redact.ts';
 import type { Hook } from './hook.ts';
 
 const MUCH_MORE = { files: 10, commits: 3, ms: 45 * MINUTE };
@@ -65,7 +65,7 @@ export function takeReminder(
   return {
     toModel: `carryover: the task notes are behind the code. Changed since the last save: ${defused(fileList(files, 4))}. At a natural pause, ${howToSave(hook, task)}`,
     toUser: clip(
-      `carryover: ${amount} changed since task "${clip(safeLine(task.name), 40)}" was saved: ${fileList(files, 3)}`,
+      `carryover: ${amount} changed since task "${safeClip(task.name, 40)}" was saved: ${fileList(files, 3)}`,
       240,
     ),
   };

@@ -2,8 +2,8 @@ import type { NativeTask } from '../harness/harness.ts';
 import type { Task } from '../task.ts';
 import { DAY } from '../text/dates.ts';
 import { shortHash } from '../text/hash.ts';
-import { clip, comparable } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { comparable } from '../text/plain.ts';
+import { safeClip } from '../text/redact.ts';
 import { otherSessions } from './recent.ts';
 import type { ListedTask, Session } from './record.ts';
 import type { Setting } from './setting.ts';
@@ -23,8 +23,8 @@ export const ownerKey = ({ id, goal }: Task): string => `${id}#${shortHash(goal?
 export function mirrorList(session: Session, task: Task | undefined, tasks: NativeTask[]): void {
   const owners = new Map(session.list?.items.map(({ title, owner }) => [title, owner]));
   const items = tasks.slice(-200).map((item) => {
-    const title = clip(safeLine(item.title), 500);
-    const description = item.description && clip(safeLine(item.description), 4000);
+    const title = safeClip(item.title, 500);
+    const description = item.description && safeClip(item.description, 4000);
     return { ...item, title, description, owner: owners.get(title) ?? (task && ownerKey(task)) };
   });
   session.list = { at: Date.now(), items };

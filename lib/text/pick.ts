@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.ts';
-import { clip, comparable } from './plain.ts';
-import { safeLine } from './redact.ts';
+import { comparable } from './plain.ts';
+import { safeClip, safeLine } from './redact.ts';
 
 /** The candidates that `query` names: by their whole text, else by a part of it, else by all of its words. */
 export function matching<Item>(candidates: Item[], textOf: (item: Item) => string, query: string): Item[] {
@@ -20,7 +20,7 @@ export function matching<Item>(candidates: Item[], textOf: (item: Item) => strin
 export function pickOne<Item>(candidates: Item[], textOf: (item: Item) => string, query: string, noun: string): Item {
   const found = matching(candidates, textOf, query);
   if (found.length === 1) return found[0] as Item;
-  const listed = (found.length ? found : candidates).slice(0, 20).map((item) => clip(safeLine(textOf(item)), 120));
+  const listed = (found.length ? found : candidates).slice(0, 20).map((item) => safeClip(textOf(item), 120));
   const problem = `"${safeLine(query)}" matches ${found.length ? `${found.length} ${noun}s` : `no ${noun}`}`;
   const choices = listed.length ? ` Name one of:\n  ${listed.join('\n  ')}` : '';
   throw new Refusal(`${problem}. Nothing was written.${choices}`);

@@ -1,4 +1,4 @@
-import { oneLine, printable } from './plain.ts';
+import { clip, oneLine, printable } from './plain.ts';
 import { HINT, SHAPES, type Shape } from './secret-shapes.ts';
 
 export const MASK = '[redacted]';
@@ -43,6 +43,9 @@ export const redact = (text: string): string => mask(printable(text));
 
 /** Text from a file, a transcript or git, made fit to show: one line, no escapes, no credentials. */
 export const safeLine = (text: string): string => mask(oneLine(text));
+
+/** A safe line of at most `length`. Redaction comes first, since half a secret would no longer be recognised. */
+export const safeClip = (text: string, length: number): string => clip(safeLine(text), length);
 
 export function credentialKind(text: string): string | undefined {
   let first: string | undefined;

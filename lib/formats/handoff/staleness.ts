@@ -4,8 +4,8 @@ import { isRevision, readCommits } from '../../git/commits.ts';
 import type { GitStatus } from '../../git/status.ts';
 import { isStatePath, type Project, readTask } from '../../project.ts';
 import type { Task } from '../../task.ts';
-import { clip, count, someOf } from '../../text/plain.ts';
-import { safeLine } from '../../text/redact.ts';
+import { count, someOf } from '../../text/plain.ts';
+import { safeClip } from '../../text/redact.ts';
 import { type Binding, DETACHED, readBinding } from './binding.ts';
 import { handoff } from './index.ts';
 import { droppedHandoffs } from './layout.ts';
@@ -34,7 +34,7 @@ export function allHandoffs({ refs, root, worktree }: Project): Task[] {
 export const handoffsOf = (project: Project, task: Task): Task[] =>
   task.format === handoff ? [task] : allHandoffs(project).filter((other) => other.handoff?.task === task.id);
 
-const shown = (text: string): string => clip(safeLine(text), 120);
+const shown = (text: string): string => safeClip(text, 120);
 
 async function otherRepository({ repository, remote }: Binding, { worktree }: GitStatus): Promise<string | undefined> {
   if (!repository || repository === worktree.top) return undefined;

@@ -3,13 +3,13 @@ import { findField } from '../../markdown/items.ts';
 import { factAt, itemsUnder, preamble, sectionsNamed, sectionsOf, valueNamed } from '../../markdown/sections.ts';
 import { isTodo, stateOfMark, todoFrom, todoTitle } from '../../markdown/todos.ts';
 import { type Content, error, type Finding, openTodos, STATUSES, warning } from '../../task.ts';
-import { clip, comparable, count } from '../../text/plain.ts';
-import { safeLine } from '../../text/redact.ts';
+import { comparable, count } from '../../text/plain.ts';
+import { safeClip } from '../../text/redact.ts';
 
 const SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];
 const MAX_LINES = 300;
 
-export const quoted = (text: string): string => `"${clip(safeLine(text), 60)}"`;
+export const quoted = (text: string): string => `"${safeClip(text, 60)}"`;
 
 /** A second heading with the very same title is an error. One with a suffix, such as a round's number, is not. */
 export function checkRepeats(document: Document, titles: string[]): Finding[] {

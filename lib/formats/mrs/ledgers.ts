@@ -7,8 +7,7 @@ import { hasRestrictedLabel } from '../../markdown/log.ts';
 import { factsOf } from '../../markdown/sections.ts';
 import { cell } from '../../markdown/tables.ts';
 import type { Fact } from '../../task.ts';
-import { clip } from '../../text/plain.ts';
-import { safeLine } from '../../text/redact.ts';
+import { safeClip } from '../../text/redact.ts';
 import { FILES } from './layout.ts';
 import { registeredPath, registryOf } from './plan.ts';
 
@@ -35,7 +34,7 @@ export function ledgersInFlight(root: string, notes: Notes): Fact[] {
     const last = factsOf(ledger, itemsIn(ledger, tail)).at(-1);
     if (!last || hasRestrictedLabel(last.text)) continue;
     facts.push({
-      text: `A plan is being executed in this project (${ledger.file}). Last entry: ${clip(safeLine(last.text), 140)}`,
+      text: `A plan is being executed in this project (${ledger.file}). Last entry: ${safeClip(last.text, 140)}`,
       file: relative(notes.folder, join(root, ledger.file)).replaceAll('\\', '/'),
       line: last.line,
     });

@@ -7,8 +7,8 @@ import { readLog } from '../../markdown/log.ts';
 import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../markdown/sections.ts';
 import { minuteOf } from '../../text/dates.ts';
 import { shortHash } from '../../text/hash.ts';
-import { clip, count } from '../../text/plain.ts';
-import { safeLine } from '../../text/redact.ts';
+import { count } from '../../text/plain.ts';
+import { safeClip, safeLine } from '../../text/redact.ts';
 import type { Draft } from './draft.ts';
 import { lineHash } from './index.ts';
 import { CONTAINER } from './layout.ts';
@@ -95,7 +95,7 @@ export function refreshSnapshot(draft: Draft, point: SavePoint): void {
   snapshot = withDate(withSection(snapshot, 'Blockers')[0], minuteOf(point.time));
   const lines: string[] = [];
   for (const [title, texts] of Object.entries(summary(draft, point))) {
-    const bullets = texts.map((text) => `- ${escapeText(safeLine(clip(safeLine(text), 400)))}`);
+    const bullets = texts.map((text) => `- ${escapeText(safeLine(safeClip(text, 400)))}`);
     const [refilled, written] = refill(snapshot, title, bullets, generated);
     snapshot = refilled;
     lines.push(...written.map(shortHash));
