@@ -124,3 +124,17 @@ test('a task handoff reaches the next session, in a project with no other state'
     /Move the queue to the new broker.*Drain the old queue.*matches the repository/s,
   );
 });
+
+test.each(AGENTS)('%s gets a list for several open tasks, and one line once all are completed', async (name) => {
+  const box = scene();
+  box.ok('save');
+  box.ok('init', '--slot', 'auth', '--goal', 'Rotate the signing keys');
+  const agent = await startAgent(name, box);
+  const request = await nextRequest(name, agent);
+  expect(occurrences(request, 'this project has 2 open tasks')).toBe(1);
+  expect(request).toMatch(/auth \(newest\): Rotate the signing keys.*main: Let support staff/s);
+  for (const slot of ['main', 'auth']) box.ok('complete', '--slot', slot);
+  await agent.clear();
+  const finished = await nextRequest(name, agent);
+  expect([occurrences(finished, 'this task is completed'), occurrences(finished, DIGEST)]).toEqual([1, 0]);
+});
