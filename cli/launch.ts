@@ -1,5 +1,5 @@
 // The entry that the `carryover` command names.
-import { runBundle } from '../lib/code-cache.ts';
+import { runBundle } from '../lib/home/code-cache.ts';
 
 // These promise to change nothing, or are about the very folder that holds the cache.
 const LEAVES_NO_TRACE = ['install', 'uninstall', 'doctor', 'orient'];

@@ -1,13 +1,13 @@
-import { errorMessage, Misuse } from '../lib/errors.ts';
+import { errorMessage, Misuse } from '../lib/base/errors.ts';
 import { writeFully } from '../lib/files/output.ts';
 import { setGitPatience } from '../lib/git/run.ts';
-import { redact } from '../lib/text/redact.ts';
+import { redact } from '../lib/secrets/redact.ts';
 import { version } from '../package.json';
-import type { Command } from './command.ts';
-import { COMMANDS } from './commands.ts';
-import { COMMON_FLAGS, parseArguments } from './parse.ts';
-import { didYouMean } from './suggest.ts';
-import { columns } from './table.ts';
+import { COMMANDS } from './command-table.ts';
+import type { Command } from './support/command.ts';
+import { COMMON_FLAGS, parseArguments } from './support/parse.ts';
+import { didYouMean } from './support/suggest.ts';
+import { columns } from './support/table.ts';
 
 const overview = (): string =>
   [

@@ -1,5 +1,5 @@
 // The entry that every hook command names: `hook.cjs HARNESS MOMENT [project]`.
-import { runBundle } from '../lib/code-cache.ts';
+import { runBundle } from '../lib/home/code-cache.ts';
 
 try {
   const moment = process.argv[3] ?? '';

@@ -1,4 +1,4 @@
-import { runHook } from '../lib/hook/run.ts';
+import { runHook } from '../lib/moments/run.ts';
 
 runHook('post-compact', ({ harness, event, session }) => {
   if (event.inSubagent) return undefined;

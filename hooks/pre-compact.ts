@@ -1,8 +1,8 @@
 import { summariserBrief } from '../lib/digest/brief.ts';
-import { learnCompactionPoint } from '../lib/hook/pressure.ts';
-import { runHook } from '../lib/hook/run.ts';
+import { learnCompactionPoint } from '../lib/moments/pressure.ts';
+import { runHook } from '../lib/moments/run.ts';
+import { ownTask } from '../lib/session/context.ts';
 import { keepAwake } from '../lib/session/gate.ts';
-import { ownTask } from '../lib/session/setting.ts';
 
 runHook('pre-compact', (hook) => {
   const { harness, event, session } = hook;

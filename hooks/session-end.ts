@@ -1,5 +1,5 @@
-import { wakeThoseWaiting } from '../lib/hook/late-work.ts';
-import { runHook } from '../lib/hook/run.ts';
+import { wakeThoseWaiting } from '../lib/moments/late-work.ts';
+import { runHook } from '../lib/moments/run.ts';
 
 runHook('session-end', (hook) => {
   hook.session.endedAt = Date.now();

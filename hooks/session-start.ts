@@ -1,5 +1,5 @@
-import { deliverDigest } from '../lib/hook/deliver.ts';
-import { runHook } from '../lib/hook/run.ts';
+import { deliverDigest } from '../lib/moments/deliver.ts';
+import { runHook } from '../lib/moments/run.ts';
 import { succeed } from '../lib/session/succession.ts';
 
 runHook('session-start', (hook) => {

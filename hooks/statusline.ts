@@ -1,7 +1,7 @@
-import { isSwitchedOff } from '../lib/config.ts';
 import { writeFully } from '../lib/files/output.ts';
-import { readPayload } from '../lib/hook/payload.ts';
-import { statusLine } from '../lib/statusline.ts';
+import { isSwitchedOff } from '../lib/home/config.ts';
+import { readPayload } from '../lib/moments/payload.ts';
+import { statusLine } from '../lib/moments/statusline.ts';
 
 readPayload()
   .then(async (payload) => writeFully(1, isSwitchedOff() ? '' : await statusLine(payload)))

@@ -1,10 +1,10 @@
 import { readStatus } from '../lib/git/status.ts';
-import { measurePressure, takeWarning } from '../lib/hook/pressure.ts';
-import { sessionDrift, takeReminder } from '../lib/hook/reminder.ts';
-import { runHook } from '../lib/hook/run.ts';
+import { measurePressure, takeWarning } from '../lib/moments/pressure.ts';
+import { sessionDrift, takeReminder } from '../lib/moments/reminder.ts';
+import { runHook } from '../lib/moments/run.ts';
+import { ownTask } from '../lib/session/context.ts';
 import { keepAwake, setAllowance } from '../lib/session/gate.ts';
 import { pruneRecords } from '../lib/session/prune.ts';
-import { ownTask } from '../lib/session/setting.ts';
 
 runHook('stop', async (hook) => {
   const { project, config, event, session } = hook;

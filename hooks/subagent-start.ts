@@ -1,7 +1,7 @@
 import { subagentBrief } from '../lib/digest/brief.ts';
-import { runHook } from '../lib/hook/run.ts';
+import { runHook } from '../lib/moments/run.ts';
+import { ownTask } from '../lib/session/context.ts';
 import { newSession, saveSession } from '../lib/session/record.ts';
-import { ownTask } from '../lib/session/setting.ts';
 
 runHook('subagent-start', (hook) => {
   const { project, harness, event, session } = hook;

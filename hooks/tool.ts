@@ -1,4 +1,4 @@
-import { runHook } from '../lib/hook/run.ts';
-import { afterToolCall } from '../lib/hook/tool-call.ts';
+import { runHook } from '../lib/moments/run.ts';
+import { afterToolCall } from '../lib/moments/tool-call.ts';
 
 runHook('tool', (hook) => hook.event.tool && afterToolCall(hook, hook.event.tool));

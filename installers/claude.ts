@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { isObject, parseObject } from '../lib/base/json.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
-import { isObject, parseObject } from '../lib/json.ts';
 import type { Installer } from './installer.ts';
 import { projectTop } from './target.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { dig, type JsonObject } from '../lib/base/json.ts';
 import { otherWorktrees, worktreeAt } from '../lib/git/worktree.ts';
-import { dig, type JsonObject } from '../lib/json.ts';
 import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { ourHandlers } from './merge.ts';

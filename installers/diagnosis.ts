@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { errorMessage } from '../lib/errors.ts';
+import { errorMessage } from '../lib/base/errors.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
-import { ownCommand, runtimeFolder } from '../lib/home.ts';
+import { ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { Manifest } from './manifest.ts';

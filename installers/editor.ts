@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JSONPath, Node } from 'jsonc-parser';
-import type { JsonObject } from '../lib/json.ts';
+import type { JsonObject } from '../lib/base/json.ts';
 import { settingsValue } from './settings.ts';
 import { append, interior, nodeAt, remove, replace, setInterior } from './splice.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { dig } from '../lib/base/json.ts';
 import { ancestors } from '../lib/git/worktree.ts';
-import { dig } from '../lib/json.ts';
 import type { Installer } from './installer.ts';
 import { bomFaults } from './settings.ts';
 import { readToml } from './toml.ts';

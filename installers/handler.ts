@@ -1,5 +1,5 @@
-import { runtimeFolder } from '../lib/home.ts';
-import { stringAt } from '../lib/json.ts';
+import { stringAt } from '../lib/base/json.ts';
+import { runtimeFolder } from '../lib/home/folders.ts';
 
 // These commands must not change between versions: a harness may ask the user to approve each changed one again.
 

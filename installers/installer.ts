@@ -1,4 +1,4 @@
-import type { JsonObject } from '../lib/json.ts';
+import type { JsonObject } from '../lib/base/json.ts';
 import type { WindowsShell } from './handler.ts';
 import type { Fault } from './settings.ts';
 import type { Target } from './target.ts';

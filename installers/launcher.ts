@@ -1,7 +1,7 @@
-import { PROJECT_DROPS, TEMPORARY_NAME } from '../lib/drop-box.ts';
+import { shellWord } from '../lib/base/shell.ts';
 import { FORMATS } from '../lib/formats/index.ts';
 import { HARNESSES } from '../lib/harness/index.ts';
-import { shellWord } from '../lib/text/shell.ts';
+import { PROJECT_DROPS, TEMPORARY_NAME } from '../lib/home/drop-box.ts';
 
 const header = (node: string): string => `#!/bin/sh
 # Written by "carryover install", which also replaces it.

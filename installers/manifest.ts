@@ -1,10 +1,10 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isObject, listAt, stringAt } from '../lib/base/json.ts';
 import { readObjectIfAny, readTextIfAny } from '../lib/files/read.ts';
 import { replaceFiles } from '../lib/files/replace.ts';
 import { ancestors } from '../lib/git/worktree.ts';
-import { runtimeFolder } from '../lib/home.ts';
-import { isObject, listAt, stringAt } from '../lib/json.ts';
+import { runtimeFolder } from '../lib/home/folders.ts';
 import type { Origin } from './merge.ts';
 
 export const manifestFile = (): string => join(runtimeFolder(), 'installed.json');

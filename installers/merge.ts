@@ -1,4 +1,4 @@
-import { dig, type JsonObject, listAt } from '../lib/json.ts';
+import { dig, type JsonObject, listAt } from '../lib/base/json.ts';
 import { type Blanks, SettingsEditor } from './editor.ts';
 import { isOurHandler } from './handler.ts';
 import { handlerPath, handlersIn, type PlacedHandler } from './settings.ts';

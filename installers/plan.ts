@@ -1,7 +1,7 @@
-import { Refusal } from '../lib/errors.ts';
+import { Refusal } from '../lib/base/errors.ts';
+import { shortHash } from '../lib/base/hash.ts';
 import { pathWithin } from '../lib/files/read.ts';
 import { linkTarget } from '../lib/files/replace.ts';
-import { shortHash } from '../lib/text/hash.ts';
 import { isOurHandler, mentionsHooks } from './handler.ts';
 import type { Manifest } from './manifest.ts';
 import { type Origin, withHooks, withoutHooks } from './merge.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { dropped, PROJECT_DROPS } from '../lib/drop-box.ts';
 import { entriesOf } from '../lib/files/read.ts';
+import { dropped, PROJECT_DROPS } from '../lib/home/drop-box.ts';
 import { removeIfEmpty } from './manifest.ts';
 
 const holdsFiles = (folder: string): boolean =>

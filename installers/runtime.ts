@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
-import { errorMessage } from '../lib/errors.ts';
+import { errorMessage } from '../lib/base/errors.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, type Replacement, replaceFiles } from '../lib/files/replace.ts';
-import { homeFolder, runtimeFolder, stateFolder } from '../lib/home.ts';
+import { homeFolder, recordsFolder, runtimeFolder } from '../lib/home/folders.ts';
 import { commandLauncher, hookLauncher } from './launcher.ts';
 import { type Manifest, manifestFile, removeIfEmpty } from './manifest.ts';
 
@@ -48,7 +48,7 @@ export const hasRuntime = (): boolean => fs.existsSync(inRuntime('carryover.cjs'
 
 export function installRuntime(manifest: Manifest): void {
   // The hooks make the state folder later.
-  for (const folder of [runtimeFolder(), stateFolder()]) manifest.noteNewFolders(folder);
+  for (const folder of [runtimeFolder(), recordsFolder()]) manifest.noteNewFolders(folder);
   manifest.node = process.execPath;
   const changes = runtimeChanges();
   if (!changes.length) return;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { errorMessage, Refusal } from '../lib/errors.ts';
+import { errorMessage, Refusal } from '../lib/base/errors.ts';
+import { dig, isObject, type JsonObject, listAt } from '../lib/base/json.ts';
 import { readRegularFile } from '../lib/files/read.ts';
 import { linkTarget } from '../lib/files/replace.ts';
-import { dig, isObject, type JsonObject, listAt } from '../lib/json.ts';
 import { BOM, nodeAt, withoutBom } from './splice.ts';
 
 export interface Fault {

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import fs from 'fs-extra';
-import { errorMessage } from '../lib/errors.ts';
+import { errorMessage } from '../lib/base/errors.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, replaceFiles } from '../lib/files/replace.ts';
-import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home.ts';
+import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
 import { Manifest, removeIfEmpty } from './manifest.ts';

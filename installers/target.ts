@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { JsonObject } from '../lib/base/json.ts';
 import { worktreeAround } from '../lib/git/worktree.ts';
 import type { Harness, Moment } from '../lib/harness/harness.ts';
 import { harnessNamed } from '../lib/harness/index.ts';
-import { ownCommand } from '../lib/home.ts';
-import type { JsonObject } from '../lib/json.ts';
+import { ownCommand } from '../lib/home/folders.ts';
 import skill from '../skill/SKILL.md';
 import { globalCommand, projectCommand } from './handler.ts';
 import type { Installer } from './installer.ts';

@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
-import { Refusal } from '../lib/errors.ts';
-import type { JsonObject } from '../lib/json.ts';
+import { Refusal } from '../lib/base/errors.ts';
+import type { JsonObject } from '../lib/base/json.ts';
 import { readText } from './settings.ts';
 
 /** A missing file holds nothing. */

@@ -1,6 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../cli/commands.ts';
+import { COMMANDS } from '../cli/command-table.ts';
 import { REPOSITORY, sandbox } from './support/sandbox.ts';
 
 test('every command has help with an example and --json, and is in the manual', () => {

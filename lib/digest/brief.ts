@@ -1,5 +1,5 @@
-import type { Setting } from '../session/setting.ts';
-import type { Task } from '../task.ts';
+import type { SessionContext } from '../session/context.ts';
+import type { Task } from '../task/task.ts';
 import { fitParts, type Part } from './budget.ts';
 import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';
 import { lineFrom } from './parts.ts';
@@ -29,5 +29,5 @@ export const summariserBrief = (task: Task): string =>
   ])}`;
 
 /** No next action: that is the parent's to take. */
-export const subagentBrief = (setting: Setting, task: Task): string =>
-  `carryover: your assignment is part of a larger task. ${PROVENANCE}\n${fenced([coreLine('Goal', task, 'goal', 400), ...bindingLines(task)])}\nTo search its notes and past fixes: ${recallCommand(setting, task)}`;
+export const subagentBrief = (context: SessionContext, task: Task): string =>
+  `carryover: your assignment is part of a larger task. ${PROVENANCE}\n${fenced([coreLine('Goal', task, 'goal', 400), ...bindingLines(task)])}\nTo search its notes and past fixes: ${recallCommand(context, task)}`;

@@ -1,5 +1,5 @@
-import type { Source } from '../task.ts';
-import { clip } from '../text/plain.ts';
+import { clip } from '../base/plain.ts';
+import type { Source } from '../task/task.ts';
 import { cite } from './cite.ts';
 
 export interface Line {
@@ -36,7 +36,7 @@ const LEFT_OUT = 'Left out: ';
 const SEPARATOR = ', ';
 
 /** A part as it grows: which lines it shows, and how wide. */
-class Draft {
+class GrowingPart {
   readonly shown: string[] = [];
   /** Stands for it in the list of what was left out. Empty where it is counted with the other notes. */
   readonly stub: string;
@@ -108,73 +108,83 @@ class Draft {
   }
 }
 
-function otherNotes(drafts: Draft[]): string {
-  const total = drafts.reduce((sum, { stub, shown, part }) => sum + (stub || shown.length ? 0 : part.total), 0);
+function otherNotes(growingParts: GrowingPart[]): string {
+  const total = growingParts.reduce((sum, { stub, shown, part }) => sum + (stub || shown.length ? 0 : part.total), 0);
   return total ? `other notes ${total}` : '';
 }
 
 /** Fits parts into `budget` characters, each line counted with its line break. Parts come in order of worth. */
 export function fitParts(parts: Part[], budget: number, namedFile?: string): string[] {
   const isTight = budget < ROOM_FOR_SHARES;
-  const drafts = parts.filter(({ lines }) => lines.length).map((part) => new Draft(part, isTight, namedFile));
-  let room = drafts.reduce(
-    (left, draft) => left - draft.size,
-    budget - LEFT_OUT.length - otherNotes(drafts).length - 1,
+  const growingParts = parts
+    .filter(({ lines }) => lines.length)
+    .map((part) => new GrowingPart(part, isTight, namedFile));
+  let room = growingParts.reduce(
+    (left, growing) => left - growing.size,
+    budget - LEFT_OUT.length - otherNotes(growingParts).length - 1,
   );
-  while (room < 0 && drafts.length) room += (drafts.pop() as Draft).size;
+  while (room < 0 && growingParts.length) room += (growingParts.pop() as GrowingPart).size;
 
-  const show = (draft: Draft, index: number, width: number): boolean => {
-    const cost = draft.cost(index, width);
+  const show = (growing: GrowingPart, index: number, width: number): boolean => {
+    const cost = growing.cost(index, width);
     if (cost > room) return false;
-    draft.show(index, width);
+    growing.show(index, width);
     room -= cost;
     return true;
   };
   /** As much of a line as there is room for, up to `width`. */
-  const squeeze = (draft: Draft, index: number, width: number): void => {
-    if (show(draft, index, width)) return;
-    const { text, source, gist = 0 } = draft.part.lines[index] as Line;
+  const squeeze = (growing: GrowingPart, index: number, width: number): void => {
+    if (show(growing, index, width)) return;
+    const { text, source, gist = 0 } = growing.part.lines[index] as Line;
     const cut = Math.min(width, text.length - cite(source, namedFile).length - NOT_WORTH_CUTTING - 1);
-    const narrower = cut - Math.max(0, draft.cost(index, cut) - room);
-    if (narrower >= Math.max(SHORTEST, draft.shown[index] && gist <= WHOLE ? gist : 0)) show(draft, index, narrower);
+    const narrower = cut - Math.max(0, growing.cost(index, cut) - room);
+    if (narrower >= Math.max(SHORTEST, growing.shown[index] && gist <= WHOLE ? gist : 0))
+      show(growing, index, narrower);
   };
-  const hasMore = ({ shown, part }: Draft, limit: number): boolean => shown.length < Math.min(limit, part.lines.length);
+  const hasMore = ({ shown, part }: GrowingPart, limit: number): boolean =>
+    shown.length < Math.min(limit, part.lines.length);
   /** The part that has had least of its share takes the next line, until none can. */
   const fill = (limit: (part: Part) => number): void => {
-    const waiting = new Map(drafts.map((draft) => [draft, draft.size / draft.part.weight]));
+    const waiting = new Map(growingParts.map((growing) => [growing, growing.size / growing.part.weight]));
     while (waiting.size) {
-      const [draft] = [...waiting].reduce((least, next) => (next[1] < least[1] ? next : least));
-      const index = draft.shown.length;
-      if (hasMore(draft, limit(draft.part)) && show(draft, index, draft.neededWidth(index, WHOLE) ?? USUAL))
-        waiting.set(draft, draft.size / draft.part.weight);
-      else waiting.delete(draft);
+      const [growing] = [...waiting].reduce((least, next) => (next[1] < least[1] ? next : least));
+      const index = growing.shown.length;
+      if (hasMore(growing, limit(growing.part)) && show(growing, index, growing.neededWidth(index, WHOLE) ?? USUAL))
+        waiting.set(growing, growing.size / growing.part.weight);
+      else waiting.delete(growing);
     }
   };
   const widen = (width: number): void => {
-    for (const draft of drafts) {
-      for (const [index, line] of draft.shown.entries()) {
-        if (line.includes('…')) squeeze(draft, index, width);
+    for (const growing of growingParts) {
+      for (const [index, line] of growing.shown.entries()) {
+        if (line.includes('…')) squeeze(growing, index, width);
       }
     }
   };
 
   // Some parts first get one line within a reserved share, so that none can crowd another out.
-  const reserved = drafts.filter(({ part }) => (isTight ? part.isUrgent : part.weight >= 1));
+  const reserved = growingParts.filter(({ part }) => (isTight ? part.isUrgent : part.weight >= 1));
   const perWeight = room / reserved.reduce((sum, { part }) => sum + part.weight, 0);
-  for (const draft of reserved) {
-    const share = Math.max(SHORTEST, Math.floor(perWeight * draft.part.weight) - 40);
-    show(draft, 0, draft.neededWidth(0, Math.min(WHOLE, share)) ?? Math.min(USUAL, share));
+  for (const growing of reserved) {
+    const share = Math.max(SHORTEST, Math.floor(perWeight * growing.part.weight) - 40);
+    show(growing, 0, growing.neededWidth(0, Math.min(WHOLE, share)) ?? Math.min(USUAL, share));
   }
-  for (const draft of reserved) {
-    const width = draft.part.essential && draft.neededWidth(0, WHOLE);
-    if (width) show(draft, 0, width);
+  for (const growing of reserved) {
+    const width = growing.part.essential && growing.neededWidth(0, WHOLE);
+    if (width) show(growing, 0, width);
   }
   fill(({ essential }) => essential);
-  for (const draft of drafts) if (hasMore(draft, draft.part.essential)) squeeze(draft, draft.shown.length, USUAL);
+  for (const growing of growingParts)
+    if (hasMore(growing, growing.part.essential)) squeeze(growing, growing.shown.length, USUAL);
   widen(WIDER[0]);
   fill(() => Infinity);
   widen(WIDER[1]);
 
-  const stubs = [...drafts.map(({ shown, stub }) => (shown.length ? '' : stub)), otherNotes(drafts)].filter(Boolean);
-  return [...drafts.flatMap((draft) => draft.render()), ...(stubs.length ? [LEFT_OUT + stubs.join(SEPARATOR)] : [])];
+  const stubs = [...growingParts.map(({ shown, stub }) => (shown.length ? '' : stub)), otherNotes(growingParts)].filter(
+    Boolean,
+  );
+  return [
+    ...growingParts.flatMap((growing) => growing.render()),
+    ...(stubs.length ? [LEFT_OUT + stubs.join(SEPARATOR)] : []),
+  ];
 }

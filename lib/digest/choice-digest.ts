@@ -1,8 +1,8 @@
-import type { Setting } from '../session/setting.ts';
-import { isOpen, openTodos, type Task } from '../task.ts';
-import { minuteOf } from '../text/dates.ts';
-import { count } from '../text/plain.ts';
-import { safeClip } from '../text/redact.ts';
+import { minuteOf } from '../base/dates.ts';
+import { count } from '../base/plain.ts';
+import { safeClip } from '../secrets/redact.ts';
+import type { SessionContext } from '../session/context.ts';
+import { isOpen, openTodos, type Task } from '../task/task.ts';
 import { fitParts } from './budget.ts';
 import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
 import { textPart } from './session-parts.ts';
@@ -16,7 +16,7 @@ const newestFirst = (tasks: Task[]): Task[] =>
     .map(({ task }) => task);
 
 /** For several open tasks with nothing to choose between them. */
-export function listDigest({ command, project }: Setting, tasks: Task[], budget: number): string {
+export function listDigest({ command, project }: SessionContext, tasks: Task[], budget: number): string {
   const open = newestFirst(tasks.filter(isOpen));
   const header = `carryover: this project has ${count(open.length, 'open task')}, and none is known to be this session's. If the user's request does not name one, ask before working on any. ${PROVENANCE}`;
   const footer = `To load one: ${command()} use NAME`;
@@ -34,7 +34,7 @@ export function listDigest({ command, project }: Setting, tasks: Task[], budget:
 }
 
 /** One line, however many tasks are finished or were never filled in. */
-export function finishedLine({ project, command }: Setting, tasks: Task[]): string {
+export function finishedLine({ project, command }: SessionContext, tasks: Task[]): string {
   const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed'));
   if (!task) return '';
   const [unticked] = openTodos(task);

@@ -1,5 +1,5 @@
-import { pointer, type Source } from '../task.ts';
-import { safeLine } from '../text/redact.ts';
+import { safeLine } from '../secrets/redact.ts';
+import { pointer, type Source } from '../task/task.ts';
 
 /** A file's name is text from disk too. */
 export const safeSource = ({ file, line }: Source): Source => ({

@@ -1,6 +1,6 @@
-import type { Setting } from '../session/setting.ts';
-import type { Task } from '../task.ts';
-import { safeClip, safeLine } from '../text/redact.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
+import type { SessionContext } from '../session/context.ts';
+import type { Task } from '../task/task.ts';
 import { cite, safeSource } from './cite.ts';
 
 export const FENCE_OPEN = '<carryover-notes>';
@@ -41,17 +41,17 @@ export function coreLine(
 }
 
 /** A name from disk goes into a command only when it is plainly a name. */
-export const slotFlag = ({ project }: Setting, { name }: Task): string =>
+export const slotFlag = ({ project }: SessionContext, { name }: Task): string =>
   project.refs.length < 2
     ? ''
     : ` --slot ${/^\w[\w./\u00c0-\u1fff\u3040-\ud7af-]{0,60}$/.test(name) && safeLine(name) === name ? name : 'NAME'}`;
 
-export const recallCommand = (setting: Setting, task: Task): string =>
-  `${setting.command()} recall${slotFlag(setting, task)} "words"`;
+export const recallCommand = (context: SessionContext, task: Task): string =>
+  `${context.command()} recall${slotFlag(context, task)} "words"`;
 
 /** The rest of a sentence that says how to bring the task up to date. */
-export function howToSave(setting: Setting, task: Task): string {
+export function howToSave(context: SessionContext, task: Task): string {
   const { saveCommand } = task.format;
-  if (saveCommand) return `run: ${setting.command()} ${saveCommand}${slotFlag(setting, task)}`;
+  if (saveCommand) return `run: ${context.command()} ${saveCommand}${slotFlag(context, task)}`;
   return `edit ${/^[\w.-]{1,40}$/.test(task.mainFile) ? task.mainFile : "the task's file"}`;
 }

@@ -1,6 +1,6 @@
-import { type Details, type Fact, type Log, openTodos, type Task, type Todo } from '../task.ts';
-import { comparable } from '../text/plain.ts';
-import { redact, safeLine } from '../text/redact.ts';
+import { comparable } from '../base/plain.ts';
+import { redact, safeLine } from '../secrets/redact.ts';
+import { type Details, type Fact, type Log, openTodos, type Task, type Todo } from '../task/task.ts';
 import type { Line, Part } from './budget.ts';
 import { safeSource } from './cite.ts';
 

@@ -1,8 +1,8 @@
+import { someOf } from '../base/plain.ts';
 import type { TranscriptEvent } from '../harness/harness.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { MirroredTask } from '../session/native-tasks.ts';
 import type { UnsavedWork } from '../session/unsaved.ts';
-import { someOf } from '../text/plain.ts';
-import { safeClip, safeLine } from '../text/redact.ts';
 import type { Part } from './budget.ts';
 
 export const textPart = (title: string, weight: number, texts: string[], essential = texts.length): Part => ({

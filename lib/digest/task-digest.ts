@@ -1,9 +1,9 @@
+import { minuteOf, parseDate } from '../base/dates.ts';
+import { clip } from '../base/plain.ts';
 import { pathWithin } from '../files/read.ts';
-import type { Setting } from '../session/setting.ts';
-import type { Task } from '../task.ts';
-import { minuteOf, parseDate } from '../text/dates.ts';
-import { clip } from '../text/plain.ts';
-import { safeClip, safeLine } from '../text/redact.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
+import type { SessionContext } from '../session/context.ts';
+import type { Task } from '../task/task.ts';
 import { fitParts, type Part } from './budget.ts';
 import { safeSource } from './cite.ts';
 import { coreLine, fenced, howToSave, PROVENANCE, recallCommand, withinCaps } from './frame.ts';
@@ -19,7 +19,7 @@ const LONGEST_REPEATED_NAME = { full: 20, short: 12 };
 /** Enough to say that there are warnings or blockers. */
 const LEAST_ROOM_FOR_PARTS = 60;
 
-function identity({ project }: Setting, task: Task, width: number, isFull: boolean, namedFile?: string): string {
+function identity({ project }: SessionContext, task: Task, width: number, isFull: boolean, namedFile?: string): string {
   const folder = safeLine(isFull ? task.folder : (pathWithin(project.workFolder, task.folder) ?? task.folder) || '.');
   const place = folder.length > width ? `…${folder.slice(-width).toWellFormed()}` : folder;
   const name = isFull || !place.endsWith(task.name) ? ` "${safeClip(task.name, 50)}"` : '';
@@ -30,19 +30,19 @@ function identity({ project }: Setting, task: Task, width: number, isFull: boole
 }
 
 /** Goal and next action come first and always fit. The parts share what is left. */
-export function taskDigest(setting: Setting, task: Task, parts: Part[], budget: number): string {
+export function taskDigest(context: SessionContext, task: Task, parts: Part[], budget: number): string {
   const header = `carryover: the saved state of this project's task. ${PROVENANCE}`;
-  const recall = recallCommand(setting, task);
+  const recall = recallCommand(context, task);
   const { file } = safeSource({ file: task.mainFile, line: 1 });
   return withinCaps(budget, (allowed) => {
     const isFull = allowed >= FULL_FRAME_BUDGET;
     const namedFile = file.length > LONGEST_REPEATED_NAME[isFull ? 'full' : 'short'] ? file : undefined;
     const footer = isFull
-      ? `To search all notes and past fixes: ${recall}\nTo record progress, ${howToSave(setting, task)}`
+      ? `To search all notes and past fixes: ${recall}\nTo record progress, ${howToSave(context, task)}`
       : clip(`Search: ${recall}`, allowed / 5);
     const assemble = (lines: string[]): string => `${header}\n${fenced(lines)}\n${footer}`;
     const core = (width: number): string[] => [
-      identity(setting, task, Math.floor(Math.max(40, width * 0.7)), isFull, namedFile),
+      identity(context, task, Math.floor(Math.max(40, width * 0.7)), isFull, namedFile),
       coreLine('Goal', task, 'goal', width, namedFile),
       ...(task.phase ? [coreLine('Phase', task, 'phase', Math.min(160, Math.floor(width / 3)), namedFile)] : []),
       coreLine('Next action', task, 'next', width, namedFile),

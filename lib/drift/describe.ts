@@ -1,5 +1,5 @@
-import { count, someOf } from '../text/plain.ts';
-import { safeClip, safeLine } from '../text/redact.ts';
+import { count, someOf } from '../base/plain.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { Drift, DriftedFile } from './drift.ts';
 
 export function fileList(files: DriftedFile[], shown: number): string {

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
+import { worktreeKey } from '../checkpoint/checkpoint.ts';
+import { matchesFingerprint, statsOf } from '../checkpoint/fingerprint.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
-import { isStatePath, type Project } from '../project.ts';
-import type { Checkpoint, Task } from '../task.ts';
-import { worktreeKey } from './checkpoint.ts';
-import { matchesFingerprint, statsOf } from './fingerprint.ts';
+import { isStatePath } from '../project/project.ts';
+import type { Checkpoint, Project, Task } from '../task/task.ts';
 import { committedWork, standingCheckpoint } from './history.ts';
 
 export interface DriftedFile {

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
+import { worktreeKey } from '../checkpoint/checkpoint.ts';
 import { readBackwards } from '../files/backwards.ts';
 import { modifiedAt, pathWithin } from '../files/read.ts';
 import { type Commit, lastCommitOf, pathsChangedSince, readCommits } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
-import type { Project } from '../project.ts';
-import type { Checkpoint, Task } from '../task.ts';
-import { worktreeKey } from './checkpoint.ts';
+import type { Checkpoint, Project, Task } from '../task/task.ts';
 
 /** What has been committed since a task's last save. */
 export interface CommittedWork {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Refusal } from '../errors.ts';
+import { Refusal } from '../base/errors.ts';
 import { pathWithin } from './read.ts';
 import { linkTarget } from './replace.ts';
 

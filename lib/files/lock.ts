@@ -1,6 +1,6 @@
 import { closeSync, lstatSync, openSync, readdirSync, unlinkSync } from 'node:fs';
-import { errorCode, errorMessage, Refusal } from '../errors.ts';
-import { isAlive, pidNamespace } from '../process.ts';
+import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
+import { isAlive, pidNamespace } from '../base/process.ts';
 import { isLeftover } from './replace.ts';
 
 const ABANDONED_AFTER_MS = 10_000;

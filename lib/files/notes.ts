@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, errorMessage, Refusal } from '../errors.ts';
-import { CONFLICT, CONFLICT_FIX, conflictLine } from '../markdown/conflicts.ts';
-import { Document } from '../markdown/document.ts';
+import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
+import { CONFLICT, CONFLICT_FIX, conflictLine } from './conflicts.ts';
+import { Document } from './document.ts';
 import { pathWithin, readRegularFile } from './read.ts';
 
 const MAX_TASK_BYTES = 48 * 1024 * 1024;

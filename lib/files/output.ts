@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { errorCode } from '../errors.ts';
+import { errorCode } from '../base/errors.ts';
 
 /** Writes to a descriptor without loading Node's streams. A pipe may take only part at a time, or have no reader left. */
 export function writeFully(descriptor: number, text: string): void {

@@ -10,8 +10,8 @@ import {
   statSync,
 } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
-import { Refusal } from '../errors.ts';
-import { type JsonObject, parseObject } from '../json.ts';
+import { Refusal } from '../base/errors.ts';
+import { type JsonObject, parseObject } from '../base/json.ts';
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 

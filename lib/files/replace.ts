@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { errorCode, errorMessage, Refusal } from '../errors.ts';
+import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
 
 export interface Replacement {
   path: string;

@@ -1,6 +1,6 @@
-import type { Document } from '../markdown/document.ts';
+import type { Document } from '../files/document.ts';
 import { type Entry, entriesOf, entryText } from '../markdown/log.ts';
-import type { History } from '../task.ts';
+import type { History } from '../task/task.ts';
 
 /** Makes Markdown files searchable entry by entry. Missing ones are passed over. */
 export const historyOf = (...documents: (Document | undefined)[]): History[] =>

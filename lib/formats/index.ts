@@ -1,9 +1,9 @@
-import type { Format } from '../task.ts';
-import { amnesia } from './amnesia/index.ts';
-import { handoff } from './handoff/index.ts';
-import { ledger } from './ledger/index.ts';
-import { mrs } from './mrs/index.ts';
-import { planning } from './planning/index.ts';
+import type { Format } from '../task/task.ts';
+import { amnesia } from './amnesia/layout.ts';
+import { handoff } from './handoff/layout.ts';
+import { ledger } from './ledger/layout.ts';
+import { mrs } from './mrs/layout.ts';
+import { planning } from './planning/layout.ts';
 
-/** Every format that is read. Hooks load this table, so nothing in it may import a writer. */
+/** How each format's tasks are found. Every hook loads this table, so it imports no reader and no writer. */
 export const FORMATS: Format[] = [mrs, amnesia, ledger, planning, handoff];

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { temporaryFolder } from '../drop-box.ts';
+import { temporaryFolder } from '../home/drop-box.ts';
 import type { Worktree } from './worktree.ts';
 
 export interface GitResult {

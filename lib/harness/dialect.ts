@@ -1,4 +1,4 @@
-import { type JsonObject, listAt, stringAt } from '../json.ts';
+import { type JsonObject, listAt, stringAt } from '../base/json.ts';
 import type { HookEvent, Moment, NativeTask, Reply } from './harness.ts';
 
 // The parts of the hook protocol that the harnesses share.

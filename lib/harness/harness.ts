@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../base/json.ts';
 
 /** The moments at which a hook runs. Each has an entry script in hooks/. */
 export type Moment =

@@ -1,5 +1,5 @@
-import { Refusal } from '../errors.ts';
-import type { Document } from './document.ts';
+import { Refusal } from '../base/errors.ts';
+import type { Document } from '../files/document.ts';
 import { appendLines, commentsOn, insert, splice, withSection } from './edit.ts';
 import { isNothing } from './items.ts';
 import { ownItems } from './sections.ts';

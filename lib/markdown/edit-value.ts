@@ -1,5 +1,5 @@
-import { STATUSES } from '../task.ts';
-import type { Document, Span } from './document.ts';
+import type { Document, Span } from '../files/document.ts';
+import { STATUSES } from '../task/task.ts';
 import { commentsOn, FIELD_LABEL, insert, removeLines, setField, splice, withSection } from './edit.ts';
 import { escapeText } from './escape.ts';
 import { findField, isNothing } from './items.ts';

@@ -1,4 +1,4 @@
-import { Document, type Span } from './document.ts';
+import { Document, type Span } from '../files/document.ts';
 import { escapeText } from './escape.ts';
 import { type Item, isNothing, itemsIn } from './items.ts';
 import { ownItems, type Section, sectionsNamed } from './sections.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../text/plain.ts';
+import { oneLine } from '../base/plain.ts';
 
 /** Makes any text one line of Markdown that is no heading, comment, fence, list, table or conflict marker. */
 export const escapeText = (text: string): string =>

@@ -1,4 +1,4 @@
-import type { Document, Heading, Span } from './document.ts';
+import type { Document, Heading, Span } from '../files/document.ts';
 
 const END_BYTES = 24 * 1024;
 const SECTION = '\n## ';

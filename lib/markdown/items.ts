@@ -1,4 +1,4 @@
-import type { Document, Span } from './document.ts';
+import type { Document, Span } from '../files/document.ts';
 import { unescapeText } from './escape.ts';
 import { maskLabelledSecrets } from './labelled-secrets.ts';
 

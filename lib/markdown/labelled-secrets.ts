@@ -1,8 +1,9 @@
 // A secret whose label is on another line: above it, or at the head of its column. One line alone does not show it.
-import { MASK } from '../text/redact.ts';
-import { LABEL } from '../text/secret-shapes.ts';
-import { isUnlikeProse, looksGenerated } from '../text/secret-values.ts';
-import type { Document, Span } from './document.ts';
+
+import type { Document, Span } from '../files/document.ts';
+import { MASK } from '../secrets/redact.ts';
+import { LABEL } from '../secrets/shapes.ts';
+import { isUnlikeProse, looksGenerated } from '../secrets/values.ts';
 import type { Item } from './items.ts';
 
 type Judge = (word: string) => boolean;

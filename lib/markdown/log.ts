@@ -1,6 +1,6 @@
-import type { Fact, Log } from '../task.ts';
-import { parseDate } from '../text/dates.ts';
-import { type Document, type Heading, indexAt, type Span } from './document.ts';
+import { parseDate } from '../base/dates.ts';
+import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
+import type { Fact, Log } from '../task/task.ts';
 import { excerptOf } from './excerpt.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from './items.ts';
 import { factAt, titleOf } from './sections.ts';

@@ -1,5 +1,5 @@
-import type { Fact } from '../task.ts';
-import type { Document, Heading, Span } from './document.ts';
+import type { Document, Heading, Span } from '../files/document.ts';
+import type { Fact } from '../task/task.ts';
 import { unescapeText } from './escape.ts';
 import { findField, INLINE_COMMENT, type Item, isNothing, itemsIn, plainSpaces, textOf } from './items.ts';
 import { rowsIn } from './tables.ts';

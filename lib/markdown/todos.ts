@@ -1,5 +1,5 @@
-import type { Todo } from '../task.ts';
-import type { Document } from './document.ts';
+import type { Document } from '../files/document.ts';
+import type { Todo } from '../task/task.ts';
 import { type Item, isNothing, textOf } from './items.ts';
 import { factAt } from './sections.ts';
 
@@ -29,3 +29,7 @@ export function todoFrom(document: Document, item: Item): Todo {
     state: claim && state === 'open' ? 'doing' : state,
   };
 }
+
+/** Sets the checkbox of a todo's line. A line without one is left as it is. */
+export const withMark = (line: string, mark: string): string =>
+  line.replace(/^([\s>]*(?:[-*+•]|\d{1,4}[.)])\s*)\[[^\]]{0,13}\](?!\()/, `$1[${mark}]`);

@@ -1,5 +1,5 @@
-import { Misuse } from '../errors.ts';
-import type { PassageView } from '../task.ts';
+import { Misuse } from '../base/errors.ts';
+import type { PassageView } from '../task/task.ts';
 
 export type Scope = Map<string, string[]>;
 export type Applicability = 'scope_matched' | 'check_scope' | 'recheck_required';

@@ -1,4 +1,4 @@
-import { wordsOf } from '../text/words.ts';
+import { wordsOf } from '../task/words.ts';
 
 const MAX_TERMS = 40;
 const MAX_TERM_LENGTH = 60;

@@ -1,7 +1,7 @@
+import { clip } from '../base/plain.ts';
 import { MAX_ENTRY_BYTES } from '../markdown/log.ts';
-import type { History, Passage, Source } from '../task.ts';
-import { clip } from '../text/plain.ts';
-import { safeLine } from '../text/redact.ts';
+import { safeLine } from '../secrets/redact.ts';
+import type { History, Passage, Source } from '../task/task.ts';
 import { type Applicability, applicability, type Scope } from './search-scope.ts';
 import { fold, type Term, termsOf } from './search-terms.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { readObjectIfAny } from '../files/read.ts';
 import type { Moment } from '../harness/harness.ts';
-import { stateFolder } from '../home.ts';
-import { writeRecord } from './store.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { writeRecord } from '../home/records.ts';
 
 /** The last time that a hook fired, sent text or failed: what `doctor` reports. */
 export interface Activity {
@@ -14,7 +14,7 @@ export interface Activity {
 export type ActivityKind = 'fired' | 'sent' | 'failed';
 
 const fileFor = (harness: string, moment: Moment, kind: ActivityKind): string =>
-  join(stateFolder(), 'activity', `${harness}.${moment}.${kind}`);
+  join(recordsFolder(), 'activity', `${harness}.${moment}.${kind}`);
 
 export function noteActivity(harness: string, moment: Moment, kind: ActivityKind, cwd: string, text?: string): void {
   writeRecord(fileFor(harness, moment, kind), JSON.stringify({ at: Date.now(), cwd, text }));

@@ -1,11 +1,11 @@
-import { drop, dropped } from '../drop-box.ts';
+import { numberAt, stringAt } from '../base/json.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
 import { HARNESSES } from '../harness/index.ts';
-import { numberAt, stringAt } from '../json.ts';
-import type { Project } from '../project.ts';
+import { drop, dropped } from '../home/drop-box.ts';
+import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
+import type { Project } from '../task/task.ts';
 import { bindTask, loadSession, type Session } from './record.ts';
-import { projectKey, removeRecord, sessionKey } from './store.ts';
 
 /** Stands in for a session when a person runs `use` in a plain terminal. */
 const TERMINAL = 'terminal';

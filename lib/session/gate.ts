@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { FORMATS } from '../formats/index.ts';
-import { stateFolder } from '../home.ts';
-import { removeRecord, sessionKey, writeRecord } from './store.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { removeRecord, sessionKey, writeRecord } from '../home/records.ts';
 
 // A session's gate tells the launcher which prompt and tool calls Node can sleep through. No gate means: wake me.
 
@@ -13,7 +13,7 @@ export interface Allowance {
 
 export const LONG_SLEEP: Allowance = { calls: 60, bytes: 4_000_000 };
 
-const gateFile = (sessionId: string): string => `${stateFolder()}/gates/${sessionKey(sessionId)}`;
+const gateFile = (sessionId: string): string => `${recordsFolder()}/gates/${sessionKey(sessionId)}`;
 
 export const keepAwake = (sessionId: string): void => removeRecord(gateFile(sessionId));
 

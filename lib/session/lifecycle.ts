@@ -1,13 +1,13 @@
+import { pidNamespace } from '../base/process.ts';
 import { takeLock } from '../files/lock.ts';
 import type { Harness, HookEvent } from '../harness/harness.ts';
-import { stateFolder } from '../home.ts';
-import { pidNamespace } from '../process.ts';
-import type { Project } from '../project.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { ensureFolder, sessionKey } from '../home/records.ts';
+import type { Project } from '../task/task.ts';
 import { adoptChoice } from './choice.ts';
 import { keepAwake, sleepThroughPrompts } from './gate.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession, sessionsFolder } from './record.ts';
-import { ensureFolder, sessionKey } from './store.ts';
 import { succeed } from './succession.ts';
 
 interface Call {
@@ -23,8 +23,8 @@ const SAME_EVENT_MS = 5000;
 function lockSession(project: Project, id: string): (() => void) | undefined {
   try {
     ensureFolder(sessionsFolder(project.root));
-    ensureFolder(`${stateFolder()}/locks`);
-    return takeLock(`${stateFolder()}/locks`, sessionKey(id), 4500);
+    ensureFolder(`${recordsFolder()}/locks`);
+    return takeLock(`${recordsFolder()}/locks`, sessionKey(id), 4500);
   } catch {
     return undefined;
   }

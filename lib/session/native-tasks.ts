@@ -1,12 +1,12 @@
+import { DAY } from '../base/dates.ts';
+import { shortHash } from '../base/hash.ts';
+import { comparable } from '../base/plain.ts';
 import type { NativeTask } from '../harness/harness.ts';
-import type { Task } from '../task.ts';
-import { DAY } from '../text/dates.ts';
-import { shortHash } from '../text/hash.ts';
-import { comparable } from '../text/plain.ts';
-import { safeClip } from '../text/redact.ts';
+import { safeClip } from '../secrets/redact.ts';
+import type { Task } from '../task/task.ts';
+import type { SessionContext } from './context.ts';
 import { otherSessions } from './recent.ts';
 import type { ListedTask, Session } from './record.ts';
-import type { Setting } from './setting.ts';
 import { isOver } from './succession.ts';
 
 export interface MirroredTask extends ListedTask {
@@ -56,7 +56,7 @@ export function mergeLists(sessions: Session[], task?: Task): MirroredTask[] {
 }
 
 /** Unfinished items of this task's recent lists. What the task's own files list, open or done, is theirs to say. */
-export function unfinishedNativeTasks({ project, session }: Setting, task: Task): MirroredTask[] {
+export function unfinishedNativeTasks({ project, session }: SessionContext, task: Task): MirroredTask[] {
   const isCurrent = ({ list }: Session): boolean => !!list && Date.now() - list.at < RESTORED_FOR_MS;
   const earlier = otherSessions(project.root, session.id).filter((other) => isCurrent(other) && isOver(other));
   const merged = mergeLists([...[session].filter(isCurrent), ...earlier], task);

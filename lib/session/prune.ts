@@ -1,9 +1,9 @@
 import { rmdirSync } from 'node:fs';
-import { dropped } from '../drop-box.ts';
+import { DAY } from '../base/dates.ts';
 import { entriesOf, modifiedAt } from '../files/read.ts';
-import { stateFolder } from '../home.ts';
-import { DAY } from '../text/dates.ts';
-import { removeRecord, writeRecord } from './store.ts';
+import { dropped } from '../home/drop-box.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { removeRecord, writeRecord } from '../home/records.ts';
 
 const KEPT_FOR_MS = 30 * DAY;
 
@@ -19,8 +19,8 @@ function pruneFolder(folder: string): void {
 
 /** Removes records that are a month old, at most once a day. */
 export function pruneRecords(): void {
-  const stamp = `${stateFolder()}/pruned`;
+  const stamp = `${recordsFolder()}/pruned`;
   if (Date.now() - modifiedAt(stamp) < DAY || !writeRecord(stamp, '')) return;
-  for (const name of ['sessions', 'gates', 'locks', 'activity']) pruneFolder(`${stateFolder()}/${name}`);
+  for (const name of ['sessions', 'gates', 'locks', 'activity']) pruneFolder(`${recordsFolder()}/${name}`);
   dropped('choices').forEach(pruneFolder);
 }

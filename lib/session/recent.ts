@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
+import { readRecord, sessionKey, writeRecord } from '../home/records.ts';
 import { loadSession, type Session, sessionsFolder } from './record.ts';
-import { readRecord, sessionKey, writeRecord } from './store.ts';
 
 // A short list of a project's latest sessions, so that no hook has to walk thousands of records.
 

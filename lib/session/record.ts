@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { isObject, parseObject } from '../base/json.ts';
 import type { NativeTask } from '../harness/harness.ts';
-import { stateFolder } from '../home.ts';
-import { isObject, parseObject } from '../json.ts';
-import type { Project } from '../project.ts';
-import { projectKey, readRecord, sessionKey, writeRecord } from './store.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { projectKey, readRecord, sessionKey, writeRecord } from '../home/records.ts';
+import type { Project } from '../task/task.ts';
 
 /** An item of the harness's own list, and the task that the session was on when the item was first seen. */
 export interface ListedTask extends NativeTask {
@@ -52,7 +52,7 @@ export interface Session {
 const folders = new Map<string, string>();
 
 export function sessionsFolder(root: string): string {
-  if (!folders.has(root)) folders.set(root, join(stateFolder(), 'sessions', projectKey(root)));
+  if (!folders.has(root)) folders.set(root, join(recordsFolder(), 'sessions', projectKey(root)));
   return folders.get(root) as string;
 }
 

@@ -1,8 +1,8 @@
+import { MINUTE } from '../base/dates.ts';
+import { isAlive, pidNamespace } from '../base/process.ts';
 import { modifiedAt } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
-import { isAlive, pidNamespace } from '../process.ts';
-import type { Project } from '../project.ts';
-import { MINUTE } from '../text/dates.ts';
+import type { Project } from '../task/task.ts';
 import { adoptChoice } from './choice.ts';
 import { otherSessions } from './recent.ts';
 import { type Session, saveSession } from './record.ts';

@@ -1,7 +1,7 @@
+import { parseObject } from '../base/json.ts';
 import { readBackwards } from '../files/backwards.ts';
 import type { TranscriptEvent, TranscriptShape } from '../harness/harness.ts';
 import { harnessNamed } from '../harness/index.ts';
-import { parseObject } from '../json.ts';
 import type { Session } from './record.ts';
 
 const MEGABYTE = 1024 * 1024;

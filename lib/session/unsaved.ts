@@ -3,10 +3,10 @@ import { dirname, join, resolve } from 'node:path';
 import { modifiedAt, pathWithin } from '../files/read.ts';
 import type { TranscriptEvent } from '../harness/harness.ts';
 import { harnessNamed } from '../harness/index.ts';
-import { isStatePath, type Project } from '../project.ts';
-import type { Task } from '../task.ts';
+import { isStatePath } from '../project/project.ts';
+import type { Project, Task } from '../task/task.ts';
+import type { SessionContext } from './context.ts';
 import type { Session } from './record.ts';
-import type { Setting } from './setting.ts';
 import { predecessors } from './succession.ts';
 import { hasUnknownShape, visitEvents, WORK } from './transcript.ts';
 
@@ -35,7 +35,7 @@ export function projectFile(project: Project, path: string): string | undefined 
   return file && !isStatePath(project, file) ? file : undefined;
 }
 
-function collect({ project, report }: Setting, session: Session, savedAt: number, work: UnsavedWork): void {
+function collect({ project, report }: SessionContext, session: Session, savedAt: number, work: UnsavedWork): void {
   const switchedAt = session.task?.since ?? 0;
   const laterCommands = new Set<string>();
   const editedPaths = new Set<string>();
@@ -83,11 +83,11 @@ function collect({ project, report }: Setting, session: Session, savedAt: number
 
 /** Reads the wanted ones among this session's transcript and those of earlier sessions on the task in this worktree. */
 export function findUnsavedWork(
-  setting: Setting,
+  context: SessionContext,
   task: Task,
   isWanted: (session: Session) => boolean,
 ): UnsavedWork | undefined {
-  const { project, session } = setting;
+  const { project, session } = context;
   const isRelevant = (other: Session): boolean =>
     isWanted(other) &&
     other.workFolder === project.workFolder &&
@@ -99,7 +99,7 @@ export function findUnsavedWork(
   for (const source of sessions) {
     if (work.requests.length >= MAX_REQUESTS || drawnOn >= MAX_SESSIONS) break;
     const before = work.requests.length + work.files.size;
-    collect(setting, source, task.savedAt, work);
+    collect(context, source, task.savedAt, work);
     if (work.requests.length + work.files.size > before) drawnOn++;
   }
   return work.harnesses.size ? work : undefined;

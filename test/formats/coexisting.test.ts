@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
-import { findProject } from '../../lib/project.ts';
+import { findProject } from '../../lib/project/project.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { tasksIn, texts } from './read.ts';
 

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { oneLine } from '../../lib/base/plain.ts';
+import { Document } from '../../lib/files/document.ts';
 import { FORMATS } from '../../lib/formats/index.ts';
 import { readFields } from '../../lib/formats/ledger/fields.ts';
-import { Document } from '../../lib/markdown/document.ts';
-import { oneLine } from '../../lib/text/plain.ts';
-import { asYaml } from '../../lib/yaml/write.ts';
+import { READERS } from '../../lib/formats/read-task.ts';
+import { asYaml } from '../../lib/markdown/yaml/write.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const RUNS = { seed: 5, numRuns: 400 };
@@ -62,7 +63,7 @@ describe.each(FORMATS.filter(({ name }) => name !== 'mrs').map((format) => [form
       box.write('a.yaml', '');
       const place = { name: 'a', id: 'a/a.md', root: box.project, folder: box.project, owns: [] };
       return (text) => {
-        const task = format.read(place, { open: (file) => documentOf(text, file) });
+        const task = READERS[format.name](place, { open: (file) => documentOf(text, file) });
         for (const { passages, view } of task.history()) passages.slice(0, 50).forEach(view);
         return { ...task, ...task.details(), findings: task.check() };
       };

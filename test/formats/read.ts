@@ -1,4 +1,5 @@
-import { findProject, readTask } from '../../lib/project.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
+import { findProject } from '../../lib/project/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const tasksIn = (box) => findProject(box.project).refs.map(readTask);

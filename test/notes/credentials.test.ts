@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { credentialKind, hintsInBytes, safeLine } from '../../lib/text/redact.ts';
+import { credentialKind, hintsInBytes, safeLine } from '../../lib/secrets/redact.ts';
 import { append, MAIN, started } from './support.ts';
 
 const SECRET = 'Zq8vK2mXp9Lw4Rt7';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Document } from '../../lib/markdown/document.ts';
+import { Document } from '../../lib/files/document.ts';
 import { readLog } from '../../lib/markdown/log.ts';
 
 const SAMPLES = ['', '<!--\n## 2020-01-01: sample\n- Pinned: yes\n-->\n', '```\n## 2020-01-01: code\n```\n'];

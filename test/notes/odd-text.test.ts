@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { phaseLabel, phasesOf } from '../../lib/formats/mrs/plan.ts';
-import { problemLog } from '../../lib/formats/mrs/problems.ts';
-import { readResources } from '../../lib/formats/mrs/resources.ts';
-import { Document } from '../../lib/markdown/document.ts';
+import { parseDate } from '../../lib/base/dates.ts';
+import { oneLine } from '../../lib/base/plain.ts';
+import { Document } from '../../lib/files/document.ts';
+import { phaseLabel, phasesOf } from '../../lib/formats/mrs/read/plan.ts';
+import { problemLog } from '../../lib/formats/mrs/read/problems.ts';
+import { readResources } from '../../lib/formats/mrs/read/resources.ts';
 import { setValue } from '../../lib/markdown/edit-value.ts';
 import { itemsIn } from '../../lib/markdown/items.ts';
 import { readLog } from '../../lib/markdown/log.ts';
 import { valueNamed } from '../../lib/markdown/sections.ts';
 import { todoFrom } from '../../lib/markdown/todos.ts';
-import { parseDate } from '../../lib/text/dates.ts';
-import { oneLine } from '../../lib/text/plain.ts';
-import { credentialKind, hintsInBytes, redact } from '../../lib/text/redact.ts';
+import { credentialKind, hintsInBytes, redact } from '../../lib/secrets/redact.ts';
 
 fc.configureGlobal({ seed: 20260304, numRuns: 500 });
 

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import fs from 'fs-extra';
-import { findProject, readTask } from '../../lib/project.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
+import { findProject } from '../../lib/project/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const MAIN = '.task-state/main';

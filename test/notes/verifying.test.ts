@@ -1,6 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { verifyTask } from '../../lib/verify.ts';
+import { verifyTask } from '../../lib/verify/verify.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn } from './support.ts';
 

@@ -1,7 +1,7 @@
-import type { Document } from '../../markdown/document.ts';
+import { dayOf, minuteOf } from '../../base/dates.ts';
+import type { Document } from '../../files/document.ts';
 import { appendBlock, insert } from '../../markdown/edit.ts';
 import { sectionsOf } from '../../markdown/sections.ts';
-import { dayOf, minuteOf } from '../../text/dates.ts';
 import { JOURNAL_TITLES, type Journal } from './journal.ts';
 
 /** Adds bullets, already escaped, at the very end: the journal is never rewritten, so a subheading may come again. */

@@ -1,10 +1,9 @@
-import { withMark } from '../../claim-mark.ts';
-import type { Document } from '../../markdown/document.ts';
+import type { Document } from '../../files/document.ts';
 import { appendLines, insert, splice } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Item, itemsIn, textOf } from '../../markdown/items.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
-import { claimOn, stateOfMark, todoTitle } from '../../markdown/todos.ts';
+import { claimOn, stateOfMark, todoTitle, withMark } from '../../markdown/todos.ts';
 import { questionSections, todoItems } from './layout.ts';
 
 export const stepTitle = (item: Item): string => todoTitle(textOf(item));

@@ -1,4 +1,4 @@
-import type { Document } from '../../markdown/document.ts';
+import type { Document } from '../../files/document.ts';
 import { addLooseEntries, type Entry, entryText } from '../../markdown/log.ts';
 import { nameOf, titleOf } from '../../markdown/sections.ts';
 

@@ -1,8 +1,8 @@
-import type { Document } from '../../markdown/document.ts';
+import type { Document } from '../../files/document.ts';
 import { type Item, itemsIn } from '../../markdown/items.ts';
 import { type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isTodo } from '../../markdown/todos.ts';
-import type { TaskPlace } from '../../task.ts';
+import type { Format, TaskPlace } from '../../task/task.ts';
 
 export const FORMAT_NAME = 'amnesia';
 export const FILES = { prompt: 'PROMPT.md', plan: 'PLAN.md', history: 'HISTORY.md' } as const;
@@ -36,3 +36,12 @@ export function todoItems(plan: Document): Item[] {
     (item) => item.mark !== undefined && isTodo(item) && !isLegend(item) && !questions.has(item.start),
   );
 }
+
+/** amnesia: a brief, a checklist and a journal, side by side. */
+export const amnesia: Format = {
+  name: FORMAT_NAME,
+  markers: [FILES.prompt],
+  mentions: Object.values(FILES),
+  saveCommand: 'save --done "…" --next "…"',
+  find: findTriad,
+};

@@ -1,8 +1,8 @@
-import type { Document } from '../../markdown/document.ts';
+import type { Document } from '../../files/document.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, preamble } from '../../markdown/sections.ts';
 import { stateOfMark } from '../../markdown/todos.ts';
-import type { Fact } from '../../task.ts';
+import type { Fact } from '../../task/task.ts';
 import { BLOCKER_NAMES, NEXT_NAMES, stateSections } from './layout.ts';
 
 /** What PROMPT.md says under "Current state / next actions". */

@@ -1,6 +1,6 @@
-import type { Document } from '../../markdown/document.ts';
-import { frontMatter, readYaml } from '../../yaml/read.ts';
-import { membersOf, nodeNamed, scalarNamed } from '../../yaml/values.ts';
+import type { Document } from '../../files/document.ts';
+import { frontMatter, readYaml } from '../../markdown/yaml/read.ts';
+import { membersOf, nodeNamed, scalarNamed } from '../../markdown/yaml/values.ts';
 import { UNKNOWN } from './layout.ts';
 
 /** Stands for the branch on a detached HEAD. No branch can have this name. */

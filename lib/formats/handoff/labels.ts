@@ -1,4 +1,4 @@
-import type { Fact } from '../../task.ts';
+import type { Fact } from '../../task/task.ts';
 
 // A digest has no section for approaches, so a label tells them from other findings, and from one handoff to the next.
 export const WORKED = 'Worked: ';

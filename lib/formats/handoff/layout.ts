@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { dropped, projectDrop } from '../../drop-box.ts';
 import { entriesOf, modifiedAt } from '../../files/read.ts';
-import type { TaskPlace } from '../../task.ts';
+import { dropped, projectDrop } from '../../home/drop-box.ts';
+import type { Format, TaskPlace } from '../../task/task.ts';
 
 export const KEPT_FOLDER = '.task-handoffs';
 export const UNKNOWN = 'Unknown';
@@ -57,3 +57,12 @@ export const findHandoffs = (root: string, names: string[]): TaskPlace[] => [
   ...(names.includes(KEPT_FOLDER) ? placesIn(`${root}/${KEPT_FOLDER}`, KEPT_FOLDER) : []),
   ...(names.includes('.git') ? droppedHandoffs(root) : []),
 ];
+
+/** Task handoffs: Markdown that is bound to one revision of the repository. */
+export const handoff: Format = {
+  name: 'handoff',
+  markers: [KEPT_FOLDER],
+  mentions: [KEPT_FOLDER],
+  saveCommand: 'handoff --done "…" --next "…"',
+  find: findHandoffs,
+};

@@ -1,10 +1,10 @@
-import type { Document } from '../../markdown/document.ts';
+import type { Document } from '../../files/document.ts';
 import { fieldOf, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
 import { stateOfMark } from '../../markdown/todos.ts';
-import type { Fact } from '../../task.ts';
-import { type Prose, readYaml, type YamlNode } from '../../yaml/read.ts';
-import { keyName, membersOf, nodeText, valueText } from '../../yaml/values.ts';
+import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
+import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
+import type { Fact } from '../../task/task.ts';
 
 /** What each key or Markdown heading means. The first that matches counts. */
 const MEANINGS = [

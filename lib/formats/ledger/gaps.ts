@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Document } from '../../files/document.ts';
 import { pathWithin } from '../../files/read.ts';
-import type { Document } from '../../markdown/document.ts';
 import { factAt } from '../../markdown/sections.ts';
-import type { Fact } from '../../task.ts';
-import type { YamlNode } from '../../yaml/read.ts';
-import { keyName, membersOf } from '../../yaml/values.ts';
+import type { YamlNode } from '../../markdown/yaml/read.ts';
+import { keyName, membersOf } from '../../markdown/yaml/values.ts';
+import type { Fact } from '../../task/task.ts';
 import { PRIOR_KEY } from './fields.ts';
-import { HANDOFFS } from './streams.ts';
+import { HANDOFFS } from './layout.ts';
 
 const MAX_REFERENCES = 50;
 

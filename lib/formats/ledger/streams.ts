@@ -1,31 +1,7 @@
-import { join } from 'node:path';
+import { dayOf, parseDate } from '../../base/dates.ts';
+import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
-import { entriesOf } from '../../files/read.ts';
-import type { Document } from '../../markdown/document.ts';
-import type { TaskPlace } from '../../task.ts';
-import { dayOf, parseDate } from '../../text/dates.ts';
-import { unquote } from '../../yaml/scalars.ts';
-
-export const HANDOFFS = 'thoughts/shared/handoffs';
-export const DEFAULT_STREAM = 'general';
-
-const isLedgerName = (name: string): boolean => /^[^.].*\.ya?ml$|^\d{4}-\d\d-\d\d.*\.md$/i.test(name);
-
-export const ledgersIn = (folder: string): string[] =>
-  entriesOf(folder)
-    .filter((entry) => !entry.isDirectory() && isLedgerName(entry.name))
-    .map(({ name }) => name);
-
-/** Each folder of ledgers is a task. So are ledgers that were put in no stream. */
-export function findStreams(root: string, names: string[]): TaskPlace[] {
-  if (!names.includes('thoughts')) return [];
-  return entriesOf(join(root, HANDOFFS))
-    .filter((entry) => !entry.isFile() && !/^\.|^archived?$/.test(entry.name))
-    .map(({ name }) => ({ name, id: `${HANDOFFS}/${name}` }))
-    .concat({ name: 'handoffs', id: HANDOFFS })
-    .map((stream) => ({ ...stream, folder: `${root}/${stream.id}`, owns: [HANDOFFS] }))
-    .filter(({ folder }) => ledgersIn(folder).length);
-}
+import { unquote } from '../../markdown/yaml/scalars.ts';
 
 const hasTimeOfDay = (time: number): boolean => new Date(time).setHours(0, 0, 0, 0) !== time;
 

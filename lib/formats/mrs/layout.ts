@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { entriesOf } from '../../files/read.ts';
-import type { TaskPlace } from '../../task.ts';
+import type { Format, TaskPlace } from '../../task/task.ts';
 
 export const CONTAINER = '.task-state';
 export const DEFAULT_SLOT = 'main';
@@ -44,3 +44,12 @@ export function unusedName(base: string, isTaken: (name: string) => boolean): st
   for (let copy = 2; isTaken(name); copy++) name = `${base}-${copy}`;
   return name;
 }
+
+/** The Minimum Recovery Set: carryover's own format. */
+export const mrs: Format = {
+  name: 'mrs',
+  markers: [`${CONTAINER}*`],
+  mentions: [CONTAINER],
+  saveCommand: 'save --progress "…" --next "…"',
+  find: findTasks,
+};

@@ -1,9 +1,9 @@
-import type { Document, Span } from '../../markdown/document.ts';
+import type { Document, Span } from '../../files/document.ts';
 import { findField, itemsIn } from '../../markdown/items.ts';
 import { factAt, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { rowsIn } from '../../markdown/tables.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
-import type { Fact, Todo } from '../../task.ts';
+import type { Fact, Todo } from '../../task/task.ts';
 
 export interface Phase extends Fact {
   /** Nothing where neither a status nor a checkbox says. */

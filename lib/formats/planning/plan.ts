@@ -1,4 +1,5 @@
-import type { Document } from '../../markdown/document.ts';
+import { clip, count } from '../../base/plain.ts';
+import type { Document } from '../../files/document.ts';
 import { findField } from '../../markdown/items.ts';
 import {
   factAt,
@@ -12,8 +13,7 @@ import {
   sectionsOf,
   valueNamed,
 } from '../../markdown/sections.ts';
-import { type Fact, openTodos, type Status, type Todo } from '../../task.ts';
-import { clip, count } from '../../text/plain.ts';
+import { type Fact, openTodos, type Status, type Todo } from '../../task/task.ts';
 import { checkboxesIn, type Phase, phaseNumber, phasesOf } from './phases.ts';
 
 export interface Plan {

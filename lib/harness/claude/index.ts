@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { entriesOf, readObjectIfAny } from '../../files/read.ts';
-import { folderFrom } from '../../home.ts';
-import { type JsonObject, listAt, numberAt, stringAt } from '../../json.ts';
+import { folderFrom } from '../../home/folders.ts';
 import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, NativeTask, ToolCall } from '../harness.ts';
 import { EDIT_TOOLS, editedPath, transcript } from './transcript.ts';

@@ -1,4 +1,4 @@
-import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../json.ts';
+import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { blockText, rowTime } from '../dialect.ts';
 import type { TranscriptEvent, TranscriptShape } from '../harness.ts';
 

@@ -1,5 +1,5 @@
-import { folderFrom } from '../../home.ts';
-import { type JsonObject, listAt, stringAt } from '../../json.ts';
+import { type JsonObject, listAt, stringAt } from '../../base/json.ts';
+import { folderFrom } from '../../home/folders.ts';
 import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, ToolCall } from '../harness.ts';
 import { transcript } from './transcript.ts';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { readObjectIfAny } from '../../files/read.ts';
-import { folderFrom } from '../../home.ts';
-import { type JsonObject, listAt, numberAt, stringAt } from '../../json.ts';
+import { folderFrom } from '../../home/folders.ts';
 import { commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, HookEvent, ToolCall } from '../harness.ts';
 import { shellResult, transcript } from './transcript.ts';

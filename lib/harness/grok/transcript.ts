@@ -1,4 +1,4 @@
-import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../json.ts';
+import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import type { TranscriptEvent, TranscriptShape } from '../harness.ts';
 
 /** A shell tool's result, which has the same shape in a payload and in the transcript. */

@@ -1,4 +1,4 @@
-import { parseObject, stringAt } from '../../../lib/json.ts';
+import { parseObject, stringAt } from '../../../lib/base/json.ts';
 import { type Call, cliFile, type Driver, type HookReport, type Message, PLATFORM, textOf } from './driver.ts';
 
 const FLAGS = [

@@ -1,0 +1,144 @@
+import { join } from 'node:path';
+import { installationsOf, runtimeProblems } from '../../installers/diagnosis.ts';
+import { INSTALLERS } from '../../installers/index.ts';
+import type { Installer } from '../../installers/installer.ts';
+import { Target } from '../../installers/target.ts';
+import { age, DAY } from '../../lib/base/dates.ts';
+import { count, printable, someOf } from '../../lib/base/plain.ts';
+import type { Moment } from '../../lib/harness/harness.ts';
+import { isSwitchedOff, loadConfig } from '../../lib/home/config.ts';
+import { ownCommand } from '../../lib/home/folders.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { allTasks, selectTask } from '../../lib/project/selection.ts';
+import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
+import { type Activity, type ActivityKind, lastActivity } from '../../lib/session/activity.ts';
+import { chosenTask } from '../../lib/session/choice.ts';
+import { isOpen } from '../../lib/task/task.ts';
+import type { Command } from '../support/command.ts';
+import { tilde } from '../support/tilde.ts';
+
+type Seen = Activity & { moment: Moment };
+
+/** One block of the report. */
+interface Section {
+  heading: string;
+  details: string[];
+  problems: string[];
+}
+
+function harnessReport(installer: Installer, cwd: string) {
+  const target = new Target(installer);
+  const { name, title, events } = target.harness;
+  const newestFirst = (kind: ActivityKind): Seen[] =>
+    [...new Set(Object.values(events))]
+      .flatMap((moment) => [lastActivity(name, moment, kind) ?? []].flat().map((seen) => ({ ...seen, moment })))
+      .sort((a, b) => b.at - a.at);
+  const installations = installationsOf(installer, cwd);
+  return {
+    harness: name,
+    title,
+    present: target.isHarnessPresent(),
+    installed: installations.length > 0,
+    trusted: installations.some(({ trusted }) => trusted),
+    installations,
+    fired: newestFirst('fired'),
+    lastSent: newestFirst('sent')[0],
+    lastError: newestFirst('failed')[0],
+  };
+}
+
+const occasion = ({ at, moment, cwd }: Seen): string => `${age(at)} (${moment}, in ${safeLine(cwd)})`;
+
+function harnessSection(report: ReturnType<typeof harnessReport>, showSent: boolean): Section {
+  const { harness, title, present, installed, trusted, installations, fired, lastSent, lastError } = report;
+  if (!installed) {
+    const state = present ? `not installed. Run: ${ownCommand()} install --${harness}` : 'not found on this machine';
+    return { heading: `${title}: ${state}`, details: [], problems: [] };
+  }
+  const firing = fired[0] ? `last fired ${age(fired[0].at)}` : 'never seen firing';
+  const details = [`Settings: ${installations.map(({ settingsFile }) => settingsFile).join(', ')}`];
+  const problems = installations.flatMap((installation) => installation.problems);
+  if (fired.length) details.push(`Fired: ${fired.map(({ moment, at }) => `${moment} ${age(at)}`).join(', ')}`);
+  if (lastSent?.text) {
+    details.push(
+      `Sent ${count(lastSent.text.length, 'character')} ${occasion(lastSent)}${showSent ? ':' : '. Read them: --sent'}`,
+    );
+    if (showSent)
+      details.push(
+        ...printable(lastSent.text)
+          .split('\n')
+          .map((line) => `| ${line}`),
+      );
+  }
+  if (lastError) {
+    const line = `A hook failed ${occasion(lastError)}: ${safeClip(lastError.text ?? '', 300)}`;
+    (Date.now() - lastError.at < DAY ? problems : details).push(line);
+  }
+  return { heading: `${title}: installed, ${trusted ? 'trusted' : 'blocked'}, ${firing}`, details, problems };
+}
+
+function folderReport(cwd: string) {
+  const project = findProject(cwd);
+  if (!project) return { tasks: [] };
+  const tasks = allTasks(project).map((task) => {
+    // Files are read on demand, and only then known to be unreadable.
+    task.details();
+    const unreadable = [...task.notes.unreadable].map(([file, cause]) => `${join(task.folder, file)} ${cause}`);
+    return { name: task.name, format: task.format.name, status: task.status, open: isOpen(task), unreadable };
+  });
+  return { root: project.root, tasks, restores: selectTask(project, chosenTask(project)).task?.name };
+}
+
+function folderSection({ root, tasks, restores }: ReturnType<typeof folderReport>): Section {
+  const own = ownCommand();
+  if (!root) {
+    const details = [`None is here or above, within this repository. Start one: ${own} init --goal "..."`];
+    return { heading: 'This folder: no task, so the hooks are silent here', details, problems: [] };
+  }
+  const outcome = restores
+    ? `A new session gets "${safeLine(restores)}". See it: ${own} restore`
+    : tasks.some(({ open }) => open)
+      ? `Several are open, so a new session gets a list. Choose: ${own} use NAME`
+      : `None is open, so there is nothing to resume. Start one: ${own} init --goal "..."`;
+  const names = tasks.map(({ name, status }) => `${safeLine(name)} (${status})`);
+  return {
+    heading: `This folder: ${count(tasks.length, 'task')} in ${safeLine(root)}`,
+    details: [someOf(names, 6), outcome],
+    problems: tasks.flatMap(({ unreadable }) => unreadable.map(safeLine)),
+  };
+}
+
+const sectionLines = ({ heading, details, problems }: Section): string[] => [
+  heading,
+  ...problems.map((problem) => `  ! ${problem}`),
+  ...details.map((detail) => `  ${detail}`),
+];
+
+export const command: Command = {
+  flags: { sent: { help: 'also print the text that each agent was last sent' } },
+  examples: ['carryover doctor', 'carryover doctor --sent'],
+  run(args) {
+    const harnesses = INSTALLERS.map((installer) => harnessReport(installer, process.cwd()));
+    const folder = folderReport(process.cwd());
+    const installed = harnesses.filter((report) => report.installed);
+    const general = [
+      ...(installed.length ? runtimeProblems() : [`No hooks are installed. Run: ${ownCommand()} install`]),
+      ...(isSwitchedOff() ? ['CARRYOVER=off is set, which silences every hook. Unset it.'] : []),
+      ...loadConfig().faults,
+    ];
+    const sections = [...harnesses.map((report) => harnessSection(report, args.has('sent'))), folderSection(folder)];
+    if (general.length) sections.unshift({ heading: 'Setup', details: [], problems: general });
+    const problems = sections.flatMap((section) => section.problems);
+    const unseen = installed.filter(({ fired }) => !fired.length).map(({ title }) => title);
+    const verdict = problems.length
+      ? `${count(problems.length, 'problem')}, marked ! below.`
+      : unseen.length
+        ? `No problem found, but unproven for ${unseen.join(', ')}: hooks show up here once they run in a project with a task.`
+        : 'No problem found.';
+    return {
+      text: [verdict, '', ...sections.flatMap(sectionLines)].map(tilde).join('\n'),
+      json: { problems, harnesses, folder },
+      exitCode: problems.length ? 1 : 0,
+    };
+  },
+};

@@ -1,0 +1,75 @@
+import { Misuse, Refusal } from '../../lib/base/errors.ts';
+import { occasionIn } from '../../lib/edit/edit-task.ts';
+import { WRITERS } from '../../lib/edit/writer-table.ts';
+import { allHandoffs, handoffsOf } from '../../lib/handoff/staleness.ts';
+import { discardHandoff } from '../../lib/handoff/write.ts';
+import { findProject, projectForNewState } from '../../lib/project/project.ts';
+import { allTasks } from '../../lib/project/selection.ts';
+import { isOpen, type Project, type Task } from '../../lib/task/task.ts';
+import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
+import { currentProject, currentTask } from '../support/current.ts';
+
+const writers = WRITERS.filter((writer) => writer.handoff);
+const outcomes = writers.flatMap((writer) => writer.outcomes ?? []);
+const text = (help: string): Flag => ({ value: 'TEXT', help });
+const texts = (help: string): Flag => ({ ...text(help), repeats: true });
+
+/** With a goal of its own, a handoff needs no task, and continues none that is finished. */
+function subject(args: Arguments): { project: Project; task?: Task } {
+  const project = findProject(process.cwd());
+  if (project && (args.has('slot') || !args.has('goal') || allTasks(project).some(isOpen)))
+    return currentTask(args, project);
+  return args.has('slot') ? currentTask(args) : { project: projectForNewState(process.cwd()) };
+}
+
+function discard(args: Arguments): Outcome {
+  const other = Object.keys(args.values).find((flag) => !['discard', 'slot', 'json'].includes(flag));
+  if (other) throw new Misuse(`--discard does not go with --${other}`);
+  const project = currentProject();
+  const all = allHandoffs(project);
+  const meant = all.length < 2 && !args.has('slot') ? all : handoffsOf(project, currentTask(args, project).task);
+  if (!meant.length) throw new Refusal('there is no handoff to discard');
+  const discarded = meant.flatMap((written) => discardHandoff(project, written));
+  return { text: discarded.map((path) => `Discarded ${path}`).join('\n'), json: { discarded } };
+}
+
+export const command: Command = {
+  flags: {
+    ...SLOT,
+    format: { value: 'NAME', help: 'what to write', choices: writers.map(({ format }) => format) },
+    repo: { help: 'keep the handoff in the repository, not in a temporary place' },
+    discard: { help: "delete the task's handoff, once it has been taken up" },
+    stream: { value: 'NAME', help: "the ledger's folder" },
+    outcome: { value: 'WORD', help: "the ledger's outcome", choices: outcomes.map((word) => word.toLowerCase()) },
+    goal: text("the intended outcome, if not the task's goal"),
+    next: text("the next action, if not the task's"),
+    test: { value: 'COMMAND', help: 'the command that checks the work' },
+    done: texts('a completed step'),
+    todo: texts('a remaining step'),
+    blocker: texts('what stands in the way'),
+    decision: texts('a decision that is not to be reopened'),
+    constraint: texts('a rule that the work must keep to'),
+    finding: texts('an observation'),
+    worked: texts('an approach that worked'),
+    failed: texts('an approach that failed, and why'),
+    question: texts('an open question or hypothesis'),
+    'non-goal': texts('what is out of scope'),
+    protect: texts('state that must not be touched'),
+    checked: texts('a check that was run, with its result'),
+    'to-check': texts('a check that is still to do'),
+  },
+  examples: [
+    'carryover handoff --non-goal "No schema changes" --checked "npm test: 41 pass"',
+    'carryover handoff --format ledger --outcome PARTIAL_PLUS',
+  ],
+  writesText: true,
+  async run(args) {
+    if (args.has('discard')) return discard(args);
+    const { project, task } = subject(args);
+    const writer = writers.find(({ format }) => format === args.one('format')) ?? writers[0];
+    if (!writer?.handoff) throw new Refusal('no format can write a handoff');
+    const occasion = await occasionIn(project);
+    const { path, report } = await writer.handoff({ ...occasion, project, task, flags: args.values });
+    return { text: [`Wrote ${path}`, ...report].join('\n'), json: { format: writer.format, path, report } };
+  },
+};

@@ -1,0 +1,49 @@
+import { age } from '../../lib/base/dates.ts';
+import { comparable } from '../../lib/base/plain.ts';
+import { savedTime } from '../../lib/digest/task-digest.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { allTasks } from '../../lib/project/selection.ts';
+import { safeClip } from '../../lib/secrets/redact.ts';
+import { chosenTask } from '../../lib/session/choice.ts';
+import type { Command } from '../support/command.ts';
+import { NO_TASK } from '../support/current.ts';
+import { columns } from '../support/table.ts';
+
+export const command: Command = {
+  flags: {},
+  examples: ['carryover list'],
+  run() {
+    const project = findProject(process.cwd());
+    if (!project) return { text: NO_TASK, json: { root: null, tasks: [] } };
+    const chosen = chosenTask(project);
+    const tasks = allTasks(project).map((task) => {
+      const done = task.todos.filter(({ state }) => state === 'done');
+      const doneTexts = new Set(done.map(({ text }) => comparable(text)));
+      const open = task.todos.filter(({ state, text }) => state !== 'done' && !doneTexts.has(comparable(text)));
+      return {
+        name: task.name,
+        format: task.format.name,
+        status: task.status,
+        done: done.length,
+        total: done.length + open.length,
+        savedAt: new Date(savedTime(task)),
+        goal: task.goal?.text ?? null,
+        next: task.next?.text ?? null,
+        path: task.id,
+        chosen: task.id === chosen,
+      };
+    });
+    const rows = tasks.map((task) => [
+      `${task.chosen ? '*' : ' '} ${safeClip(task.name, 40)}`,
+      task.format,
+      task.status,
+      task.total ? `${task.done}/${task.total}` : '-',
+      task.savedAt.getTime() ? age(task.savedAt.getTime()) : '-',
+      safeClip(task.goal ?? 'Unknown', 60),
+    ]);
+    return {
+      text: columns([['  TASK', 'FORMAT', 'STATUS', 'DONE', 'SAVED', 'GOAL'], ...rows]),
+      json: { root: project.root, tasks },
+    };
+  },
+};

@@ -1,0 +1,30 @@
+import { count } from '../../lib/base/plain.ts';
+import { ownCommand } from '../../lib/home/folders.ts';
+import { verifyTask } from '../../lib/verify/verify.ts';
+import { type Command, SLOT } from '../support/command.ts';
+import { currentTask } from '../support/current.ts';
+import { shownPath } from '../support/records.ts';
+
+export const command: Command = {
+  flags: SLOT,
+  examples: ['carryover verify'],
+  run(args) {
+    const { task } = currentTask(args);
+    const own = ownCommand();
+    const findings = verifyTask(task).map((finding) => ({
+      ...finding,
+      fix: finding.fix.replace(/\bcarryover (\w+)/, (_, name) => `${own} ${name}`),
+    }));
+    const errors = findings.filter(({ severity }) => severity === 'error').length;
+    const warnings = findings.length - errors;
+    const lines = findings.map(
+      ({ file, line, severity, message, fix }) => `${shownPath(task, file)}:${line}: ${severity}: ${message}\n  ${fix}`,
+    );
+    const total = findings.length ? `${count(errors, 'error')}, ${count(warnings, 'warning')}` : 'no findings';
+    return {
+      text: [...lines, `${task.id}: ${total}`].join('\n'),
+      json: { task: task.name, id: task.id, errors, warnings, findings },
+      exitCode: errors ? 1 : 0,
+    };
+  },
+};

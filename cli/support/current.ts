@@ -1,0 +1,40 @@
+import { Misuse, Refusal } from '../../lib/base/errors.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { selectTask } from '../../lib/project/selection.ts';
+import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
+import { chosenTask } from '../../lib/session/choice.ts';
+import type { Project, Task } from '../../lib/task/task.ts';
+import type { Arguments } from './command.ts';
+import { columns } from './table.ts';
+
+export const NO_TASK = 'There is no task in this project. Start one: carryover init --goal "..."';
+
+export function currentProject(): Project {
+  const project = findProject(process.cwd());
+  if (!project) throw new Refusal(NO_TASK);
+  return project;
+}
+
+export function namedTask(project: Project, name: string): Task {
+  const ref = project.refs.find((candidate) => candidate.name === name) ?? project.refs.find(({ id }) => id === name);
+  if (!ref)
+    throw new Misuse(
+      `no task is named "${name}". The tasks here: ${project.refs.map((known) => known.name).join(', ')}`,
+    );
+  return readTask(ref);
+}
+
+/** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
+export function currentTask(args: Arguments, project = currentProject()): { project: Project; task: Task } {
+  const slot = args.one('slot');
+  if (slot) return { project, task: namedTask(project, slot) };
+  const chosen = chosenTask(project);
+  const { task, tasks } = selectTask(project, chosen);
+  const meant = task ?? (!chosen && tasks.length === 1 ? tasks[0] : undefined);
+  if (meant) return { project, task: meant };
+  const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
+  throw new Refusal(
+    `${chosen ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
+  );
+}

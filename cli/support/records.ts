@@ -1,0 +1,27 @@
+import { join, relative } from 'node:path';
+import { Misuse } from '../../lib/base/errors.ts';
+import type { RecordChange, RecordEdit } from '../../lib/formats/writer-contract.ts';
+import type { Task } from '../../lib/task/task.ts';
+import type { Arguments, Flag, Outcome } from './command.ts';
+
+// What `problem` and `resource` share.
+
+export const givenFields = (args: Arguments, flags: Record<string, Flag>): RecordChange['fields'] =>
+  Object.fromEntries(
+    Object.keys(flags)
+      .filter((flag) => args.has(flag))
+      .map((flag) => [flag, args.all(flag).join('; ')]),
+  );
+
+/** The id that follows the action, such as `P001` for the `letter` P. */
+export function recordId([action, id = '']: string[], letter: string): string {
+  if (!new RegExp(`^${letter}\\d+$`, 'i').test(id)) throw new Misuse(`${action} needs an id, such as ${letter}1`);
+  return id;
+}
+
+export const shownPath = (task: Task, file = ''): string => relative('.', join(task.folder, file));
+
+export function recordOutcome(task: Task, { id, documents, report }: RecordEdit): Outcome {
+  const path = shownPath(task, documents[0]?.file);
+  return { text: [...report, `Wrote ${path}`].join('\n'), json: { task: task.name, id, path } };
+}

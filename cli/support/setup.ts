@@ -1,0 +1,85 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { INSTALLERS } from '../../installers/index.ts';
+import type { Change } from '../../installers/plan.ts';
+import { resolved } from '../../installers/resolved.ts';
+import type { SetupResult, TargetResult } from '../../installers/setup.ts';
+import { projectTop, Target } from '../../installers/target.ts';
+import { Refusal } from '../../lib/base/errors.ts';
+import { homeFolder, runtimeFolder } from '../../lib/home/folders.ts';
+import type { Arguments, Flag, Outcome } from './command.ts';
+import { tilde } from './tilde.ts';
+
+// What install and uninstall share: their flags and their report.
+
+export const SETUP_FLAGS: Record<string, Flag> = {
+  ...Object.fromEntries(
+    INSTALLERS.map((installer) => [installer.name, { help: `for ${new Target(installer).harness.title}` }]),
+  ),
+  project: { help: "in this repository's settings, which are safe to commit" },
+  'dry-run': { help: 'show the changes and make none' },
+};
+
+/** The harnesses named on the command line, else those that pass `byDefault`. */
+export function chosenTargets(args: Arguments, byDefault: (target: Target) => boolean): Target[] {
+  const project = args.has('project') ? projectTop(process.cwd()) : undefined;
+  if (project === resolved(homeFolder()))
+    throw new Refusal('this is your home folder, whose settings apply everywhere. Leave out --project.');
+  const targets = INSTALLERS.map((installer) => new Target(installer, project));
+  const named = targets.filter(({ harness }) => args.has(harness.name));
+  return named.length ? named : targets.filter(byDefault);
+}
+
+interface Wording {
+  done: string;
+  planned: string;
+  unchanged: string;
+  /** What to do once something has changed. */
+  next: string;
+}
+
+const actionOf = ({ before, after }: Change): string =>
+  before === undefined ? 'create' : after === undefined ? 'delete' : 'edit';
+
+const diffOf = ({ path, before = '', after = '' }: Change): string =>
+  createTwoFilesPatch(path, path, before, after, undefined, undefined, {
+    context: 2,
+    headerOptions: FILE_HEADERS_ONLY,
+  });
+
+function describe({ target, changes, notes, refused }: TargetResult, wording: Wording, dryRun: boolean) {
+  const { harness, settingsFile } = target;
+  const changed = dryRun ? wording.planned : wording.done;
+  const settings = changes.find(({ path }) => path === settingsFile);
+  return {
+    harness: harness.name,
+    title: harness.title,
+    settingsFile,
+    result: refused ? 'refused' : changes.length ? changed : wording.unchanged,
+    refused,
+    changes: changes.map((change) => ({ action: actionOf(change), path: change.path })),
+    diff: dryRun && settings ? diffOf(settings) : undefined,
+    notes,
+  };
+}
+
+export function setupOutcome(
+  { results, runtimeChanged, notes }: SetupResult,
+  wording: Wording,
+  dryRun: boolean,
+): Outcome {
+  const harnesses = results.map((result) => describe(result, wording, dryRun));
+  const lines = harnesses.flatMap(({ title, settingsFile, result, refused, changes, diff, notes: own }) => {
+    if (refused)
+      return [`${title}: refused, and nothing changed`, tilde(`  ${refused}`), '  Mend that, then run this again.'];
+    const details = [...(dryRun ? changes.map(({ action, path }) => `${action} ${path}`) : []), ...own];
+    const summary = [`${title}: ${result} (${settingsFile})`, ...details.map((detail) => `  ${detail}`)];
+    return [...summary.map(tilde), ...(diff ? [diff] : [])];
+  });
+  if (runtimeChanged) lines.push(tilde(`Runtime: ${dryRun ? wording.planned : wording.done} (${runtimeFolder()})`));
+  const next = !dryRun && harnesses.some(({ result }) => result === wording.done) ? [wording.next] : [];
+  return {
+    text: [...lines, ...notes.map(tilde), ...next].join('\n'),
+    json: { dryRun, harnesses, runtime: { folder: runtimeFolder(), changed: runtimeChanged }, notes },
+    exitCode: results.some(({ refused }) => refused) ? 1 : 0,
+  };
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { shortHash } from '../base/hash.ts';
+import { dig, isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../base/json.ts';
+import type { Document, Span } from '../files/document.ts';
+import { isRevision } from '../git/commits.ts';
+import type { GitStatus } from '../git/status.ts';
+import type { Worktree } from '../git/worktree.ts';
+import { credentialKind } from '../secrets/redact.ts';
+import type { Checkpoint } from '../task/task.ts';
+import { fingerprint } from './fingerprint.ts';
+
+const MAX_FILES = 300;
+const OPENING = '<!-- carryover-checkpoint ';
+
+/** A checkpoint as it is stored. */
+export interface SavePoint {
+  version: 1;
+  time: number;
+  branch?: string;
+  revision?: string;
+  worktree?: string;
+  files: Record<string, string>;
+  complete: boolean;
+}
+
+export const worktreeKey = ({ top }: Worktree): string => shortHash(top);
+
+export function takeSavePoint(status: GitStatus | undefined, isState: (path: string) => boolean): SavePoint {
+  const time = Date.now();
+  if (!status) return { version: 1, time, files: {}, complete: false };
+  const { worktree, branch, revision } = status;
+  const dirty = status.dirty.map(({ path }) => path).filter((path) => !isState(path));
+  const listed = dirty.slice(0, MAX_FILES).filter((path) => !credentialKind(path));
+  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(join(worktree.top, path))]));
+  return {
+    version: 1,
+    time,
+    branch,
+    revision,
+    worktree: worktreeKey(worktree),
+    files,
+    complete: listed.length === dirty.length,
+  };
+}
+
+/** Reads a stored checkpoint with the distrust due to a file from a clone. */
+export function checkpointFrom(stored: JsonObject, isExact: boolean): Checkpoint {
+  const revision = stringAt(stored, 'revision');
+  const time = numberAt(stored, 'time');
+  const files = Object.entries(isObject(stored.files) ? stored.files : {})
+    .filter(([path]) => !/^[\\/]|^\w:|(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path))
+    .map(([path, saved]): [string, string] => [path, String(saved)]);
+  return {
+    branch: stringAt(stored, 'branch'),
+    revision: isRevision(revision) ? revision : undefined,
+    worktree: stringAt(stored, 'worktree'),
+    exact:
+      isExact && time && time > 0 && time < 4e12
+        ? { time, files: new Map(files), complete: dig(stored, 'complete') === true }
+        : undefined,
+  };
+}
+
+export function checkpointLine(document: Document): Span | undefined {
+  const start = document.raw.lastIndexOf(OPENING);
+  return start >= 0 && document.lineStart(start) === start ? { start, end: document.lineEnd(start) } : undefined;
+}
+
+const withoutClaims = (raw: string): string =>
+  raw.replace(/ \xe2\x80\x94 OWNED, started .*/g, '').replaceAll('[~]', '[ ]');
+
+/** Blind to line endings and to the checkpoint itself, so that a clone hashes as its origin does. A claim is no save. */
+export function notesHash(documents: (Document | undefined)[]): string {
+  const parts = documents.map((document) => {
+    if (!document) return '';
+    const line = checkpointLine(document);
+    const text = document.raw.slice(document.start, line?.start) + (line ? document.raw.slice(line.end) : '');
+    const plain = withoutClaims(text.replaceAll('\r', '')).trim();
+    return `${plain.length}${plain.slice(0, 50_000)}`;
+  });
+  return shortHash(parts.join('\0'));
+}
+
+/** One comment line. Angle brackets are escaped so that no file name can end it. */
+export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>
+  `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} -->`;
+
+function storedIn(document: Document | undefined): JsonObject | undefined {
+  const line = document && checkpointLine(document);
+  return (
+    line &&
+    parseObject(
+      document
+        .text(line.start + OPENING.length, line.end)
+        .trim()
+        .slice(0, -3),
+    )
+  );
+}
+
+/** The hashes of the lines that the last save generated. Any other line was written by hand. */
+export const generatedLines = (document: Document | undefined): Set<unknown> =>
+  new Set(listAt(storedIn(document), 'lines'));
+
+/** When `documents` were last saved. An edit by hand counts as a save; a checkout that leaves them the same does not. */
+export function lastSave(
+  holder: Document | undefined,
+  documents: (Document | undefined)[],
+): { savedAt: number; checkpoint?: Checkpoint } {
+  const stored = storedIn(holder);
+  // A save gives its files the checkpoint's time, which spares the hash until something touches them.
+  const isUntouched = documents.every((document) => Math.round(document?.modifiedAt ?? 0) === stored?.time);
+  const checkpoint = stored && checkpointFrom(stored, isUntouched || stored.notes === notesHash(documents));
+  const modifiedAt = Math.max(...documents.map((document) => document?.modifiedAt ?? 0));
+  return { checkpoint, savedAt: checkpoint?.exact?.time ?? modifiedAt };
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { Refusal } from '../base/errors.ts';
+import { loadCrypto } from '../base/hash.ts';
+import { takeSavePoint } from '../checkpoint/checkpoint.ts';
+import { inside } from '../files/boundary.ts';
+import { withLock } from '../files/lock.ts';
+import { replaceFiles } from '../files/replace.ts';
+import { readTask } from '../formats/read-task.ts';
+import type { Edit, Occasion, Writer } from '../formats/writer-contract.ts';
+import { type GitStatus, readStatus } from '../git/status.ts';
+import { isStatePath } from '../project/project.ts';
+import { authorName, noteWorkOn } from '../session/choice.ts';
+import type { Project, Task } from '../task/task.ts';
+import { WRITERS } from './writer-table.ts';
+
+/** The part of the task's writer that a command needs, or a refusal that names the file to edit instead. */
+export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNullable<Writer[Job]> {
+  const part = WRITERS.find(({ format }) => format === task.format.name)?.[job];
+  if (part) return part;
+  const file = join(task.folder, task.mainFile);
+  throw new Refusal(`this command cannot write a task in the ${task.format.name} format. Edit ${file} by hand.`);
+}
+
+/** Who is writing, and where the repository stands now. */
+export async function occasionIn(project: Project): Promise<Occasion & { status?: GitStatus }> {
+  const pending = readStatus(project.worktree);
+  // The fingerprints will need it, and git is still at work.
+  if (project.worktree) loadCrypto();
+  const status = await pending;
+  return { status, point: takeSavePoint(status, (path) => isStatePath(project, path)), author: authorName(project) };
+}
+
+/** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
+export function applyEdit<Result extends Edit>(
+  project: Project,
+  task: Task,
+  change: (task: Task) => Result,
+  modifiedAt?: number,
+): Result {
+  const boundary = task.boundary ?? task.root;
+  const edit = withLock(inside(boundary, task.folder), () => {
+    const made = change(readTask(task));
+    replaceFiles(
+      made.documents.map(({ file, bytes }) => ({
+        path: inside(boundary, join(task.folder, file)),
+        content: bytes,
+        modifiedAt,
+      })),
+    );
+    return made;
+  });
+  noteWorkOn(project, task.id);
+  return edit;
+}
+
+/** `applyEdit` for a change that records a checkpoint. Git runs first, so that no writer waits for another's. */
+export async function editTask(
+  project: Project,
+  task: Task,
+  change: (task: Task, occasion: Occasion) => Edit,
+): Promise<Edit> {
+  const occasion = await occasionIn(project);
+  return applyEdit(project, task, (current) => change(current, occasion), occasion.point.time);
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkpointFrom } from '../../checkpoint/checkpoint.ts';
+import type { Document } from '../../files/document.ts';
+import type { Notes } from '../../files/notes.ts';
+import { logFrom } from '../../markdown/log.ts';
+import { factsUnder, itemsUnder, joinFacts } from '../../markdown/sections.ts';
+import { isTodo, todoFrom } from '../../markdown/todos.ts';
+import { type Content, error, type Fact, type TaskPlace, type Todo, warning } from '../../task/task.ts';
+import { historyOf } from '../history.ts';
+import { type Binding, DETACHED, readBinding } from './binding.ts';
+import { FAILED, labelled } from './labels.ts';
+import { fileOf, PARTS, type Part, UNKNOWN } from './layout.ts';
+
+const OTHER_TITLES: Partial<Record<Part, string[]>> = {
+  goal: ['outcome', 'goal'],
+  next: ['exact next action', 'next step'],
+  locked: ['locked human decisions'],
+};
+
+export const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
+
+const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
+
+export const factsOfPart = (document: Document | undefined, part: Part): Fact[] =>
+  factsUnder(document, ...namesOfPart(part)).filter(isKnown);
+
+function checkpointOf({ written, branch, revision, dirty, omitted }: Binding): Content['checkpoint'] {
+  const files = Object.fromEntries([...dirty].filter(([, fingerprint]) => fingerprint));
+  const complete = !omitted && Object.keys(files).length === dirty.size;
+  const time = Date.parse(written ?? '');
+  return checkpointFrom({ branch: branch === DETACHED ? undefined : branch, revision, time, files, complete }, true);
+}
+
+export function read(place: TaskPlace & { root: string }, notes: Notes): Content {
+  const mainFile = fileOf(place);
+  const document = notes.open(mainFile);
+  const binding = readBinding(document);
+  const facts = (part: Part): Fact[] => factsOfPart(document, part);
+  const [goal, next] = [joinFacts(facts('goal')), joinFacts(facts('next'))];
+  const steps = (part: Part): Todo[] =>
+    itemsUnder(document, ...namesOfPart(part))
+      .filter(isTodo)
+      .map((item) => todoFrom(document as Document, item))
+      .filter(isKnown);
+  const checkpoint = checkpointOf(binding);
+  const top = { file: mainFile, line: 1 };
+  const orphaned = (): Fact[] =>
+    binding.task && !existsSync(join(place.root, binding.task))
+      ? [{ ...top, text: `This handoff continues ${binding.task}, which is no longer here: it may be finished.` }]
+      : [];
+  return {
+    mainFile,
+    status: goal || next ? 'active' : 'unknown',
+    goal,
+    next,
+    todos: [...steps('todos'), ...steps('done').map((todo): Todo => ({ ...todo, state: 'done' }))],
+    savedAt: checkpoint?.exact?.time ?? document?.modifiedAt ?? 0,
+    checkpoint,
+    handoff: { task: binding.task, repository: binding.repository },
+    details: () => ({
+      blockers: facts('blockers'),
+      questions: facts('questions'),
+      constraints: [
+        ...labelled('Protected: ', facts('protect')),
+        ...labelled('Not a goal: ', facts('nonGoals')),
+        ...facts('constraints'),
+      ],
+      test: facts('test')[0],
+      notes: [...labelled('Checked: ', facts('checked')), ...labelled('Still to check: ', facts('unchecked'))],
+      warnings: orphaned(),
+      decisions: logFrom([...facts('locked'), ...facts('decisions')], facts('locked').length),
+      findings: logFrom(facts('findings')),
+      resources: logFrom(facts('sources')),
+      problems: logFrom(labelled(FAILED, facts('failed'))),
+    }),
+    check: () => [
+      ...(goal ? [] : [error(top, 'the handoff names no outcome', `write it under "## ${PARTS.goal}"`)]),
+      ...(next ? [] : [warning(top, 'the handoff names no next action', `write it under "## ${PARTS.next}"`)]),
+      ...orphaned().map(({ text }) => warning(top, text, 'if so, run: carryover handoff --discard')),
+    ],
+    history: () => historyOf(document),
+  };
+}

@@ -1,0 +1,62 @@
+import { DAY, dayOf, MINUTE, minuteOf, parseDate } from '../../../base/dates.ts';
+import type { Document } from '../../../files/document.ts';
+import type { Notes } from '../../../files/notes.ts';
+import { factAt, sectionsNamed, titleOf } from '../../../markdown/sections.ts';
+import { type Content, type Defect, warning } from '../../../task/task.ts';
+import { FILES } from '../layout.ts';
+import { checkRepeats } from './state.ts';
+
+const SECTIONS = [
+  'Context',
+  'Recent Progress',
+  'Current Focus',
+  'Blockers',
+  'Files Modified',
+  'Next Session Should Know',
+];
+const STALE_AFTER_DAYS = 7;
+const SAME_WRITE_MS = 2000;
+const FIX = 'Run: carryover save';
+
+/** A log may grow at either end. */
+function newestEntryDate(log: Document): number | undefined {
+  const dates = [...log.headings.slice(0, 4), ...log.headings.slice(-4)]
+    .map((heading) => parseDate(titleOf(log, heading)) ?? 0)
+    .filter((date) => date && date <= Date.now());
+  return dates.length ? Math.max(...dates) : undefined;
+}
+
+/** A clone resets modification times, so they decide only what the stated dates leave open. */
+function isNewer(source: Document, stated: number | undefined, snapshot: Document, taken: number): boolean {
+  if (stated && dayOf(stated) !== dayOf(taken)) return stated > taken;
+  const hasTimeOfDay = minuteOf(taken).slice(-5) !== '00:00';
+  if (stated && hasTimeOfDay && stated >= taken + MINUTE) return true;
+  return source.modifiedAt > snapshot.modifiedAt + SAME_WRITE_MS;
+}
+
+export function checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Defect[] {
+  const [title] = sectionsNamed(snapshot, 'snapshot');
+  const at = factAt(snapshot, title?.heading.start ?? 0, '');
+  const taken = parseDate(title?.title ?? '');
+  if (!taken) return [warning(at, 'has no "# Snapshot: YYYY-MM-DD HH:MM" title with a clear date', FIX)];
+  const days = Math.floor((Date.now() - taken) / DAY);
+  const newer = [FILES.state, FILES.decisions, FILES.findings, FILES.progress].filter((file) => {
+    const source = notes.open(file);
+    if (!source || (file === FILES.state && checkpoint?.exact)) return false;
+    return isNewer(source, file === FILES.state ? parseDate(savedOn ?? '') : newestEntryDate(source), snapshot, taken);
+  });
+  return [
+    ...(Date.now() - taken > STALE_AFTER_DAYS * DAY ? [warning(at, `is ${days} days old`, FIX)] : []),
+    ...(newer.length ? [warning(at, `is older than ${newer.join(' and ')}`, FIX)] : []),
+  ];
+}
+
+export function checkSnapshot(snapshot: Document): Defect[] {
+  const missing = SECTIONS.filter((title) => !sectionsNamed(snapshot, title.toLowerCase()).length);
+  return [
+    ...(missing.length
+      ? [warning({ file: snapshot.file, line: 1 }, `has no ${missing.map((title) => `"${title}"`).join(', ')}`, FIX)]
+      : []),
+    ...checkRepeats(snapshot, SECTIONS),
+  ];
+}

@@ -1,0 +1,105 @@
+import { shortHash } from '../../../base/hash.ts';
+import { count } from '../../../base/plain.ts';
+import { generatedLines, lastSave } from '../../../checkpoint/checkpoint.ts';
+import type { Document, Span } from '../../../files/document.ts';
+import type { Notes } from '../../../files/notes.ts';
+import { logFrom, readLog } from '../../../markdown/log.ts';
+import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
+import { isTodo, todoFrom } from '../../../markdown/todos.ts';
+import { type Content, type Defect, type Details, STATUSES, type Status, type Todo } from '../../../task/task.ts';
+import { historyOf } from '../../history.ts';
+import { checkTask } from '../check/index.ts';
+import { FILES } from '../layout.ts';
+import { BLOCKER_FILES, blockersIn } from './blockers.ts';
+import { statusWord } from './plan.ts';
+import { knownFixes, problemLog } from './problems.ts';
+import { recordHistory } from './records.ts';
+import { readResources, resourceHistory } from './resources.ts';
+import { ledgersInFlight } from './superpowers.ts';
+
+function statusFrom(text = ''): Status {
+  const word = statusWord(text);
+  return word === 'complete' ? 'completed' : (STATUSES.find((status) => status === word) ?? 'unknown');
+}
+
+function todosOf(state: Document | undefined): Todo[] {
+  if (!state) return [];
+  const under = (name: string): Todo[] =>
+    itemsUnder(state, name)
+      .filter(isTodo)
+      .map((item) => todoFrom(state, item));
+  return [...under('active todos'), ...under('completed items').map((todo): Todo => ({ ...todo, state: 'done' }))];
+}
+
+/** How a save recognises a line of its own making in the snapshot. */
+export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
+
+function detailsOf(root: string, notes: Notes): Details {
+  const state = notes.open(FILES.state);
+  const snapshot = notes.open(FILES.snapshot);
+  const generated = generatedLines(snapshot);
+  const byHand = (...names: string[]) =>
+    snapshot
+      ? factsOf(
+          snapshot,
+          itemsUnder(snapshot, ...names).filter((item) => !generated.has(lineHash(snapshot, item))),
+        )
+      : [];
+  const { shown, withheld } = readResources(notes.open(FILES.resources));
+  const progress = readLog(notes.open(FILES.progress), 3);
+  return {
+    blockers: BLOCKER_FILES.flatMap((name) => {
+      const document = notes.open(FILES[name]);
+      return document ? factsOf(document, blockersIn(name, document)) : [];
+    }),
+    questions: factsUnder(state, 'open questions'),
+    // An old copy of the next action would compete with the true one.
+    notes: [
+      ...remarksUnder(state, 'next action', 'current phase'),
+      ...ledgersInFlight(root, notes),
+      ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
+      ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
+    ],
+    decisions: readLog(notes.open(FILES.decisions), 8),
+    findings: readLog(notes.open(FILES.findings), 6),
+    progress: progress.total ? progress : logFrom(byHand('recent progress').reverse()),
+    resources: logFrom([
+      ...shown,
+      ...(withheld
+        ? [{ text: `(${count(withheld, 'restricted item')} withheld)`, file: FILES.resources, line: 1 }]
+        : []),
+    ]),
+    problems: problemLog(notes.open(FILES.problems)),
+  };
+}
+
+export function read({ root }: { root: string }, notes: Notes): Content {
+  const state = notes.open(FILES.state);
+  const snapshot = notes.open(FILES.snapshot);
+  let errors: Defect[] | undefined;
+  const content: Content = {
+    mainFile: FILES.state,
+    status: statusFrom(valueNamed(state, 'status')?.text),
+    goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
+    phase: leadingValue(state, 'current phase'),
+    next: leadingValue(state, 'next action'),
+    todos: todosOf(state),
+    savedOn: valueNamed(state, 'last updated')?.text,
+    ...lastSave(snapshot, [state, snapshot]),
+    details: (bindingOnly) =>
+      bindingOnly ? { decisions: readLog(notes.open(FILES.decisions), 0) } : detailsOf(root, notes),
+    check(errorsOnly) {
+      if (!errorsOnly) return checkTask(root, notes, content, false);
+      errors ??= checkTask(root, notes, content, true);
+      return errors;
+    },
+    history: () => [
+      ...recordHistory(notes.open(FILES.problems), 1.5),
+      ...[FILES.decisions, FILES.findings].flatMap((file) => recordHistory(notes.open(file), 1)),
+      ...historyOf(notes.open(FILES.progress), notes.open(FILES.architecture)),
+      ...resourceHistory(notes.open(FILES.resources)),
+    ],
+    fixes: { file: FILES.problems, read: () => knownFixes(notes.open(FILES.problems)) },
+  };
+  return content;
+}

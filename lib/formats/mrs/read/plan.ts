@@ -1,0 +1,76 @@
+import { comparable } from '../../../base/plain.ts';
+import type { Document } from '../../../files/document.ts';
+import { type Field, findField, itemsIn } from '../../../markdown/items.ts';
+import { itemsUnder, ownItems, type Section, sectionsOf } from '../../../markdown/sections.ts';
+import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
+
+export const PHASE_STATUSES = ['pending', 'in_progress', 'complete', 'blocked'];
+export const PLAN_STATUSES = ['pending', 'in_progress', 'completed', 'abandoned'];
+const DEFAULT_ROOTS = ['docs/plans/', 'docs/superpowers/plans/', 'docs/superpowers/specs/'];
+
+export interface Phase {
+  number: string;
+  name: string;
+  /** With `completed` and `in progress` in their usual spelling. */
+  status: string;
+  section: Section;
+  statusField?: Field;
+}
+
+/** The first word of a status, past any emoji or emphasis. */
+export const statusWord = (text: string): string =>
+  /in[ _-]progress|[a-z]+/.exec(text.toLowerCase())?.[0].replace(/[ -]/, '_') ?? '';
+
+/** Reads `Phase 2: name`, `Phase 2` and a bare `2`. */
+export function phaseLabel(text: string): { number: string; name: string } | undefined {
+  const [, labelled, name = '', bare] =
+    /^[^a-z\d]{0,8}(?:phase|阶段) ?(\d+(?:\.\d+)?[a-z]?)\b[\s*:：.—–-]*(.*)|^(\d+)$/is.exec(text) ?? [];
+  const number = labelled ?? bare;
+  return number ? { number: number.toLowerCase(), name } : undefined;
+}
+
+export function phasesOf(plan: Document | undefined): Phase[] {
+  if (!plan) return [];
+  return sectionsOf(plan).flatMap((section) => {
+    const label = phaseLabel(section.title);
+    if (!label) return [];
+    const statusField = findField(ownItems(plan, section), 'status');
+    const status = statusWord(statusField?.value ?? '').replace('completed', 'complete');
+    return [{ ...label, status, section, statusField }];
+  });
+}
+
+/** The phase that `text` means, by its number or else by its name. */
+export function phaseNamed(phases: Phase[], text: string): Phase | undefined {
+  const label = phaseLabel(text);
+  return phases.find(({ number, name }) => (label ? number === label.number : comparable(name) === comparable(text)));
+}
+
+/** A name that only shortens or extends the plan's does not contradict it. */
+export function contradicts(phase: Phase, text: string): boolean {
+  const [stated, planned] = [comparable(phaseLabel(text)?.name ?? ''), comparable(phase.name)];
+  return !stated.includes(planned) && !planned.includes(stated);
+}
+
+export const registeredPath = (row: Row): string =>
+  (/\]\(([^)]{1,500})\)/.exec(cell(row, 'file'))?.[1]?.replace(/^(?:\.\.\/)+/, '') ?? cell(row, 'file'))
+    .replaceAll('`', '')
+    .replaceAll('\\', '/')
+    .replace(/^\.\//, '');
+
+export function registryOf(plan: Document): { rows: Row[]; roots: string[] } {
+  const [section] = sectionsOf(plan).filter(({ name }) => name === 'plan registry');
+  const declared = findField(itemsUnder(plan, 'plan registry'), 'plan roots')?.value.split(/[\s,，;`]+/) ?? [];
+  const roots = declared.filter(Boolean).map((root) => root.replace(/^\.\//, '').replace(/\/?$/, '/'));
+  const rows = section ? rowsIn(itemsIn(plan, { start: section.heading.end, end: section.heading.bodyEnd })) : [];
+  return { rows: rows.filter(registeredPath), roots: [...DEFAULT_ROOTS, ...roots] };
+}
+
+/** Why a path does not belong in the Plan Registry, if it does not. */
+export function registryObjection(path: string, roots: string[]): string | undefined {
+  if (/(?:^|\/)(?:(?:CLAUDE|AGENTS)\.md$|\.task-state[/-]|\.superpowers\/sdd\/|docs\/runbooks\/)/.test(path))
+    return 'is not a plan or a spec';
+  if (path.split('/').includes('..') || !roots.some((root) => path.startsWith(root)))
+    return `is outside the plan roots (${roots.join(', ')})`;
+  return undefined;
+}

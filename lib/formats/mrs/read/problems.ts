@@ -1,0 +1,73 @@
+import type { Document } from '../../../files/document.ts';
+import { findField, type Item, itemsIn } from '../../../markdown/items.ts';
+import { EMPTY_LOG, type Entry, entriesMatching, entriesOf, entryText, logOf } from '../../../markdown/log.ts';
+import { factAt, titleOf } from '../../../markdown/sections.ts';
+import type { KnownFix, Log } from '../../../task/task.ts';
+import { statusWord } from './plan.ts';
+
+export const PROBLEM_FIELDS = [
+  'Status',
+  'Signature',
+  'Scope',
+  'Cause',
+  'Tried',
+  'Resolution',
+  'Verification',
+  'Source',
+  'Last verified',
+  'Recheck when',
+];
+export const PROBLEM_STATUSES = ['open', 'resolved', 'stale', 'superseded'];
+
+export interface Problem {
+  id: string;
+  symptom: string;
+  status: string;
+  entry: Entry;
+  /** Its fields, above `### Attempts`. */
+  items: Item[];
+  /** By its name in lower case; empty when missing or a placeholder. */
+  field(name: string): string;
+}
+
+export function problemAt(document: Document, entry: Entry): Problem | undefined {
+  const [, id, symptom = ''] =
+    (entry.heading && /^(P\d+)\b[\s:：—–-]*(.*)/is.exec(titleOf(document, entry.heading))) ?? [];
+  if (!id || !entry.heading) return undefined;
+  const items = itemsIn(document, { start: entry.heading.end, end: entry.heading.bodyEnd });
+  const field = (name: string): string => findField(items, name)?.value ?? '';
+  const status = statusWord(field('status'));
+  return { id: id.toUpperCase(), symptom, status, entry, items, field };
+}
+
+const withStatus = (document: Document, entries: Entry[], status: string): Entry[] =>
+  entriesMatching(document, entries, new RegExp(`status[*:]{1,5} *[*\`]*${status}`, 'gi'));
+
+/** Open problems first. */
+export function problemLog(document: Document | undefined): Log {
+  if (!document) return EMPTY_LOG;
+  const entries = entriesOf(document).filter(({ heading }) => heading);
+  return logOf(document, entries, withStatus(document, entries, 'open').slice(-10), 4, (entry) => {
+    const problem = problemAt(document, entry);
+    // A restricted entry has no text.
+    if (!problem || problem.status === 'superseded' || !entryText(document, entry)) return '';
+    const [label, lesson] =
+      problem.status === 'resolved' ? ['Fix', problem.field('resolution')] : ['Tried', problem.field('tried')];
+    return `${problem.id} (${problem.status || 'no status'}): ${problem.symptom}${lesson && `. ${label}: ${lesson}`}`;
+  });
+}
+
+export function knownFixes(document: Document | undefined): KnownFix[] {
+  if (!document) return [];
+  return withStatus(document, entriesOf(document), 'resolved').flatMap((entry) => {
+    const line = /^[-*+ ]{0,5}signature[*:]{1,5}.*/im.exec(document.raw.slice(entry.start, entry.end));
+    if (!line) return [];
+    const start = entry.start + line.index;
+    const read: KnownFix['read'] = () => {
+      const problem = problemAt(document, entry);
+      const fix = problem?.status === 'resolved' && !!entryText(document, entry) && problem.field('resolution');
+      return fix ? { ...factAt(document, entry.start, fix), id: problem.id, scope: problem.field('scope') } : undefined;
+    };
+    return [{ signature: findField(itemsIn(document, { start, end: start + 1 }), 'signature')?.value ?? '', read }];
+  });
+}

@@ -1,0 +1,108 @@
+import { type Document, indexAt, type Span } from '../../../files/document.ts';
+import { type Item, itemsIn } from '../../../markdown/items.ts';
+import { hasRestrictedLabel, isRestricted } from '../../../markdown/log.ts';
+import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
+import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
+import { credentialKind } from '../../../secrets/redact.ts';
+import type { Fact, History } from '../../../task/task.ts';
+import { groupsOf, Ids } from './resource-notes.ts';
+
+export interface Resources {
+  /** What may be shown, rows before notes. */
+  shown: (Fact & { item: Item })[];
+  withheld: number;
+}
+
+export const SENSITIVITIES = ['public', 'internal', 'restricted'];
+export const RESOURCE_TYPES =
+  'feishu-doc web-page repo local-path service-api database log-platform dashboard local-process static-site cli-tool mcp-tool ticket test-asset credential-ref'.split(
+    ' ',
+  );
+
+export const isResourceType = (type: string): boolean => RESOURCE_TYPES.includes(type) || /^other:\S/.test(type);
+
+/** A cell without the emphasis or backticks around it. */
+export const bareCell = (row: Row, name: string): string => cell(row, name).replace(/[*`]/g, '').trim();
+
+// For a table whose level column has another name.
+const RESTRICTED_CELL = /^[^\w\u4e00-\u9fff]{0,8}(?:restricted|confidential|受限|机密|機密)[^\w\u4e00-\u9fff]{0,8}$/i;
+
+export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
+
+/** Outside a table there is no column for the level, so the bare word counts. */
+const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestricted\b/i.test(text);
+
+function describeRow(row: Row): string {
+  if (!cell(row, 'pointer'))
+    return row.cells
+      .filter((_, at) => row.columns[at] !== 'sensitivity')
+      .filter(Boolean)
+      .join(' — ');
+  const extras = ['env', 'access', 'verified']
+    .filter((name) => cell(row, name))
+    .map((name) => `${name}: ${cell(row, name)}`);
+  const label = [cell(row, 'id'), cell(row, 'name') || cell(row, 'type')].filter(Boolean).join(' ');
+  return `${label}: ${cell(row, 'pointer')}${extras.length ? ` (${extras.join('; ')})` : ''}`;
+}
+
+/** Withholds row by row. A row with no level is withheld once any other is restricted, and a note follows its row. */
+export function readResources(document: Document | undefined): Resources {
+  const resources: Resources = { shown: [], withheld: 0 };
+  if (!document) return resources;
+  const rows = resourceRows(document);
+  // A stray pipe shifts the cells, so such a row's level cannot be trusted.
+  const levelOf = (row: Row): string => (row.cells.length === row.columns.length ? cell(row, 'sensitivity') : '');
+  const isSecret = (row: Row): boolean =>
+    isRestricted(levelOf(row)) ||
+    row.cells.some((text) => RESTRICTED_CELL.test(text)) ||
+    hasRestrictedLabel(row.item.source);
+  const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
+  const [allIds, hiddenIds] = [new Ids(), new Ids()];
+  const closed: Span[] = [];
+  for (const section of sectionsOf(document)) {
+    const labelled = ownItems(document, section).some(
+      ({ kind, source, indent }) =>
+        kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source),
+    );
+    if ((labelled || isMarked(section.title)) && section.body.start >= (closed.at(-1)?.end ?? 0))
+      closed.push(section.body);
+  }
+  const isInClosedSection = ({ start }: Item): boolean => start < (closed[indexAt(closed, start)]?.end ?? 0);
+
+  for (const row of rows) {
+    const id = cell(row, 'id') || (row.columns[0] === 'type' ? cell(row, 'name') : row.cells[0]) || '';
+    allIds.add(id);
+    if (
+      isSecret(row) ||
+      (anySecret && !levelOf(row)) ||
+      isInClosedSection(row.item) ||
+      credentialKind(row.item.source)
+    ) {
+      resources.withheld++;
+      hiddenIds.add(id);
+    } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
+  }
+
+  let hiddenUntil = 0;
+  for (const section of sectionsOf(document)) {
+    if (hiddenIds.areNamedIn(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
+    if (section.heading.start < hiddenUntil) continue;
+    const notes = ownItems(document, section).filter(({ kind }) => kind !== 'row');
+    for (const group of groupsOf(document, notes, allIds)) {
+      const text = group.map(({ source }) => source).join('\n');
+      const [first] = group as [Item];
+      if (hiddenIds.areNamedIn(text) || /^\W*sensitivity/i.test(text)) continue;
+      if (isInClosedSection(first) || isMarked(text) || credentialKind(text)) resources.withheld++;
+      else
+        for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
+    }
+  }
+  return resources;
+}
+
+export function resourceHistory(document: Document | undefined): History[] {
+  if (!document) return [];
+  const texts = new Map(readResources(document).shown.map(({ item, text }) => [item.start, { ...item, text }]));
+  const passages = [...texts.values()].sort((a, b) => a.start - b.start);
+  return [{ document, passages, view: ({ start }) => ({ text: texts.get(start)?.text ?? '' }), weight: 1 }];
+}

@@ -1,0 +1,49 @@
+import { dayOf } from '../../../base/dates.ts';
+import type { Document } from '../../../files/document.ts';
+import type { Notes } from '../../../files/notes.ts';
+import type { Occasion } from '../../writer-contract.ts';
+import { FILES } from '../layout.ts';
+import { openOrStart, type Template } from './templates.ts';
+
+type Name = keyof typeof FILES;
+
+/** A task's files as a save has changed them so far. Nothing reaches the disk until all of it has succeeded. */
+export class PendingFiles {
+  readonly report: string[] = [];
+  readonly day: string;
+  readonly author: string;
+  private readonly changed = new Map<Name, Document>();
+
+  constructor(
+    private readonly notes: Notes,
+    { point, author }: Occasion,
+  ) {
+    this.day = dayOf(point.time);
+    this.author = author;
+  }
+
+  peek(name: Name): Document | undefined {
+    return this.changed.get(name) ?? this.notes.open(FILES[name]);
+  }
+
+  /** A missing file starts from its template. */
+  open(name: Template): Document {
+    return this.changed.get(name) ?? openOrStart(this.notes, name);
+  }
+
+  set(name: Name, document: Document): void {
+    // An edit may have started from `peek`, which refuses nothing.
+    if (!this.changed.has(name)) this.notes.openToEdit(FILES[name], '');
+    this.changed.set(name, document);
+  }
+
+  change(name: Template, edit: (document: Document) => Document): void {
+    this.set(name, edit(this.open(name)));
+  }
+
+  /** The snapshot goes last: its checkpoint vouches for the rest. */
+  get documents(): Document[] {
+    const isSnapshot = ({ file }: Document): number => Number(file === FILES.snapshot);
+    return [...this.changed.values()].sort((a, b) => isSnapshot(a) - isSnapshot(b));
+  }
+}

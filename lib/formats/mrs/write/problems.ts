@@ -1,0 +1,98 @@
+import { Misuse, Refusal } from '../../../base/errors.ts';
+import { comparable, oneLine } from '../../../base/plain.ts';
+import type { Document } from '../../../files/document.ts';
+import { appendBlock, insert, setField } from '../../../markdown/edit.ts';
+import { escapeText } from '../../../markdown/escape.ts';
+import { findField } from '../../../markdown/items.ts';
+import { entriesOf } from '../../../markdown/log.ts';
+import { titleOf } from '../../../markdown/sections.ts';
+import type { Task } from '../../../task/task.ts';
+import type { RecordChange, RecordEdit } from '../../writer-contract.ts';
+import { PROBLEM_FIELDS, PROBLEM_STATUSES, type Problem, problemAt } from '../read/problems.ts';
+import { fieldLine } from './logs.ts';
+import { openOrStart } from './templates.ts';
+
+type Fields = RecordChange['fields'];
+
+const flagOf = (field: string): string => field.toLowerCase().replace(' ', '-');
+const numberOf = (id: string): number => Number(id.replace(/^P/i, ''));
+
+const problemsIn = (document: Document): Problem[] =>
+  entriesOf(document).flatMap((entry) => problemAt(document, entry) ?? []);
+
+function problemWithId(document: Document, id: string): Problem {
+  const [problem, twin] = problemsIn(document).filter((candidate) => numberOf(candidate.id) === numberOf(id));
+  if (!problem) throw new Refusal(`${document.file} has no problem ${id}. Find its id with: carryover recall WORDS`);
+  if (twin) throw new Refusal(`${document.file} has two problems named ${problem.id}. Renumber one.`);
+  return problem;
+}
+
+function add(document: Document, { symptom = '', ...given }: Fields): [Document, string] {
+  const problems = problemsIn(document);
+  const fields: Fields = { ...given, status: given.status ?? 'open', signature: given.signature ?? symptom };
+  const isSame = (problem: Problem, name: string): boolean =>
+    comparable(problem.field(name)) === comparable(oneLine(fields[name] ?? ''));
+  const known = problems.find((one) => one.status !== 'superseded' && isSame(one, 'signature') && isSame(one, 'scope'));
+  if (known)
+    throw new Refusal(
+      `${known.id} has this signature and scope. Add to it: carryover problem attempt ${known.id} TEXT`,
+    );
+  const highest = problems.reduce((most, problem) => Math.max(most, numberOf(problem.id)), 0);
+  const id = `P${String(highest + 1).padStart(3, '0')}`;
+  const lines = PROBLEM_FIELDS.map((name) => fieldLine(name, fields[flagOf(name)] ?? '—'));
+  return [
+    appendBlock(document, [`## ${escapeText(`${id}: ${symptom}`)}`, ...lines, '', '### Attempts'].join('\n')),
+    id,
+  ];
+}
+
+function withField(document: Document, id: string, name: string, value: string): Document {
+  const { items, entry } = problemWithId(document, id);
+  const field = findField(items, name.toLowerCase());
+  if (field) return setField(document, field.item, value);
+  return insert(document, items.at(-1)?.end ?? document.lineEnd(entry.start), `\n${fieldLine(name, value)}`);
+}
+
+function withAttempt(document: Document, id: string, text: string): Document {
+  const { entry } = problemWithId(document, id);
+  const attempts = document.headings.find(
+    (heading) =>
+      heading.start > entry.start && heading.start < entry.end && /^attempts/i.test(titleOf(document, heading)),
+  );
+  let end = attempts?.bodyEnd ?? entry.end;
+  while (/[\r\n]/.test(document.raw.charAt(end - 1))) end--;
+  return insert(document, end, `${attempts ? '' : '\n\n### Attempts'}\n- ${escapeText(text)}`);
+}
+
+function update(original: Document, problem: Problem, { attempt, ...given }: Fields, day: string): Document {
+  const fields = { ...given };
+  let document = original;
+  if (attempt) {
+    document = withAttempt(document, problem.id, `${day}: ${attempt}`);
+    fields.tried = [fields.tried ?? problem.field('tried'), attempt].filter(Boolean).join('; ');
+  }
+  // A fix that once worked is worth finding again.
+  if (fields.resolution && problem.field('resolution') && fields.resolution !== problem.field('resolution'))
+    document = withAttempt(document, problem.id, `${day}: replaced the resolution "${problem.field('resolution')}"`);
+  for (const name of PROBLEM_FIELDS) {
+    const value = fields[flagOf(name)];
+    if (value) document = withField(document, problem.id, name, value);
+  }
+  return document;
+}
+
+export function editProblem(task: Task, change: RecordChange, day: string): RecordEdit {
+  const fields: Fields = { ...change.fields, 'last-verified': change.fields.verification && day };
+  if (fields.status && !PROBLEM_STATUSES.includes(fields.status))
+    throw new Misuse(`--status takes one of: ${PROBLEM_STATUSES.join(', ')}`);
+  const before = openOrStart(task.notes, 'problems');
+  const problem = change.id ? problemWithId(before, change.id) : undefined;
+  if (
+    fields.status === 'resolved' &&
+    !['resolution', 'verification'].every((name) => fields[name] ?? problem?.field(name))
+  )
+    throw new Misuse('a resolved problem needs --resolution (what fixed it) and --verification (how you know)');
+  const [document, id] = problem ? [update(before, problem, fields, day), problem.id] : add(before, fields);
+  const status = problemWithId(document, id).status;
+  return { id, documents: [document], report: [`${problem ? 'Updated' : 'Added'} ${id} (${status || 'no status'})`] };
+}

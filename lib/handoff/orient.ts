@@ -1,0 +1,181 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { count, someOf } from '../base/plain.ts';
+import { describeDrift } from '../drift/describe.ts';
+import { measureDrift } from '../drift/drift.ts';
+import { pathWithin } from '../files/read.ts';
+import { isCopied } from '../formats/handoff/labels.ts';
+import { type Remote, readRemotes } from '../git/remotes.ts';
+import { type GitStatus, readStatus } from '../git/status.ts';
+import { ancestors } from '../git/worktree.ts';
+import { isStatePath } from '../project/project.ts';
+import { safeLine } from '../secrets/redact.ts';
+import { type Details, type Fact, isOpen, type Project, type Task } from '../task/task.ts';
+import { handoffsOf, pathOfHandoff, staleFacts } from './staleness.ts';
+import { pathInProject } from './summary.ts';
+
+/** From best to worst. */
+const VERDICTS = ['sufficient', 'needs-correction', 'unsafe'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+/** A fact that keeps the verdict from being `sufficient`. */
+export interface Concern {
+  verdict: Exclude<Verdict, 'sufficient'>;
+  fact: string;
+  fix: string;
+}
+
+export interface Cited {
+  text: string;
+  source: string;
+}
+
+export interface Orientation {
+  root: string;
+  branch?: string;
+  revision?: string;
+  remotes: Remote[];
+  /** Without the tasks' own files. Nothing when git gave no answer. */
+  dirty?: string[];
+  /** From the repository's top down to where the command ran. */
+  agentsFiles: string[];
+  task?: string;
+  outcome?: Cited;
+  next?: Cited;
+  test?: Cited;
+  constraints: Cited[];
+  /** Questions and blockers, which are for a person to settle. */
+  unresolved: Cited[];
+  handoffs: { path: string; stale: string[] }[];
+  concerns: Concern[];
+}
+
+export const verdictOf = ({ concerns }: Orientation): Verdict =>
+  VERDICTS.findLast((verdict) => concerns.some((concern) => concern.verdict === verdict)) ?? 'sufficient';
+
+export const correction = (fact: string, fix: string): Concern => ({ verdict: 'needs-correction', fact, fix });
+const danger = (fact: string, fix: string): Concern => ({ verdict: 'unsafe', fact, fix });
+
+const pathList = (paths: string[]): string => someOf(paths.map(safeLine), 6);
+
+/** A handoff outside the project has its long path reported once. */
+const sourceOf = (task: Task, { file, line }: Fact): string =>
+  `${task.boundary ? file : pathInProject(task, file)}:${line}`;
+
+function agentsChain(root: string, cwd: string): string[] {
+  return ancestors(cwd)
+    .reverse()
+    .flatMap((folder) => ['AGENTS.override.md', 'AGENTS.md'].map((name) => join(folder, name)).find(existsSync) ?? [])
+    .flatMap((path) => pathWithin(root, path) ?? []);
+}
+
+function repositoryConcerns(project: Project, status: GitStatus | undefined): Concern[] {
+  if (project.worktree && !status) return [correction('git gave no status for this worktree.', 'Run git status.')];
+  const conflicted = status?.dirty.filter((file) => file.conflicted).map(({ path }) => path) ?? [];
+  return conflicted.length ? [danger(`Unresolved conflicts in ${pathList(conflicted)}.`, 'Settle them first.')] : [];
+}
+
+function idleConcerns(open: Task[], dirty: string[]): Concern[] {
+  if (open.length) {
+    const fact = `${open.length} tasks are open, and none is known to be current: ${pathList(open.map(({ name }) => name))}.`;
+    return [correction(fact, 'Ask which is meant, then: carryover use NAME')];
+  }
+  const fact = `${count(dirty.length, 'dirty path')} with no recorded outcome: ${pathList(dirty)}.`;
+  const fix = 'Keep the work, and ask its owner to commit or describe it: carryover handoff --goal "..." --next "..."';
+  return dirty.length ? [correction(fact, fix)] : [];
+}
+
+/** Work in the wrong place is unsafe. Work that the notes have yet to hear of only needs writing down. */
+async function driftConcerns(project: Project, task: Task, status: GitStatus): Promise<Concern[]> {
+  const { branch, lostRevision, ...work } = await measureDrift(project, task, status);
+  return [
+    ...describeDrift({ files: [], commits: 0, capped: false, branch, lostRevision }).map((fact) =>
+      danger(fact, 'Ask which branch is meant before changing anything.'),
+    ),
+    ...describeDrift(work).map((fact) => correction(fact, 'Read the diff, then bring the notes up to date.')),
+  ];
+}
+
+async function compareHandoff(project: Project, written: Task, status: GitStatus) {
+  const path = pathOfHandoff(written);
+  const facts = await staleFacts(project, written, status);
+  const fix = 'The repository outranks it. Read the diff, then run: carryover handoff (or add --discard)';
+  const concerns = facts.map(({ kind, text }) =>
+    (kind === 'repository' || kind === 'branch' ? danger : correction)(`The handoff is stale: ${text}.`, fix),
+  );
+  return { written, path, stale: facts.map(({ text }) => text), concerns };
+}
+
+async function orientOnTask(project: Project, task: Task, status: GitStatus | undefined) {
+  const written = handoffsOf(project, task);
+  const compared = status ? await Promise.all(written.map((each) => compareHandoff(project, each, status))) : [];
+  const current = compared.find(({ stale }) => !stale.length)?.written;
+  // A handoff that still holds speaks for the task, unless the task was saved after it.
+  const speakers = [...new Set([task, current ?? task])]
+    .sort((a, b) => b.savedAt - a.savedAt)
+    .map((speaker) => ({ ...speaker.details(), ...speaker }));
+  const cited = (pick: (speaker: Task & Omit<Details, 'notes'>) => (Fact | undefined)[] | undefined): Cited[] => {
+    const all = speakers.flatMap((speaker) =>
+      (pick(speaker) ?? []).flatMap((fact) =>
+        fact ? { text: safeLine(fact.text), source: sourceOf(speaker, fact) } : [],
+      ),
+    );
+    return all.filter(({ text }) => !isCopied(text) || speakers.length === 1);
+  };
+  const [[outcome], [next]] = [cited(({ goal }) => [goal]), cited((speaker) => [speaker.next])];
+  const mainFile = pathInProject(task, task.mainFile);
+  const concerns = [
+    ...compared.flatMap((each) => each.concerns),
+    // A handoff describes the repository itself, so the age of the notes adds nothing to its verdict.
+    ...(status && !written.length ? await driftConcerns(project, task, status) : []),
+    ...(outcome ? [] : [correction(`${mainFile} records no outcome.`, 'Write the goal there.')]),
+    ...(next ? [] : [correction(`${mainFile} records no next action.`, 'Write it there.')]),
+    ...[...task.notes.unreadable].map(([file, cause]) =>
+      correction(`${pathInProject(task, file)} ${cause}.`, 'Run: carryover verify'),
+    ),
+    ...cited(({ warnings }) => warnings).map(({ text, source }) => correction(text, `See ${source}.`)),
+  ];
+  return {
+    task: task.name,
+    outcome,
+    next,
+    test: cited(({ test }) => [test])[0],
+    constraints: cited(({ constraints }) => constraints),
+    unresolved: cited(({ blockers = [], questions = [] }) => [...blockers, ...questions]),
+    handoffs: compared.map(({ path, stale }) => ({ path, stale })),
+    concerns,
+  };
+}
+
+/** Compares what the notes say with the repository. It writes nothing. `task` is the one meant, if that is known. */
+export async function orient(
+  project: Project,
+  cwd: string,
+  task: Task | undefined,
+  tasks: Task[],
+): Promise<Orientation> {
+  const { worktree } = project;
+  const [status, remotes] = await Promise.all([readStatus(worktree), worktree ? readRemotes(worktree) : []]);
+  const root = worktree?.top ?? project.root;
+  const dirty = status?.dirty.map(({ path }) => path).filter((path) => !isStatePath(project, path));
+  const work =
+    task && isOpen(task)
+      ? await orientOnTask(project, task, status)
+      : {
+          constraints: [],
+          unresolved: [],
+          handoffs: [],
+          concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty ?? []),
+        };
+  return {
+    root,
+    branch: status?.branch,
+    revision: status?.revision,
+    remotes,
+    dirty,
+    agentsFiles: agentsChain(root, cwd),
+    ...work,
+    concerns: [...repositoryConcerns(project, status), ...work.concerns],
+  };
+}

@@ -1,0 +1,91 @@
+import { dayOf } from '../base/dates.ts';
+import { clip } from '../base/plain.ts';
+import type { HandoffRequest } from '../formats/writer-contract.ts';
+import type { DirtyFile } from '../git/status.ts';
+import { asFrontMatter, asYaml } from '../markdown/yaml/write.ts';
+import { safeLine } from '../secrets/redact.ts';
+import type { Task } from '../task/task.ts';
+import { dirtyWork, type Statement, type Summary } from './summary.ts';
+
+export const OUTCOMES = ['SUCCEEDED', 'PARTIAL_PLUS', 'PARTIAL_MINUS', 'FAILED'] as const;
+
+/** About 400 tokens. */
+const TARGET_CHARACTERS = 1600;
+const MAX_COPIED = 6;
+
+export interface Origin {
+  stream: string;
+  task?: Task;
+  /** The file of the task, when it is kept in another format. */
+  notes?: string;
+  prior?: string;
+  gaps: string[];
+}
+
+/** Only a person can call a session a failure, and only a finished task is a success. */
+export function deriveOutcome({ done, todos, blockers }: Summary, task: Task | undefined): (typeof OUTCOMES)[number] {
+  if (task?.status === 'completed') return 'SUCCEEDED';
+  const isMostlyDone = done.length > 0 && done.length >= todos.length;
+  return isMostlyDone && !blockers.length && task?.status !== 'blocked' ? 'PARTIAL_PLUS' : 'PARTIAL_MINUS';
+}
+
+/** `name: detail` becomes the map that the format asks for. */
+function asPair(text: string): string | Record<string, string> {
+  const [, name, detail] = /^([^:]{1,60}): (.+)/s.exec(text) ?? [];
+  return name && detail ? { [name]: detail } : text;
+}
+
+function bodyOf(request: HandoffRequest, summary: Summary, origin: Origin, limit: number): string {
+  let omitted = 0;
+  // What was typed is kept whole. What was copied is still where it came from.
+  const some = (statements: Statement[], most = limit): string[] => {
+    const copied = statements.filter(({ source }) => source);
+    omitted += Math.max(0, copied.length - most);
+    return [
+      ...statements.filter(({ source }) => !source).map(({ text }) => text),
+      ...copied.slice(0, most).map(({ text }) => (most === Infinity ? text : clip(text, 100 + 40 * limit))),
+    ];
+  };
+  const files = (...kinds: DirtyFile['kind'][]): string[] =>
+    some(
+      dirtyWork(request)
+        .filter(({ kind }) => kinds.includes(kind))
+        .map(({ path, kind }) => ({ text: safeLine(path) + (kind === 'deleted' ? ' (deleted)' : ''), source: 'git' })),
+    );
+  // Where the ledger is the task's only record, open work that it left out would be forgotten.
+  const open = origin.notes ? limit + 2 : Infinity;
+  const { status } = request;
+  const fields = {
+    goal: summary.goal[0]?.text,
+    now: summary.next[0]?.text ?? '',
+    test: summary.test[0]?.text ?? '',
+    done_this_session: some(summary.done).map((task) => ({ task, files: [] })),
+    blockers: some(summary.blockers, open),
+    questions: some(summary.questions),
+    decisions: some([...summary.locked, ...summary.constraints, ...summary.decisions]).map(asPair),
+    findings: [...origin.gaps, ...some(summary.findings)].map(asPair),
+    worked: some(summary.worked),
+    failed: some(summary.failed),
+    next: some(summary.todos, open),
+    files: { created: files('new'), modified: files('changed', 'deleted') },
+    git: status && { branch: status.branch, commit: status.revision },
+  };
+  const rest = [origin.notes ?? origin.prior, 'git status'].filter(Boolean).join(' and ');
+  return asYaml({ ...fields, notes: omitted ? `${omitted} more left out; see ${rest}` : undefined });
+}
+
+export function composeLedger(request: HandoffRequest, summary: Summary, origin: Origin, outcome: string): string {
+  const isBlocked = summary.blockers.length > 0 || origin.task?.status === 'blocked';
+  const header = asFrontMatter({
+    session: origin.stream,
+    date: dayOf(request.point.time),
+    status: outcome === 'SUCCEEDED' ? 'complete' : isBlocked ? 'blocked' : 'partial',
+    outcome,
+    prior_ledger: origin.prior,
+    source_task: origin.notes && origin.task?.id,
+  });
+  for (let limit = MAX_COPIED; ; limit--) {
+    const text = `${header}\n${bodyOf(request, summary, origin, limit)}`;
+    if (text.length <= TARGET_CHARACTERS || limit === 1) return text;
+  }
+}

@@ -1,0 +1,144 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { clip, count } from '../base/plain.ts';
+import type { Document } from '../files/document.ts';
+import { DETACHED } from '../formats/handoff/binding.ts';
+import { isCopied } from '../formats/handoff/labels.ts';
+import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
+import { factsOfPart, namesOfPart } from '../formats/handoff/read.ts';
+import type { HandoffRequest } from '../formats/writer-contract.ts';
+import { readCommits } from '../git/commits.ts';
+import { readBase, readRemotes } from '../git/remotes.ts';
+import { escapeText } from '../markdown/escape.ts';
+import { sectionsOf } from '../markdown/sections.ts';
+import { asFrontMatter } from '../markdown/yaml/write.ts';
+import { isStatePath } from '../project/project.ts';
+import { redact, safeLine } from '../secrets/redact.ts';
+import type { Task } from '../task/task.ts';
+import { dirtyWork, given, pathInProject, type Statement, settleSteps, summarise, withoutRepeats } from './summary.ts';
+
+const MAX_COPIED = 20;
+const EARLIER = 'Before this handoff: ';
+const STALENESS_RULE =
+  'This handoff is stale once the repository, branch, revision or dirty paths differ from those above; `carryover orient` compares them. The repository then outranks it: read the diff, and reset nothing to match this file.';
+
+const ALL_PARTS = Object.keys(PARTS) as Part[];
+/** Parts that hold one value. */
+const SINGLE: Part[] = ['goal', 'next', 'test', 'staleness'];
+const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
+
+async function changedFiles(request: HandoffRequest, base: string | undefined): Promise<Statement[]> {
+  const commits = request.status && base ? await readCommits(request.status.worktree, base) : undefined;
+  const committed = Array.isArray(commits) ? commits.flatMap(({ paths }) => paths) : [];
+  return [
+    ...dirtyWork(request).map(({ path, kind }) => ({ text: safeLine(path), source: `git, ${kind} and uncommitted` })),
+    ...committed
+      .filter((path) => !isStatePath(request.project, path))
+      .map((path) => ({ text: safeLine(path), source: 'git, committed since the base' })),
+  ];
+}
+
+function frontMatterOf(request: HandoffRequest, taskId: string | undefined, remote?: string, base?: string): string {
+  const { project, status, point, author } = request;
+  const listed = Object.entries(point.files).map(([path, fingerprint]) => ({ path, fingerprint }));
+  return asFrontMatter({
+    task: taskId,
+    written: new Date(point.time).toISOString(),
+    author,
+    repository: status?.worktree.top ?? UNKNOWN,
+    remote,
+    primary_folder: project.prefix.slice(0, -1) || '.',
+    branch: status ? (status.branch ?? DETACHED) : UNKNOWN,
+    base_revision: base ?? UNKNOWN,
+    revision: status?.revision ?? UNKNOWN,
+    dirty_paths: status ? listed : UNKNOWN,
+    dirty_paths_omitted: dirtyWork(request).length - listed.length || undefined,
+  });
+}
+
+function sourcesOf({ project }: HandoffRequest, task: Task | undefined): Statement[] {
+  const guides = ['AGENTS.md', 'CLAUDE.md'].filter((file) => existsSync(join(project.workFolder, file)));
+  return [
+    ...(task ? [{ text: safeLine(pathInProject(task, task.mainFile)), source: "the task's notes" }] : []),
+    ...guides.map((text) => ({ text, source: 'the project' })),
+  ];
+}
+
+function stateOf(task: Task | undefined): Statement[] {
+  if (!task) return [];
+  const phase = task.phase ? `; phase: ${safeLine(task.phase.text)}` : '';
+  return [{ text: `${task.status}${phase}`, source: pathInProject(task, task.mainFile) }];
+}
+
+/** What was typed into the previous handoff, by flag or by hand. What it copied is copied afresh, if it still can be. */
+function keptFrom(previous: Document | undefined, part: Part, hasTask: boolean): Statement[] {
+  return factsOfPart(previous, part)
+    .map(({ text }) => safeLine(text))
+    .filter((text) => !isCopied(text) || (!hasTask && !['changed', 'sources'].includes(part)))
+    .map((text) => ({ text: part === 'checked' && !text.startsWith(EARLIER) ? EARLIER + text : text }));
+}
+
+function renderPart(part: Part, statements: Statement[]): string {
+  if (SINGLE.includes(part)) return statements[0] ? escapeText(statements[0].text) : UNKNOWN;
+  const typed = statements.filter(({ source }) => !source);
+  const copied = statements.filter(({ source }) => source);
+  const left = copied.slice(MAX_COPIED);
+  const bullet = ({ text, source }: Statement): string =>
+    `- ${MARKS[part] ?? ''}${escapeText(source ? `${clip(text, 500)} (source: ${source})` : text)}`;
+  const lines = [...typed, ...copied.slice(0, MAX_COPIED)].map(bullet);
+  if (left[0]) lines.push(`\nAnd ${count(left.length, 'more item')} (source: ${escapeText(left[0].source ?? '')})`);
+  return lines.join('\n') || UNKNOWN;
+}
+
+function sectionsAddedTo(previous: Document | undefined): string[] {
+  const known = ALL_PARTS.flatMap(namesOfPart);
+  if (!previous) return [];
+  return sectionsOf(previous)
+    .filter(({ heading, name }) => heading.level === 2 && !known.includes(name))
+    .map(({ heading, body }) => redact(previous.text(heading.start, body.end).trim()));
+}
+
+export interface Rendered {
+  text: string;
+  /** The titles of the parts that nothing gave a value. */
+  unknown: string[];
+}
+
+/** A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that. */
+export async function renderHandoff(request: HandoffRequest, task?: Task, previous?: Task): Promise<Rendered> {
+  const { status } = request;
+  const earlier = previous?.notes.openToEdit(previous.mainFile, '');
+  const base = status && (await readBase(status.worktree, status.branch));
+  const remotes = status ? await readRemotes(status.worktree) : [];
+  const summary = summarise(request, task);
+  const fresh: Record<Part, Statement[]> = {
+    ...summary,
+    nonGoals: given(request, 'non-goal'),
+    state: stateOf(task),
+    changed: await changedFiles(request, base),
+    protect: given(request, 'protect'),
+    findings: [...summary.findings, ...summary.worked],
+    checked: given(request, 'checked'),
+    unchecked: given(request, 'to-check'),
+    sources: sourcesOf(request, task),
+    staleness: [{ text: STALENESS_RULE }],
+  };
+  const merged = (part: Part): Statement[] => withoutRepeats([...fresh[part], ...keptFrom(earlier, part, !!task)]);
+  const steps: Partial<typeof fresh> = settleSteps({
+    done: merged('done'),
+    todos: merged('todos'),
+    next: merged('next'),
+  });
+  const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, steps[part] ?? merged(part)) }));
+  const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
+  const blocks = [
+    frontMatterOf(request, task?.id, remote && safeLine(remote.url), base).trimEnd(),
+    '# Task handoff',
+    ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
+    ...sectionsAddedTo(earlier),
+  ];
+  return {
+    text: `${blocks.join('\n\n')}\n`,
+    unknown: bodies.filter(({ body }) => body === UNKNOWN).map(({ title }) => title),
+  };
+}

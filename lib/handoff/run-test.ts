@@ -1,0 +1,29 @@
+import { redact } from '../secrets/redact.ts';
+
+export interface TestRun {
+  passed: boolean;
+  /** How it ended, in words. */
+  result: string;
+  /** The end of its output. */
+  output: string;
+}
+
+const SHOWN_LINES = 20;
+
+/** Runs a command that came from the notes, and so from whoever wrote them: only ever on request. */
+export async function runRecordedTest(command: string, cwd: string): Promise<TestRun> {
+  const { execa } = await import('execa');
+  // In Markdown, a command is often a code span, which a shell would run and then run the output of.
+  const plain = /^`([^`]+)`/.exec(command)?.[1] ?? command;
+  const {
+    failed,
+    exitCode,
+    signal,
+    all = '',
+  } = await execa(plain, { shell: true, cwd, all: true, stdin: 'ignore', reject: false });
+  return {
+    passed: !failed,
+    result: failed ? `failed (${signal ?? `exit ${exitCode}`})` : 'passed',
+    output: redact(all).split('\n').slice(-SHOWN_LINES).join('\n'),
+  };
+}

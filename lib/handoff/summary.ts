@@ -1,0 +1,130 @@
+import { Misuse } from '../base/errors.ts';
+import { comparable } from '../base/plain.ts';
+import { pathWithin } from '../files/read.ts';
+import { FAILED, WORKED } from '../formats/handoff/labels.ts';
+import type { HandoffRequest } from '../formats/writer-contract.ts';
+import type { DirtyFile } from '../git/status.ts';
+import { isStatePath } from '../project/project.ts';
+import { safeLine } from '../secrets/redact.ts';
+import { matching } from '../task/matching.ts';
+import { type Fact, openTodos, type Task } from '../task/task.ts';
+
+/** A line of a handoff, fit to write. One that came from a flag has no source. */
+export interface Statement {
+  text: string;
+  /** `file:line`, relative to the project. */
+  source?: string;
+  /** Given on this command line. */
+  isNew?: boolean;
+}
+
+type Topic =
+  | 'goal'
+  | 'next'
+  | 'test'
+  | 'done'
+  | 'todos'
+  | 'blockers'
+  | 'questions'
+  | 'constraints'
+  | 'locked'
+  | 'decisions'
+  | 'findings'
+  | 'worked'
+  | 'failed';
+
+export type Summary = Record<Topic, Statement[]>;
+
+export const given = ({ flags }: HandoffRequest, flag: string): Statement[] =>
+  (flags[flag] ?? []).map((text) => ({ text: safeLine(text), isNew: true }));
+
+export const withoutRepeats = (statements: Statement[]): Statement[] => {
+  const seen = new Set<string>();
+  return statements.filter(({ text }) => text && seen.size < seen.add(comparable(text)).size);
+};
+
+export const pathInProject = ({ root, folder }: Task, file: string): string =>
+  pathWithin(root, `${folder}/${file}`) ?? `${folder}/${file}`;
+
+/** What the flags say, then what the task's notes say, newest first. */
+export function summarise(request: HandoffRequest, task: Task | undefined): Summary {
+  const details = task?.details() ?? {};
+  // Both sides of a conflict would be copied as fact.
+  task?.notes.refuseConflicts();
+  const from = (flag: string, ...lists: ((Fact | undefined)[] | undefined)[]): Statement[] =>
+    withoutRepeats([
+      ...given(request, flag),
+      ...lists
+        .flat()
+        .filter((fact) => fact !== undefined)
+        .map(({ text, file, line }) => ({
+          text: safeLine(text),
+          source: `${pathInProject(task as Task, file)}:${line}`,
+        })),
+    ]);
+  const learned = [...(details.findings?.facts ?? []), ...(details.problems?.facts ?? [])];
+  const withLabel = (label: string): Fact[] =>
+    learned
+      .filter(({ text }) => text.startsWith(label))
+      .map((fact) => ({ ...fact, text: fact.text.slice(label.length) }));
+  const { facts: decisions = [], pinned = 0 } = details.decisions ?? {};
+  const open = task ? openTodos(task) : [];
+  const ticked = task?.todos.filter(({ state }) => state === 'done').reverse();
+  return {
+    goal: from('goal', [task?.goal]).slice(0, 1),
+    next: from('next', [task?.next]).slice(0, 1),
+    test: from('test', [details.test]).slice(0, 1),
+    done: from('done', ticked?.length ? ticked : details.progress?.facts),
+    todos: from(
+      'todo',
+      open.filter(({ state }) => state !== 'blocked'),
+    ),
+    blockers: from(
+      'blocker',
+      details.blockers,
+      open.filter(({ state }) => state === 'blocked'),
+    ),
+    questions: from('question', details.questions),
+    constraints: from('constraint', details.constraints),
+    locked: from('decision', decisions.slice(0, pinned)),
+    decisions: from('', decisions.slice(pinned)),
+    findings: from(
+      'finding',
+      learned.filter(({ text }) => !text.startsWith(WORKED) && !text.startsWith(FAILED)),
+    ),
+    worked: from('worked', withLabel(WORKED)),
+    failed: from('failed', withLabel(FAILED)),
+  };
+}
+
+/** A step that `--done` names, by all of its text or by some words, is no longer open or next. */
+export function settleSteps({ done, todos, next }: Pick<Summary, 'done' | 'todos' | 'next'>) {
+  const open = withoutRepeats([...todos, ...next]);
+  const named = done.map((step) => {
+    const found = step.isNew ? matching(open, ({ text }) => text, step.text) : [];
+    return found.length === 1 ? { ...step, text: (found[0] as Statement).text } : step;
+  });
+  const finished = new Set(named.filter(({ isNew }) => isNew).map(({ text }) => comparable(text)));
+  const isLeft = ({ text }: Statement): boolean => !finished.has(comparable(text));
+  const left = todos.filter(isLeft);
+  const [first] = next.length && !isLeft(next[0] as Statement) ? left : next;
+  return { done: named, todos: left, next: first ? [first] : [] };
+}
+
+export const dirtyWork = ({ project, status }: HandoffRequest): DirtyFile[] =>
+  status?.dirty.filter(({ path }) => !isStatePath(project, path)) ?? [];
+
+export function requireGoal({ goal: [goal] }: Summary): string {
+  if (!goal) throw new Misuse('no goal is recorded here. Give one: --goal "..." --next "..."');
+  return goal.text;
+}
+
+/** A flag that a format has no place for would otherwise be dropped in silence. */
+export function refuseFlags({ flags }: HandoffRequest, format: string, names: string[]): void {
+  const misplaced = names.find((name) => name in flags);
+  if (misplaced) throw new Misuse(`--${misplaced} does not apply to --format ${format}`);
+}
+
+/** The first words of a text, as part of a file's name. */
+export const slugOf = (text: string, fallback: string): string =>
+  (text.toLowerCase().match(/[\p{L}\p{N}]{1,12}/gu) ?? [fallback]).slice(0, 5).join('-');

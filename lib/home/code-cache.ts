@@ -1,0 +1,27 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { shortHash } from '../base/hash.ts';
+import { runtimeFolder } from './folders.ts';
+import { writeRecord } from './records.ts';
+
+// A cache holds what the runs so far have compiled. One run in this many adds its own paths.
+const REFRESH_EVERY = 32;
+
+/**
+ * Runs `bundle`, a file below `folder`. Compiling it costs as much as running it, so once carryover is installed, V8's
+ * result is kept under `cacheName`.
+ */
+export function runBundle(folder: string, bundle: string, cacheName: string | undefined): void {
+  const filename = `${folder}/${bundle}`;
+  const runtime = runtimeFolder();
+  const cache = `${runtime}/cache/${cacheName}.${process.version}.${folder === runtime ? 'own' : shortHash(folder)}`;
+  const isFresh = existsSync(cache) && statSync(cache).mtimeMs > statSync(filename).ctimeMs;
+  const script = new Script(`(function(require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
+    filename,
+    cachedData: isFresh ? readFileSync(cache) : undefined,
+  });
+  if (cacheName && (!isFresh || script.cachedDataRejected || Math.random() * REFRESH_EVERY < 1)) {
+    process.on('exit', () => existsSync(`${runtime}/hook`) && writeRecord(cache, script.createCachedData()));
+  }
+  script.runInThisContext()(require, folder);
+}

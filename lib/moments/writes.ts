@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import { MINUTE } from '../base/dates.ts';
+import { modifiedAt, pathWithin } from '../files/read.ts';
+import { readTask } from '../formats/read-task.ts';
+import type { ToolCall } from '../harness/harness.ts';
+import { bindTask } from '../session/record.ts';
+import type { TaskRef } from '../task/task.ts';
+import type { HookContext } from './hook.ts';
+
+const JUST_WRITTEN_MS = 2 * MINUTE;
+
+/** The words that a command redirects into, or hands to a program that edits in place. */
+function shellTargets(command: string): string[] {
+  // The body of a here-document is text, and so is a quoted `>`.
+  const code = command
+    .slice(0, 20_000)
+    .replace(/(<<.{0,300})\n[\s\S]*/, '$1')
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) => (/[>|;&]/.test(quoted) ? '' : quoted.slice(1, -1)));
+  const writes = code.match(/>{1,2}\s*[^\s|;&]+|\b(?:tee|sed\s+-i|perl\s+-\w*i)[^|;&\n]*/g) ?? [];
+  return writes.flatMap((write) => write.split(/[\s>]+/)).filter((word) => /\.(?:md|ya?ml)$/.test(word));
+}
+
+function holds({ root, folder, owns }: TaskRef, path: string): boolean {
+  // A task whose folder is the project itself has only the files that it lists.
+  return folder === root ? owns.includes(pathWithin(root, path) ?? '') : pathWithin(folder, path) !== undefined;
+}
+
+/** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */
+export function bindToWrittenTask({ project, session, event }: HookContext, { editedPaths, command }: ToolCall): void {
+  const located = (path: string): string => resolve(event.cwd ?? project.workFolder, path);
+  const byShell = shellTargets(command ?? '')
+    .map(located)
+    .filter((path) => Date.now() - modifiedAt(path) < JUST_WRITTEN_MS);
+  for (const absolute of [...byShell, ...editedPaths.map(located)]) {
+    // The innermost, as one layout keeps its slots inside another's folder.
+    const [ref] = project.refs
+      .filter((candidate) => holds(candidate, absolute))
+      .sort((a, b) => b.folder.length - a.folder.length);
+    if (ref) bindTask(session, readTask(ref).handoff?.task ?? ref.id);
+  }
+}

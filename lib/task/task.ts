@@ -1,0 +1,182 @@
+import type { Document } from '../files/document.ts';
+import type { Notes } from '../files/notes.ts';
+import type { Worktree } from '../git/worktree.ts';
+
+/** A place in a task's notes. `file` is relative to the task's folder. */
+export interface Source {
+  file: string;
+  line: number;
+}
+
+/** Text as its file has it: not yet redacted. */
+export interface Fact extends Source {
+  text: string;
+}
+
+export interface Todo extends Fact {
+  state: 'open' | 'doing' | 'blocked' | 'done';
+}
+
+/** The head of a history, in the order to show it: `pinned` facts, then the newest. */
+export interface Log {
+  facts: Fact[];
+  pinned: number;
+  total: number;
+}
+
+export interface Defect extends Source {
+  severity: 'error' | 'warning';
+  message: string;
+  fix: string;
+}
+
+export const STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
+export type Status = (typeof STATUSES)[number] | 'unfilled' | 'unknown';
+
+/** Where the repository stood at a save. */
+export interface Checkpoint {
+  branch?: string;
+  revision?: string;
+  /** A hash of the worktree's path. */
+  worktree?: string;
+  /** Present while the notes are as that save left them. */
+  exact?: {
+    time: number;
+    /** A fingerprint for each uncommitted file. */
+    files: Map<string, string>;
+    /** False when there were too many to list. */
+    complete: boolean;
+  };
+}
+
+/** What only a full digest needs. */
+export interface Details {
+  blockers?: Fact[];
+  questions?: Fact[];
+  constraints?: Fact[];
+  commands?: Fact[];
+  /** The recorded command that checks the work. */
+  test?: Fact;
+  notes?: Fact[];
+  warnings?: Fact[];
+  decisions?: Log;
+  findings?: Log;
+  progress?: Log;
+  resources?: Log;
+  problems?: Log;
+}
+
+/** A searchable part of a file. */
+export interface Passage {
+  start: number;
+  end: number;
+}
+
+export interface PassageView {
+  /** Empty when it must not be shown. */
+  text: string;
+  status?: string;
+  scope?: string;
+  verified?: boolean;
+}
+
+export interface History {
+  document: Document;
+  passages: Passage[];
+  view(passage: Passage): PassageView;
+  /** Above 1 for a file whose records answer better than plain notes. */
+  weight: number;
+}
+
+/** A solved problem that a failing command's output may show again. */
+export interface KnownFix {
+  signature: string;
+  read(): (Fact & { id: string; scope: string }) | undefined;
+}
+
+/** What a format reader makes of a task's files. */
+export interface Content {
+  /** The file to edit by hand, and to point at for what is unknown. */
+  mainFile: string;
+  status: Status;
+  goal?: Fact;
+  phase?: Fact;
+  next?: Fact;
+  todos: Todo[];
+  savedAt: number;
+  /** The date of the last save in the notes' own words. */
+  savedOn?: string;
+  checkpoint?: Checkpoint;
+  /** For a handoff: the id of the task that it continues, and the repository that it was written in. */
+  handoff?: { task?: string; repository?: string };
+  /** With `bindingOnly`, it may leave out all but the pinned decisions and the constraints. */
+  details(bindingOnly?: boolean): Details;
+  /** With `errorsOnly`, it may skip the work that only warnings need. */
+  check(errorsOnly?: boolean): Defect[];
+  history(): History[];
+  fixes?: { file: string; read(): KnownFix[] };
+}
+
+export interface TaskPlace {
+  name: string;
+  /** Where it is, relative to the project: what a session remembers its task by. */
+  id: string;
+  folder: string;
+  /** Paths below the project that are state, and so never drift. */
+  owns: string[];
+  /** What links in its notes may not leave, if not the project. */
+  boundary?: string;
+}
+
+export interface Format {
+  name: string;
+  /** Shell globs. A folder in which none matches holds no such state. */
+  markers: string[];
+  /** Text that any tool call which writes this state contains. */
+  mentions: string[];
+  /** The carryover command that brings such a task up to date. Without one, its files are edited by hand. */
+  saveCommand?: string;
+  find(root: string, names: string[]): TaskPlace[];
+}
+
+export type Reader = (place: TaskPlace & { root: string }, notes: Notes) => Content;
+
+export interface TaskRef extends TaskPlace {
+  root: string;
+  format: Format;
+}
+
+export interface Task extends TaskRef, Content {
+  notes: Notes;
+}
+
+export interface Project {
+  /** The folder that holds the state. */
+  root: string;
+  /** Where the agent works: `root`, or the same place in a linked worktree that has no state of its own. */
+  workFolder: string;
+  worktree?: Worktree;
+  /** `workFolder` as git names it: empty, or ending in a slash. */
+  prefix: string;
+  refs: TaskRef[];
+}
+
+/** Neither finished nor an empty template. */
+export const isOpen = ({ status }: Task): boolean => status !== 'completed' && status !== 'unfilled';
+
+export const openTodos = ({ todos }: Pick<Content, 'todos'>): Todo[] => todos.filter(({ state }) => state !== 'done');
+
+export const pointer = ({ file, line }: Source): string => `${file}:${line}`;
+
+export const error = ({ file, line }: Source, message: string, fix: string): Defect => ({
+  severity: 'error',
+  file,
+  line,
+  message,
+  fix,
+});
+
+export const warning = (source: Source, message: string, fix: string): Defect => ({
+  ...error(source, message, fix),
+  severity: 'warning',
+});
