@@ -3,7 +3,7 @@ import { Misuse } from '../../lib/base/errors.ts';
 import { claimTodo } from '../../lib/edit/claim.ts';
 import { todoTitle } from '../../lib/markdown/todos.ts';
 import { callingSession, noteWorkOn } from '../../lib/session/choice.ts';
-import type { Project } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
 import { pointer } from '../../lib/task/task.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';

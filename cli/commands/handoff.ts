@@ -5,7 +5,8 @@ import { allHandoffs, handoffsOf } from '../../lib/handoff/staleness.ts';
 import { discardHandoff } from '../../lib/handoff/write.ts';
 import { findProject, projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
-import { isOpen, type Project, type Task } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
+import { isOpen, type Task } from '../../lib/task/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
 import { currentProject, currentTask } from '../support/current.ts';
 

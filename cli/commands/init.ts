@@ -1,7 +1,7 @@
 import { Misuse } from '../../lib/base/errors.ts';
 import { oneLine } from '../../lib/base/plain.ts';
 import { writeAgentsBlock } from '../../lib/edit/agents-block.ts';
-import { occasionIn } from '../../lib/edit/edit-task.ts';
+import { forTask, occasionIn } from '../../lib/edit/edit-task.ts';
 import { WRITERS } from '../../lib/edit/writer-table.ts';
 import type { NewTask } from '../../lib/formats/writer-contract.ts';
 import { archiveHandoffs } from '../../lib/handoff/archive.ts';
@@ -81,7 +81,8 @@ export const command: Command = {
     if (!writer?.create) throw new Misuse('no format can start a task');
     // Written before the checkpoint is taken, or the new task would begin with drift.
     const block = args.has('agents-md') ? [writeAgentsBlock(project.root)] : [];
-    const { id, report, archived = [] } = writer.create(project, task, await occasionIn(project));
+    const occasion = forTask(await occasionIn(project), Math.random().toString(36).slice(2, 10));
+    const { id, report, archived = [] } = writer.create(project, task, occasion);
     for (const move of archived) archiveHandoffs(project, move);
     noteWorkOn(project, id);
     const hint = `Record each step with: ${ownCommand()} save --done "TODO" --next "STEP"`;

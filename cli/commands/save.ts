@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Misuse } from '../../lib/base/errors.ts';
 import { pathWithin } from '../../lib/files/read.ts';
 import type { Changes } from '../../lib/formats/writer-contract.ts';
-import type { Project } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
 import { STATUSES } from '../../lib/task/task.ts';
 import { type Arguments, type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';

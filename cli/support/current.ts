@@ -4,7 +4,8 @@ import { findProject } from '../../lib/project/project.ts';
 import { selectTask } from '../../lib/project/selection.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
 import { chosenTask } from '../../lib/session/choice.ts';
-import type { Project, Task } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
+import type { Task } from '../../lib/task/task.ts';
 import type { Arguments } from './command.ts';
 import { columns } from './table.ts';
 

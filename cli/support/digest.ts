@@ -5,7 +5,7 @@ import { ownCommand } from '../../lib/home/folders.ts';
 import { adoptChoice, callingSession, noteWorkOn } from '../../lib/session/choice.ts';
 import { type SessionContext, sessionSelection } from '../../lib/session/context.ts';
 import { newSession } from '../../lib/session/record.ts';
-import type { Project } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
 

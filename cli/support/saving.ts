@@ -1,7 +1,8 @@
 import { editTask, writerFor } from '../../lib/edit/edit-task.ts';
 import type { Changes } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
-import type { Project, Task } from '../../lib/task/task.ts';
+import type { Project } from '../../lib/task/place.ts';
+import type { Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
 
 const NO_CHANGES: Changes = {

@@ -6,7 +6,7 @@ import { isRevision } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { credentialKind } from '../secrets/redact.ts';
-import type { Checkpoint } from '../task/task.ts';
+import type { Checkpoint } from '../task/saved-state.ts';
 import { fingerprint } from './fingerprint.ts';
 
 const MAX_FILES = 300;
@@ -15,6 +15,8 @@ const OPENING = '<!-- carryover-checkpoint ';
 /** A checkpoint as it is stored. */
 export interface SavePoint {
   version: 1;
+  /** The task's identity. */
+  task?: string;
   time: number;
   branch?: string;
   revision?: string;
@@ -51,6 +53,7 @@ export function checkpointFrom(stored: JsonObject, isExact: boolean): Checkpoint
     .filter(([path]) => !/^[\\/]|^\w:|(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path))
     .map(([path, saved]): [string, string] => [path, String(saved)]);
   return {
+    task: stringAt(stored, 'task'),
     branch: stringAt(stored, 'branch'),
     revision: isRevision(revision) ? revision : undefined,
     worktree: stringAt(stored, 'worktree'),

@@ -4,7 +4,9 @@ import { matchesFingerprint, statsOf } from '../checkpoint/fingerprint.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
-import type { Checkpoint, Project, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Checkpoint } from '../task/saved-state.ts';
+import type { Task } from '../task/task.ts';
 import { committedWork, standingCheckpoint } from './history.ts';
 
 export interface DriftedFile {

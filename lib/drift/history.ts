@@ -5,7 +5,9 @@ import { modifiedAt, pathWithin } from '../files/read.ts';
 import { type Commit, lastCommitOf, pathsChangedSince, readCommits } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
-import type { Checkpoint, Project, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Checkpoint } from '../task/saved-state.ts';
+import type { Task } from '../task/task.ts';
 
 /** What has been committed since a task's last save. */
 export interface CommittedWork {

@@ -10,7 +10,9 @@ import type { Edit, Occasion, Writer } from '../formats/writer-contract.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { authorName, noteWorkOn } from '../session/choice.ts';
-import type { Project, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Task } from '../task/task.ts';
+import { identityOf } from '../task/task.ts';
 import { WRITERS } from './writer-table.ts';
 
 /** The part of the task's writer that a command needs, or a refusal that names the file to edit instead. */
@@ -29,6 +31,11 @@ export async function occasionIn(project: Project): Promise<Occasion & { status?
   const status = await pending;
   return { status, point: takeSavePoint(status, (path) => isStatePath(project, path)), author: authorName(project) };
 }
+
+export const forTask = (occasion: Occasion, task: string): Occasion => ({
+  ...occasion,
+  point: { ...occasion.point, task },
+});
 
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
 export function applyEdit<Result extends Edit>(
@@ -60,5 +67,10 @@ export async function editTask(
   change: (task: Task, occasion: Occasion) => Edit,
 ): Promise<Edit> {
   const occasion = await occasionIn(project);
-  return applyEdit(project, task, (current) => change(current, occasion), occasion.point.time);
+  return applyEdit(
+    project,
+    task,
+    (current) => change(current, forTask(occasion, identityOf(current))),
+    occasion.point.time,
+  );
 }

@@ -1,4 +1,4 @@
-import type { Format } from '../task/task.ts';
+import type { Format } from '../task/place.ts';
 import { amnesia } from './amnesia/layout.ts';
 import { handoff } from './handoff/layout.ts';
 import { ledger } from './ledger/layout.ts';

@@ -1,5 +1,6 @@
 import { Notes } from '../files/notes.ts';
-import type { Reader, Task, TaskRef } from '../task/task.ts';
+import type { TaskRef } from '../task/place.ts';
+import type { Reader, Task } from '../task/task.ts';
 import { read as amnesia } from './amnesia/read.ts';
 import { read as handoff } from './handoff/read.ts';
 import { read as ledger } from './ledger/read.ts';

@@ -1,7 +1,8 @@
 import type { SavePoint } from '../checkpoint/checkpoint.ts';
 import type { Document } from '../files/document.ts';
 import type { GitStatus } from '../git/status.ts';
-import type { Project, Source, STATUSES, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Source, STATUSES, Task } from '../task/task.ts';
 
 export interface NewTask {
   slot?: string;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inside } from '../files/boundary.ts';
 import { replaceFiles } from '../files/replace.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 import { allHandoffs } from './staleness.ts';
 import { discardHandoff } from './write.ts';
 

@@ -2,7 +2,8 @@ import { clip } from '../base/plain.ts';
 import { pathWithin } from '../files/read.ts';
 import type { GitStatus } from '../git/status.ts';
 import { safeLine } from '../secrets/redact.ts';
-import type { Project, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff, staleFacts } from './staleness.ts';
 
 async function notice(project: Project, task: Task, written: Task, status: GitStatus | undefined): Promise<string> {

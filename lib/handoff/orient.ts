@@ -10,7 +10,8 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { ancestors } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeLine } from '../secrets/redact.ts';
-import { type Details, type Fact, isOpen, type Project, type Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import { type Details, type Fact, isOpen, type Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff, staleFacts } from './staleness.ts';
 import { pathInProject } from './summary.ts';
 

@@ -9,7 +9,8 @@ import { addressOf, readRemotes } from '../git/remotes.ts';
 import type { GitStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeClip } from '../secrets/redact.ts';
-import type { Project, Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import type { Task } from '../task/task.ts';
 
 /** One way in which the repository is no longer as a handoff describes it. */
 export interface StaleFact {

@@ -4,7 +4,7 @@ import { modifiedAt, pathWithin } from '../files/read.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { ToolCall } from '../harness/harness.ts';
 import { bindTask } from '../session/record.ts';
-import type { TaskRef } from '../task/task.ts';
+import type { TaskRef } from '../task/place.ts';
 import type { HookContext } from './hook.ts';
 
 const JUST_WRITTEN_MS = 2 * MINUTE;

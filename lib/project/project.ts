@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { pathWithin } from '../files/read.ts';
 import { FORMATS } from '../formats/index.ts';
 import { ancestors, otherWorktrees, worktreeAround, worktreeAt } from '../git/worktree.ts';
-import type { Project, TaskRef } from '../task/task.ts';
+import type { Project, TaskRef } from '../task/place.ts';
 
 function tasksIn(root: string): TaskRef[] {
   let names: string[];

@@ -1,7 +1,8 @@
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
 import { readTask } from '../formats/read-task.ts';
 import { currentBranch } from '../git/worktree.ts';
-import { isOpen, type Project, type Task } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
+import { isOpen, type Task } from '../task/task.ts';
 
 export interface Selection {
   /** Nothing when it is not certain which task is meant. */

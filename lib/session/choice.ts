@@ -4,7 +4,7 @@ import type { Harness } from '../harness/harness.ts';
 import { HARNESSES } from '../harness/index.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 import { bindTask, loadSession, type Session } from './record.ts';
 
 /** Stands in for a session when a person runs `use` in a plain terminal. */

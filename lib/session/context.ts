@@ -1,6 +1,6 @@
 import type { Config } from '../home/config.ts';
 import { type Selection, selectTask } from '../project/selection.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { terminalChoice } from './choice.ts';
 import { bindTask, type Session } from './record.ts';

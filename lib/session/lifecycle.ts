@@ -3,7 +3,7 @@ import { takeLock } from '../files/lock.ts';
 import type { Harness, HookEvent } from '../harness/harness.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, sessionKey } from '../home/records.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 import { adoptChoice } from './choice.ts';
 import { keepAwake, sleepThroughPrompts } from './gate.ts';
 import { markRecent } from './recent.ts';

@@ -3,7 +3,7 @@ import { isObject, parseObject } from '../base/json.ts';
 import type { NativeTask } from '../harness/harness.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, sessionKey, writeRecord } from '../home/records.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 
 /** An item of the harness's own list, and the task that the session was on when the item was first seen. */
 export interface ListedTask extends NativeTask {

@@ -2,7 +2,7 @@ import { MINUTE } from '../base/dates.ts';
 import { isAlive, pidNamespace } from '../base/process.ts';
 import { modifiedAt } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
-import type { Project } from '../task/task.ts';
+import type { Project } from '../task/place.ts';
 import { adoptChoice } from './choice.ts';
 import { otherSessions } from './recent.ts';
 import { type Session, saveSession } from './record.ts';

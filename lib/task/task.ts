@@ -1,6 +1,8 @@
+import { shortHash } from '../base/hash.ts';
 import type { Document } from '../files/document.ts';
 import type { Notes } from '../files/notes.ts';
-import type { Worktree } from '../git/worktree.ts';
+import type { TaskPlace, TaskRef } from './place.ts';
+import type { Checkpoint } from './saved-state.ts';
 
 /** A place in a task's notes. `file` is relative to the task's folder. */
 export interface Source {
@@ -32,22 +34,6 @@ export interface Defect extends Source {
 
 export const STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
 export type Status = (typeof STATUSES)[number] | 'unfilled' | 'unknown';
-
-/** Where the repository stood at a save. */
-export interface Checkpoint {
-  branch?: string;
-  revision?: string;
-  /** A hash of the worktree's path. */
-  worktree?: string;
-  /** Present while the notes are as that save left them. */
-  exact?: {
-    time: number;
-    /** A fingerprint for each uncommitted file. */
-    files: Map<string, string>;
-    /** False when there were too many to list. */
-    complete: boolean;
-  };
-}
 
 /** What only a full digest needs. */
 export interface Details {
@@ -117,49 +103,15 @@ export interface Content {
   fixes?: { file: string; read(): KnownFix[] };
 }
 
-export interface TaskPlace {
-  name: string;
-  /** Where it is, relative to the project: what a session remembers its task by. */
-  id: string;
-  folder: string;
-  /** Paths below the project that are state, and so never drift. */
-  owns: string[];
-  /** What links in its notes may not leave, if not the project. */
-  boundary?: string;
-}
-
-export interface Format {
-  name: string;
-  /** Shell globs. A folder in which none matches holds no such state. */
-  markers: string[];
-  /** Text that any tool call which writes this state contains. */
-  mentions: string[];
-  /** The carryover command that brings such a task up to date. Without one, its files are edited by hand. */
-  saveCommand?: string;
-  find(root: string, names: string[]): TaskPlace[];
-}
-
 export type Reader = (place: TaskPlace & { root: string }, notes: Notes) => Content;
-
-export interface TaskRef extends TaskPlace {
-  root: string;
-  format: Format;
-}
 
 export interface Task extends TaskRef, Content {
   notes: Notes;
 }
 
-export interface Project {
-  /** The folder that holds the state. */
-  root: string;
-  /** Where the agent works: `root`, or the same place in a linked worktree that has no state of its own. */
-  workFolder: string;
-  worktree?: Worktree;
-  /** `workFolder` as git names it: empty, or ending in a slash. */
-  prefix: string;
-  refs: TaskRef[];
-}
+/** Stays the same while the task does. Where no save has recorded one, the goal stands in for it. */
+export const identityOf = ({ checkpoint, goal }: Content): string =>
+  checkpoint?.task ?? shortHash(goal?.text.slice(0, 200) ?? '');
 
 /** Neither finished nor an empty template. */
 export const isOpen = ({ status }: Task): boolean => status !== 'completed' && status !== 'unfilled';

@@ -8,7 +8,7 @@ import { withLock } from '../../files/lock.ts';
 import { replaceFiles } from '../../files/replace.ts';
 import { NONE } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import type { Project } from '../../task/task.ts';
+import type { Project } from '../../task/place.ts';
 import { unusedName } from '../mrs/layout.ts';
 import type { NewTask, Occasion } from '../writer-contract.ts';
 import { withJournalEntries } from './edit-journal.ts';

@@ -2,7 +2,7 @@ import type { Document } from '../../files/document.ts';
 import { type Item, itemsIn } from '../../markdown/items.ts';
 import { type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isTodo } from '../../markdown/todos.ts';
-import type { Format, TaskPlace } from '../../task/task.ts';
+import type { Format, TaskPlace } from '../../task/place.ts';
 
 export const FORMAT_NAME = 'amnesia';
 export const FILES = { prompt: 'PROMPT.md', plan: 'PLAN.md', history: 'HISTORY.md' } as const;

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf, modifiedAt } from '../../files/read.ts';
 import { dropped, projectDrop } from '../../home/drop-box.ts';
-import type { Format, TaskPlace } from '../../task/task.ts';
+import type { Format, TaskPlace } from '../../task/place.ts';
 
 export const KEPT_FOLDER = '.task-handoffs';
 export const UNKNOWN = 'Unknown';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { entriesOf } from '../../files/read.ts';
-import type { Format, TaskPlace } from '../../task/task.ts';
+import type { Format, TaskPlace } from '../../task/place.ts';
 
 export const CONTAINER = '.task-state';
 export const DEFAULT_SLOT = 'main';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf } from '../../files/read.ts';
-import type { Format, TaskPlace } from '../../task/task.ts';
+import type { Format, TaskPlace } from '../../task/place.ts';
 
 const CONTAINER = '.planning';
 export const FILES = { plan: 'task_plan.md', findings: 'findings.md', progress: 'progress.md' } as const;

@@ -5,7 +5,7 @@ import { Misuse, Refusal } from '../../../base/errors.ts';
 import { inside } from '../../../files/boundary.ts';
 import { isLockOrLeftover, withLock } from '../../../files/lock.ts';
 import { entriesOf } from '../../../files/read.ts';
-import type { TaskPlace } from '../../../task/task.ts';
+import type { TaskPlace } from '../../../task/place.ts';
 import type { Archived } from '../../writer-contract.ts';
 import { CONTAINER, FILES, findTasks, holdsTask, isSlotName, unusedName } from '../layout.ts';
 

@@ -9,7 +9,7 @@ import { Notes } from '../../../files/notes.ts';
 import { replaceFiles } from '../../../files/replace.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
-import type { Project } from '../../../task/task.ts';
+import type { Project } from '../../../task/place.ts';
 import type { Created, NewTask, Occasion } from '../../writer-contract.ts';
 import { CONTAINER, DEFAULT_SLOT, FILES } from '../layout.ts';
 import { archiveTask, moveToArchive, slotId, tasksAt } from './archive.ts';
