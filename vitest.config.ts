@@ -3,8 +3,17 @@ import { defineConfig } from 'vitest/config';
 
 const markdownAsText = {
   name: 'markdown-as-text',
-  load: (id) => (id.endsWith('.md') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : undefined),
+  load: (id) =>
+    id.endsWith('.md')
+      ? `// These pack the sources and install them with npm, which takes minutes and needs the registry.
+const ROUTES = 'test/install/routes.test.ts';
+
+export default ${JSON.stringify(readFileSync(id, 'utf8'))}`
+      : undefined,
 };
+
+// These pack the sources and install them with npm, which takes minutes and needs the registry.
+const ROUTES = 'test/install/routes.test.ts';
 
 export default defineConfig({
   plugins: [markdownAsText],
@@ -14,7 +23,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
-      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/harness/**'] } },
+      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/harness/**', ROUTES] } },
+      { extends: true, test: { name: 'routes', include: [ROUTES] } },
       { extends: true, test: { name: 'harness', include: ['test/harness/*.test.ts'] } },
     ],
   },

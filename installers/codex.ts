@@ -5,8 +5,8 @@ import { otherWorktrees, worktreeAt } from '../lib/git/worktree.ts';
 import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { ourHandlers } from './merge.ts';
-import { resolved } from './resolved.ts';
 import { bomFaults, type Fault, handlerPath, handlersIn, type PlacedHandler } from './settings.ts';
+import { resolved } from './target.ts';
 import { readToml } from './toml.ts';
 
 const TOP_KEYS = ['hooks', 'description'];

@@ -8,10 +8,9 @@ import { mentionsHooks } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { Manifest } from './manifest.ts';
 import { ourHandlers } from './merge.ts';
-import { resolved } from './resolved.ts';
 import { hasRuntime, staleBundles } from './runtime.ts';
 import { checkSettings, readText } from './settings.ts';
-import { projectTop, Target } from './target.ts';
+import { projectTop, resolved, Target } from './target.ts';
 
 export interface Installation {
   scope: 'global' | 'project';

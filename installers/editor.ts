@@ -9,7 +9,7 @@ export type Blanks = Record<string, string>;
 
 const blankKey = (path: JSONPath): string => `/${path.join('/')}`;
 
-/** Makes each edit twice, in the text and in the parsed value, so that one can vouch for the other. */
+/** Makes each edit twice, in the text and in the parsed value, so that `result` can check the text against the value. */
 export class SettingsEditor {
   readonly value: JsonObject;
 

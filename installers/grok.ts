@@ -5,7 +5,7 @@ import type { Installer } from './installer.ts';
 import { bomFaults } from './settings.ts';
 import { readToml } from './toml.ts';
 
-// No hook reaches Grok's first request, or the first after a summary. A rule does.
+// No hook's text reaches Grok's first request, or the first after a compaction. The text of a rules file does.
 const rule = (command: string): string => `# carryover
 
 This applies only in a project that keeps task notes (\`.task-state/\`, for example). At the start of a session and after

@@ -12,7 +12,7 @@ export interface Installer {
   windowsShell: WindowsShell;
   /** What in well-formed settings would make the harness ignore the whole file. */
   faults?(settings: JsonObject, text: string): Fault[];
-  /** More fields for a project's handler, whose command ends in `words`. */
+  /** More fields for a hook in a project's settings. `words` are its arguments: the harness and the moment. */
   projectFields?(words: string): JsonObject;
   /** More files for a global install, given the command that runs carryover. */
   globalFiles?(command: string): Record<string, string>;

@@ -27,7 +27,7 @@ export class Manifest {
     this.folders = new Set(listAt(saved, 'folders').map(String));
   }
 
-  /** Call before `folder` is made. */
+  /** Call before making `folder`, so that uninstall can remove it and the parents made for it. */
   noteNewFolders(folder: string): void {
     for (const missing of ancestors(folder).filter((ancestor) => !existsSync(ancestor))) this.folders.add(missing);
   }

@@ -35,7 +35,7 @@ export function withHooks(
 ): { text: string; origin: Origin } {
   const editor = new SettingsEditor(text?.trim() ? text : '{}\n', {});
   const ours = ourHandlers(editor.value);
-  // Hooks that came with a clone have no known past, so a file that holds nothing else is taken to be ours.
+  // Hooks that came with a clone have no install record, so uninstall deletes their file if it holds nothing else.
   const origin: Origin = ours.length
     ? (known ?? { file: null, blanks: {} })
     : { file: text?.trim() ? undefined : (text ?? null), blanks: {} };
@@ -58,7 +58,7 @@ export function withHooks(
   return { text: editor.result(), origin: { ...origin, blanks: editor.blanks } };
 }
 
-/** Nothing when the file should go. */
+/** The text without our entries, or undefined when the file should be deleted. */
 export function withoutHooks(text: string, { file, blanks }: Origin): string | undefined {
   const editor = new SettingsEditor(text, blanks);
   if (isOurHandler(editor.value.statusLine)) editor.remove(['statusLine']);

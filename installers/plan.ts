@@ -5,11 +5,11 @@ import { linkTarget } from '../lib/files/replace.ts';
 import { isOurHandler, mentionsHooks } from './handler.ts';
 import type { Manifest } from './manifest.ts';
 import { type Origin, withHooks, withoutHooks } from './merge.ts';
-import { resolved } from './resolved.ts';
 import { checkSettings, handlerPath, handlersIn, readText, settingsValue } from './settings.ts';
 import type { Target } from './target.ts';
+import { resolved } from './target.ts';
 
-/** A side that is missing stands for no file. */
+/** Without `before` the file is created, and without `after` it is deleted. */
 export interface Change {
   path: string;
   before?: string;
@@ -22,7 +22,7 @@ export interface Plan {
   origin?: Origin;
 }
 
-/** Git may have changed the line ends of a committed file. */
+/** Ignores line ends, which git may have changed in a committed file. */
 export const textHash = (text: string): string => shortHash(text.replaceAll('\r\n', '\n'));
 
 /** A cloned repository must not be able to point a project install at the user's own files. */
@@ -31,24 +31,24 @@ function refuseEscape({ project }: Target, { changes }: Plan): void {
   if (escaping) throw new Refusal(`${escaping.path} leads out of the project through a link`);
 }
 
-const foreignPositions = (text?: string): string =>
+const userHookPositions = (text?: string): string =>
   handlersIn(settingsValue(text))
     .filter(({ handler }) => !isOurHandler(handler))
     .map(handlerPath)
     .join();
 
-function planFor(target: Target, manifest: Manifest, settings: Change, keepFiles: boolean): Plan {
+function planFor(target: Target, manifest: Manifest, settings: Change, isInstall: boolean): Plan {
   const plan: Plan = { changes: settings.before === settings.after ? [] : [settings], notes: [] };
   const { afterMove } = target.installer;
-  if (afterMove && plan.changes.length && foreignPositions(settings.before) !== foreignPositions(settings.after))
+  if (afterMove && plan.changes.length && userHookPositions(settings.before) !== userHookPositions(settings.after))
     plan.notes.push(afterMove);
   for (const [path, text] of Object.entries(target.files())) {
     const before = readText(path);
     const isCurrent = before !== undefined && textHash(before) === textHash(text);
     if (before !== undefined && !isCurrent && textHash(before) !== manifest.hashes[path])
       plan.notes.push(`${path} is not as carryover wrote it, and was left alone.`);
-    else if (keepFiles ? !isCurrent : before !== undefined)
-      plan.changes.push({ path, before, after: keepFiles ? text : undefined });
+    else if (isInstall ? !isCurrent : before !== undefined)
+      plan.changes.push({ path, before, after: isInstall ? text : undefined });
   }
   refuseEscape(target, plan);
   return plan;
@@ -72,7 +72,7 @@ export function planUninstall(target: Target, manifest: Manifest): Plan {
   const before = readText(path);
   if (!mentionsHooks(before)) return planFor(target, manifest, { path }, false);
   checkSettings(path, before);
-  // With no record of its past, a file that holds nothing else goes, unless that would break a link.
+  // With no install record, a file that holds nothing else is deleted, unless that would break a link.
   const origin = manifest.settings[path] ?? { file: linkTarget(path) === path ? null : undefined, blanks: {} };
   return planFor(target, manifest, { path, before, after: withoutHooks(before, origin) }, false);
 }

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { errorMessage } from '../lib/base/errors.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, type Replacement, replaceFiles } from '../lib/files/replace.ts';
+import { dropped, PROJECT_DROPS } from '../lib/home/drop-box.ts';
 import { homeFolder, recordsFolder, runtimeFolder } from '../lib/home/folders.ts';
 import { commandLauncher, hookLauncher } from './launcher.ts';
 import { type Manifest, manifestFile, removeIfEmpty } from './manifest.ts';
@@ -47,7 +48,7 @@ export function runtimeChanges(): Replacement[] {
 export const hasRuntime = (): boolean => fs.existsSync(inRuntime('carryover.cjs'));
 
 export function installRuntime(manifest: Manifest): void {
-  // The hooks make the state folder later.
+  // The hooks make the records folder later, and uninstall must know that it is ours.
   for (const folder of [runtimeFolder(), recordsFolder()]) manifest.noteNewFolders(folder);
   manifest.node = process.execPath;
   const changes = runtimeChanges();
@@ -84,4 +85,17 @@ export function removeRuntime(manifest: Manifest): void {
   fs.removeSync(manifestFile());
   for (const folder of [...BUNDLE_FOLDERS.map(inRuntime), runtimeFolder()]) removeIfEmpty(folder);
   manifest.removeEmptyFolders();
+}
+
+const holdsFiles = (folder: string): boolean =>
+  entriesOf(folder).some((entry) => !entry.isDirectory() || holdsFiles(join(folder, entry.name)));
+
+/** Removes what the hooks have recorded. Notes kept outside their project stay, and their folders are returned. */
+export function removeRecords(): string[] {
+  const kept = dropped(PROJECT_DROPS).filter(holdsFiles);
+  for (const box of dropped('.')) {
+    for (const { name } of entriesOf(box)) if (!kept.includes(join(box, name))) fs.removeSync(join(box, name));
+    removeIfEmpty(box);
+  }
+  return kept;
 }

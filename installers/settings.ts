@@ -40,7 +40,7 @@ export function handlersIn(settings: JsonObject): PlacedHandler[] {
   );
 }
 
-/** Nothing for a missing file. Bytes that would not survive a rewrite are refused. */
+/** Undefined for a missing file. Text that is not UTF-8 is refused, since rewriting it would change its bytes. */
 export function readText(file: string): string | undefined {
   if (!existsSync(linkTarget(file))) return undefined;
   try {
@@ -65,13 +65,14 @@ function syntaxFault(text: string, { error, offset }: ParseError): [number, stri
   return [offset, `not valid JSON (${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()})`];
 }
 
-/** We would edit the first of two equal keys, and the harness would read the last. */
+/** A key that appears twice: we would edit the first, and the harness would read the last. */
 function repeatedKey(node: Node, matters: (key: string) => boolean): Node | undefined {
-  const seen = new Set<string>();
+  const seen = new Set<string | undefined>();
   for (const child of node.children ?? []) {
     const key: string | undefined = child.type === 'property' ? child.children?.[0]?.value : undefined;
     if (key !== undefined && !matters(key)) continue;
-    if (key !== undefined && seen.size === seen.add(key).size) return child.children?.[0];
+    if (key !== undefined && seen.has(key)) return child.children?.[0];
+    seen.add(key);
     const repeated = repeatedKey(child, () => true);
     if (repeated) return repeated;
   }
@@ -85,7 +86,7 @@ function shapeFaults({ hooks = {} }: JsonObject): Fault[] {
     .map((event) => ({ path: ['hooks', event], cause: `"${event}" must be a list of hook groups` }));
 }
 
-/** For a harness that ignores a file which starts with one. */
+/** For a harness that ignores a settings file which starts with a byte order mark. */
 export const bomFaults = (text: string): Fault[] =>
   text.startsWith(BOM) ? [{ path: [], cause: 'a byte order mark. Save the file as plain UTF-8' }] : [];
 

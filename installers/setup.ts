@@ -8,11 +8,9 @@ import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
 import { Manifest, removeIfEmpty } from './manifest.ts';
 import { type Change, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
-import { removeRecords } from './records.ts';
-import { resolved } from './resolved.ts';
-import { hasRuntime, installRuntime, linkCommand, removeRuntime, runtimeChanges } from './runtime.ts';
+import { hasRuntime, installRuntime, linkCommand, removeRecords, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
-import { Target } from './target.ts';
+import { resolved, Target } from './target.ts';
 
 export interface TargetResult extends Pick<Plan, 'changes' | 'notes'> {
   target: Target;
@@ -72,7 +70,7 @@ export function install(
     return { results, runtimeChanged, notes: [] };
   }
   const isFirst = !hasRuntime();
-  // First, so that no hook is ever set without its program.
+  // The runtime comes first, so that no settings file ever names a hook that does not exist.
   installRuntime(manifest);
   const results = targets.map((target) => attempt(target, () => installTarget(target, manifest, statusLine)));
   if (isFirst && results.every(({ refused }) => refused)) {

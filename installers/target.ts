@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import type { JsonObject } from '../lib/base/json.ts';
+import { linkTarget } from '../lib/files/replace.ts';
 import { worktreeAround } from '../lib/git/worktree.ts';
 import type { Harness, Moment } from '../lib/harness/harness.ts';
 import { harnessNamed } from '../lib/harness/index.ts';
@@ -9,7 +10,7 @@ import skill from '../skill/SKILL.md';
 import { globalCommand, projectCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 
-/** One harness's share of an install: the user's own, or that of `project`. */
+/** Where one harness gets its hooks and files: in the user's own settings, or in those of `project`. */
 export class Target {
   readonly harness: Harness;
   readonly folder: string;
@@ -62,4 +63,10 @@ export class Target {
 export function projectTop(cwd: string): string {
   const folder = realpathSync.native(cwd);
   return worktreeAround(folder)?.top ?? folder;
+}
+
+/** The real path, with every link followed, though its last parts may not exist yet. */
+export function resolved(path: string): string {
+  const target = linkTarget(path);
+  return existsSync(target) ? realpathSync.native(target) : join(resolved(dirname(target)), basename(target));
 }

@@ -16,7 +16,7 @@ if (process.platform !== 'linux' || process.arch !== 'x64') {
 
 const isInstalled = ([name, version]) =>
   existsSync(join(clis, 'node_modules', name)) && manifestOf(join(clis, 'node_modules', name)).version === version;
-// Without their install scripts, one of which writes to the home folder.
+// Install scripts are skipped, since Grok's writes to the home folder.
 if (!Object.entries(manifestOf(clis).dependencies).every(isInstalled))
   execaSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
 
@@ -28,7 +28,7 @@ if (!existsSync(grok)) {
 
 const [uid, gid] = [process.getuid(), process.getgid()];
 const loopbackUp = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-// Others are root only to bring loopback up: Codex keeps a folder in /tmp for each user id, and checks its owner.
+// An ordinary user becomes root only to bring loopback up, and then drops back: Codex keeps a folder in /tmp for each user id, and checks its owner.
 const isolation =
   uid === 0 ? ['-n', ...loopbackUp] : ['-rn', ...loopbackUp, 'unshare', `--map-user=${uid}`, `--map-group=${gid}`];
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project', 'harness'];

@@ -1,9 +1,8 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Change } from '../../installers/plan.ts';
-import { resolved } from '../../installers/resolved.ts';
 import type { SetupResult, TargetResult } from '../../installers/setup.ts';
-import { projectTop, Target } from '../../installers/target.ts';
+import { projectTop, resolved, Target } from '../../installers/target.ts';
 import { Refusal } from '../../lib/base/errors.ts';
 import { homeFolder, runtimeFolder } from '../../lib/home/folders.ts';
 import type { Arguments, Flag, Outcome } from './command.ts';

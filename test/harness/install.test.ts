@@ -24,7 +24,7 @@ const doctorOn = (name: AgentName, box: Box, options = {}) =>
   box.json('doctor', options).harnesses.find(({ harness }: { harness: string }) => harness === name);
 
 describe.each(AGENTS)('%s', (name) => {
-  test('fault 10: in a home with a space, a quote and a dollar, it lists the skill and gets the digest', async () => {
+  test('in a home with a space, a quote and a dollar, it lists the skill and gets the digest', async () => {
     const box = installed(EVERY_HARNESS, { homeName: "a b's $x" });
     const { text, hookFailures } = await oneTurn(name, box);
     expect(hookFailures).toEqual([]);
@@ -66,7 +66,7 @@ test("Grok's first request has the rule that stands in for a start hook", async 
   expect(requests.find(({ kind }) => kind === 'turn')?.text).toContain('carryover restore');
 });
 
-test('fault 5: doctor agrees with Codex before approval, after it, and after a hook has moved', async () => {
+test('doctor agrees with Codex before approval, after it, and after a hook has moved', async () => {
   const box = installed(['--codex']);
   const verdicts = async () => [
     (await oneTurn('codex', box, { trust: false })).text.includes(GOAL),

@@ -4,7 +4,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { type Box, fire, GOAL, inHome, RUNTIME, readSettings, SETTINGS, startTask } from './support.ts';
 
 function installed(): Box {
-  const box = sandbox();
+  const box = sandbox({ git: false });
   box.ok('install', '--claude');
   startTask(box);
   return box;
@@ -17,10 +17,13 @@ function editSettings(box: Box, edit: (settings: Record<string, Record<string, u
 }
 
 test('with nothing installed it gives the command to run', () => {
-  expect(sandbox().run('doctor')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('carryover install') });
+  expect(sandbox({ git: false }).run('doctor')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('carryover install'),
+  });
 });
 
-test('fault 5: a hook is "never seen firing" until it fires, and then what it sent is shown', () => {
+test('a hook is "never seen firing" until it fires, and then what it sent is shown', () => {
   const box = installed();
   expect(box.ok('doctor')).toMatch(/unproven for Claude Code.*never seen firing/s);
   fire(box);
@@ -66,7 +69,7 @@ test.each([
   ['[features]\nhooks = false\n', 'All hooks are off'],
   ['key = "FAKE"\n= broken', 'config.toml:2: not valid TOML'],
 ])('Codex with a config.toml of %j is blocked', (config, symptom) => {
-  const box = sandbox();
+  const box = sandbox({ git: false });
   box.write(inHome(box, '.codex/config.toml'), config);
   expect(box.ok('install')).toContain(symptom);
   expect(box.json('doctor').harnesses[1]).toMatchObject({ installed: true, trusted: false });

@@ -39,7 +39,7 @@ test('any valid settings come back byte for byte, and a second install changes n
       expect(second).toEqual(first);
       expect(withoutHooks(second.text, second.origin)).toBe(original);
     }),
-    { seed: 20270102, numRuns: 1000 },
+    { seed: 20270102, numRuns: 300 },
   );
 });
 

@@ -18,7 +18,7 @@ import {
 } from './support.ts';
 
 function withTask(options = {}): Box {
-  const box = sandbox(options);
+  const box = sandbox({ git: false, ...options });
   startTask(box);
   return box;
 }
@@ -35,12 +35,12 @@ function copyOfDist(box: Box, path: string): string {
 function pathWithoutNode(box: Box): string {
   const folder = join(box.base, 'tools');
   fs.ensureDirSync(folder);
-  for (const name of fs.readdirSync('/usr/bin').filter((tool) => !tool.startsWith('node')))
+  for (const name of fs.readdirSync('/usr/bin').filter((tool) => /^(?!node)[a-z]{2,8}$/.test(tool)))
     fs.symlinkSync(join('/usr/bin', name), join(folder, name));
   return folder;
 }
 
-test('fault 5: an upgrade renews the runtime and the skill, and changes no command', () => {
+test('an upgrade renews the runtime and the skill, and changes no command', () => {
   const box = withTask();
   const old = copyOfDist(box, 'old');
   const bundle = join(old, 'cli/main.cjs');
@@ -57,13 +57,13 @@ test('fault 5: an upgrade renews the runtime and the skill, and changes no comma
   expect(box.read(inHome(box, '.codex/skills/carryover/SKILL.md'))).toContain('name: carryover');
 });
 
-test('fault 6: the hook works on a PATH without node', () => {
+test('the hook works on a PATH without node', () => {
   const box = withTask();
   box.ok('install', '--claude');
   expect(fire(box, undefined, { env: { PATH: pathWithoutNode(box) } }).stdout).toContain(GOAL);
 });
 
-test('fault 7: when the recorded Node is deleted the one on PATH serves, and doctor says so', () => {
+test('when the recorded Node is deleted the one on PATH serves, and doctor says so', () => {
   const box = withTask();
   const node = join(box.base, 'Cellar/node/24.9.0/bin/node');
   fs.copySync(process.execPath, node);
@@ -76,7 +76,7 @@ test('fault 7: when the recorded Node is deleted the one on PATH serves, and doc
   expect(box.run('doctor', { env }).stdout).toContain('finds no Node');
 });
 
-test('fault 8: hooks and command outlive the npx cache, and can install again', () => {
+test('hooks and command outlive the npx cache, and can install again', () => {
   const box = withTask();
   installFrom(box, copyOfDist(box, '_npx/abc/node_modules/carryover/dist'));
   fs.removeSync(join(box.base, '_npx'));
@@ -85,7 +85,7 @@ test('fault 8: hooks and command outlive the npx cache, and can install again', 
   expect(fire(box).stdout).toContain(GOAL);
 });
 
-test('fault 9: no command runs a package manager, and ten hooks at once all deliver', async () => {
+test('no command runs a package manager, and ten hooks at once all deliver', async () => {
   const box = withTask();
   box.ok('install', ...EVERY_HARNESS);
   for (const file of Object.values(SETTINGS)) expect(box.read(inHome(box, file))).not.toMatch(/\bnp[mx]\b/);
@@ -94,7 +94,7 @@ test('fault 9: no command runs a package manager, and ten hooks at once all deli
     expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(GOAL) });
 });
 
-test.each(['/bin/sh', '/bin/bash'])('fault 10: a home with a space, a quote and a dollar works under %s', (shell) => {
+test.each(['/bin/sh', '/bin/bash'])('a home with a space, a quote and a dollar works under %s', (shell) => {
   const box = withTask({ homeName: "a b's $x" });
   box.ok('install', '--claude');
   expect(fire(box, undefined, { shell }).stdout).toContain(GOAL);
@@ -117,20 +117,20 @@ describe.each(["A B's", "a b's $x `y"])('the Windows commands for the user %s', 
       env: { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', ...env },
     });
 
-  test('fault 10: run under bash', () => {
+  test('run under bash', () => {
     const box = installAsOnWindows();
     expect(startHandler(box).command).toMatch(/^node /);
     expect(fire(box, undefined, { shell: '/bin/bash' }).stdout).toContain(GOAL);
   });
 
-  test.skipIf(!pwsh)('fault 11: start with a bare word and run under PowerShell', () => {
+  test.skipIf(!pwsh)('start with a bare word and run under PowerShell', () => {
     const box = installAsOnWindows();
     const { command } = startHandler(box, inHome(box, SETTINGS.codex));
     expect(command).toMatch(/^node /);
     expect(underPowerShell(box, command).stdout).toContain(GOAL);
   });
 
-  test.skipIf(!pwsh)('fault 11: in a project, work under PowerShell and are silent without carryover', () => {
+  test.skipIf(!pwsh)('in a project, work under PowerShell and are silent without carryover', () => {
     const box = installAsOnWindows('--project');
     const { commandWindows } = startHandler(box, SETTINGS.codex);
     expect(underPowerShell(box, commandWindows).stdout).toContain(GOAL);

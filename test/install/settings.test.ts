@@ -19,8 +19,8 @@ import {
 const SKILL = '.claude/skills/carryover/SKILL.md';
 
 describe('a global install', () => {
-  test("fault 1: another tool's hook survives two installs and an uninstall", () => {
-    const box = sandbox();
+  test("another tool's hook survives two installs and an uninstall", () => {
+    const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS.claude);
     const mine = { matcher: 'compact', ...group('echo mine') };
     box.write(file, JSON.stringify({ model: 'x', hooks: { SessionStart: [mine] } }));
@@ -51,7 +51,7 @@ describe('a global install', () => {
     ['codex', '\ufeff{}', ':1: a byte order mark'],
     ['codex', '{\n"$schema":"x"}', ':2: "$schema"'],
     ['codex', '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"x",\n"timeout":1.5}]}]}}', ':2: "timeout"'],
-  ] as const)('fault 2: %s settings of %j are refused untouched, and the others install', (name, content, cause) => {
+  ] as const)('%s settings of %j are refused untouched, and the others install', (name, content, cause) => {
     const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS[name]);
     box.write(file, content);
@@ -62,8 +62,8 @@ describe('a global install', () => {
     expect(box.exists(inHome(box, SETTINGS.grok))).toBe(true);
   });
 
-  test('fault 2: a byte order mark that the harness accepts loses nothing', () => {
-    const box = sandbox();
+  test('a byte order mark that the harness accepts loses nothing', () => {
+    const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS.claude);
     box.write(file, '\ufeff{"model":"x"}');
     box.ok('install');
@@ -72,8 +72,8 @@ describe('a global install', () => {
     expect(box.read(file)).toBe('\ufeff{"model":"x"}');
   });
 
-  test.each(['{}\n', undefined])('fault 3: a link to dotfiles holding %j is kept, with its mode', (content) => {
-    const box = sandbox();
+  test.each(['{}\n', undefined])('a link to dotfiles holding %j is kept, with its mode', (content) => {
+    const box = sandbox({ git: false });
     const [link, real] = [inHome(box, SETTINGS.claude), inHome(box, 'dot/settings.json')];
     for (const folder of ['.claude', 'dot']) fs.ensureDirSync(inHome(box, folder));
     if (content) fs.writeFileSync(real, content, { mode: 0o600 });
@@ -90,8 +90,8 @@ describe('a global install', () => {
     ['read-only', (file: string) => fs.writeFileSync(file, '{}', { mode: 0o444 })],
     ['loop of links', (file: string) => fs.symlinkSync('settings.json', file)],
     ['not a regular file', (file: string) => execaSync('mkfifo', [file])],
-  ])('fault 3: "%s" is said plainly, and nothing is left half installed', (cause, make) => {
-    const box = sandbox();
+  ])('"%s" is said plainly, and nothing is left half installed', (cause, make) => {
+    const box = sandbox({ git: false });
     fs.ensureDirSync(inHome(box, '.claude'));
     make(inHome(box, SETTINGS.claude));
     const { exitCode, stdout } = box.run('install');
@@ -100,8 +100,8 @@ describe('a global install', () => {
     expect(fs.readdirSync(box.home, { recursive: true })).toEqual(['.claude', SETTINGS.claude]);
   });
 
-  test('fault 4: no Codex hook moves at a reinstall, and uninstall warns when one must', () => {
-    const box = sandbox();
+  test('no Codex hook moves at a reinstall, and uninstall warns when one must', () => {
+    const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS.codex);
     box.write(file, JSON.stringify({ hooks: { Stop: [group('first')] } }));
     expect(box.ok('install')).toMatch(/not trusted yet.*\/hooks/);
@@ -123,7 +123,7 @@ describe('a global install', () => {
   });
 
   test('variables move the harnesses and the runtime', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GROK_HOME', 'XDG_DATA_HOME'];
     const env = Object.fromEntries(names.map((name) => [name, inHome(box, name)]));
     box.ok('install', ...EVERY_HARNESS, { env });
@@ -134,7 +134,7 @@ describe('a global install', () => {
   });
 
   test('a status line is added only on request, and never over that of the user', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS.claude);
     box.ok('install', '--claude');
     expect(readSettings(box, file).statusLine).toBeUndefined();
@@ -151,7 +151,7 @@ describe('a global install', () => {
   });
 
   test("a dry run shows no credential from the user's settings", () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     box.write(inHome(box, SETTINGS.claude), '{"env":{"DB":"postgres://u:FAKEPW@db.invalid/x"}}');
     expect(box.ok('install', '--dry-run') + box.ok('install', '--dry-run', '--json')).not.toContain('FAKEPW');
     box.ok('install');
@@ -161,7 +161,7 @@ describe('a global install', () => {
 
 describe('uninstall', () => {
   test('the last harness takes everything with it but the notes and the config', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     box.write(inHome(box, '.config/carryover/config.json'), '{}');
     const before = tree(box.home);
     box.ok('install', ...EVERY_HARNESS);
@@ -183,7 +183,7 @@ describe('uninstall', () => {
   });
 
   test("the user's own command, skill edits and files in the runtime folder are left alone", () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const theirs = ['.local/bin/carryover', `${RUNTIME}/hooks/main.ts`, SKILL].map((path) => inHome(box, path));
     for (const path of theirs) box.write(path, 'mine');
     const before = tree(box.home);
@@ -193,7 +193,7 @@ describe('uninstall', () => {
   });
 
   test('settings that broke since the install are refused, and their hooks keep the runtime', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const file = inHome(box, SETTINGS.claude);
     box.ok('install', '--claude');
     box.write(file, `// note\n${box.read(file)}`);

@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import type { sandbox } from '../../support/sandbox.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import type { HookReport, ModelRequest, Session, Setting } from './driver.ts';
+import type { HookReport, LaunchContext, ModelRequest, Session } from './driver.ts';
 import { grok } from './grok.ts';
 import { startMock } from './mock.ts';
 import { Program } from './program.ts';
@@ -43,14 +43,14 @@ export async function startAgent(
   });
   const report: HookReport = { hookRuns: 0, hookFailures: [], userMessages: [] };
   const programs: Program[] = [];
-  const setting: Setting = {
+  const context: LaunchContext = {
     cwd: box.path(cwd),
     env: { ...box.env, ...env },
     url: mock.url,
     report,
     trust,
     launch(file, args, more) {
-      const program = new Program(file, args, { cwd: setting.cwd, env: { ...more, ...setting.env } });
+      const program = new Program(file, args, { cwd: context.cwd, env: { ...more, ...context.env } });
       programs.push(program);
       return program;
     },
@@ -60,7 +60,7 @@ export async function startAgent(
   let wasKilled = false;
 
   async function open(resumedId?: string): Promise<void> {
-    const opened = opening.then(() => driver.open(setting, resumedId));
+    const opened = opening.then(() => driver.open(context, resumedId));
     opening = opened.catch(() => {});
     session = await opened;
   }

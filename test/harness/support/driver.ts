@@ -39,7 +39,7 @@ export interface HookReport {
   userMessages: string[];
 }
 
-export interface Setting {
+export interface LaunchContext {
   cwd: string;
   env: Record<string, string>;
   /** The mock model's address. */
@@ -75,7 +75,7 @@ export interface Driver {
     /** These end when the subagent has. */
     subagent(prompt: string): Call[];
   };
-  open(setting: Setting, resumedId?: string): Promise<Session>;
+  open(context: LaunchContext, resumedId?: string): Promise<Session>;
 }
 
 export const PLATFORM = `${process.platform}-${process.arch}`;

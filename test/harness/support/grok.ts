@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { cliFile, type Driver, type HookReport, type Message, PLATFORM, type Setting, textOf } from './driver.ts';
+import { cliFile, type Driver, type HookReport, type LaunchContext, type Message, PLATFORM, textOf } from './driver.ts';
 
 function noteHook(report: HookReport, update: Message): void {
   if (update?.sessionUpdate === 'hook_annotation') report.userMessages.push(update.message);
@@ -17,7 +17,7 @@ function appendOnce(file: string, heading: string, lines: string[]): void {
 }
 
 /** Gives the name of the mock model. Each agent has its own, since two may share the file. */
-function configure({ env, url, cwd, trust }: Setting): string {
+function configure({ env, url, cwd, trust }: LaunchContext): string {
   const home = env.GROK_HOME ?? join(env.HOME as string, '.grok');
   const model = `mock-${new URL(url).port}`;
   const fields = ['model = "mock"', `base_url = "${url}/v1"`, 'api_key = "dummy-key"', 'context_window = 200000'];
@@ -65,9 +65,9 @@ export const grok: Driver = {
     },
   },
 
-  async open(setting, resumedId) {
-    const { launch, url, cwd, report } = setting;
-    const model = configure(setting);
+  async open(context, resumedId) {
+    const { launch, url, cwd, report } = context;
+    const model = configure(context);
     const args = ['agent', '--always-approve', '--no-leader', '-m', model, 'stdio'];
     const program = launch(cliFile(`@xai-official/grok-${PLATFORM}/bin/grok`), args, {
       SHELL: '/bin/bash',

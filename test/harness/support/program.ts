@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { networkInterfaces } from 'node:os';
 import { createInterface } from 'node:readline';
-import type { Message, Setting } from './driver.ts';
+import type { LaunchContext, Message } from './driver.ts';
 
 const PATIENCE_MS = 90_000;
 
@@ -19,7 +19,7 @@ export class Program extends EventEmitter {
   private stderr = '';
   private lastId = 0;
 
-  constructor(file: string, args: string[], { cwd, env }: Pick<Setting, 'cwd' | 'env'>) {
+  constructor(file: string, args: string[], { cwd, env }: Pick<LaunchContext, 'cwd' | 'env'>) {
     super();
     requireIsolation();
     this.child = spawn(file, args, { cwd, env });
