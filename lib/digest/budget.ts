@@ -188,3 +188,14 @@ export function fitParts(parts: Part[], budget: number, namedFile?: string): str
     ...(stubs.length ? [LEFT_OUT + stubs.join(SEPARATOR)] : []),
   ];
 }
+
+/** About how many characters the essential lines of these parts need, with their headings. */
+export function essentialSize(parts: Part[]): number {
+  let size = 0;
+  for (const { title, lines, essential } of parts) {
+    const needed = lines.slice(0, essential);
+    if (needed.length) size += title.length + cite(needed[0]?.source).length + ':\n'.length;
+    for (const { text, gist = text.length } of needed) size += Math.min(gist, WHOLE) + '- \n'.length;
+  }
+  return size;
+}
