@@ -7,7 +7,7 @@ export interface Listing {
 }
 
 export const COMMANDS: Record<string, Listing> = {
-  // SessionContext up
+  // Setting up
   install: {
     summary: 'Add the hooks and the skill to your coding agents',
     load: () => import('./commands/install.ts'),

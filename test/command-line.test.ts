@@ -1,6 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../cli/command-table.ts';
+import { parseArguments } from '../cli/support/parse.ts';
 import { REPOSITORY, sandbox } from './support/sandbox.ts';
 
 test('every command has help with an example and --json, and is in the manual', () => {
@@ -11,6 +12,37 @@ test('every command has help with an example and --json, and is in the manual', 
     expect(manual).toMatch(new RegExp(`\`${name}\\b`));
   }
 });
+
+const parse = (argv) =>
+  parseArguments(argv, {
+    words: 'WORDS',
+    flags: { slot: { value: 'NAME' }, todo: { value: 'TEXT', repeats: true }, force: {} },
+  });
+
+test.each([
+  [['--slot', '007', '1e3'], ['1e3'], { slot: ['007'] }],
+  [['--todo', '- item', '--todo', '-Wall', '--todo=--x=1'], [], { todo: ['- item', '-Wall', '--x=1'] }],
+  [['--todo', '--force is unsafe', '--todo=a\nb=c'], [], { todo: ['--force is unsafe', 'a\nb=c'] }],
+  [['--force', 'false', '-5', '- item'], ['false', '-5', '- item'], { force: [] }],
+  [['a', '--', '--force', '--other', '--'], ['a', '--force', '--other', '--'], {}],
+  [['-h'], [], { help: [] }],
+])('the command line %j is read as it was typed', (argv, words, values) =>
+  expect({ ...parse(argv) }).toEqual({ words, values }),
+);
+
+test.each([
+  [['--constructor', 'x'], 'unknown flag --constructor'],
+  [['--__proto__.a=1'], 'unknown flag --__proto__.a'],
+  [['--no-force'], 'unknown flag --no-force'],
+  [['-f'], 'unknown flag -f'],
+  [['--force=no'], '--force takes no value'],
+  [['--slot'], '--slot needs a value'],
+  [['--slot='], '--slot needs a value'],
+  [['--slot', ' '], '--slot needs a value'],
+  [['--slot', '--force'], '--slot needs a value'],
+  [['--slot', '--forse'], '--slot needs a value'],
+  [['--slot', 'a', '--slot', 'b'], '--slot was given more than once'],
+])('the command line %j is refused', (argv, message) => expect(() => parse(argv)).toThrow(message));
 
 test.each([
   [['sav'], 'Did you mean save?'],

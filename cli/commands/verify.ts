@@ -11,19 +11,19 @@ export const command: Command = {
   run(args) {
     const { task } = currentTask(args);
     const own = ownCommand();
-    const findings = verifyTask(task).map((finding) => ({
-      ...finding,
-      fix: finding.fix.replace(/\bcarryover (\w+)/, (_, name) => `${own} ${name}`),
+    const defects = verifyTask(task).map((defect) => ({
+      ...defect,
+      fix: defect.fix.replace(/\bcarryover (\w+)/, (_, name) => `${own} ${name}`),
     }));
-    const errors = findings.filter(({ severity }) => severity === 'error').length;
-    const warnings = findings.length - errors;
-    const lines = findings.map(
+    const errors = defects.filter(({ severity }) => severity === 'error').length;
+    const warnings = defects.length - errors;
+    const lines = defects.map(
       ({ file, line, severity, message, fix }) => `${shownPath(task, file)}:${line}: ${severity}: ${message}\n  ${fix}`,
     );
-    const total = findings.length ? `${count(errors, 'error')}, ${count(warnings, 'warning')}` : 'no findings';
+    const total = defects.length ? `${count(errors, 'error')}, ${count(warnings, 'warning')}` : 'no findings';
     return {
       text: [...lines, `${task.id}: ${total}`].join('\n'),
-      json: { task: task.name, id: task.id, errors, warnings, findings },
+      json: { task: task.name, id: task.id, errors, warnings, findings: defects },
       exitCode: errors ? 1 : 0,
     };
   },

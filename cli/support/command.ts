@@ -1,7 +1,7 @@
 import { Misuse } from '../../lib/base/errors.ts';
 
 export interface Flag {
-  /** What stands for its value in the help. A flag without one is a switch. */
+  /** The placeholder for its value in the help, such as NAME. A flag without one is a switch. */
   value?: string;
   help: string;
   repeats?: boolean;
@@ -11,7 +11,7 @@ export interface Flag {
 export interface Outcome {
   text: string;
   json: unknown;
-  /** 1 for a finding or a failure. */
+  /** 1 when a check found something wrong, or the command failed. */
   exitCode?: 0 | 1;
 }
 

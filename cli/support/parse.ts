@@ -1,32 +1,23 @@
 import minimist from 'minimist';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
-import { credentialKind, redact } from '../../lib/secrets/redact.ts';
+import { credentialKind } from '../../lib/secrets/redact.ts';
 import { Arguments, type Command, type Flag } from './command.ts';
 import { didYouMean } from './suggest.ts';
 
 export const COMMON_FLAGS: Record<string, Flag> = { json: { help: 'print JSON' }, help: { help: 'show this help' } };
 
-/** Rejects unknown flags, and binds each value to its flag so that minimist cannot take `- item` for one. */
-function normalise(argv: string[], flags: Record<string, Flag>): string[] {
-  const options: string[] = [];
-  const words: string[] = [];
-  const queue = [...argv];
-  for (let word = queue.shift(); word !== undefined; word = queue.shift()) {
-    const [, name, inline] = /^--?([a-z_][\w.-]*)(?:=(.*))?$/is.exec(word === '-h' ? '--help' : word) ?? [];
-    if (word === '--') words.push(...queue.splice(0));
-    else if (!name) words.push(word);
-    else if (!Object.hasOwn(flags, name))
-      throw new Misuse(
-        `unknown flag ${redact(word.split('=')[0] as string)}${didYouMean(name, Object.keys(flags), '--')}`,
-      );
-    else if (flags[name]?.value) {
-      const value = inline ?? (/^--[a-z][\w-]*(?:=|$)/.test(queue[0] ?? '') ? undefined : queue.shift());
-      if (!value?.trim()) throw new Misuse(`--${name} needs a value`);
-      options.push(`--${name}=${value}`);
-    } else if (inline === undefined) options.push(`--${name}`);
-    else throw new Misuse(`--${name} takes no value`);
-  }
-  return [...options, '--', ...words];
+// minimist takes every word with a leading dash for a flag, "- item" too, and throws on `--constructor`. So all but the
+// command's own flags reach it behind this character, which no real argument can hold.
+const TEXT_MARK = '\0';
+const unmarked = (word: string): string => word.replace(TEXT_MARK, '');
+/** Blank, or a mistyped flag that follows where the value should be. */
+const isMissing = (value: string): boolean => /^\0?\s*$|^\0--[a-z][\w-]*(?:=|$)/.test(value);
+
+function refuseFlag(word: string, known: string[]): true {
+  const [, flag, name = ''] = /^(--?([a-z_][\w.-]*))(?:=|$)/i.exec(word) ?? [];
+  if (!flag) return true;
+  if (known.includes(flag.slice(2))) throw new Misuse(`${flag} takes no value`);
+  throw new Misuse(`unknown flag ${flag}${didYouMean(name, known, '--')}`);
 }
 
 function refuseCredentials(args: Arguments): void {
@@ -46,20 +37,30 @@ function refuseCredentials(args: Arguments): void {
 export function parseArguments(argv: string[], command: Command): Arguments {
   const flags = { ...command.flags, ...COMMON_FLAGS };
   const names = Object.keys(flags);
-  const parsed = minimist(normalise(argv, flags), {
-    string: ['_', ...names.filter((name) => flags[name]?.value)],
-    boolean: names.filter((name) => !flags[name]?.value),
-  });
+  const withValue = names.filter((name) => flags[name]?.value);
+  const isOwnFlag = (word: string): boolean =>
+    names.some((name) => word === `--${name}` || (withValue.includes(name) && word.startsWith(`--${name}=`)));
+  const parsed = minimist(
+    argv.map((word) => (word === '--' || word === '-h' || isOwnFlag(word) ? word : TEXT_MARK + word)),
+    {
+      string: withValue,
+      boolean: names.filter((name) => !withValue.includes(name)),
+      alias: { h: 'help' },
+      unknown: (word) => refuseFlag(unmarked(word), names),
+    },
+  );
   const values: Record<string, string[]> = {};
   for (const [name, { value, repeats, choices }] of Object.entries(flags)) {
-    if (!parsed[name]) continue;
-    const given: string[] = value ? [parsed[name]].flat() : [];
+    if (parsed[name] === undefined || parsed[name] === false) continue;
+    const marked: string[] = value ? [parsed[name]].flat() : [];
+    if (marked.some(isMissing)) throw new Misuse(`--${name} needs a value`);
+    const given = marked.map(unmarked);
     if (given.length > 1 && !repeats) throw new Misuse(`--${name} was given more than once`);
     values[name] = choices ? given.map((choice) => choice.toLowerCase()) : given;
     if (choices && values[name].some((choice) => !choices.includes(choice)))
       throw new Misuse(`--${name} takes one of: ${choices.join(', ')}`);
   }
-  const args = new Arguments(parsed._, values);
+  const args = new Arguments(parsed._.map(unmarked), values);
   if (args.has('help')) return args;
   if (args.words.length && !command.words) throw new Misuse('text goes after a flag, and in quotes if it has spaces');
   if (command.writesText) refuseCredentials(args);

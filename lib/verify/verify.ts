@@ -66,17 +66,17 @@ function ownFiles({ root, folder, owns, mainFile }: Task): Set<string> {
 
 /** Everything that is wrong with a task, errors first. With `maxScanBytes` it is a quick look, for errors in files up to that size. */
 export function verifyTask(task: Task, maxScanBytes = Infinity): Defect[] {
-  const findings = [...task.check(maxScanBytes < Infinity)];
+  const defects = [...task.check(maxScanBytes < Infinity)];
   for (const file of ownFiles(task)) {
     const isLarge = (statsOf(join(task.folder, file))?.size ?? 0) > maxScanBytes;
     const document = isLarge ? task.notes.opened(file) : task.notes.open(file);
     if (!document) continue;
     // First, since a conflict is the likely cause of other errors.
     const line = conflictLine(document);
-    if (line) findings.unshift(error({ file, line }, CONFLICT, CONFLICT_FIX));
-    if (document.end <= maxScanBytes) findings.push(...credentialsIn(document));
+    if (line) defects.unshift(error({ file, line }, CONFLICT, CONFLICT_FIX));
+    if (document.end <= maxScanBytes) defects.push(...credentialsIn(document));
   }
   for (const [file, cause] of task.notes.unreadable)
-    findings.unshift(error({ file, line: 1 }, cause, 'Make it a readable UTF-8 file inside the project'));
-  return findings.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
+    defects.unshift(error({ file, line: 1 }, cause, 'Make it a readable UTF-8 file inside the project'));
+  return defects.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
 }
