@@ -5,7 +5,7 @@ import { otherWorktrees, worktreeAt } from '../lib/git/worktree.ts';
 import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { ourHandlers } from './merge.ts';
-import { bomFaults, type Fault, handlerPath, handlersIn, type PlacedHandler } from './settings.ts';
+import { bomFaults, type Fault, handlersIn, type PlacedHandler } from './settings.ts';
 import { resolved } from './target.ts';
 import { readToml } from './toml.ts';
 
@@ -22,9 +22,8 @@ function trustHash({ event, matcher, handler }: PlacedHandler): string {
   return `sha256:${createHash('sha256').update(identity).digest('hex')}`;
 }
 
-function handlerFaults(placed: PlacedHandler): Fault[] {
-  const { type, command, timeout } = placed.handler;
-  const path = handlerPath(placed);
+function handlerFaults({ path, handler }: PlacedHandler): Fault[] {
+  const { type, command, timeout } = handler;
   if (!HANDLER_TYPES.includes(type)) return [{ path, cause: 'a hook whose "type" Codex does not know' }];
   if (type === 'command' && typeof command !== 'string') return [{ path, cause: 'a hook without a "command"' }];
   const isWhole = Number.isInteger(timeout ?? 0) && Number(timeout ?? 0) >= 0;
@@ -39,7 +38,8 @@ function mainCheckout(project: string): string {
 
 function approvalObstacles(config: JsonObject, file: string, settings: JsonObject): string[] {
   const states = ourHandlers(settings).map((placed) => {
-    const state = dig(config, 'hooks', 'state', `${file}:${snakeCase(placed.event)}:${placed.group}:${placed.index}`);
+    const [, , group, , index] = placed.path;
+    const state = dig(config, 'hooks', 'state', `${file}:${snakeCase(placed.event)}:${group}:${index}`);
     return { isTrusted: dig(state, 'trusted_hash') === trustHash(placed), isOff: dig(state, 'enabled') === false };
   });
   const untrusted = states.filter(({ isTrusted }) => !isTrusted).length;
@@ -56,6 +56,7 @@ export const codex: Installer = {
   projectFolder: '.codex',
   settingsFile: 'hooks.json',
   windowsShell: 'powershell',
+  releases: { minimum: '0.177.4', npmName: '@openai/codex' },
   afterMove: 'Codex ties its trust to positions, and some of your own hooks moved. Approve them again with /hooks.',
   projectFields: (words) => ({ commandWindows: projectPowerShellCommand(words) }),
 

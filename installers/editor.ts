@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JSONPath, Node } from 'jsonc-parser';
 import type { JsonObject } from '../lib/base/json.ts';
 import { settingsValue } from './settings.ts';
-import { append, interior, nodeAt, remove, replace, setInterior } from './splice.ts';
+import { append, closingSpace, hasCommentsAround, nodeAt, remove, replace } from './splice.ts';
 
-/** The white space that each empty object or array held before we filled it, by path. */
+/** The white space that ended each empty object or array before we filled it, by path. */
 export type Blanks = Record<string, string>;
 
 const blankKey = (path: JSONPath): string => `/${path.join('/')}`;
@@ -28,7 +28,7 @@ export class SettingsEditor {
       this.add(path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1) as string);
       return;
     }
-    if (!container.children?.length) this.blanks[blankKey(path)] = interior(this.text, container);
+    if (!container.children?.length) this.blanks[blankKey(path)] = closingSpace(this.text, container);
     this.text = append(this.text, container, value, key);
     const parsed = this.valueAt(path);
     parsed[key ?? (parsed.length as number)] = structuredClone(value);
@@ -43,14 +43,14 @@ export class SettingsEditor {
   /** Removes a member, and with it each container that was made only to hold it. */
   remove(path: JSONPath): void {
     const parentPath = path.slice(0, -1);
-    const container = this.node(parentPath);
+    const node = this.node(path);
     const blank = this.blanks[blankKey(parentPath)];
-    if (container.children?.length !== 1) this.text = remove(this.text, this.node(path));
-    else if (blank !== undefined || !parentPath.length) this.text = setInterior(this.text, container, blank ?? '');
-    else {
+    const isOnlyMember = this.node(parentPath).children?.length === 1;
+    if (isOnlyMember && blank === undefined && parentPath.length && !hasCommentsAround(this.text, node)) {
       this.remove(parentPath);
       return;
     }
+    this.text = remove(this.text, node, blank);
     const parsed = this.valueAt(parentPath);
     if (Array.isArray(parsed)) parsed.splice(path.at(-1) as number, 1);
     else delete parsed[path.at(-1) as string];

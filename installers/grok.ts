@@ -17,6 +17,7 @@ export const grok: Installer = {
   projectFolder: '.grok',
   settingsFile: 'hooks/carryover.json',
   windowsShell: 'powershell',
+  releases: { minimum: '1.0.41', npmName: '@xai-official/grok', usualPaths: (home) => [join(home, 'bin/grok')] },
   faults: (_settings, text) => bomFaults(text),
   globalFiles: (command) => ({ 'rules/carryover.md': rule(command) }),
 

@@ -37,5 +37,5 @@ export const isOurHandler = (handler: unknown): boolean =>
   );
 
 /** Whether a settings file holds our commands, even one that does not parse. */
-export const mentionsHooks = (text: string | undefined): text is string =>
+export const mentionsHooks = (text: string | undefined): boolean =>
   /\/carryover\\?\/hook(?:\.cjs)?\\?['"]/.test(text ?? '');

@@ -9,6 +9,9 @@ import type { Origin } from './merge.ts';
 
 export const manifestFile = (): string => join(runtimeFolder(), 'installed.json');
 
+export const missingFolders = (folder: string): string[] =>
+  ancestors(folder).filter((ancestor) => !existsSync(ancestor));
+
 /** What installs have done, so that uninstall can undo that and no more. */
 export class Manifest {
   /** Each settings file that got our hooks. */
@@ -19,17 +22,18 @@ export class Manifest {
   node?: string;
   private readonly folders: Set<string>;
 
-  constructor() {
+  /** `made` are folders that this process has just made. */
+  constructor(made: string[] = []) {
     const saved = readObjectIfAny(manifestFile());
     this.settings = isObject(saved?.settings) ? (saved.settings as Record<string, Origin>) : {};
     this.hashes = isObject(saved?.hashes) ? (saved.hashes as Record<string, string>) : {};
     this.node = stringAt(saved, 'node');
-    this.folders = new Set(listAt(saved, 'folders').map(String));
+    this.folders = new Set([...listAt(saved, 'folders').map(String), ...made]);
   }
 
   /** Call before making `folder`, so that uninstall can remove it and the parents made for it. */
   noteNewFolders(folder: string): void {
-    for (const missing of ancestors(folder).filter((ancestor) => !existsSync(ancestor))) this.folders.add(missing);
+    for (const missing of missingFolders(folder)) this.folders.add(missing);
   }
 
   /** Removes the folders that we made, as far as they are empty. */

@@ -2,12 +2,14 @@ import { Refusal } from '../lib/base/errors.ts';
 import { shortHash } from '../lib/base/hash.ts';
 import { pathWithin } from '../lib/files/read.ts';
 import { linkTarget } from '../lib/files/replace.ts';
+import { Compatibility } from './compatibility.ts';
 import { isOurHandler, mentionsHooks } from './handler.ts';
 import type { Manifest } from './manifest.ts';
 import { type Origin, withHooks, withoutHooks } from './merge.ts';
-import { checkSettings, handlerPath, handlersIn, readText, settingsValue } from './settings.ts';
+import { checkSettings, handlersIn, readText, settingsValue } from './settings.ts';
 import type { Target } from './target.ts';
 import { resolved } from './target.ts';
+import { findVersion } from './version.ts';
 
 /** Without `before` the file is created, and without `after` it is deleted. */
 export interface Change {
@@ -20,6 +22,14 @@ export interface Plan {
   changes: Change[];
   notes: string[];
   origin?: Origin;
+  /** Why the hooks were not installed. */
+  refused?: string;
+}
+
+export interface Extras {
+  statusLine: boolean;
+  /** Add permission rules for the commands that keep notes. */
+  allow: boolean;
 }
 
 /** Ignores line ends, which git may have changed in a committed file. */
@@ -34,7 +44,7 @@ function refuseEscape({ project }: Target, { changes }: Plan): void {
 const userHookPositions = (text?: string): string =>
   handlersIn(settingsValue(text))
     .filter(({ handler }) => !isOurHandler(handler))
-    .map(handlerPath)
+    .map(({ path }) => path)
     .join();
 
 function planFor(target: Target, manifest: Manifest, settings: Change, isInstall: boolean): Plan {
@@ -54,25 +64,46 @@ function planFor(target: Target, manifest: Manifest, settings: Change, isInstall
   return plan;
 }
 
-export function planInstall(target: Target, manifest: Manifest, addStatusLine: boolean): Plan {
+export function planInstall(target: Target, manifest: Manifest, extras: Extras): Plan {
   const { installer, settingsFile: path } = target;
+  const compatibility = new Compatibility(target, findVersion(target));
+  if (compatibility.isHarmful) {
+    // Hooks from an earlier install are doing that harm now. A project's are left, since they serve teammates too.
+    const removal = target.project ? { changes: [], notes: [] } : planUninstall(target, manifest);
+    return { ...removal, refused: compatibility.warning() };
+  }
   const before = readText(path);
-  const { statusLine } = checkSettings(path, before, installer.faults);
-  const wantsLine = installer.hasStatusLine && !target.project && (addStatusLine || isOurHandler(statusLine));
-  const wanted = { handlers: target.handlers(), statusLine: wantsLine ? target.statusLine() : undefined };
+  const settings = checkSettings(path, before, installer);
+  const { hooks, leftOut } = compatibility.safeHooks(settings);
+  const hasOurLine = isOurHandler(settings.statusLine);
+  const wantsLine = installer.hasStatusLine && !target.project && (extras.statusLine || hasOurLine);
+  const rules = extras.allow ? target.allowRules() : [];
+  const wanted = {
+    hooks,
+    isFlat: installer.hasFlatHooks,
+    required: installer.requiredSettings,
+    statusLine: wantsLine ? target.statusLine() : undefined,
+    rules,
+  };
   const { text, origin } = withHooks(before, wanted, manifest.settings[path]);
   const plan = planFor(target, manifest, { path, before, after: text }, true);
-  if (wantsLine && statusLine && !isOurHandler(statusLine))
+  const note = leftOut ?? compatibility.note();
+  if (note) plan.notes.push(note);
+  if (wantsLine && settings.statusLine && !hasOurLine)
     plan.notes.push('You have a status line already, and it was kept. Have it call: carryover statusline');
+  if (installer.allowRule && !extras.allow && !origin.rules && plan.changes.length)
+    plan.notes.push(`To let it keep notes without asking you each time: ${target.installCommand()} --allow`);
   return { ...plan, origin };
 }
 
 export function planUninstall(target: Target, manifest: Manifest): Plan {
-  const path = target.settingsFile;
+  const { installer, settingsFile: path } = target;
   const before = readText(path);
-  if (!mentionsHooks(before)) return planFor(target, manifest, { path }, false);
-  checkSettings(path, before);
+  const known = manifest.settings[path];
+  if (!before?.trim() || !(mentionsHooks(before) || known?.rules)) return planFor(target, manifest, { path }, false);
+  checkSettings(path, before, { ...installer, faults: undefined });
   // With no install record, a file that holds nothing else is deleted, unless that would break a link.
-  const origin = manifest.settings[path] ?? { file: linkTarget(path) === path ? null : undefined, blanks: {} };
-  return planFor(target, manifest, { path, before, after: withoutHooks(before, origin) }, false);
+  const origin = known ?? { file: linkTarget(path) === path ? null : undefined, blanks: {} };
+  const after = withoutHooks(before, origin, installer.requiredSettings);
+  return planFor(target, manifest, { path, before, after }, false);
 }

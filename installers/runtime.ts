@@ -29,7 +29,7 @@ const bundlesIn = (folder: string): string[] => [
   ),
 ];
 
-const isExecutable = (path: string): boolean =>
+export const isExecutable = (path: string): boolean =>
   process.platform === 'win32' || Boolean((fs.statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100);
 
 /** The bundles that the runtime lacks, or has in another version than this command's. */
@@ -47,17 +47,19 @@ export function runtimeChanges(): Replacement[] {
 
 export const hasRuntime = (): boolean => fs.existsSync(inRuntime('carryover.cjs'));
 
-export function installRuntime(manifest: Manifest): void {
+/** Returns whether anything had to be written. */
+export function installRuntime(manifest: Manifest): boolean {
   // The hooks make the records folder later, and uninstall must know that it is ours.
-  for (const folder of [runtimeFolder(), recordsFolder()]) manifest.noteNewFolders(folder);
+  manifest.noteNewFolders(recordsFolder());
   manifest.node = process.execPath;
   const changes = runtimeChanges();
-  if (!changes.length) return;
+  if (!changes.length) return false;
   replaceFiles(changes);
   for (const name of Object.keys(LAUNCHERS)) fs.chmodSync(inRuntime(name), 0o755);
   const current = bundlesIn(__dirname);
   const obsolete = bundlesIn(runtimeFolder()).filter((name) => !current.includes(name));
   for (const name of ['cache', ...obsolete]) fs.removeSync(inRuntime(name));
+  return true;
 }
 
 /** Puts the command in ~/.local/bin. Says why not, if it could not. */
@@ -83,7 +85,7 @@ export function removeRuntime(manifest: Manifest): void {
   for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache'])
     fs.removeSync(inRuntime(name));
   fs.removeSync(manifestFile());
-  for (const folder of [...BUNDLE_FOLDERS.map(inRuntime), runtimeFolder()]) removeIfEmpty(folder);
+  for (const folder of BUNDLE_FOLDERS) removeIfEmpty(inRuntime(folder));
   manifest.removeEmptyFolders();
 }
 

@@ -1,44 +1,53 @@
 import { existsSync } from 'node:fs';
 import { type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { errorMessage, Refusal } from '../lib/base/errors.ts';
-import { dig, isObject, type JsonObject, listAt } from '../lib/base/json.ts';
+import { isObject, type JsonObject, listAt } from '../lib/base/json.ts';
 import { readRegularFile } from '../lib/files/read.ts';
 import { linkTarget } from '../lib/files/replace.ts';
-import { BOM, nodeAt, withoutBom } from './splice.ts';
+import { BOM, nodeAt, withoutBom, withoutComments } from './splice.ts';
+
+const EDITED_KEYS = ['hooks', 'statusLine', 'permissions'];
 
 export interface Fault {
   path: JSONPath;
   cause: string;
 }
 
+/** What a harness accepts in its settings file. */
+export interface Dialect {
+  allowsComments?: boolean;
+  /** Keys of `hooks` that hold options and not events. */
+  hookOptions?: string[];
+  /** What in well-formed settings would make the harness ignore the whole file. */
+  faults?(settings: JsonObject, text: string): Fault[];
+}
+
 export interface PlacedHandler {
   event: string;
-  group: number;
-  index: number;
+  /** hooks, the event and a position. For a handler in a group, `hooks` and a second position follow. */
+  path: JSONPath;
   matcher: unknown;
+  /** No other handler shares its group. */
+  isAlone: boolean;
   handler: JsonObject;
 }
 
-export const handlerPath = ({ event, group, index }: PlacedHandler): JSONPath => [
-  'hooks',
-  event,
-  group,
-  'hooks',
-  index,
-];
-
 /** The value of settings that passed `checkSettings`. A missing or blank file holds none. */
-export const settingsValue = (text = ''): JsonObject => JSON.parse(text.trim() || '{}');
+export const settingsValue = (text = ''): JsonObject => JSON.parse(withoutComments(text).trim() || '{}');
 
-export function handlersIn(settings: JsonObject): PlacedHandler[] {
-  return Object.keys(isObject(settings.hooks) ? settings.hooks : {}).flatMap((event) =>
-    listAt(settings, 'hooks', event).flatMap((members, group) =>
-      listAt(members, 'hooks').flatMap((handler, index) =>
-        isObject(handler) ? [{ event, group, index, matcher: dig(members, 'matcher'), handler }] : [],
-      ),
-    ),
+function handlersOfEntry(entry: unknown, event: string, position: number): PlacedHandler[] {
+  if (!isObject(entry)) return [];
+  const place = { event, matcher: entry.matcher, path: ['hooks', event, position] };
+  if ('type' in entry && !('hooks' in entry)) return [{ ...place, isAlone: true, handler: entry }];
+  return listAt(entry, 'hooks').flatMap((handler, index, { length }) =>
+    isObject(handler) ? [{ ...place, path: [...place.path, 'hooks', index], isAlone: length === 1, handler }] : [],
   );
 }
+
+export const handlersIn = (settings: JsonObject): PlacedHandler[] =>
+  Object.keys(isObject(settings.hooks) ? settings.hooks : {}).flatMap((event) =>
+    listAt(settings, 'hooks', event).flatMap((entry, position) => handlersOfEntry(entry, event, position)),
+  );
 
 /** Undefined for a missing file. Text that is not UTF-8 is refused, since rewriting it would change its bytes. */
 export function readText(file: string): string | undefined {
@@ -79,10 +88,10 @@ function repeatedKey(node: Node, matters: (key: string) => boolean): Node | unde
   return undefined;
 }
 
-function shapeFaults({ hooks = {} }: JsonObject): Fault[] {
+function shapeFaults({ hooks = {} }: JsonObject, notEvents: string[]): Fault[] {
   if (!isObject(hooks)) return [{ path: ['hooks'], cause: '"hooks" must be an object' }];
   return Object.keys(hooks)
-    .filter((event) => !Array.isArray(hooks[event]) || !hooks[event].every(isObject))
+    .filter((event) => !notEvents.includes(event) && !(Array.isArray(hooks[event]) && hooks[event].every(isObject)))
     .map((event) => ({ path: ['hooks', event], cause: `"${event}" must be a list of hook groups` }));
 }
 
@@ -90,21 +99,17 @@ function shapeFaults({ hooks = {} }: JsonObject): Fault[] {
 export const bomFaults = (text: string): Fault[] =>
   text.startsWith(BOM) ? [{ path: [], cause: 'a byte order mark. Save the file as plain UTF-8' }] : [];
 
-/** Refuses, with line and cause, what cannot be edited safely and what `moreFaults` finds. */
-export function checkSettings(
-  file: string,
-  text = '',
-  moreFaults: (settings: JsonObject, text: string) => Fault[] = () => [],
-): JsonObject {
+/** Refuses, with line and cause, what cannot be edited safely and what the harness would not accept. */
+export function checkSettings(file: string, text = '', dialect: Dialect = {}): JsonObject {
   if (!text.trim()) return {};
   const errors: ParseError[] = [];
-  const root = parseTree(withoutBom(text), errors, { disallowComments: true });
+  const root = parseTree(withoutBom(text), errors, { disallowComments: !dialect.allowsComments });
   if (errors[0]) throw refusal(file, text, ...syntaxFault(text, errors[0]));
   if (root?.type !== 'object') throw refusal(file, text, root?.offset ?? 0, 'expected a JSON object, such as {}');
-  const repeated = repeatedKey(root, (key) => key === 'hooks' || key === 'statusLine');
+  const repeated = repeatedKey(root, (key) => EDITED_KEYS.includes(key));
   if (repeated) throw refusal(file, text, repeated.offset, `"${repeated.value}" appears twice`);
   const settings = settingsValue(text);
-  const [fault] = [...shapeFaults(settings), ...moreFaults(settings, text)];
+  const [fault] = [...shapeFaults(settings, dialect.hookOptions ?? []), ...(dialect.faults?.(settings, text) ?? [])];
   if (fault) throw refusal(file, text, nodeAt(text, fault.path)?.offset ?? 0, fault.cause);
   return settings;
 }

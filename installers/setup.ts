@@ -1,21 +1,20 @@
 import { dirname } from 'node:path';
 import fs from 'fs-extra';
 import { errorMessage } from '../lib/base/errors.ts';
+import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, replaceFiles } from '../lib/files/replace.ts';
 import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
-import { Manifest, removeIfEmpty } from './manifest.ts';
-import { type Change, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
+import { Manifest, missingFolders, removeIfEmpty } from './manifest.ts';
+import { type Change, type Extras, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
 import { hasRuntime, installRuntime, linkCommand, removeRecords, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
 import { resolved, Target } from './target.ts';
 
-export interface TargetResult extends Pick<Plan, 'changes' | 'notes'> {
+export interface TargetResult extends Omit<Plan, 'origin'> {
   target: Target;
-  /** Why this harness was left as it was. */
-  refused?: string;
 }
 
 export interface SetupResult {
@@ -27,8 +26,8 @@ export interface SetupResult {
 /** One harness's failure does not stop the others. */
 function attempt(target: Target, work: () => Plan): TargetResult {
   try {
-    const { changes, notes } = work();
-    return { target, changes, notes };
+    const { changes, notes, refused } = work();
+    return { target, changes, notes, refused };
   } catch (error) {
     return { target, changes: [], notes: [], refused: errorMessage(error) };
   }
@@ -49,30 +48,55 @@ function remainingSteps(target: Target, cwd: string): string[] {
   }
 }
 
-function installTarget(target: Target, manifest: Manifest, statusLine: boolean): Plan {
-  const { changes, notes, origin } = planInstall(target, manifest, statusLine);
+/** Gives the work the install record, with no other install or uninstall under way. */
+function withManifest<Result>(work: (manifest: Manifest) => Result): Result {
+  // The lock lives in the runtime folder, which the work may find that it has no use for.
+  const made = missingFolders(runtimeFolder());
+  fs.ensureDirSync(runtimeFolder());
+  const release = takeLock(runtimeFolder(), 'install', 70_000);
+  const manifest = new Manifest(made);
+  try {
+    return work(manifest);
+  } finally {
+    release();
+    if (!hasRuntime() && removeIfEmpty(runtimeFolder())) manifest.removeEmptyFolders();
+  }
+}
+
+function applyRemoval(target: Target, plan: Plan, manifest: Manifest): Plan {
+  apply(plan.changes, manifest);
+  delete manifest.settings[target.settingsFile];
+  for (const path of Object.keys(target.files())) {
+    delete manifest.hashes[path];
+    if (dirname(path).endsWith('carryover')) removeIfEmpty(dirname(path));
+  }
+  return plan;
+}
+
+function installTarget(target: Target, manifest: Manifest, extras: Extras): Plan {
+  const plan = planInstall(target, manifest, extras);
+  const { changes, notes, origin } = plan;
+  if (!origin) return changes.length ? applyRemoval(target, plan, manifest) : plan;
   apply(changes, manifest);
-  if (origin) manifest.settings[target.settingsFile] = origin;
+  manifest.settings[target.settingsFile] = origin;
   for (const [path, text] of Object.entries(target.files()))
     if (readTextIfAny(path) === text) manifest.hashes[path] = textHash(text);
   manifest.save();
   return { changes, notes: [...notes, ...remainingSteps(target, process.cwd())] };
 }
 
-export function install(
-  targets: Target[],
-  { dryRun, statusLine }: { dryRun: boolean; statusLine: boolean },
-): SetupResult {
+export function install(targets: Target[], extras: Extras, dryRun: boolean): SetupResult {
+  if (!dryRun) return withManifest((manifest) => installAll(targets, manifest, extras));
   const manifest = new Manifest();
-  const runtimeChanged = runtimeChanges().length > 0;
-  if (dryRun) {
-    const results = targets.map((target) => attempt(target, () => planInstall(target, manifest, statusLine)));
-    return { results, runtimeChanged, notes: [] };
-  }
+  const results = targets.map((target) => attempt(target, () => planInstall(target, manifest, extras)));
+  return { results, runtimeChanged: runtimeChanges().length > 0, notes: [] };
+}
+
+function installAll(targets: Target[], manifest: Manifest, extras: Extras): SetupResult {
   const isFirst = !hasRuntime();
   // The runtime comes first, so that no settings file ever names a hook that does not exist.
-  installRuntime(manifest);
-  const results = targets.map((target) => attempt(target, () => installTarget(target, manifest, statusLine)));
+  const runtimeChanged = installRuntime(manifest);
+  const results = targets.map((target) => attempt(target, () => installTarget(target, manifest, extras)));
   if (isFirst && results.every(({ refused }) => refused)) {
     removeRuntime(manifest);
     return { results, runtimeChanged: false, notes: [] };
@@ -86,21 +110,17 @@ export function install(
   return { results, runtimeChanged, notes };
 }
 
-function uninstallTarget(target: Target, manifest: Manifest): Plan {
-  const plan = planUninstall(target, manifest);
-  apply(plan.changes, manifest);
-  delete manifest.settings[target.settingsFile];
-  for (const path of Object.keys(target.files())) {
-    delete manifest.hashes[path];
-    if (dirname(path).endsWith('carryover')) removeIfEmpty(dirname(path));
-  }
-  return plan;
-}
+export const uninstall = (targets: Target[], dryRun: boolean): SetupResult =>
+  dryRun
+    ? uninstallAll(targets, new Manifest(), true)
+    : withManifest((manifest) => uninstallAll(targets, manifest, false));
 
-export function uninstall(targets: Target[], { dryRun }: { dryRun: boolean }): SetupResult {
-  const manifest = new Manifest();
+function uninstallAll(targets: Target[], manifest: Manifest, dryRun: boolean): SetupResult {
   const results = targets.map((target) =>
-    attempt(target, () => (dryRun ? planUninstall : uninstallTarget)(target, manifest)),
+    attempt(target, () => {
+      const plan = planUninstall(target, manifest);
+      return dryRun ? plan : applyRemoval(target, plan, manifest);
+    }),
   );
   const cleared = results.filter(({ refused }) => !refused).map(({ target }) => target.settingsFile);
   const known = [

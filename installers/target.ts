@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { JsonObject } from '../lib/base/json.ts';
 import { linkTarget } from '../lib/files/replace.ts';
 import { worktreeAround } from '../lib/git/worktree.ts';
@@ -9,6 +9,16 @@ import { ownCommand } from '../lib/home/folders.ts';
 import skill from '../skill/SKILL.md';
 import { globalCommand, projectCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
+import type { WantedHook } from './merge.ts';
+
+interface HookEntry {
+  moment: Moment;
+  matcher?: string;
+  async?: boolean;
+}
+
+/** These read and write notes, and nothing else. `orient` is not one: with --run-tests it runs a command from the notes. */
+const NOTE_COMMANDS = 'init save problem resource pause block complete claim use recall restore list verify'.split(' ');
 
 /** Where one harness gets its hooks and files: in the user's own settings, or in those of `project`. */
 export class Target {
@@ -25,10 +35,29 @@ export class Target {
     this.settingsFile = join(this.folder, installer.settingsFile);
   }
 
-  handlers(): Record<string, JsonObject> {
-    return Object.fromEntries(
-      Object.entries(this.harness.events).map(([event, moment]) => [event, this.handler(moment)]),
+  entries(): (HookEntry & { event: string })[] {
+    return Object.entries(this.harness.events).flatMap(([event, entries]) =>
+      [entries]
+        .flat()
+        .map((entry: Moment | HookEntry) => ({ event, ...(typeof entry === 'string' ? { moment: entry } : entry) })),
     );
+  }
+
+  hooks(): WantedHook[] {
+    return this.entries().map((entry) => ({
+      event: entry.event,
+      matcher: entry.matcher,
+      handler: this.handler(entry),
+    }));
+  }
+
+  /** The rules that let the agent keep its notes unasked, for each way in which it is told to name the command. */
+  allowRules(): string[] {
+    const { allowRule } = this.installer;
+    const programs = new Set(['carryover', this.command()]);
+    return allowRule
+      ? [...programs].flatMap((program) => NOTE_COMMANDS.map((name) => allowRule(`${program} ${name}`)))
+      : [];
   }
 
   statusLine(): JsonObject {
@@ -37,7 +66,7 @@ export class Target {
 
   /** The files that are wholly ours, by path. */
   files(): Record<string, string> {
-    const command = this.project ? 'carryover' : ownCommand(false);
+    const command = this.command();
     const files = {
       'skills/carryover/SKILL.md': skill.replaceAll('{{command}}', () => command),
       ...(this.project ? {} : this.installer.globalFiles?.(command)),
@@ -45,17 +74,23 @@ export class Target {
     return Object.fromEntries(Object.entries(files).map(([path, text]) => [join(this.folder, path), text]));
   }
 
-  isHarnessPresent(): boolean {
-    const commands = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, this.harness.name));
-    return [this.harness.home(), this.folder, ...commands].some((path) => existsSync(path));
+  installCommand(): string {
+    return `${ownCommand()} install --${this.harness.name}${this.project ? ' --project' : ''}`;
   }
 
-  private handler(moment: Moment): JsonObject {
+  /** A project's files are shared, so they name no path. */
+  private command(): string {
+    return this.project ? 'carryover' : ownCommand(false);
+  }
+
+  private handler({ moment, async }: HookEntry): JsonObject {
+    const { projectFields, windowsShell, hookFields, timeoutField = (timeout) => ({ timeout }) } = this.installer;
     const words = `${this.harness.name} ${moment}`;
     const commands = this.project
-      ? { command: projectCommand(words), ...this.installer.projectFields?.(words) }
-      : { command: globalCommand(words, this.installer.windowsShell) };
-    return { type: 'command', ...commands, timeout: moment === 'session-end' ? 3 : 10 };
+      ? { command: projectCommand(words), ...projectFields?.(words) }
+      : { command: globalCommand(words, windowsShell) };
+    const timeout = timeoutField(moment === 'session-end' ? 3 : 10);
+    return { type: 'command', ...hookFields, ...commands, ...timeout, ...(async && { async }) };
   }
 }
 

@@ -1,5 +1,5 @@
 // Bundles the hooks and the command as CommonJS that needs no node_modules, in dist/ or in the folder given as the argument.
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -18,6 +18,7 @@ const options = {
   // jsonc-parser's default entry loads its parts at run time, which no bundler can follow.
   mainFields: ['module', 'main'],
   loader: { '.md': 'text' },
+  metafile: true,
   logLevel: 'warning',
 };
 
@@ -38,7 +39,7 @@ const librariesApart = {
     })),
 };
 
-await Promise.all([
+const builds = await Promise.all([
   build({ ...options, entryPoints: { carryover: 'cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({
     ...options,
@@ -49,3 +50,17 @@ await Promise.all([
   build({ ...options, entryPoints: LIBRARIES.map((name) => ({ in: name, out: `cli/${name}` })) }),
   build({ ...options, entryPoints: hooks }),
 ]);
+
+// The bundles hold other people's code, whose licences ask that their notices go with it.
+const packageFolders = builds
+  .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  .flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
+const notices = [...new Set(packageFolders)].map((folder) => {
+  const read = (file) => readFileSync(join(root, folder, file), 'utf8');
+  const { name, version } = JSON.parse(read('package.json'));
+  const files = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  if (!files.length) throw new Error(`${name} is bundled, but has no licence file to ship with it`);
+  return `${name} ${version}\n\n${files.map((file) => read(file).trim()).join('\n\n')}\n`;
+});
+const sections = ['carryover bundles these libraries.\n', ...new Set(notices.sort())];
+writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), sections.join(`\n${'-'.repeat(80)}\n\n`));

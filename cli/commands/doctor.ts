@@ -3,6 +3,7 @@ import { installationsOf, runtimeProblems } from '../../installers/diagnosis.ts'
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Installer } from '../../installers/installer.ts';
 import { Target } from '../../installers/target.ts';
+import { findVersion, isHarnessPresent } from '../../installers/version.ts';
 import { age, DAY } from '../../lib/base/dates.ts';
 import { count, printable, someOf } from '../../lib/base/plain.ts';
 import type { Moment } from '../../lib/harness/harness.ts';
@@ -28,16 +29,19 @@ interface Section {
 
 function harnessReport(installer: Installer, cwd: string) {
   const target = new Target(installer);
-  const { name, title, events } = target.harness;
+  const { name, title } = target.harness;
   const newestFirst = (kind: ActivityKind): Seen[] =>
-    [...new Set(Object.values(events))]
+    [...new Set(target.entries().map(({ moment }) => moment))]
       .flatMap((moment) => [lastActivity(name, moment, kind) ?? []].flat().map((seen) => ({ ...seen, moment })))
       .sort((a, b) => b.at - a.at);
-  const installations = installationsOf(installer, cwd);
+  const version = findVersion(target);
+  const installations = installationsOf(installer, cwd, version);
   return {
     harness: name,
     title,
-    present: target.isHarnessPresent(),
+    present: isHarnessPresent(target),
+    version,
+    minimumVersion: installer.releases.minimum,
     installed: installations.length > 0,
     trusted: installations.some(({ trusted }) => trusted),
     installations,
@@ -56,8 +60,12 @@ function harnessSection(report: ReturnType<typeof harnessReport>, showSent: bool
     return { heading: `${title}: ${state}`, details: [], problems: [] };
   }
   const firing = fired[0] ? `last fired ${age(fired[0].at)}` : 'never seen firing';
-  const details = [`Settings: ${installations.map(({ settingsFile }) => settingsFile).join(', ')}`];
-  const problems = installations.flatMap((installation) => installation.problems);
+  const details = [
+    `Version: ${report.version ?? 'not found'} (minimum ${report.minimumVersion})`,
+    `Settings: ${installations.map(({ settingsFile }) => settingsFile).join(', ')}`,
+    ...installations.flatMap(({ notes }) => notes),
+  ];
+  const problems = [...new Set(installations.flatMap((installation) => installation.problems))];
   if (fired.length) details.push(`Fired: ${fired.map(({ moment, at }) => `${moment} ${age(at)}`).join(', ')}`);
   if (lastSent?.text) {
     details.push(

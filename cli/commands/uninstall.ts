@@ -15,6 +15,6 @@ export const command: Command = {
   run(args) {
     const dryRun = args.has('dry-run');
     const targets = chosenTargets(args, () => true);
-    return setupOutcome(uninstall(targets, { dryRun }), WORDING, dryRun);
+    return setupOutcome(uninstall(targets, dryRun), WORDING, dryRun);
   },
 };

@@ -1,4 +1,3 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Change } from '../../installers/plan.ts';
 import type { SetupResult, TargetResult } from '../../installers/setup.ts';
@@ -39,11 +38,12 @@ interface Wording {
 const actionOf = ({ before, after }: Change): string =>
   before === undefined ? 'create' : after === undefined ? 'delete' : 'edit';
 
-const diffOf = ({ path, before = '', after = '' }: Change): string =>
-  createTwoFilesPatch(path, path, before, after, undefined, undefined, {
-    context: 2,
-    headerOptions: FILE_HEADERS_ONLY,
-  });
+function diffOf({ path, before = '', after = '' }: Change): string {
+  // Only a dry run needs it.
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = require('diff') as typeof import('diff');
+  const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(path, path, before, after, undefined, undefined, options);
+}
 
 function describe({ target, changes, notes, refused }: TargetResult, wording: Wording, dryRun: boolean) {
   const { harness, settingsFile } = target;
@@ -68,8 +68,10 @@ export function setupOutcome(
 ): Outcome {
   const harnesses = results.map((result) => describe(result, wording, dryRun));
   const lines = harnesses.flatMap(({ title, settingsFile, result, refused, changes, diff, notes: own }) => {
-    if (refused)
-      return [`${title}: refused, and nothing changed`, tilde(`  ${refused}`), '  Mend that, then run this again.'];
+    if (refused) {
+      const effect = changes.length ? `the earlier hooks ${dryRun ? 'would be' : 'were'} taken out` : 'nothing changed';
+      return [`${title}: refused, and ${effect}`, tilde(`  ${refused}`), '  Mend that, then run this again.'];
+    }
     const details = [...(dryRun ? changes.map(({ action, path }) => `${action} ${path}`) : []), ...own];
     const summary = [`${title}: ${result} (${settingsFile})`, ...details.map((detail) => `  ${detail}`)];
     return [...summary.map(tilde), ...(diff ? [diff] : [])];

@@ -5,41 +5,57 @@ import { checkSettings, handlersIn, settingsValue } from '../../installers/setti
 import { group } from './support.ts';
 
 const ours = (moment: string) => ({ type: 'command', command: `exec '/d/carryover/hook' claude ${moment}` });
-const WANTED = {
-  handlers: { SessionStart: ours('session-start'), Stop: ours('stop') },
-  statusLine: ours('statusline'),
-};
+const START = { event: 'SessionStart', handler: ours('session-start') };
+const STOP = { event: 'Stop', handler: ours('stop') };
+const TOOLS = [
+  { event: 'PostToolUse', matcher: 'Bash', handler: ours('tool') },
+  { event: 'PostToolUse', matcher: 'Edit', handler: { ...ours('tool'), async: true } },
+];
+const RULES = ['Bash(carryover save:*)', 'Bash(carryover recall:*)'];
+const WANTED = { hooks: [START, STOP, ...TOOLS], statusLine: ours('statusline'), rules: RULES };
 
 const groups = fc.array(fc.oneof(fc.string().map(group), fc.constant({ hooks: [] })), { maxLength: 3 });
 const settings = fc.record(
   {
     model: fc.string({ unit: 'grapheme' }),
-    hooks: fc.dictionary(fc.constantFrom('SessionStart', 'Stop', 'PreToolUse'), groups),
+    hooks: fc.dictionary(fc.constantFrom('SessionStart', 'Stop', 'PostToolUse'), groups),
     statusLine: fc.constant({ type: 'command', command: 'mine' }),
+    permissions: fc.record({ allow: fc.subarray([...RULES, 'Read']), deny: fc.constant([]) }, { requiredKeys: [] }),
     other: fc.jsonValue({ maxDepth: 2 }),
   },
   { requiredKeys: [] },
 );
-const spaces = fc.array(fc.constantFrom('', '', ' ', '\t', '\n', '\r\n', '\n    '), { minLength: 1, maxLength: 23 });
+const SPACES = ['', '', ' ', '\t', '\n', '\r\n', '\n    '];
+const COMMENTS = ['// a, "b\n', ' /* ] , */', '\n  // c }\r\n'];
 
-/** Valid settings, with arbitrary white space around every token. */
-const layouts = fc.tuple(settings, spaces, fc.constantFrom('', '\ufeff')).map(([value, gaps, bom]) => {
-  const tokens = ['', ...(JSON.stringify(value).match(/"(?:[^"\\]|\\.)*"|[{}[\],:]|[^{}[\],:"]+/gs) ?? [])];
-  return bom + tokens.map((token, index) => token + gaps[index % gaps.length]).join('');
-});
+/** Valid settings, with any of `between` around every token. */
+const layouts = (between: string[]) =>
+  fc
+    .tuple(
+      settings,
+      fc.array(fc.constantFrom(...between), { minLength: 1, maxLength: 23 }),
+      fc.constantFrom('', '\ufeff'),
+    )
+    .map(([value, gaps, bom]) => {
+      const tokens = ['', ...(JSON.stringify(value).match(/"(?:[^"\\]|\\.)*"|[{}[\],:]|[^{}[\],:"]+/gs) ?? [])];
+      return bom + tokens.map((token, index) => token + gaps[index % gaps.length]).join('');
+    });
 
-test('any valid settings come back byte for byte, and a second install changes nothing', () => {
+test.each([
+  ['white space', SPACES],
+  ['comments', [...SPACES, ...COMMENTS]],
+])('settings with any %s come back byte for byte, and a second install changes nothing', (_, between) => {
   fc.assert(
-    fc.property(layouts, (original) => {
-      const before = handlersIn(checkSettings('settings.json', original));
+    fc.property(layouts(between), (original) => {
+      const before = handlersIn(checkSettings('settings.json', original, { allowsComments: true }));
       const first = withHooks(original, WANTED);
-      expect(ourHandlers(settingsValue(first.text))).toHaveLength(2);
+      expect(ourHandlers(settingsValue(first.text))).toHaveLength(4);
       expect(handlersIn(settingsValue(first.text))).toEqual(expect.arrayContaining(before));
       const second = withHooks(first.text, WANTED, first.origin);
       expect(second).toEqual(first);
       expect(withoutHooks(second.text, second.origin)).toBe(original);
     }),
-    { seed: 20270102, numRuns: 300 },
+    { seed: 20270102, numRuns: 200 },
   );
 });
 
@@ -69,7 +85,7 @@ test('what the user adds after an install survives the uninstall, even inside ou
 test('an upgrade replaces in place, and drops doubles and events that are no longer used', () => {
   const old = group("exec '/old/carryover/hook' claude stop");
   const hooks = { Stop: [old, group('mine'), old], Notification: [old] };
-  const { text } = withHooks(JSON.stringify({ hooks }), { handlers: { Stop: ours('stop') } });
+  const { text } = withHooks(JSON.stringify({ hooks }), { hooks: [STOP] });
   expect(settingsValue(text)).toEqual({ hooks: { Stop: [{ hooks: [ours('stop')] }, group('mine')] } });
 });
 
@@ -77,4 +93,32 @@ test('hooks of the user that merely mention carryover are not ours', () => {
   const commands = ['carryover save', "log; exec '/d/carryover/hook' claude stop", '~/carryover/hook.sh claude stop'];
   const text = JSON.stringify({ hooks: { Stop: commands.map(group) } });
   expect(withoutHooks(text, { file: null, blanks: {} })).toBe(text);
+});
+
+test('an upgrade splits a hook into entries with matchers, and keeps the matcher off a hook of the user', () => {
+  const old = { hooks: [ours('tool')] };
+  const [bash, edit] = TOOLS.map(({ matcher, handler }) => ({ matcher, hooks: [handler] }));
+  const upgraded = (PostToolUse: unknown[]) =>
+    settingsValue(withHooks(JSON.stringify({ hooks: { PostToolUse } }), { hooks: TOOLS }).text).hooks.PostToolUse;
+  expect(upgraded([old, group('mine')])).toEqual([bash, group('mine'), edit]);
+  expect(upgraded([{ hooks: [...old.hooks, ...group('mine').hooks] }])).toEqual([group('mine'), bash, edit]);
+});
+
+test('a file of flat entries gets the keys that it requires, and is deleted with them', () => {
+  const wanted = { hooks: [STOP, TOOLS[0]], isFlat: true, required: { version: 1 } };
+  const { text, origin } = withHooks(undefined, wanted);
+  expect(JSON.parse(text)).toEqual({
+    version: 1,
+    hooks: { Stop: [ours('stop')], PostToolUse: [{ matcher: 'Bash', ...ours('tool') }] },
+  });
+  expect(withHooks(text, wanted, origin).text).toBe(text);
+  expect(withoutHooks(text, origin, wanted.required)).toBeUndefined();
+});
+
+test('a comment stays on the line of its setting, and one written beside our entry outlives it', () => {
+  const { text, origin } = withHooks('{\n  "model": "x" // mine\n}\n', { hooks: [STOP] });
+  expect(text).toContain('"model": "x", // mine\n  "hooks"');
+  const left = withoutHooks(text.replace('"Stop": [', '"Stop": [ // later'), origin);
+  expect(left).toMatch(/\/\/ mine.*\/\/ later/s);
+  expect(handlersIn(settingsValue(left))).toEqual([]);
 });

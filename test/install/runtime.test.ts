@@ -141,3 +141,10 @@ describe.each(["A B's", "a b's $x `y"])('the Windows commands for the user %s', 
     });
   });
 });
+
+test('the package holds the licence of each library that it bundles, and of their dependencies', () => {
+  const notices = fs.readFileSync(join(inject('dist'), 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of ['minimist', 'jsonc-parser', 'js-yaml'])
+    expect(notices).toMatch(new RegExp(`^${name} \\d[^]{1,400}Permission is hereby granted`, 'm'));
+  expect(notices).not.toMatch(/^vitest /m);
+});

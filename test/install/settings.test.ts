@@ -150,6 +150,32 @@ describe('a global install', () => {
     expect(readSettings(box, file)).toEqual({ statusLine });
   });
 
+  test('--allow adds rules for keeping notes only, and uninstall takes back just those', () => {
+    const box = sandbox({ git: false });
+    const file = inHome(box, SETTINGS.claude);
+    const original = '{ "permissions": { "allow": ["Bash(carryover save:*)"] } }';
+    box.write(file, original);
+    expect(box.ok('install')).toContain('install --claude --allow');
+    expect(readSettings(box, file).permissions.allow).toHaveLength(1);
+    box.ok('install', '--allow');
+    expect(box.ok('install')).toContain('already installed');
+    const { allow } = readSettings(box, file).permissions;
+    expect(allow).toEqual(expect.arrayContaining(['Bash(carryover init:*)', `Bash(~/${RUNTIME}/carryover save:*)`]));
+    expect(allow.join()).not.toMatch(/orient|install|carryover[: ]\*/);
+    box.ok('uninstall');
+    expect(box.read(file)).toBe(original);
+  });
+
+  test('installs that run side by side all reach the record, so uninstall restores everything', async () => {
+    const box = sandbox({ git: false });
+    box.write(inHome(box, SETTINGS.claude), '{\n "hooks": {}\n}\n');
+    const before = tree(box.home);
+    const results = await Promise.all(EVERY_HARNESS.map((flag) => box.start('install', flag)));
+    expect(results.map(({ stderr }) => stderr).join('')).toBe('');
+    box.ok('uninstall');
+    expect(tree(box.home)).toEqual(before);
+  });
+
   test("a dry run shows no credential from the user's settings", () => {
     const box = sandbox({ git: false });
     box.write(inHome(box, SETTINGS.claude), '{"env":{"DB":"postgres://u:FAKEPW@db.invalid/x"}}');

@@ -1,0 +1,80 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { stringAt } from '../lib/base/json.ts';
+import { readObjectIfAny } from '../lib/files/read.ts';
+import { ancestors } from '../lib/git/worktree.ts';
+import { resolved, type Target } from './target.ts';
+
+// Finds a harness's program and its version, without starting the program where its files tell.
+
+const PATIENCE_MS = 3000;
+
+/** A repository can put a program there, and npx then adds the folder to PATH. */
+const isPackageFolder = (path: string): boolean => /node_modules[\\/]\.bin/.test(path);
+
+const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+
+/** The program that the user starts this harness with. */
+function programOf({ installer, harness }: Target): string | undefined {
+  const names = process.platform === 'win32' ? [`${harness.name}.exe`, `${harness.name}.cmd`] : [harness.name];
+  const found = [
+    ...searchPath().flatMap((folder) => names.map((name) => join(folder, name))),
+    ...(installer.releases.usualPaths?.(harness.home()) ?? []),
+  ].filter((path) => existsSync(path));
+  return found.find((path) => !isPackageFolder(path)) ?? found[0];
+}
+
+export function isHarnessPresent(target: Target): boolean {
+  const folders = [target.harness.home(), ...(target.installer.sharesProjectFolder ? [] : [target.folder])];
+  return folders.some((folder) => existsSync(folder)) || programOf(target) !== undefined;
+}
+
+function packageVersion(program: string, npmName: string): string | undefined {
+  // The command is a link into its package, or a script that has node_modules beside it.
+  const folders = [...ancestors(dirname(resolved(program))), join(dirname(program), 'node_modules', npmName)];
+  const manifests = folders.map((folder) => readObjectIfAny(join(folder, 'package.json')));
+  return stringAt(
+    manifests.find((manifest) => stringAt(manifest, 'name')?.startsWith(npmName)),
+    'version',
+  );
+}
+
+/** From a path such as claude/versions/2.1.358 or Caskroom/codex/0.177.4/codex. Node's own version must not pass for it. */
+const pathVersion = (program: string, name: string): string | undefined =>
+  new RegExp(`[\\\\/]${name}(?:-code|-cli)?(?:[\\\\/]versions)?[\\\\/-]v?(\\d+\\.\\d+\\.\\d+)`).exec(
+    resolved(program),
+  )?.[1];
+
+/** Runs it in a throwaway home, since some harnesses write to theirs even to print a version. */
+function statedVersion(program: string): string | undefined {
+  if (isPackageFolder(program)) return undefined;
+  const { execaSync } = require('execa') as typeof import('execa');
+  const home = mkdtempSync(join(tmpdir(), 'carryover-version-'));
+  const PATH = searchPath()
+    .filter((folder) => !isPackageFolder(folder))
+    .join(delimiter);
+  const { stdout } = execaSync(program, ['--version'], {
+    cwd: home,
+    env: { PATH, HOME: home, USERPROFILE: home, TMPDIR: home },
+    extendEnv: false,
+    stdin: 'ignore',
+    timeout: PATIENCE_MS,
+    killSignal: 'SIGKILL',
+    reject: false,
+  });
+  rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  return /\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+}
+
+export function findVersion(target: Target): string | undefined {
+  const { name, releases } = target.installer;
+  const program = programOf(target);
+  return program && (packageVersion(program, releases.npmName) ?? pathVersion(program, name) ?? statedVersion(program));
+}
+
+export function isOlder(version: string, than: string): boolean {
+  const [ours, theirs] = [version, than].map((text) => text.split('.').map((part) => Number.parseInt(part, 10)));
+  const differences = (theirs ?? []).map((part, index) => (ours?.[index] ?? 0) - part);
+  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
+}
