@@ -9,7 +9,7 @@ function nearestExisting(path: string): string {
   return existsSync(target) ? realpathSync.native(target) : nearestExisting(dirname(target));
 }
 
-/** A clone can ship links, so a path that looks local may lead anywhere. Returns `path`. */
+/** Returns `path`, or refuses if a link takes it out of `root`: a cloned repository can hold links to anywhere. */
 export function inside(root: string, path: string): string {
   if (pathWithin(realpathSync.native(root), nearestExisting(path)) === undefined)
     throw new Refusal(`${path} leads out of the project through a link. Nothing was written.`);

@@ -19,7 +19,7 @@ function remove(path: string): void {
 function removeIfAbandoned(path: string, namespace: string): boolean {
   const [theirNamespace, pid] = path.split('.').slice(-3);
   const idle = Math.abs(Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
-  // A live holder that is merely slow keeps its lock for longer than one that we cannot see.
+  // From another pid namespace, such as a sandbox, we cannot see whether the holder lives, so only the lock's age tells.
   const abandoned =
     theirNamespace === namespace ? !isAlive(Number(pid)) || idle > 6 * ABANDONED_AFTER_MS : idle > ABANDONED_AFTER_MS;
   if (abandoned) remove(path);
@@ -33,7 +33,7 @@ const CAUSES: Record<string, string> = {
   EROFS: 'it is read-only',
 };
 
-/** Makes a contender's file, and then lists the folder. */
+/** Makes this process's lock file, and then lists the folder to see who else wants the lock. */
 function announce(folder: string, own: string): string[] {
   try {
     closeSync(openSync(`${folder}/${own}`, 'wx'));
@@ -64,7 +64,7 @@ export function takeLock(folder: string, subject: string, patienceMs: number): (
   }
 }
 
-/** Runs a read-and-rewrite of the files in `folder` with no other under way. */
+/** Runs `work` while no other carryover process writes in `folder`, after removing a killed one's temporary files. */
 export function withLock<Result>(folder: string, work: () => Result): Result {
   const release = takeLock(folder, 'notes', 70_000);
   try {

@@ -20,9 +20,9 @@ import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
 export interface Replacement {
   path: string;
   content: Buffer | string;
-  /** For a new file. An existing one keeps its own. */
+  /** Permissions for a new file. An existing file keeps those that it has. */
   mode?: number;
-  /** Set where the change must not pass for a save. */
+  /** The modification time to give the file, if not the present. Readers take that time for the last save's. */
   modifiedAt?: number;
 }
 
@@ -72,4 +72,5 @@ export function replaceFiles(replacements: Replacement[]): void {
   for (const [temporary, target] of staged) renameSync(temporary, target);
 }
 
+/** A temporary file that a killed writer left behind. */
 export const isLeftover = (name: string): boolean => name.endsWith('.carryover-tmp');

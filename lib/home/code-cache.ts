@@ -4,7 +4,7 @@ import { shortHash } from '../base/hash.ts';
 import { runtimeFolder } from './folders.ts';
 import { writeRecord } from './records.ts';
 
-// A cache holds what the runs so far have compiled. One run in this many adds its own paths.
+// V8 compiles only the functions that run. One run in this many rewrites the cache, to add those that it needed.
 const REFRESH_EVERY = 32;
 
 /**

@@ -5,13 +5,13 @@ const MAX_TERM_LENGTH = 60;
 
 export interface Term {
   text: string;
-  /** Its spellings as `fold` leaves them in a file's bytes. */
+  /** What to look for in a file: its UTF-8 bytes in each letter case, passed through `fold`. */
   spellings: string[];
   /** Short words and numbers would match inside too many others. */
   isWholeWord: boolean;
 }
 
-/** Lower-cases ASCII in text held as one character a byte. It changes other bytes too, so terms get the same. */
+/** Lower-cases undecoded text (one character a byte). That alters some non-ASCII bytes, so terms are folded too. */
 export const fold = (bytes: string): string => bytes.toLowerCase();
 
 const stem = (word: string): string => /^([a-z]{4,}?)(?:ing|ed|es|(?<!s)s)$/.exec(word)?.[1] ?? word;
@@ -31,7 +31,7 @@ function termFor(text: string): Term {
   };
 }
 
-/** A pasted error says what matters first, so the words past the limit are the stack trace's. */
+/** Only the first words count: a pasted error opens with its message, and the rest is a stack trace. */
 export function termsOf(query: string): Term[] {
   const words = wordsOf(query).map((word) => stem(word.slice(0, MAX_TERM_LENGTH)));
   const telling = words.filter((word) => !isGrammar(word));

@@ -25,7 +25,7 @@ const isWordByte = (code: number): boolean => (code >= 97 && code <= 122) || (co
 function passagesWith(term: Term, folded: string, { document, passages }: History): number[] {
   const found: number[] = [];
   for (const spelling of term.spellings) {
-    // Most Chinese characters share a few first bytes, which would stop the search at every one of them.
+    // Most Chinese characters start with one of a few bytes, so searching from the second byte is much faster.
     const skipped = Number(spelling.charCodeAt(0) > 127);
     const needle = spelling.slice(skipped);
     let index = 0;
@@ -52,12 +52,12 @@ function passagesWith(term: Term, folded: string, { document, passages }: Histor
 /** The fewer passages hold a word, the more it says. */
 const rarityOf = (holders: number, total: number): number => Math.log(1 + total / (1 + holders));
 
-/** One score a passage: 0 for no match. `hits` and `rarity` go term by term. */
+/** Each passage's score, or 0 for no match. `hits` and `rarity` have one item for each of `terms`. */
 function scoresOf({ passages, weight }: History, terms: Term[], hits: number[][], rarity: number[]): Float64Array {
   const scores = new Float64Array(passages.length);
   const evidence = new Uint8Array(passages.length);
   terms.forEach(({ text }, at) => {
-    // Of a long query, one short word in common is chance. One long word, such as an error's code, is not.
+    // A passage needs 2 points of evidence. Sharing one short word with a long query is chance, and gives only 1.
     const strength = terms.length <= 4 || text.length >= 8 ? 2 : 1;
     const worth = (rarity[at] as number) * weight;
     hits[at]?.forEach((index) => {

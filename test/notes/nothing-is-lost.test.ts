@@ -15,7 +15,7 @@ function failing(box, name: string, nth: number, sabotage: string) {
 
 const KILL = "process.kill(process.pid, 'SIGKILL')";
 
-test('fault 23: 50 saves at once keep all 50', async () => {
+test('50 saves at once keep all 50', async () => {
   const box = started();
   const names = Array.from({ length: 50 }, (_, at) => `item ${at}`);
   const results = await Promise.all(names.map((name) => box.start('save', '--todo', name, '--finding', name)));

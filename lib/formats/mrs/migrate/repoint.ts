@@ -22,14 +22,14 @@ function repointed(document: Document, moves: Move[]): Document {
       new RegExp(`(?<![\\w.-])(?:${names.join('|')})(?![\\w-]|\\.\\w)`, 'g'),
       (from) => targets.get(from) ?? from,
     )
-    // Both older layouts lie one folder above a slot.
+    // A slot lies one folder deeper than either older layout, so relative links need one more step up.
     .replaceAll('](../', '](../../');
   return new Document(document.file, Buffer.from(text, 'latin1'), document.modifiedAt);
 }
 
 type Pair = [state: Document | undefined, snapshot: Document];
 
-/** Keeps the checkpoint true of the rewritten files, so that the rewrite passes neither for a save nor for an edit. */
+/** Updates the checkpoint's hashes to those of the rewritten files, which would otherwise seem edited by hand. */
 function withCheckpoint(before: Pair, after: Pair): Document {
   const [[, old], [, snapshot]] = [before, after];
   const line = checkpointLine(snapshot);
