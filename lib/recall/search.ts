@@ -5,7 +5,16 @@ import type { History, Passage, Source } from '../task/task.ts';
 import { type Applicability, applicability, type Scope } from './search-scope.ts';
 import { fold, type Term, termsOf } from './search-terms.ts';
 
+/** Something to search: a task's notes, or any texts. */
+export interface SearchSource {
+  /** Where a match came from, in words for the reader. */
+  label: string;
+  histories: History[];
+}
+
 export interface Match extends Source {
+  /** The label of the source that holds it. */
+  source: string;
   status: string;
   applicability: Applicability;
   /** Redacted, and not yet cut. */
@@ -111,9 +120,16 @@ function rank(histories: History[], terms: Term[]) {
   return { candidates: bestFirst(histories, scores), byRarity: terms.toSorted((a, b) => rarityFor(b) - rarityFor(a)) };
 }
 
-/** Searches the files' bytes, with no index, and decodes only the passages that win. */
-export function search(histories: History[], query: string, scope: Scope, limit: number): Match[] {
-  const { candidates, byRarity } = rank(histories, termsOf(query));
+export const search = (histories: History[], query: string, scope: Scope, limit: number): Match[] =>
+  searchSources([{ label: '', histories }], query, scope, limit);
+
+/**
+ * Searches the files' bytes, with no index, and decodes only the passages that win. Among equal matches, the earlier
+ * source comes first.
+ */
+export function searchSources(sources: SearchSource[], query: string, scope: Scope, limit: number): Match[] {
+  const labels = new Map(sources.flatMap(({ label, histories }) => histories.map((history) => [history, label])));
+  const { candidates, byRarity } = rank([...labels.keys()], termsOf(query));
   const matches: Match[] = [];
   let floor = 0;
   for (const { history, passage, score } of candidates) {
@@ -131,6 +147,7 @@ export function search(histories: History[], query: string, scope: Scope, limit:
     const { file } = history.document;
     const line = history.document.lineNumber(passage.start);
     matches.push({
+      source: labels.get(history) ?? '',
       file,
       line,
       status: clip(view.status || 'note', 20),

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { searchSources } from '../../lib/recall/search.ts';
+import { archiveSources, textSource } from '../../lib/recall/sources.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { append, byHand, edit, FERRY, MAIN, started, taskIn } from './support.ts';
 
 const recall = (box, ...args) => box.json('recall', ...args).matches;
@@ -113,4 +116,34 @@ test('restricted records, their notes and credentials reach neither recall nor t
   expect(shown.join('\n')).not.toMatch(/hidden-|manifests/i);
   expect(found).toContain('Walrus login is redis://u:[redacted]@');
   expect(recall(box, 'timetable')[0].text).toContain('https://feed.example.invalid/v2');
+});
+
+const matchesIn = (sources, query: string) =>
+  searchSources(sources, query, new Map(), 5).map(({ source, file, line, text }) => [source, file, line, text]);
+
+test('archived tasks are searched newest first, after the live one, and keep their secrets', () => {
+  const box = sandbox({ git: false });
+  const archive = (name: string, findings: string) => {
+    box.write(`.task-state/archive/${name}/task_state.md`, '## Goal\nOld\n');
+    box.write(`.task-state/archive/${name}/findings.md`, findings);
+  };
+  archive('zebra_20260301_0900', '- Walrus one\n- Walrus hidden (sensitivity: restricted)\n');
+  archive('main_20260302_0900-10', '- Walrus three\n');
+  archive('main_20260302_0900-9', '- Walrus two\n');
+  box.write('.amnesia-archive/20260101_0900/old-HISTORY.md', '# History\n\n## 2026-01-01\n### Log\n- Walrus zero\n');
+  const { sources, omitted } = archiveSources(box.project);
+  expect(omitted).toBe(0);
+  expect(matchesIn([...sources, textSource('live', ['Walrus four'])], 'walrus')).toEqual([
+    ['live', '', 1, 'Walrus four'],
+    ['.task-state/archive/main_20260302_0900-10', 'findings.md', 1, 'Walrus three'],
+    ['.task-state/archive/main_20260302_0900-9', 'findings.md', 1, 'Walrus two'],
+    ['.task-state/archive/zebra_20260301_0900', 'findings.md', 1, 'Walrus one'],
+    ['.amnesia-archive/20260101_0900', 'old-HISTORY.md', 5, expect.stringContaining('Walrus zero')],
+  ]);
+});
+
+test('one of a list of texts is found whatever the others hold', () => {
+  const said = textSource('said', ['<!-- a note', 'Größe:\nkeep the walrus', '-->', 'password=hunter22 for narwhal']);
+  expect(matchesIn([said], 'walrus')).toEqual([['said', '', 2, 'Größe: keep the walrus']]);
+  expect(matchesIn([said], 'narwhal')[0][3]).not.toContain('hunter22');
 });

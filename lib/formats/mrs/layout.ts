@@ -3,6 +3,7 @@ import { entriesOf } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
 
 export const CONTAINER = '.task-state';
+export const ARCHIVE = `${CONTAINER}/archive`;
 export const DEFAULT_SLOT = 'main';
 
 export const FILES = {
@@ -18,12 +19,13 @@ export const FILES = {
   blockers: 'blockers.md',
 } as const;
 
-const KNOWN_FILES: string[] = Object.values(FILES);
+/** Logs alone are no task: a checkout leaves ignored ones behind when it removes the rest. */
+const CORE_FILES: string[] = [FILES.state, FILES.plan, FILES.snapshot];
 
 export const isSlotName = (name: string): boolean =>
   !name.startsWith('.') && !['archive', 'snapshots', 'cross-agent-review'].includes(name);
 
-export const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => KNOWN_FILES.includes(name));
+export const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => CORE_FILES.includes(name));
 
 /** Slots, then the two older layouts: files directly in the container, and `.task-state-<slug>`. */
 export function findTasks(root: string, names: string[]): TaskPlace[] {

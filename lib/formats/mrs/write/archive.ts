@@ -7,9 +7,8 @@ import { isLockOrLeftover, withLock } from '../../../files/lock.ts';
 import { entriesOf } from '../../../files/read.ts';
 import type { TaskPlace } from '../../../task/place.ts';
 import type { Archived } from '../../writer-contract.ts';
-import { CONTAINER, FILES, findTasks, holdsTask, isSlotName, unusedName } from '../layout.ts';
+import { ARCHIVE, CONTAINER, FILES, findTasks, holdsTask, isSlotName, unusedName } from '../layout.ts';
 
-const ARCHIVE = `${CONTAINER}/archive`;
 const STAMP = /_\d{8}_\d{4}(?:-\d+)?$/;
 
 /** Paths relative to the project. */

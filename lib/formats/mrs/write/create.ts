@@ -58,7 +58,12 @@ export function create({ root }: Project, task: NewTask, occasion: Occasion): Cr
       to: (old.id === CONTAINER ? moveToArchive : archiveTask)(root, old),
     }));
     const documents = firstDocuments(new Notes(root, folder), task, occasion);
-    replaceFiles(documents.map(({ file, bytes }) => ({ path: join(folder, file), content: bytes })));
+    replaceFiles(
+      [...documents, new Document('.gitignore', Buffer.from('*\n'))].map(({ file, bytes }) => ({
+        path: join(folder, file),
+        content: bytes,
+      })),
+    );
     const files = documents.map(({ file }) => file).join(', ');
     return {
       id,

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import type { Document } from '../../files/document.ts';
+import { Notes } from '../../files/notes.ts';
+import { entriesOf } from '../../files/read.ts';
+import type { History, Reader } from '../../task/task.ts';
+import { ARCHIVE, FORMAT_NAME } from './layout.ts';
+import { read } from './read.ts';
+
+/** Archived files get other names, or their folder would itself be found as a task. */
+export const archivedName = (file: string): string => `old-${file}`;
+
+/** The folders of the archived amnesia tasks, relative to the project and newest first. */
+export const archivedFolders = (root: string): string[] =>
+  entriesOf(join(root, ARCHIVE))
+    .filter(({ name }) => !name.startsWith('.'))
+    .map(({ name }) => `${ARCHIVE}/${name}`)
+    .reverse();
+
+class ArchivedNotes extends Notes {
+  override open(file: string): Document | undefined {
+    return super.open(archivedName(file));
+  }
+}
+
+export function archivedHistory(root: string, id: string): History[] {
+  const place = { name: FORMAT_NAME, id, folder: join(root, id), owns: [], root };
+  return (read as Reader)(place, new ArchivedNotes(root, place.folder)).history();
+}
