@@ -1,18 +1,47 @@
-import type { Document } from './document.ts';
+import type { Document, Span } from './document.ts';
 
-// The `=======` between them is also a heading's underline, so it proves nothing.
-const MARKERS = ['<<<<<<< ', '>>>>>>> '];
+const [OPENING, DIVIDER, CLOSING] = ['<<<<<<< ', '=======', '>>>>>>> '];
 
 export const CONFLICT = 'holds a git conflict marker';
 export const CONFLICT_FIX = 'Keep the right side and delete the markers';
 
-/** The line of a marker that a merge left behind. One that is quoted in a code fence does not count. */
-export function conflictLine(document: Document): number | undefined {
+function linesOpeningWith(document: Document, marker: string): number[] {
   const { raw } = document;
-  for (const marker of MARKERS) {
-    for (let at = raw.indexOf(marker); at >= 0; at = raw.indexOf(marker, document.nextLine(at))) {
-      if (document.lineStart(at) === at && document.blockAt(at)?.kind !== 'code') return document.lineNumber(at);
+  const found: number[] = [];
+  for (let at = raw.indexOf(marker); at >= 0; at = raw.indexOf(marker, document.nextLine(at)))
+    if (document.lineStart(at) === at) found.push(at);
+  return found;
+}
+
+/**
+ * What a merge left undecided, markers included. A conflict that is quoted whole in a code fence does not count, and
+ * nor does `=======` alone, which is also a heading's underline.
+ */
+export function conflictSpans(document: Document): Span[] {
+  const markers = [...linesOpeningWith(document, OPENING), ...linesOpeningWith(document, CLOSING)].sort(
+    (a, b) => a - b,
+  );
+  const spans: Span[] = [];
+  const isOpening = (at: number | undefined): boolean => document.raw[at ?? -1] === '<';
+  for (let index = 0; index < markers.length; index++) {
+    const first = markers[index] as number;
+    const isPaired = isOpening(first) && index + 1 < markers.length && !isOpening(markers[index + 1]);
+    const last = isPaired ? (markers[++index] as number) : first;
+    const block = document.blockAt(first);
+    if (block?.kind === 'code' && last < block.end) continue;
+    if (isPaired) spans.push({ start: first, end: document.lineEnd(last) });
+    // Half settled: with one marker gone, the other side may reach as far as the next marker.
+    else if (isOpening(first)) spans.push({ start: first, end: markers[index + 1] ?? document.end });
+    else {
+      const from = markers[index - 1] ?? 0;
+      const divider = document.raw.slice(from, first).lastIndexOf(`\n${DIVIDER}`);
+      spans.push({ start: divider < 0 ? first : from + divider + 1, end: document.lineEnd(first) });
     }
   }
-  return undefined;
+  return spans;
+}
+
+export function conflictLine(document: Document): number | undefined {
+  const [first] = conflictSpans(document);
+  return first && document.lineNumber(first.start);
 }

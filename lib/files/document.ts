@@ -36,6 +36,8 @@ export class Document implements Span {
   readonly start: number;
   readonly end: number;
   readonly lineEnding: string;
+  /** The file as it is on disk, where this is a copy with parts withheld. */
+  readonly original: Document;
   private foundBlocks?: Block[];
   private foundHeadings?: Heading[];
   private counted = { offset: 0, line: 1 };
@@ -44,7 +46,9 @@ export class Document implements Span {
     readonly file: string,
     readonly bytes: Buffer,
     readonly modifiedAt = 0,
+    original?: Document,
   ) {
+    this.original = original ?? this;
     const raw = bytes.toString('latin1');
     const firstBreak = raw.indexOf('\n');
     this.lineEnding = raw[firstBreak - 1] === '\r' ? '\r\n' : firstBreak < 0 && raw.includes('\r') ? '\r' : '\n';

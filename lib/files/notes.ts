@@ -16,14 +16,22 @@ const CAUSES: Record<string, string> = {
 /** The files of one task. Each is read once, and never through a link that leaves the project. */
 export class Notes {
   /** Why each file that exists could not be read. */
-  readonly unreadable = new Map<string, string>();
+  readonly unreadable: Map<string, string>;
   private readonly documents = new Map<string, Document | undefined>();
   private bytesRead = 0;
 
   constructor(
     private readonly root: string,
     readonly folder: string,
-  ) {}
+    private readonly view?: { of: Notes; show(document: Document): Document },
+  ) {
+    this.unreadable = view?.of.unreadable ?? new Map();
+  }
+
+  /** The same files, each passed through `show` when it is opened. */
+  shownAs(show: (document: Document) => Document): Notes {
+    return new Notes(this.root, this.folder, { of: this, show });
+  }
 
   open(file: string): Document | undefined {
     if (!this.documents.has(file)) this.documents.set(file, this.load(file));
@@ -35,14 +43,18 @@ export class Notes {
     return this.documents.get(file);
   }
 
-  /** Refuses if a merge has left one of the files that were read undecided. */
-  refuseConflicts(files: Iterable<string> = this.documents.keys()): void {
-    for (const file of files) {
+  /** The first conflict that a merge has left in each of the files read so far. Reads nothing. */
+  conflicts(files: Iterable<string> = this.documents.keys()): { file: string; line: number }[] {
+    return [...files].flatMap((file) => {
       const document = this.opened(file);
       const line = document && conflictLine(document);
-      if (line)
-        throw new Refusal(`${join(this.folder, file)}:${line} ${CONFLICT}. ${CONFLICT_FIX}. Nothing was written.`);
-    }
+      return line ? [{ file, line }] : [];
+    });
+  }
+
+  refuseConflicts(files?: Iterable<string>): void {
+    for (const { file, line } of this.conflicts(files))
+      throw new Refusal(`${join(this.folder, file)}:${line} ${CONFLICT}. ${CONFLICT_FIX}. Nothing was written.`);
   }
 
   /** Changes whenever a file that has been opened does. */
@@ -62,6 +74,10 @@ export class Notes {
   }
 
   private load(file: string): Document | undefined {
+    if (this.view) {
+      const document = this.view.of.open(file);
+      return document && this.view.show(document);
+    }
     const path = join(this.folder, file);
     try {
       if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;

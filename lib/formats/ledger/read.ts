@@ -3,7 +3,7 @@ import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { isRevision } from '../../git/commits.ts';
 import { itemsIn } from '../../markdown/items.ts';
-import { hasRestrictedLabel, logFrom } from '../../markdown/log.ts';
+import { logFrom } from '../../markdown/log.ts';
 import { factAt, factsOf, joinFacts } from '../../markdown/sections.ts';
 import { readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { nodeNamed, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
@@ -54,10 +54,7 @@ function historyOfLedger(document: Document): History {
   return {
     document,
     passages,
-    view(passage) {
-      const text = (passage as (typeof passages)[number]).read();
-      return { text: hasRestrictedLabel(text) ? '' : text };
-    },
+    view: (passage) => ({ text: (passage as (typeof passages)[number]).read() }),
     weight: 1,
   };
 }

@@ -1,0 +1,107 @@
+// Which parts of a file its author has marked as not for a model's eyes.
+
+import { type Document, indexAt, type Span } from '../files/document.ts';
+import { itemsIn } from './items.ts';
+import { type Entry, entriesOf, looseEntries } from './log.ts';
+import { sectionsOf } from './sections.ts';
+import { cell, rowsIn } from './tables.ts';
+import { frontMatter, readYaml, type YamlNode } from './yaml/read.ts';
+
+/** Any stated level but public and internal keeps an entry out of every output. */
+export const isRestricted = (level: string | undefined): boolean =>
+  !!level && !/^[*`"']*(?:public|internal)[*`"'.]*$/i.test(level.trim());
+
+// A number is a measurement, as in "sensitivity: 0.92".
+const LABEL =
+  /(?:^|[\n(（[{;,.|>—–-])[ \t*_"']{0,8}sensitivity[*"']{0,2} ?[:：=]\*{0,2}\s{0,8}([^\s\d,;)）\]}|][^\s,;)）\]}|]{0,40})/gi;
+const LABEL_IN_PROSE = /sensitivity\W{1,12}(?:restricted|confidential|secret|private)/i;
+
+/** In the middle of a sentence ("case sensitivity: none on macOS") the word is a label only before a known level. */
+export const hasRestrictedLabel = (text: string): boolean =>
+  text.toLowerCase().includes('sensitivity') &&
+  (LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level)));
+
+const MENTION = /sensitivity(?![*:` ]{1,6}(?:public|internal)[*`]*\r?\n)/gi;
+/** A label on a line of its own speaks for all that it stands in. */
+const STANDS_ALONE = /^[\s>*_+"'-]*sensitivity/i;
+
+const spanAt = <Found extends Span>(spans: Found[], offset: number): Found | undefined => {
+  const span = spans[indexAt(spans, offset)];
+  return span && offset < span.end ? span : undefined;
+};
+
+/** The member of a top-level key that holds the label, or else that key. A top-level label covers the file. */
+function yamlEntry(document: Document, nodes: YamlNode[], offset: number): Span | undefined {
+  const isLabel = ({ key = '' }: YamlNode): boolean => STANDS_ALONE.test(key);
+  const top = spanAt(nodes, offset);
+  if (top && isLabel(top)) return document;
+  const member = top && spanAt(top.children, offset);
+  return member && !isLabel(member) ? member : top;
+}
+
+/** The section, record, or bullet with its sub-bullets, that holds the label. */
+function markdownEntries(document: Document): (offset: number, standsAlone: boolean) => Span {
+  const entries = entriesOf(document);
+  const loose = new Map<number, Entry[]>();
+  return (offset, standsAlone) => {
+    const at = indexAt(document.headings, offset);
+    const heading = document.headings[at];
+    const entry = spanAt(entries, offset);
+    if (entry?.heading && (standsAlone || entry.heading === heading)) return entry;
+    const start = document.lineStart(offset);
+    const isInSection = (heading?.level ?? 1) > 1 && !/\s/.test(document.raw.charAt(start));
+    const isOnlyLabel = standsAlone && (isInSection || entry?.start === start);
+    if (heading && (offset < heading.end || isOnlyLabel))
+      return { start: heading.start, end: sectionsOf(document)[at]?.body.end ?? document.end };
+    if (isOnlyLabel) return document;
+    // Deeper in a record, such as a day's journal, each bullet stands for itself.
+    if (entry?.heading && heading && !loose.has(at)) loose.set(at, looseEntries(document, heading));
+    const own = entry?.heading ? spanAt(loose.get(at) ?? [], offset) : entry;
+    return own ?? { start, end: heading?.bodyEnd ?? document.nextLine(offset) };
+  };
+}
+
+/** Of the table whose header is at `start`, the rows whose sensitivity column names a closed level. */
+function restrictedRows(document: Document, start: number): { rows: Span[]; end: number } {
+  let end = start;
+  while (end < document.end && /^[ \t>]*\|/.test(document.raw.slice(end, end + 16))) end = document.nextLine(end);
+  const rows = rowsIn(itemsIn(document, { start, end })).filter(
+    (row) =>
+      /restricted|confidential|secret|private|受限|机密|機密/i.test(cell(row, 'sensitivity')) ||
+      hasRestrictedLabel(row.item.source),
+  );
+  return { rows: rows.map(({ item }) => item), end };
+}
+
+/** The entries that carry a restricted label, in Markdown or YAML. They may overlap. */
+export function restrictedSpans(document: Document): Span[] {
+  const spans: Span[] = [];
+  let nodes: YamlNode[] | undefined;
+  let markdownEntry: ReturnType<typeof markdownEntries> | undefined;
+  let readTo = 0;
+  for (const { index } of document.raw.matchAll(MENTION)) {
+    if (index < readTo || document.blockAt(index)?.kind === 'comment') continue;
+    const start = document.lineStart(index);
+    readTo = document.lineEnd(index);
+    let line = document.text(start, readTo);
+    if (/^[ \t>]*\|/.test(line) && /\|[ *]*sensitivity[ *]*(?:\||$)/i.test(line)) {
+      const table = restrictedRows(document, start);
+      for (const row of table.rows) spans.push(row);
+      readTo = Math.max(readTo, table.end);
+      continue;
+    }
+    // The level may have been wrapped to the next line.
+    const wrapped = document.text(readTo, document.lineEnd(document.nextLine(index)));
+    if (/sensitivity[:：* ]*$/i.test(line.slice(-20)) && LABEL_IN_PROSE.test(line.slice(-20) + wrapped))
+      line += wrapped;
+    if (!hasRestrictedLabel(line.trim())) continue;
+    if (!nodes) {
+      const yaml = /\.ya?ml$/i.test(document.file) ? document : frontMatter(document);
+      // Two rules further down are not front matter.
+      nodes = yaml && (yaml === document || yaml.start < 10) ? readYaml(document, yaml).nodes : [];
+    }
+    markdownEntry ??= markdownEntries(document);
+    spans.push(yamlEntry(document, nodes, index) ?? markdownEntry(index, STANDS_ALONE.test(line)));
+  }
+  return spans;
+}
