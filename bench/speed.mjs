@@ -1,68 +1,67 @@
-// Times every installed hook and command, each beside an empty Node script run just before it.
-// Usage: npm run bench -- [--project NAME]... [--only PATTERN] [--rounds N]
-import { existsSync, writeFileSync } from 'node:fs';
+// Times a day's hooks, single hooks and the commands, in starts of an empty Node script. See docs/benchmarks.md.
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { scratch } from '../scripts/scratch.mjs';
-import { groupsFor } from './speed/cases.mjs';
-import { makeProject, SHAPES } from './speed/projects.mjs';
+import { HARNESSES } from '../test/support/payloads.mjs';
+import { timeCommands } from './speed/commands.mjs';
+import { timeDays } from './speed/day.mjs';
+import { timeHooks } from './speed/hooks.mjs';
+import { Meter, median } from './speed/meter.mjs';
+import { makeProject } from './speed/projects.mjs';
 
-const options = { project: { type: 'string', multiple: true }, only: { type: 'string' }, rounds: { type: 'string' } };
-const { project: projects = Object.keys(SHAPES), only = '', rounds = 15 } = parseArgs({ options }).values;
+const USAGE = `Usage: npm run bench -- [OPTION]...
+  --only PATTERN    the rows whose label matches, such as "day with a", "^restore" or "carryover save"
+  --harness NAME    one of ${HARNESSES.join(', ')}; may be repeated
+  --small           leave out the large project
+  --rounds N        how often each row is timed
+  --fastest         take the fastest round and not the median, which is steadier on a busy machine
+  --rival FILE      also play the day with another tool's hook settings, written for the one --harness
+  --checkout FOLDER measure the carryover of another checkout`;
 
-const box = scratch();
-const empty = { argv: [process.execPath, join(box.base, 'empty.cjs')] };
-writeFileSync(empty.argv[1], '');
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function meanTime(calls, { label, expect } = {}) {
-  const start = performance.now();
-  const outputs = calls.map((call) => box.run(call).stdout);
-  const time = (performance.now() - start) / calls.length;
-  // A hook that has gone silent by mistake would look fast.
-  if (expect && !outputs.every((output) => expect.test(output)))
-    throw new Error(`${label} printed: ${outputs.join('')}`);
-  return time;
+function refuse(problem) {
+  console.error(`${problem}\n${USAGE}`);
+  process.exit(2);
 }
 
-/** Peak resident memory of the largest process, where GNU time is installed. */
-function megabytes([call]) {
-  if (process.platform !== 'linux' || !existsSync('/usr/bin/time')) return '-';
-  const { stderr } = box.run({ ...call, argv: ['/usr/bin/time', '-f', '%M', ...call.argv] });
-  return Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024);
-}
-
-function measure(cases) {
-  const samples = cases.map(() => []);
-  for (const item of cases) item.setUp?.();
-  // Round 0 warms the caches and is dropped.
-  for (let round = 0; round <= Number(rounds); round++) {
-    for (const [index, item] of cases.entries()) {
-      const calls = item.prepare();
-      const baseline = meanTime([empty]);
-      const time = meanTime(calls, item);
-      if (round) samples[index].push({ time, ratio: time / baseline });
-    }
-  }
-  for (const [index, item] of cases.entries()) {
-    const [ratio, time] = ['ratio', 'time'].map((key) => median(samples[index].map((sample) => sample[key])));
-    console.log(
-      `| ${item.label.padEnd(32)} | ${ratio.toFixed(2).padStart(6)}x | ${time.toFixed(1).padStart(6)} | ${`${megabytes(item.prepare())}`.padStart(4)} |`,
-    );
+function readOptions() {
+  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
+  const harness = { type: 'string', multiple: true, default: HARNESSES };
+  const options = { only: text, harness, small: flag, rounds: text, fastest: flag, rival: text, checkout: text };
+  try {
+    const { values } = parseArgs({ options });
+    return { ...values, only: new RegExp(values.only ?? '', 'i'), rounds: values.rounds && Number(values.rounds) };
+  } catch (error) {
+    refuse(error.message);
   }
 }
 
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, medians of ${rounds} rounds`);
-for (const label of projects) {
-  const project = await makeProject(box, label);
-  console.log(`\n| ${label.padEnd(32)} |   ratio |     ms |   MB |\n|---|--:|--:|--:|`);
-  for (const group of groupsFor(
-    box,
-    project,
-    !!SHAPES[label].notes,
-    ['usual', 'long notes', 'large'].includes(label),
-  )) {
-    measure(group().filter((item) => new RegExp(only).test(item.label)));
-  }
-}
+const { only, harness: harnesses, small, rounds, fastest, rival, checkout } = readOptions();
+if (!harnesses.every((name) => HARNESSES.includes(name))) refuse('There is no such harness.');
+if (rounds !== undefined && !(Number.isInteger(rounds) && rounds > 0)) refuse('--rounds takes a whole number above 0.');
+if (rival && harnesses.length > 1) refuse('--rival needs one --harness.');
+
+const box = scratch({ harnesses: checkout ? harnesses : HARNESSES, checkout: checkout && resolve(checkout) });
+const meter = new Meter(box, fastest ? (times) => Math.min(...times) : median);
+const projects = {};
+const bench = {
+  box,
+  meter,
+  harnesses,
+  rounds,
+  rival,
+  shapes: small ? ['usual'] : undefined,
+  isWanted: (label) => only.test(label) && !(small && label.includes('large project')),
+  projectOf(shape) {
+    projects[shape] ??= makeProject(box, shape);
+    return projects[shape];
+  },
+};
+
+const emptyMs = meter.typical(Array.from({ length: 9 }, () => meter.emptyScriptMs()));
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}.`);
+console.log(`Times are in starts of an empty Node script, which takes ${emptyMs.toFixed(0)} ms.`);
+timeDays(bench);
+timeHooks(bench);
+// These come last, since they change the projects.
+timeCommands(bench);

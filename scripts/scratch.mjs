@@ -4,11 +4,11 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { hookCall } from '../test/support/payloads.mjs';
+import { HARNESSES, hookCall } from '../test/support/payloads.mjs';
 
 const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
 
-export function scratch() {
+export function scratch({ harnesses = HARNESSES, checkout = REPOSITORY } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'carryover-')));
   process.on('exit', () => rmSync(base, { recursive: true, force: true }));
   process.on('SIGINT', () => process.exit(130));
@@ -34,8 +34,10 @@ export function scratch() {
       cwd,
     });
 
-  run({ argv: [process.execPath, join(REPOSITORY, 'scripts/bundle.mjs'), join(base, 'dist')] });
-  run({ argv: [process.execPath, join(base, 'dist/carryover.cjs'), 'install', '--claude', '--codex', '--grok'] });
+  run({ argv: [process.execPath, join(checkout, 'scripts/bundle.mjs'), join(base, 'dist')] });
+  run({
+    argv: [process.execPath, join(base, 'dist/carryover.cjs'), 'install', ...harnesses.map((name) => `--${name}`)],
+  });
 
   return {
     base,

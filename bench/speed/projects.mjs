@@ -1,10 +1,10 @@
 // The projects that the speed benchmark runs in.
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { HARNESSES, transcriptText } from '../../test/support/payloads.mjs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
+const EXAMPLE_TASK = new URL('../../fixtures/example-task/.task-state/main', import.meta.url);
 const SUBJECTS = [
   'The ledger client',
   'The retry queue',
@@ -40,85 +40,56 @@ function addNotes(cwd, bytes) {
 
 export const sourceFile = (cwd, n) => join(cwd, `src/part-${Math.floor(n / 50)}/file-${n}.js`);
 
-async function repository(box, name, { files, notes }) {
+function repository(box, name, { files, notes }) {
   const cwd = box.repository(name, notes && 'example-task');
+  const anHourAgo = new Date(Date.now() - 3_600_000);
   for (let n = 0; n < files; n++) {
     if (n % 50 === 0) mkdirSync(dirname(sourceFile(cwd, n)), { recursive: true });
     writeFileSync(sourceFile(cwd, n), `export const value = ${n % 100};\n`);
+    // git reads again any file that is no older than its index, which would slow every `git status`.
+    utimesSync(sourceFile(cwd, n), anHourAgo, anHourAgo);
   }
   if (notes) addNotes(cwd, notes);
-  // git reads again any file that is no older than its index, as no real checkout makes it do.
-  await sleep(1100);
   box.git(cwd, 'add', '-A');
   box.git(cwd, 'commit', '-qm', 'start');
   return cwd;
 }
 
-/** A request, then turns of tool calls up to `bytes`, all after the last save. */
-function writeTranscripts(box, name, cwd, bytes) {
-  const calls = Array.from({ length: 10 }, (_, n) =>
-    n % 5 ? { command: `grep -r case-${n} src`, output: sentence(n).repeat(60) } : { edit: sourceFile(cwd, n) },
-  );
-  return Object.fromEntries(
-    HARNESSES.map((harness) => {
-      const path = join(box.base, `${name}-${harness}.jsonl`);
-      // Where Grok states its window.
-      writeFileSync(join(box.base, 'signals.json'), '{"contextWindowTokens":200000}');
-      const turn = transcriptText(harness, [...calls, { reply: sentence(1), tokens: 30_000 }]);
-      writeFileSync(path, transcriptText(harness, [{ request: 'Cap refunds at ninety days.' }]));
-      for (let size = 0; size < bytes; size += Buffer.byteLength(turn)) appendFileSync(path, turn);
-      return [harness, path];
-    }),
-  );
-}
-
 /** Copies of a real record, as sessions that ended long ago. */
 function addOldSessions(box, cwd, amount) {
-  box.run(box.hook({ harness: 'claude', event: 'SessionEnd', cwd, session: 'old' }));
+  const event = { harness: 'claude', cwd, session: 'old' };
+  box.run(box.hook({ ...event, event: 'SessionStart', source: 'startup' }));
+  box.run(box.hook({ ...event, event: 'SessionEnd', reason: 'other' }));
   const sessions = join(box.home, '.local/state/carryover/sessions');
   const folder = join(
     sessions,
-    readdirSync(sessions).find((name) => name.startsWith(`${cwd.split('/').at(-1)}-`)),
+    readdirSync(sessions).find((name) => name.startsWith(`${basename(cwd)}-`)),
   );
   const record = JSON.parse(readFileSync(join(folder, 'old.json'), 'utf8'));
   const ids = Array.from({ length: amount }, (_, n) => `old-${n}`);
-  for (const id of ids)
-    writeFileSync(join(folder, `${id}.json`), JSON.stringify({ ...record, id, pid: undefined, succeeded: true }));
+  for (const id of ids) writeFileSync(join(folder, `${id}.json`), JSON.stringify({ ...record, id }));
   appendFileSync(join(folder, 'recent'), `${ids.slice(-100).join('\n')}\n`);
 }
 
-export const SHAPES = {
-  'no state': { files: 1000 },
-  'just saved': { files: 1000, changed: 3, notes: 8000, transcript: 100_000, sessions: 10, isSaved: true },
-  usual: { files: 1000, changed: 3, notes: 8000, transcript: 100_000, sessions: 10 },
-  'long notes': { files: 1000, changed: 3, notes: 10 * MEGABYTE, transcript: 100_000, sessions: 10 },
-  'long transcript': { files: 1000, changed: 3, notes: 8000, transcript: 200 * MEGABYTE, sessions: 10 },
-  large: {
-    files: 100_000,
-    changed: 5000,
-    notes: 10 * MEGABYTE,
-    tasks: 100,
-    transcript: 200 * MEGABYTE,
-    sessions: 5000,
-  },
+const SHAPES = {
+  'no task': { files: 1000 },
+  usual: { files: 1000, changed: 3, notes: 8000, sessions: 10 },
+  'long notes': { files: 1000, changed: 3, notes: 10 * MEGABYTE, sessions: 10 },
+  large: { files: 100_000, changed: 5000, notes: 10 * MEGABYTE, tasks: 100, sessions: 5000 },
 };
 
-export async function makeProject(box, label) {
-  const shape = SHAPES[label];
-  const name = label.replace(' ', '_');
-  const cwd = await repository(box, name, shape);
-  if (!shape.notes) return { cwd, name, transcripts: {} };
-  for (let n = 1; n < (shape.tasks ?? 1); n++) {
-    cpSync(
-      new URL('../../fixtures/example-task/.task-state/main', import.meta.url),
-      join(cwd, `.task-state/task-${n}`),
-      { recursive: true },
-    );
-  }
-  for (const args of [['use', 'main'], ['save']]) box.run({ argv: ['carryover', ...args], cwd });
-  for (let n = 0; n < shape.changed; n++) appendFileSync(sourceFile(cwd, n), '// changed\n');
-  addOldSessions(box, cwd, shape.sessions);
-  const transcripts = writeTranscripts(box, name, cwd, shape.transcript);
-  if (shape.isSaved) box.run({ argv: ['carryover', 'save'], cwd });
-  return { cwd, name, transcripts, isSaved: shape.isSaved };
+/** A new project of one of the shapes. Its task is saved, and `changed` files are newer than the save. */
+export function makeProject(box, shapeName, differences) {
+  const { notes, tasks = 1, changed = 0, sessions } = { ...SHAPES[shapeName], ...differences };
+  const cwd = repository(box, `project_${randomUUID().slice(0, 8)}`, SHAPES[shapeName]);
+  if (!notes) return cwd;
+  for (let n = 1; n < tasks; n++) cpSync(EXAMPLE_TASK, join(cwd, `.task-state/task-${n}`), { recursive: true });
+  for (const args of [
+    ['use', 'main'],
+    ['save', '--progress', 'The ledger client is in'],
+  ])
+    box.run({ argv: ['carryover', ...args], cwd });
+  addOldSessions(box, cwd, sessions);
+  for (let n = 0; n < changed; n++) appendFileSync(sourceFile(cwd, n), '// changed\n');
+  return cwd;
 }

@@ -1,0 +1,162 @@
+// Times single hooks, in a session that is under way.
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { printRow, printTitles } from '../table.mjs';
+import { MEGABYTE } from './projects.mjs';
+import { Session } from './session.mjs';
+
+const ROUNDS = 7;
+const OPENING = 'Cap refunds at ninety days, and never touch the old ledger.';
+const REPLY = 'The cap is in, and the tests pass.';
+const GOAL = 'Goal: Let support';
+const TOOL_CALLS = ['shell', 'read', 'edit', 'shell', 'search', 'shell', 'read', 'edit'];
+
+function turn(session, kind) {
+  session.prompt(`Now ${kind} the next part of the ledger.`);
+  session.call({ kind });
+}
+
+/** Adds turns that no hook sees, until the transcript has `bytes`. */
+function grow(session, bytes) {
+  const { hooks, tokens } = session;
+  session.hooks = {};
+  for (let region = 1; statSync(session.transcript).size < bytes; region++) {
+    session.prompt(`Check the refunds of region ${region}.`);
+    for (let count = 0; count < 11; count++) session.call({ kind: count % 2 ? 'read' : 'shell' });
+    session.stop(REPLY);
+    session.tokens = tokens;
+  }
+  session.hooks = hooks;
+}
+
+/** The run that printed every one of `texts`. A hook that has gone silent by mistake would look fast. */
+function delivering(runs, texts) {
+  const run = runs.find(({ outputs }) => texts.every((text) => outputs.join('').includes(text)));
+  if (run) return [run];
+  throw new Error(`No hook printed "${texts.join('" and "')}":\n${runs.flatMap(({ outputs }) => outputs).join('\n')}`);
+}
+
+// A moment plays one round, and gives the runs that count. `stage.session` is the session under way.
+
+const prompt = ({ session }, timed) => timed(() => session.prompt('Now the receipts.'));
+
+function toolCall({ session }, timed) {
+  session.tokens = 30_000;
+  const runs = timed(() => {
+    for (const kind of TOOL_CALLS) session.call({ kind });
+  });
+  return runs.map((run) => ({ ...run, ms: run.ms / runs.length, waitMs: run.waitMs / runs.length }));
+}
+
+const endOfTurn =
+  (kind) =>
+  ({ session }, timed) => {
+    turn(session, kind);
+    return timed(() => session.stop(REPLY)).slice(-1);
+  };
+
+/** Only after a save is a reminder due again, so that the hook must ask git. */
+function endOfTurnAfterSave(stage, timed) {
+  const { box, cwd, id, dialect } = stage.session;
+  const command = 'carryover save --slot main --progress "One more part is in"';
+  const perform = () => box.run({ argv: ['sh', '-c', command], cwd, env: { [dialect.sessionVariable]: id } });
+  stage.session.call({ kind: 'shell', command, perform });
+  return delivering(endOfTurn('edit')(stage, timed), ['carryover']);
+}
+
+/** Some harnesses can carry the text only with the next prompt or tool result. */
+const afterCompaction =
+  (...texts) =>
+  ({ session }, timed) => {
+    session.beginCompaction();
+    const runs = timed(() => {
+      session.endCompaction();
+      turn(session, 'shell');
+    });
+    return delivering(runs, texts);
+  };
+
+const afterClear =
+  (...texts) =>
+  (stage, timed) => {
+    turn(stage.session, 'edit');
+    stage.session.stop(REPLY);
+    const runs = timed(() => {
+      stage.session = stage.session.clear();
+      turn(stage.session, 'shell');
+    });
+    return delivering(runs, texts);
+  };
+
+function preCompaction({ session }, timed) {
+  const runs = timed(() => session.beginCompaction());
+  session.endCompaction();
+  turn(session, 'shell');
+  return runs;
+}
+
+/** A failure, since that is the result which a hook has reason to read. */
+function hugeResult({ session }, timed) {
+  const output = `Exit code 1\n${'AssertionError: expected "1250" to equal "1249"\n'.repeat((10 * MEGABYTE) / 50)}`;
+  return timed(() => session.call({ kind: 'failure', output }));
+}
+
+const subagent = ({ session }, timed) => timed(() => session.fire(session.dialect.subagent));
+const sessionEnd = ({ session }, timed) => timed(() => session.quit());
+
+function statusLine({ session: { box, meter, harness, id, cwd } }, timed) {
+  const argv = [join(box.home, '.local/share/carryover/hook'), harness, 'statusline'];
+  const call = { argv, cwd, input: JSON.stringify({ session_id: id, cwd }) };
+  return harness === 'claude'
+    ? delivering(
+        timed(() => meter.run('status line', [call])),
+        ['Let support'],
+      )
+    : [];
+}
+
+/** Label, project, moment, and the size of the transcript if it is not the usual one. */
+const ROWS = [
+  ['No task: prompt', 'no task', prompt],
+  ['No task: tool call', 'no task', toolCall],
+  ['No task: end of turn', 'no task', endOfTurn('edit')],
+  ['Prompt', 'usual', prompt],
+  ['Tool call', 'usual', toolCall],
+  ['End of a turn that only read', 'usual', endOfTurn('read')],
+  ['End of turn, when it must look', 'usual', endOfTurnAfterSave],
+  ['Pre-compaction', 'usual', preCompaction],
+  ['Restore after a compaction', 'usual', afterCompaction(GOAL)],
+  ['Restore after a clear', 'usual', afterClear(GOAL)],
+  ['Restore, 200 MB transcript', 'usual', afterCompaction(GOAL), 200 * MEGABYTE],
+  ['Restore, 10 MB of notes', 'long notes', afterCompaction(GOAL)],
+  ['Restore, large project', 'large', afterCompaction(GOAL)],
+  ['Tool call with a 10 MB result', 'usual', hugeResult],
+  ['Subagent', 'usual', subagent],
+  ['Session end', 'usual', sessionEnd],
+  ['Status line', 'usual', statusLine],
+];
+
+function measure({ box, meter, projectOf, rounds = ROUNDS }, harness, [, shape, moment, bytes = 100_000]) {
+  const session = new Session({ box, meter, harness, cwd: projectOf(shape) });
+  session.launch();
+  session.prompt(OPENING);
+  session.call({ kind: 'edit' });
+  grow(session, bytes);
+  session.stop(REPLY);
+  turn(session, 'shell');
+  const stage = { session };
+  const result = meter.repeat(rounds, (timed) => moment(stage, timed));
+  stage.session.quit();
+  rmSync(session.transcript);
+  return result;
+}
+
+export function timeHooks(bench) {
+  const rows = ROWS.filter(([label]) => bench.isWanted(label));
+  if (rows.length) printTitles(['Hook (* is not waited for)', ...bench.harnesses, 'Peak MB']);
+  for (const row of rows) {
+    const results = bench.harnesses.map((harness) => measure(bench, harness, row));
+    const cells = results.map(({ starts, isAsync }) => (starts ? `${starts.toFixed(2)}${isAsync ? '*' : ''}` : '-'));
+    printRow([row[0], ...cells, Math.max(...results.map(({ megabytes }) => megabytes)) || '-']);
+  }
+}
