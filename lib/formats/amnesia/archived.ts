@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Document } from '../../files/document.ts';
 import { Notes } from '../../files/notes.ts';
 import { entriesOf } from '../../files/read.ts';
+import { showable } from '../../markdown/withhold.ts';
 import type { History, Reader } from '../../task/task.ts';
 import { ARCHIVE, FORMAT_NAME } from './layout.ts';
 import { read } from './read.ts';
@@ -24,5 +25,5 @@ class ArchivedNotes extends Notes {
 
 export function archivedHistory(root: string, id: string): History[] {
   const place = { name: FORMAT_NAME, id, folder: join(root, id), owns: [], root };
-  return (read as Reader)(place, new ArchivedNotes(root, place.folder)).history();
+  return (read as Reader)(place, new ArchivedNotes(root, place.folder).shownAs(showable)).history();
 }
