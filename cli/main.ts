@@ -1,6 +1,5 @@
 import { errorMessage, Misuse } from '../lib/base/errors.ts';
 import { writeFully } from '../lib/files/output.ts';
-import { setGitPatience } from '../lib/git/run.ts';
 import { redact } from '../lib/secrets/redact.ts';
 import { version } from '../package.json';
 import { COMMANDS } from './command-table.ts';
@@ -62,7 +61,6 @@ async function main([name = '--help', ...argv]: string[]): Promise<number> {
       print(`${listing.summary}.\n\n${usage(name, command)}`);
       return 0;
     }
-    setGitPatience(15_000);
     const { text, json, exitCode = 0 } = await command.run(args);
     if (args.has('json')) printJson(json);
     else print(redact(text));

@@ -1,6 +1,5 @@
 import { realpathSync } from 'node:fs';
 import { clip, someOf } from '../../lib/base/plain.ts';
-import { keepGitOffDisk } from '../../lib/git/run.ts';
 import { type Cited, correction, type Orientation, orient, verdictOf } from '../../lib/handoff/orient.ts';
 import { runRecordedTest, type TestRun } from '../../lib/handoff/run-test.ts';
 import { findProject, projectForNewState } from '../../lib/project/project.ts';
@@ -56,7 +55,6 @@ export const command: Command = {
   flags: { ...SLOT, 'run-tests': { help: 'also run the test command that the notes record, in a shell' } },
   examples: ['carryover orient'],
   async run(args) {
-    keepGitOffDisk();
     const cwd = realpathSync.native(process.cwd());
     const project = findProject(cwd) ?? projectForNewState(cwd);
     const { task, tasks } = args.has('slot')

@@ -1,16 +1,11 @@
-import { lstatSync, readFileSync, type Stats } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { contentHash } from '../base/hash.ts';
+import { statsOf } from '../git/worktree.ts';
+
+export { statsOf };
 
 const MAX_HASHED_BYTES = 2 * 1024 * 1024;
 const GONE = 'deleted';
-
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** `size:hash`. Large and unreadable files, links and submodules go by their time instead. */
 export function fingerprint(path: string, stats = statsOf(path)): string {

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
-import { matchesFingerprint, statsOf } from '../checkpoint/fingerprint.ts';
+import { matchesFingerprint } from '../checkpoint/fingerprint.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
+import { statsOf } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Checkpoint } from '../task/saved-state.ts';

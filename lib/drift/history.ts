@@ -59,11 +59,15 @@ export async function committedWork(
   const reflog = join(worktree.gitFolder, 'logs/HEAD');
   const movedAt = modifiedAt(reflog);
 
-  const base = goesByCommit && movedAt && wasCheckingOut(reflog, task.savedAt) && (await lastCommitOf(worktree, notes));
+  const base =
+    goesByCommit &&
+    movedAt &&
+    wasCheckingOut(reflog, task.savedAt) &&
+    (await lastCommitOf(worktree, [notes]))?.[0]?.revision;
   // With no revision to compare, an untouched reflog proves that HEAD has not moved.
   if (base === revision || (!base && !saved && movedAt && movedAt < task.savedAt)) return { commits: [] };
   const commits = (await readCommits(worktree, base || (saved ?? task.savedAt))) ?? [];
-  if (commits === 'unrelated')
+  if (commits.some(({ isLeftBehind }) => isLeftBehind))
     return { commits: [], rewritten: saved ? await pathsChangedSince(worktree, saved) : undefined };
   const ownCommit = goesByCommit ? commits.findIndex(({ paths }) => paths.includes(notes)) : -1;
   return { commits: ownCommit < 0 ? commits : commits.slice(0, ownCommit), isAllNewer: !!base };

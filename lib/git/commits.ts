@@ -1,50 +1,55 @@
 import { git } from './run.ts';
 import type { Worktree } from './worktree.ts';
 
+// Each function here gives nothing when git fails, which a caller must not take for an empty answer.
+
 export interface Commit {
+  revision: string;
   time: number;
   paths: string[];
+  /** It is in the history of the revision that was asked about, but not in HEAD's. */
+  isLeftBehind: boolean;
 }
 
 export const MAX_COMMITS = 200;
 
-// Settings in the repository could otherwise run a program, or change what is printed.
-const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-relative', '--name-only', '-z'];
-const LOG = ['log', '--no-show-signature', ...NAMES, '--format=%x01%m %ct %p', `--max-count=${MAX_COMMITS}`];
+// Settings in the repository could otherwise run a program, open a file, or change what is printed.
+const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '-O/dev/null', '--name-only', '-z'];
+const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--root', '--format=%x00%x00%m %H %ct', ...NAMES];
 
 export const isRevision = (text: string | undefined): text is string => /^[\da-f]{7,64}$/.test(text ?? '');
 
-/** Newest first. 'unrelated' when `from` is a revision that HEAD does not descend from; nothing when git hangs. */
-export async function readCommits(
-  worktree: Worktree,
-  from: string | number,
-): Promise<Commit[] | 'unrelated' | undefined> {
-  const range =
-    typeof from === 'string' ? ['--left-right', `${from}...HEAD`] : [`--max-age=${Math.floor(from / 1000)}`];
-  const { ok, answered, output } = await git(worktree, [...LOG, ...range, '--']);
-  if (!answered) return undefined;
-  if (!ok) return 'unrelated';
-  const commits: Commit[] = [];
-  for (const record of output.split('\x01').slice(1)) {
-    const [header = '', ...paths] = record.split('\0');
-    const [side, seconds, ...parents] = header.split(' ');
-    if (side === '<') return 'unrelated';
-    if (parents.length < 2)
-      commits.push({
-        time: Number(seconds) * 1000,
-        paths: paths.map((path) => path.replace(/^\n/, '')).filter(Boolean),
-      });
-  }
-  return commits;
+async function readLog(worktree: Worktree, args: string[]): Promise<Commit[] | undefined> {
+  const output = await git(worktree, ['--literal-pathspecs', ...LOG, ...args]);
+  return output
+    ?.split(/\0\0(?=[<>-] )/)
+    .slice(1)
+    .map((record) => {
+      const [header = '', ...paths] = record.replace('\0\n', '\0').split('\0');
+      const [side, revision = '', seconds] = header.split(' ');
+      return { revision, time: Number(seconds) * 1000, paths: paths.filter(Boolean), isLeftBehind: side === '<' };
+    });
 }
 
-/** The paths in which HEAD differs from a revision. None if the repository no longer has it. */
-export async function pathsChangedSince(worktree: Worktree, revision: string): Promise<string[]> {
-  const { output } = await git(worktree, ['diff', ...NAMES, revision, 'HEAD', '--']);
-  return output.split('\0').filter(Boolean);
+/** The commits that HEAD and a revision do not share, or HEAD's since a time. Newest first, and without merges. */
+export const readCommits = (worktree: Worktree, from: string | number): Promise<Commit[] | undefined> =>
+  readLog(worktree, [
+    '--no-merges',
+    `--max-count=${MAX_COMMITS}`,
+    ...(typeof from === 'string' ? ['--left-right', `${from}...HEAD`] : [`--max-age=${Math.floor(from / 1000)}`]),
+    '--',
+  ]);
+
+/** The newest commit that changed any of the paths, in a list that is empty if none did. */
+export const lastCommitOf = (worktree: Worktree, paths: string[]): Promise<Commit[] | undefined> =>
+  readLog(worktree, ['--max-count=1', 'HEAD', '--', ...paths]);
+
+/** The paths in which HEAD differs from a revision. */
+export async function pathsChangedSince(worktree: Worktree, revision: string): Promise<string[] | undefined> {
+  const output = await git(worktree, ['diff-tree', '-r', ...NAMES, revision, 'HEAD', '--']);
+  return output?.split('\0').filter(Boolean);
 }
 
-export async function lastCommitOf(worktree: Worktree, path: string): Promise<string | undefined> {
-  const { output } = await git(worktree, ['--literal-pathspecs', 'rev-list', '--max-count=1', 'HEAD', '--', path]);
-  return output.trim() || undefined;
-}
+/** True only when git answers, and says that it has no such commit. */
+export const lacksRevision = async (worktree: Worktree, revision: string): Promise<boolean> =>
+  (await git(worktree, ['rev-list', '--ignore-missing', '--max-count=1', revision, '--'])) === '';

@@ -1,3 +1,4 @@
+import { entriesUnder, readRepositoryConfig } from './config.ts';
 import { git } from './run.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -10,13 +11,11 @@ export interface Remote {
 const withoutCredentials = (url: string): string =>
   url.includes('://') ? url.replace(/:\/\/.*@/, '://').replace(/[?#].*/, '') : url.replace(/^[^@/:]*:[^@/]*@/, '');
 
-export async function readRemotes(worktree: Worktree): Promise<Remote[]> {
-  const { output } = await git(worktree, ['config', '--get-regexp', '^remote\\..*\\.url$']);
-  return [...output.matchAll(/^remote\.(\S+)\.url (.*)/gm)].map(([, name = '', url = '']) => ({
+export const readRemotes = (worktree: Worktree): Remote[] =>
+  entriesUnder(readRepositoryConfig(worktree)?.entries ?? [], 'remote', 'url').map(([name, url]) => ({
     name,
     url: withoutCredentials(url),
   }));
-}
 
 /** The same for the SSH and HTTPS addresses of one repository. */
 export const addressOf = (url: string): string =>
@@ -28,8 +27,8 @@ export const addressOf = (url: string): string =>
 /** Where this line of work left the default branch, or else its upstream. */
 export async function readBase(worktree: Worktree, branch: string | undefined): Promise<string | undefined> {
   for (const other of ['origin/HEAD', 'main', 'master', '@{upstream}'].filter((name) => name !== branch)) {
-    const { ok, output } = await git(worktree, ['merge-base', 'HEAD', other]);
-    if (ok) return output.trim();
+    const output = await git(worktree, ['merge-base', 'HEAD', other]);
+    if (output) return output.trim();
   }
   return undefined;
 }

@@ -1,5 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathWithin, readTextIfAny } from '../files/read.ts';
+import { type GitCommand, gitCommand } from './command.ts';
+import { entriesUnder, parseConfig } from './config.ts';
 import { git } from './run.ts';
-import { type Worktree, worktreeAt } from './worktree.ts';
+import { statsOf, type Worktree, worktreeAt } from './worktree.ts';
 
 export interface DirtyFile {
   /** Relative to the worktree's top. */
@@ -14,44 +19,105 @@ export interface GitStatus {
   /** Nothing before the first commit. */
   revision?: string;
   dirty: DirtyFile[];
+  /** What `statusCommand` printed, and after it the same for each submodule. */
+  output: string;
 }
 
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '--branch',
+  '--no-ahead-behind',
+  '--no-renames',
+  '--untracked-files=all',
+  // Left to itself, git would enter each submodule and run the filters that its config names.
+  '--ignore-submodules=dirty',
+];
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+/** In a list of changes longer than this, a few placeholders more do not matter, and looking for them would be slow. */
+const MAX_CHECKED_FOR_PLACEHOLDERS = 1000;
+
+/** For a caller that starts git itself, and passes the answer on as the worktree's `statusOutput`. */
+export const statusCommand = (worktree: Worktree): GitCommand | undefined => gitCommand(worktree, STATUS);
+
+/** git writes a path that holds a quote, a backslash or a control character as a C string. */
+const unquoted = (path: string): string =>
+  path.startsWith('"')
+    ? path
+        .slice(1, -1)
+        .replace(/\\(\d{3}|.)/g, (_, code: string) =>
+          code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+        )
+    : path;
+
+/**
+ * Claude Code's Linux sandbox mounts /dev/null on each protected name that the project lacks, such as `.bashrc`. While
+ * a command runs, that is a device to the command, and an empty read-only file to everything else.
+ */
+function isSandboxPlaceholder(path: string): boolean {
+  const stats = statsOf(path);
+  return !!stats && (stats.isCharacterDevice() || (stats.isFile() && !stats.size && !(stats.mode & 0o222)));
+}
+
+function parseStatus(worktree: Worktree, output: string): GitStatus {
+  const status: GitStatus = { worktree, dirty: [], output };
+  for (const row of output.split('\n')) {
+    const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
+    if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
+    if (row.startsWith('# branch.head ') && !row.endsWith('(detached)')) status.branch = row.slice(14);
+    if (!fields) continue;
+    let pathStart = 0;
+    for (let field = 0; field < fields; field++) pathStart = row.indexOf(' ', pathStart) + 1;
+    const path = unquoted(row.slice(pathStart));
+    // A trailing slash marks a nested repository, whose work is its own.
+    if (path.endsWith('/')) continue;
+    const isUntracked = row[0] === '?';
+    const mayBePlaceholder = isUntracked && status.dirty.length < MAX_CHECKED_FOR_PLACEHOLDERS;
+    if (mayBePlaceholder && isSandboxPlaceholder(`${worktree.top}/${path}`)) continue;
+    const code = isUntracked ? 'A' : row.slice(2, 4);
+    const kind = code.includes('D') ? 'deleted' : code.includes('A') ? 'new' : 'changed';
+    status.dirty.push({ path, kind, conflicted: row[0] === 'u' });
+  }
+  return status;
+}
+
+/** The submodules that are checked out inside the worktree, but for those whose changes the project ignores. */
+function submodulesOf({ top, patienceMs }: Worktree): Worktree[] {
+  const file = join(top, '.gitmodules');
+  if (!statsOf(file)?.isFile()) return [];
+  try {
+    const entries = parseConfig(readTextIfAny(file) ?? '');
+    const ignored = new Map(entriesUnder(entries, 'submodule', 'ignore'));
+    const folders = entriesUnder(entries, 'submodule', 'path')
+      .filter(([name]) => !['dirty', 'all'].includes(ignored.get(name) ?? ''))
+      .map(([, path]) => join(top, path));
+    return [...new Set(folders)]
+      .filter((folder) => pathWithin(top, folder) && existsSync(folder) && realpathSync.native(folder) === folder)
+      .flatMap((folder) => worktreeAt(folder) ?? [])
+      .map((submodule) => ({ ...submodule, patienceMs }));
+  } catch {
+    // A merge may have left conflict markers in the file.
+    return [];
+  }
+}
 
 /** Nothing without a worktree, or when git fails or hangs. */
 export async function readStatus(worktree: Worktree | undefined): Promise<GitStatus | undefined> {
   if (!worktree) return undefined;
-  const { ok, output } = await git(worktree, [
-    'status',
-    '--porcelain=v2',
-    '-z',
-    '--branch',
-    '--no-ahead-behind',
-    '--no-renames',
-    '--untracked-files=all',
+  // The caller goes on with its own work before it waits for a status that is already running.
+  const running = worktree.statusOutput && (await Promise.resolve().then(worktree.statusOutput));
+  const [output, ...submodules] = await Promise.all([
+    running || git(worktree, STATUS),
+    ...submodulesOf(worktree).map(readStatus),
   ]);
-  if (!ok) return undefined;
-  const status: GitStatus = { worktree, dirty: [] };
-  const submodules: string[] = [];
-  for (const row of output.split('\0')) {
-    const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
-    if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
-    else if (row.startsWith('# branch.head ') && !row.endsWith('(detached)')) status.branch = row.slice(14);
-    // A trailing slash marks a nested repository, whose work is its own.
-    else if (fields && !row.endsWith('/')) {
-      let pathStart = 0;
-      for (let field = 0; field < fields; field++) pathStart = row.indexOf(' ', pathStart) + 1;
-      const code = row[0] === '?' ? 'A' : row.slice(2, 4);
-      const kind = code.includes('D') ? 'deleted' : code.includes('A') ? 'new' : 'changed';
-      const path = row.slice(pathStart);
-      // A submodule at its recorded commit stands for the changes inside it.
-      if (row[0] === '1' && row.startsWith('.M S.', 2)) submodules.push(path);
-      else status.dirty.push({ path, kind, conflicted: row[0] === 'u' });
-    }
-  }
-  for (const folder of submodules) {
-    const inner = await readStatus(worktreeAt(`${worktree.top}/${folder}`));
-    for (const file of inner?.dirty ?? []) status.dirty.push({ ...file, path: `${folder}/${file.path}` });
+  if (!output) return undefined;
+  const status = parseStatus(worktree, output);
+  for (const inner of submodules) {
+    if (!inner) return undefined;
+    const folder = pathWithin(worktree.top, inner.worktree.top);
+    for (const file of inner.dirty) status.dirty.push({ ...file, path: `${folder}/${file.path}` });
+    status.output += inner.output;
   }
   return status;
 }

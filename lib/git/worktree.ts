@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { entriesOf, readTextIfAny } from '../files/read.ts';
 
@@ -7,6 +7,21 @@ export interface Worktree {
   top: string;
   gitFolder: string;
   kind: 'main' | 'linked' | 'submodule';
+  /** How long each call of git may take here. A hook allows less than a command does. */
+  patienceMs?: number;
+  /** Set once a call has run out of time, after which git is not asked again. */
+  hasHung?: boolean;
+  /** Waits for a `statusCommand` that is already running. If it gives nothing, git is started anew. */
+  statusOutput?: () => string | undefined;
+}
+
+/** Of the path itself, even if it is a link. Nothing if there is none. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 const firstLine = (path: string): string => readTextIfAny(path)?.split('\n')[0]?.trim() ?? '';
@@ -37,9 +52,13 @@ export function worktreeAround(folder: string): Worktree | undefined {
   return undefined;
 }
 
+/** The git folder that all worktrees of a repository share. */
+export const commonFolder = ({ gitFolder }: Worktree): string =>
+  resolve(gitFolder, firstLine(join(gitFolder, 'commondir')));
+
 /** The tops of a linked worktree's siblings, the main one first. */
-export function otherWorktrees({ top, gitFolder }: Worktree): string[] {
-  const common = resolve(gitFolder, firstLine(join(gitFolder, 'commondir')));
+export function otherWorktrees(worktree: Worktree): string[] {
+  const common = commonFolder(worktree);
   const linked = entriesOf(join(common, 'worktrees')).map(({ name }) => {
     const folder = join(common, 'worktrees', name);
     return dirname(resolve(folder, firstLine(join(folder, 'gitdir'))));
@@ -47,7 +66,7 @@ export function otherWorktrees({ top, gitFolder }: Worktree): string[] {
   return [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked]
     .filter((other) => existsSync(join(other, '.git')))
     .map((other) => realpathSync.native(other))
-    .filter((other) => other !== top);
+    .filter((other) => other !== worktree.top);
 }
 
 /** Nothing on a detached HEAD. */

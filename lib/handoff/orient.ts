@@ -157,7 +157,8 @@ export async function orient(
   tasks: Task[],
 ): Promise<Orientation> {
   const { worktree } = project;
-  const [status, remotes] = await Promise.all([readStatus(worktree), worktree ? readRemotes(worktree) : []]);
+  const status = await readStatus(worktree);
+  const remotes = worktree ? readRemotes(worktree) : [];
   const root = worktree?.top ?? project.root;
   const dirty = status?.dirty.map(({ path }) => path).filter((path) => !isStatePath(project, path));
   const work =

@@ -29,7 +29,7 @@ const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
 
 async function changedFiles(request: HandoffRequest, base: string | undefined): Promise<Statement[]> {
   const commits = request.status && base ? await readCommits(request.status.worktree, base) : undefined;
-  const committed = Array.isArray(commits) ? commits.flatMap(({ paths }) => paths) : [];
+  const committed = commits?.flatMap(({ paths }) => paths) ?? [];
   return [
     ...dirtyWork(request).map(({ path, kind }) => ({ text: safeLine(path), source: `git, ${kind} and uncommitted` })),
     ...committed
@@ -109,7 +109,7 @@ export async function renderHandoff(request: HandoffRequest, task?: Task, previo
   const { status } = request;
   const earlier = previous?.notes.openToEdit(previous.mainFile, '');
   const base = status && (await readBase(status.worktree, status.branch));
-  const remotes = status ? await readRemotes(status.worktree) : [];
+  const remotes = status ? readRemotes(status.worktree) : [];
   const summary = summarise(request, task);
   const fresh: Record<Part, Statement[]> = {
     ...summary,

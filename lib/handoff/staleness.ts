@@ -40,7 +40,7 @@ const shown = (text: string): string => safeClip(text, 120);
 async function otherRepository({ repository, remote }: Binding, { worktree }: GitStatus): Promise<string | undefined> {
   if (!repository || repository === worktree.top) return undefined;
   // A clone is the same repository at another path.
-  const addresses = (await readRemotes(worktree)).map(({ url }) => addressOf(url));
+  const addresses = readRemotes(worktree).map(({ url }) => addressOf(url));
   if ([repository, remote].some((place) => place && addresses.includes(addressOf(place)))) return undefined;
   return `it was written in ${shown(repository)}, but this is ${shown(worktree.top)}`;
 }
@@ -57,7 +57,7 @@ async function otherRevision(project: Project, binding: Binding, status: GitStat
   if (saved ? status.revision?.startsWith(saved) : !status.revision) return undefined;
   const moved = `it names ${saved ? `revision ${saved.slice(0, 8)}` : 'no revision'}, but HEAD is ${status.revision?.slice(0, 8) ?? 'unborn'}`;
   const commits = saved ? await readCommits(status.worktree, saved) : undefined;
-  if (commits === 'unrelated') return `${moved}, which does not descend from it`;
+  if (commits?.some(({ isLeftBehind }) => isLeftBehind)) return `${moved}, which does not descend from it`;
   if (!commits?.length) return moved;
   // Committing the handoff, or the notes, must not be what makes it stale.
   const onlyState = commits.every(({ paths }) => paths.length && paths.every((path) => isStatePath(project, path)));

@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { type ConfigEntry, entriesUnder, readRepositoryConfig } from './config.ts';
+import { commonFolder, type Worktree } from './worktree.ts';
+
+/** A call of git that takes no lock, fetches nothing, and runs no program that the repository names. */
+export interface GitCommand {
+  /** An absolute path. */
+  program: string;
+  args: string[];
+  /** Changes to the caller's environment. A variable with no value is to be unset. */
+  environment: Record<string, string | undefined>;
+  /** The command is safe only until one of these files changes or appears. */
+  dependsOn: string[];
+}
+
+const PROGRAM = process.platform === 'win32' ? 'git.exe' : 'git';
+
+/** A relative entry, or one that npx has added, would find a program that came with the project. */
+const trustedPath = (): string[] =>
+  (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
+
+function isProgram(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return !!stats?.isFile() && (process.platform === 'win32' || !!(stats.mode & 0o111));
+}
+
+/** `git status` pipes files through these. Filters in the user's own config, such as Git LFS, are the user's choice. */
+function filtersNamedIn(entries: ConfigEntry[]): string[] {
+  const named = ['clean', 'process'].flatMap((name) => entriesUnder(entries, 'filter', name).map(([filter]) => filter));
+  // Git LFS in turn runs the extensions that a repository names.
+  if (entries.some(({ key }) => key.startsWith('lfs.extension.'))) named.push('lfs');
+  return [...new Set(named)];
+}
+
+/** Nothing when git is not installed, or the repository's config cannot be made harmless. */
+export function gitCommand(worktree: Worktree, args: string[]): GitCommand | undefined {
+  const { top, gitFolder } = worktree;
+  const path = trustedPath();
+  const folder = path.find((entry) => isProgram(join(entry, PROGRAM)));
+  const config = readRepositoryConfig(worktree);
+  if (!folder || !config || !existsSync(gitFolder)) return undefined;
+  const filters = filtersNamedIn(config.entries);
+  // `-c` has no way to spell such a name.
+  if (filters.some((name) => /[=\ufffd]/.test(name))) return undefined;
+  const settings = [
+    // Empty, since git before 2.36 would run a program called "false".
+    'core.fsmonitor=',
+    'core.hooksPath=/dev/null',
+    'core.quotePath=false',
+    'log.mailmap=false',
+    ...filters.flatMap((name) => ['clean', 'process', 'required'].map((key) => `filter.${name}.${key}=`)),
+  ];
+  // Naming the folders holds git to the config that was read above. It also skips git's check of who owns them, so
+  // another user's repository is left for git to find, and to refuse unless it has been declared safe.
+  const isOwn = !process.getuid || [top, gitFolder].every((owned) => statSync(owned).uid === process.getuid?.());
+  return {
+    program: join(folder, PROGRAM),
+    args: ['--no-pager', '--no-optional-locks', ...settings.flatMap((setting) => ['-c', setting]), '-C', top, ...args],
+    environment: {
+      PATH: path.join(delimiter),
+      GIT_DIR: isOwn ? gitFolder : undefined,
+      GIT_COMMON_DIR: isOwn ? commonFolder(worktree) : undefined,
+      GIT_WORK_TREE: top,
+      GIT_INDEX_FILE: undefined,
+      GIT_OBJECT_DIRECTORY: undefined,
+      GIT_NO_LAZY_FETCH: '1',
+      // For a git that is too old to know the variable above.
+      GIT_ALLOW_PROTOCOL: 'none',
+    },
+    dependsOn: [...config.files, ...(gitFolder === join(top, '.git') ? [] : [join(top, '.git')])],
+  };
+}
