@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { shortHash } from '../base/hash.ts';
-import { dig, isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../base/json.ts';
+import { isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../base/json.ts';
 import type { Document, Span } from '../files/document.ts';
 import { isRevision } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
@@ -45,10 +45,12 @@ export function takeSavePoint(status: GitStatus | undefined, isState: (path: str
   };
 }
 
-/** Reads a stored checkpoint with the distrust due to a file from a clone. */
-export function checkpointFrom(stored: JsonObject, isExact: boolean): Checkpoint {
+/**
+ * A checkpoint may come from a stranger's clone, so paths that leave the worktree and anything but a revision are
+ * dropped. `savedAt` is given only while the notes are as that save left them.
+ */
+export function checkpointFrom(stored: JsonObject, savedAt?: number): Checkpoint {
   const revision = stringAt(stored, 'revision');
-  const time = numberAt(stored, 'time');
   const files = Object.entries(isObject(stored.files) ? stored.files : {})
     .filter(([path]) => !/^[\\/]|^\w:|(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path))
     .map(([path, saved]): [string, string] => [path, String(saved)]);
@@ -57,10 +59,7 @@ export function checkpointFrom(stored: JsonObject, isExact: boolean): Checkpoint
     branch: stringAt(stored, 'branch'),
     revision: isRevision(revision) ? revision : undefined,
     worktree: stringAt(stored, 'worktree'),
-    exact:
-      isExact && time && time > 0 && time < 4e12
-        ? { time, files: new Map(files), complete: dig(stored, 'complete') === true }
-        : undefined,
+    exact: savedAt ? { time: savedAt, files: new Map(files), complete: stored.complete === true } : undefined,
   };
 }
 
@@ -72,9 +71,10 @@ export function checkpointLine(document: Document): Span | undefined {
 const withoutClaims = (raw: string): string =>
   raw.replace(/ \xe2\x80\x94 OWNED, started .*/g, '').replaceAll('[~]', '[ ]');
 
-/** Blind to line endings and to the checkpoint itself, so that a clone hashes as its origin does. A claim is no save. */
+/** Leaves out line endings, so that a clone hashes as its origin does; the checkpoint line; and claims, which are no save. */
 export function notesHash(documents: (Document | undefined)[]): string {
-  const parts = documents.map((document) => {
+  const parts = documents.map((shown) => {
+    const document = shown?.original;
     if (!document) return '';
     const line = checkpointLine(document);
     const text = document.raw.slice(document.start, line?.start) + (line ? document.raw.slice(line.end) : '');
@@ -88,7 +88,8 @@ export function notesHash(documents: (Document | undefined)[]): string {
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>
   `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} -->`;
 
-function storedIn(document: Document | undefined): JsonObject | undefined {
+export function storedCheckpoint(holder: Document | undefined): JsonObject | undefined {
+  const document = holder?.original;
   const line = document && checkpointLine(document);
   return (
     line &&
@@ -103,17 +104,19 @@ function storedIn(document: Document | undefined): JsonObject | undefined {
 
 /** The hashes of the lines that the last save generated. Any other line was written by hand. */
 export const generatedLines = (document: Document | undefined): Set<unknown> =>
-  new Set(listAt(storedIn(document), 'lines'));
+  new Set(listAt(storedCheckpoint(document), 'lines'));
 
 /** When `documents` were last saved. An edit by hand counts as a save; a checkout that leaves them the same does not. */
 export function lastSave(
   holder: Document | undefined,
   documents: (Document | undefined)[],
 ): { savedAt: number; checkpoint?: Checkpoint } {
-  const stored = storedIn(holder);
+  const stored = storedCheckpoint(holder);
   // A save gives its files the checkpoint's time, which spares the hash until something touches them.
   const isUntouched = documents.every((document) => Math.round(document?.modifiedAt ?? 0) === stored?.time);
-  const checkpoint = stored && checkpointFrom(stored, isUntouched || stored.notes === notesHash(documents));
+  const checkpoint =
+    stored &&
+    checkpointFrom(stored, isUntouched || stored.notes === notesHash(documents) ? numberAt(stored, 'time') : undefined);
   const modifiedAt = Math.max(...documents.map((document) => document?.modifiedAt ?? 0));
   return { checkpoint, savedAt: checkpoint?.exact?.time ?? modifiedAt };
 }

@@ -8,10 +8,26 @@ export interface Checkpoint {
   worktree?: string;
   /** Present while the notes are as that save left them. */
   exact?: {
+    /** The task's `savedAt`. */
     time: number;
-    /** A fingerprint for each uncommitted file. */
+    /** A fingerprint for each uncommitted file. It is empty for one that a person listed by name alone. */
     files: Map<string, string>;
     /** False when there were too many to list. */
     complete: boolean;
   };
+}
+
+/** When a task was last saved, and from where. A reader gets the first four from `lastSave`. */
+export interface SavedState {
+  /** Work from after this moment is unsaved. To show a date, use `savedTime`. */
+  savedAt: number;
+  checkpoint?: Checkpoint;
+  /** The files, relative to the task's folder, in which an edit by hand counts as a save. */
+  savedIn?: string[];
+  /** Where `savedAt` rests on a file's time, which git may later change: a hash of what the files say. */
+  savedVersion?(): string;
+  /** The date of the last save in the notes' own words. */
+  savedOn?: string;
+  /** For a handoff: the id and identity of the task that it continues, and the repository that it was written in. */
+  handoff?: { task?: string; identity?: string; repository?: string };
 }

@@ -30,7 +30,7 @@ function checkpointOf({ written, branch, revision, dirty, omitted }: Binding): C
   const files = Object.fromEntries([...dirty].filter(([, fingerprint]) => fingerprint));
   const complete = !omitted && Object.keys(files).length === dirty.size;
   const time = Date.parse(written ?? '');
-  return checkpointFrom({ branch: branch === DETACHED ? undefined : branch, revision, time, files, complete }, true);
+  return checkpointFrom({ branch: branch === DETACHED ? undefined : branch, revision, files, complete }, time);
 }
 
 export function read(place: TaskPlace & { root: string }, notes: Notes): Content {

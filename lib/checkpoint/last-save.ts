@@ -1,0 +1,94 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { DAY, MINUTE, parseDate } from '../base/dates.ts';
+import { type JsonObject, numberAt } from '../base/json.ts';
+import type { Notes } from '../files/notes.ts';
+import { modifiedAt } from '../files/read.ts';
+import { type Worktree, worktreeAround } from '../git/worktree.ts';
+import type { Checkpoint, SavedState } from '../task/saved-state.ts';
+import type { Task } from '../task/task.ts';
+import { checkpointFrom, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
+import { readFirstSeen } from './first-seen.ts';
+
+// The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
+
+export interface SavedFiles {
+  /** Those that describe the present, in the order of the checkpoint's `notes` hash. */
+  current: string[];
+  /** In the order of its `logs` hash. They can be large, so they are read only if their times leave a doubt. */
+  logs?: string[];
+  /** The one of `current` that holds the checkpoint line. */
+  holder?: string;
+}
+
+/** Some file systems keep times to two seconds. */
+const FILE_TIME_TICK_MS = 2000;
+/** Files that git writes this far apart may still come from one checkout. */
+export const CHECKOUT_TAKES_MS = MINUTE;
+
+/** A file cannot have been written after it arrived here, whatever a clock that runs ahead has stamped on it. */
+export function notAfterArrival(time: number, path: string): number {
+  const arrivedAt = existsSync(path) ? statSync(path).ctimeMs : time;
+  return time > arrivedAt + FILE_TIME_TICK_MS ? arrivedAt : time;
+}
+
+export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFiles): SavedState {
+  const savedIn = [...current, ...logs];
+  const pathOf = (file: string): string => join(notes.folder, file);
+  const writtenAt = (file: string): number => notAfterArrival(modifiedAt(pathOf(file)), pathOf(file));
+  const newest = (files: string[]): number => Math.max(0, ...files.map(writtenAt));
+  const hashOf = (files: string[]): string => notesHash(files.map((file) => notes.open(file)));
+  const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
+
+  /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
+  function goingByFiles(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
+    const savedVersion = (): string => `${hashOf(savedIn)}.${stored?.time ?? ''}`;
+    const { versions } = readFirstSeen(notes.folder);
+    if ([...versions.values()].includes(time)) return { savedAt: time };
+    return { savedAt: Math.min(time, (versions.size && versions.get(savedVersion())) || time), savedVersion };
+  }
+  if (!holder || !stored) return { savedIn, ...goingByFiles(newest(savedIn)) };
+
+  const stated = numberAt(stored, 'time') ?? 0;
+  const time = notAfterArrival(stated, pathOf(holder));
+  // A save gives its files the checkpoint's time, which spares the hashes until something touches them.
+  const isTouched = (file: string): boolean => Math.round(modifiedAt(pathOf(file))) !== stated;
+  const areTouched = current.some(isTouched);
+
+  function editedLogs({ logs: hash }: JsonObject): string[] {
+    const later = logs.filter((file) => isTouched(file) && writtenAt(file) > time);
+    if (hash) return later.length && hash !== hashOf(logs) ? later : [];
+    // The first release recorded no hash of the logs.
+    return areTouched ? later.filter((file) => writtenAt(file) > newest(current) + CHECKOUT_TAKES_MS) : later;
+  }
+  const isEdited = !(stated > 0) || (areTouched && stored.notes !== hashOf(current));
+  const edited = [...(isEdited ? current : []), ...editedLogs(stored)];
+  if (edited.length) return { savedIn, ...goingByFiles(newest(edited)), checkpoint: checkpointFrom(stored) };
+  const saved = time === stated ? { savedAt: time } : goingByFiles(time);
+  return { savedIn, ...saved, checkpoint: checkpointFrom(stored, saved.savedAt) };
+}
+
+const isEditedIn = (worktree: Worktree | undefined, checkpoint: Checkpoint | undefined): boolean =>
+  !!worktree && !checkpoint?.exact && checkpoint?.worktree === worktreeKey(worktree);
+
+/** The date to show. A clone or a copy resets file times, so notes that are kept by hand go by the date they state. */
+export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number {
+  // Only a command keeps the stated date current, so it is out of date once such notes are edited by hand.
+  if (!savedOn || checkpoint?.exact || (checkpoint && isEditedIn(worktreeAround(root), checkpoint))) return savedAt;
+  const stated = parseDate(savedOn);
+  // The writer's time zone may be a day ahead of ours.
+  return stated && stated < savedAt + DAY ? stated : savedAt;
+}
+
+/** The checkpoint, unless the notes were edited by hand here since the last change of branch, which supersedes it. */
+export const standingCheckpoint = ({ checkpoint, savedAt }: Task, worktree: Worktree | undefined) =>
+  worktree && isEditedIn(worktree, checkpoint) && modifiedAt(join(worktree.gitFolder, 'HEAD')) < savedAt
+    ? undefined
+    : checkpoint;
+
+/** The last save over again, for a command such as `pause` that rewrites the notes but records no work. */
+export function lastSavePoint(task: Task, worktree: Worktree | undefined): SavePoint {
+  const { exact, ...place } = standingCheckpoint(task, worktree) ?? {};
+  const files = Object.fromEntries(exact?.files ?? []);
+  return { version: 1, time: Math.ceil(task.savedAt), ...place, files, complete: !!exact?.complete };
+}
