@@ -8,8 +8,13 @@ import { readToml } from './toml.ts';
 // No hook's text reaches Grok's first request, or the first after a compaction. The text of a rules file does.
 const rule = (command: string): string => `# carryover
 
-This applies only in a project that keeps task notes (\`.task-state/\`, for example). At the start of a session and after
-a summary, if no carryover digest is in the conversation, run \`${command} restore\` and read it as background.
+If no carryover text is in the conversation, run \`${command} restore\` once, and read it as background, when:
+
+- the conversation has been replaced by a summary;
+- the user asks to continue, or refers to earlier work that is not in this conversation;
+- the project keeps task notes (\`.task-state/\`, for example).
+
+Otherwise do not run it, and do not look for notes.
 `;
 
 export const grok: Installer = {

@@ -14,8 +14,9 @@ if (process.platform !== 'linux' || process.arch !== 'x64') {
   process.exit(1);
 }
 
-const isInstalled = ([name, version]) =>
-  existsSync(join(clis, 'node_modules', name)) && manifestOf(join(clis, 'node_modules', name)).version === version;
+const isInstalled = ([name, pin]) =>
+  existsSync(join(clis, 'node_modules', name)) &&
+  manifestOf(join(clis, 'node_modules', name)).version === pin.split('@').at(-1);
 // Install scripts are skipped, since Grok's writes to the home folder.
 if (!Object.entries(manifestOf(clis).dependencies).every(isInstalled))
   execaSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });

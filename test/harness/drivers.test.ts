@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { AGENTS, COMPACTION_TOKENS, startAgent } from './support/agent.ts';
+import { AGENTS, COMPACTION_TOKENS, startAgent, TERMINAL_AGENTS } from './support/agent.ts';
 import type { ModelRequest } from './support/driver.ts';
 
 // The other tests trust what the drivers report, so these show that they report it. No carryover is involved.
@@ -57,4 +57,29 @@ describe.each(AGENTS)('%s', (name) => {
     expect(lastTurn(await agent.prompt('back'))).toContain('AFTER_CLEAR');
     expect(box.exists('late')).toBe(false);
   });
+});
+
+test.each(TERMINAL_AGENTS)('%s runs each kind of tool, compacts, clears, and resumes after a kill', async (name) => {
+  const box = sandbox({ parent: '/var/tmp' });
+  const agent = await startAgent(name, box);
+  const tools = [
+    { write: { path: 'a.txt', content: 'one\ntwo\n' } },
+    { shell: 'cp a.txt b.txt' },
+    { todos: [{ title: 'Paint the shed', status: 'in_progress' as const }] },
+    { subagent: { prompt: 'errand', tools: [{ shell: 'touch c.txt' }] } },
+  ];
+  const requests = await agent.prompt('work', { tools, reply: 'LAST_WORDS' });
+  expect(lastTurn(requests)).toContain('Paint the shed');
+  expect(kinds(requests).filter((kind) => kind === 'subagent')).toHaveLength(2);
+  expect([box.read('b.txt'), box.exists('c.txt')]).toEqual(['one\ntwo\n', true]);
+  expect(await agent.terminal().screen()).toContain('LAST_WORDS');
+  expect(kinds(await agent.compact())).toContain('compaction');
+  const full = await agent.prompt('go on', { tools: [{ shell: 'true', tokens: COMPACTION_TOKENS[name] }] });
+  expect(kinds(full)).toContain('compaction');
+  await agent.clear();
+  expect(lastTurn(await agent.prompt('AFTER_CLEAR'))).not.toContain('Mock summary');
+  await agent.prompt('more', { tools: [{ shell: 'true' }, { run: agent.kill }, { shell: 'touch late' }] });
+  await agent.resume();
+  expect(lastTurn(await agent.prompt('back'))).toContain('AFTER_CLEAR');
+  expect(box.exists('late')).toBe(false);
 });

@@ -1,9 +1,11 @@
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { type Box, EVERY_HARNESS, GOAL, group, inHome, readSettings, SETTINGS, startTask } from '../install/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { AGENTS, type AgentName, startAgent } from './support/agent.ts';
+import { cliFile } from './support/driver.ts';
 
 function installed(flags: string[], options = {}): Box {
   const box = sandbox({ parent: '/var/tmp', ...options });
@@ -98,4 +100,74 @@ test("doctor finds Codex's approval of project hooks from a linked worktree", as
   await oneTurn('codex', box);
   expect((await oneTurn('codex', box, { cwd: '../linked', trust: false })).text).toContain(GOAL);
   expect(doctorOn('codex', box, { cwd: '../linked' }).trusted).toBe(true);
+});
+
+describe('an old Claude Code, which ignores a settings file that names an event it does not know', () => {
+  const old = cliFile('old-claude-code/cli.js');
+  const DENY = '{"permissions":{"deny":["Bash(touch:*)"]}}';
+
+  async function denyRuleHolds(box: Box): Promise<boolean> {
+    const agent = await startAgent('claude', box, { program: [process.execPath, old] });
+    await agent.prompt('hello', { tools: [{ shell: 'echo ran >allowed' }, { shell: 'touch denied' }] });
+    await agent.quit();
+    expect(box.exists('allowed')).toBe(true);
+    const holds = !box.exists('denied');
+    for (const file of ['allowed', 'denied']) rmSync(box.path(file), { force: true });
+    return holds;
+  }
+
+  test('keeps its deny rule when install cannot find its version', async () => {
+    const box = sandbox({ parent: '/var/tmp' });
+    box.write(inHome(box, SETTINGS.claude), DENY);
+    box.ok('install', '--allow');
+    expect(await denyRuleHolds(box)).toBe(true);
+  });
+
+  test('gets back the deny rule that hooks from an earlier install had cost it', async () => {
+    const box = installed(['--claude']);
+    const file = inHome(box, SETTINGS.claude);
+    box.write(file, JSON.stringify({ ...readSettings(box, file), ...JSON.parse(DENY) }));
+    expect(await denyRuleHolds(box)).toBe(false);
+    symlinkSync(old, join(box.base, 'claude'));
+    const env = { PATH: `${box.base}:${box.env.PATH}` };
+    expect(box.run('install', { env }).stdout).toContain('2.0.55 is older than');
+    expect(await denyRuleHolds(box)).toBe(true);
+  });
+});
+
+test('with install --allow, Claude Code keeps notes unasked, and still asks for the other commands', async () => {
+  const box = installed(['--claude']);
+  box.env.PATH = `${inHome(box, '.local/bin')}:${box.env.PATH}`;
+  async function notesAfter(...commands: string[]): Promise<string> {
+    const agent = await startAgent('claude', box, { allowShell: false });
+    await agent.prompt('hello', { tools: commands.map((shell) => ({ shell })) });
+    await agent.quit();
+    return box.read('.task-state/main/task_state.md');
+  }
+  const saves = ['carryover save --todo "By its name"', '~/.local/share/carryover/carryover save --todo "By its path"'];
+  expect(await notesAfter(...saves)).not.toContain('By its');
+  box.ok('install', '--claude', '--allow');
+  const notes = await notesAfter(
+    ...saves,
+    'carryover uninstall',
+    'carryover save --todo Chained && carryover uninstall',
+  );
+  expect(notes).toMatch(/By its name.*By its path/s);
+  expect(notes).not.toContain('Chained');
+  expect(doctorOn('claude', box).installed).toBe(true);
+});
+
+test('doctor names the managed settings that keep Claude Code from running the hooks', () => {
+  const box = installed(['--claude']);
+  box.write('../etc/claude-code/managed-settings.json', '{"allowManagedHooksOnly":true}');
+  // The policy's place is fixed, so doctor gets an /etc of its own.
+  const script = 'mount --bind ../etc /etc && exec "$0" doctor';
+  const { stdout } = execaSync(
+    'unshare',
+    ['-rm', 'sh', '-c', script, inHome(box, '.local/bin/carryover')],
+    box.options(),
+  );
+  expect(stdout).toContain(
+    '! None of your own hooks run: /etc/claude-code/managed-settings.json sets "allowManagedHooksOnly"',
+  );
 });

@@ -2,20 +2,26 @@ import { onTestFinished } from 'vitest';
 import type { sandbox } from '../../support/sandbox.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
 import type { HookReport, LaunchContext, ModelRequest, Session } from './driver.ts';
+import { gemini } from './gemini.ts';
 import { grok } from './grok.ts';
 import { startMock } from './mock.ts';
 import { Program } from './program.ts';
-import { Script, type Tool } from './script.ts';
+import { Script, type Turn } from './script.ts';
+import { Terminal } from './terminal.ts';
 
-const DRIVERS = { claude, codex, grok };
+const DRIVERS = { claude, codex, grok, gemini, copilot };
 
 export type AgentName = keyof typeof DRIVERS;
-export const AGENTS = Object.keys(DRIVERS) as AgentName[];
+/** Those that are driven through a JSON protocol, and report each hook's outcome. */
+export const AGENTS: AgentName[] = ['claude', 'codex', 'grok'];
+/** Those that are driven through their terminal interface. */
+export const TERMINAL_AGENTS: AgentName[] = ['gemini', 'copilot'];
 
 /** As `tokens`, makes the agent compact by itself before its next request. */
 export const COMPACTION_TOKENS = Object.fromEntries(
-  AGENTS.map((name) => [name, DRIVERS[name].compactionTokens]),
+  Object.entries(DRIVERS).map(([name, { compactionTokens }]) => [name, compactionTokens]),
 ) as Record<AgentName, number>;
 
 // Opening a session edits the CLI's configuration, which two agents in one sandbox share.
@@ -28,7 +34,7 @@ let opening: Promise<unknown> = Promise.resolve();
 export async function startAgent(
   name: AgentName,
   box: ReturnType<typeof sandbox>,
-  { cwd = '.', env = {}, trust = true }: { cwd?: string; env?: Record<string, string>; trust?: boolean } = {},
+  { cwd = '.', env = {}, trust = true, allowShell = true, program }: Partial<LaunchContext> = {},
 ) {
   const driver = DRIVERS[name];
   const script = new Script(driver, box.path(cwd));
@@ -42,20 +48,25 @@ export async function startAgent(
     });
   });
   const report: HookReport = { hookRuns: 0, hookFailures: [], userMessages: [] };
-  const programs: Program[] = [];
+  const programs: (Program | Terminal)[] = [];
   const context: LaunchContext = {
     cwd: box.path(cwd),
     env: { ...box.env, ...env },
     url: mock.url,
     report,
     trust,
-    launch(file, args, more) {
-      const program = new Program(file, args, { cwd: context.cwd, env: { ...more, ...context.env } });
-      programs.push(program);
-      return program;
-    },
+    allowShell,
+    program,
+    hasAnswered: () => script.hasAnswered,
+    launch: (file, args, more) => keep(new Program(file, args, placeWith(more))),
+    launchTerminal: (file, args, more) => keep(new Terminal(file, args, placeWith(more))),
   };
-  const running = (): Program => programs.at(-1) as Program;
+  const placeWith = (more: Record<string, string>) => ({ cwd: context.cwd, env: { ...more, ...context.env } });
+  function keep<Started extends Program | Terminal>(started: Started): Started {
+    programs.push(started);
+    return started;
+  }
+  const running = () => programs.at(-1) as Program | Terminal;
   let session: Session;
   let wasKilled = false;
 
@@ -65,9 +76,9 @@ export async function startAgent(
     session = await opened;
   }
 
-  async function step(work: () => Promise<unknown>, tools?: Tool[], tokens?: number): Promise<ModelRequest[]> {
+  async function step(work: () => Promise<unknown>, turn: Turn = {}): Promise<ModelRequest[]> {
     const first = requests.length;
-    script.load(tools, tokens);
+    script.load(turn);
     await work().catch((error) => {
       if (!wasKilled) throw error;
     });
@@ -76,7 +87,7 @@ export async function startAgent(
   }
 
   onTestFinished(async () => {
-    await Promise.all(programs.map((program) => program.quit()));
+    await Promise.all(programs.map((started) => (started instanceof Terminal ? started.kill() : started.quit())));
     mock.close();
   });
   await open();
@@ -84,9 +95,9 @@ export async function startAgent(
     /** Every request so far. */
     requests,
     sessionId: () => session.id(),
-    /** `tokens` is the usage that the first reply reports. On a tool, it goes with the reply that calls the tool. */
-    prompt: (text: string, { tools, tokens }: { tools?: Tool[]; tokens?: number } = {}) =>
-      step(() => session.prompt(text), tools, tokens),
+    /** For an agent in a terminal. */
+    terminal: () => running() as Terminal,
+    prompt: (text: string, turn: Turn = {}) => step(() => session.prompt(text), turn),
     compact: () => step(() => session.compact()),
     clear() {
       script.todoTitles = [];

@@ -2,8 +2,8 @@ import { parseObject, stringAt } from '../../../lib/base/json.ts';
 import { type Call, cliFile, type Driver, type HookReport, type Message, PLATFORM, textOf } from './driver.ts';
 
 const FLAGS = [
-  '-p --input-format stream-json --output-format stream-json --verbose --include-hook-events',
-  '--permission-mode acceptEdits --allowedTools Bash,Write,Edit',
+  '-p --input-format stream-json --output-format stream-json --verbose',
+  '--permission-mode acceptEdits',
 ].flatMap((flags) => flags.split(' '));
 
 function noteHook(report: HookReport, message: Message): void {
@@ -74,9 +74,14 @@ export const claude: Driver = {
     },
   },
 
-  async open({ launch, env, url, report }, resumedId) {
-    const args = [...FLAGS, ...(resumedId ? ['--resume', resumedId] : [])];
-    const program = launch(cliFile(`@anthropic-ai/claude-code-${PLATFORM}/claude`), args, {
+  async open({ launch, env, url, report, allowShell, program: other }, resumedId) {
+    const [file, ...first] = other ?? [
+      cliFile(`@anthropic-ai/claude-code-${PLATFORM}/claude`),
+      '--include-hook-events',
+    ];
+    const allowed = ['--allowedTools', allowShell ? 'Bash,Write,Edit' : 'Write,Edit'];
+    const args = [...first, ...FLAGS, ...allowed, ...(resumedId ? ['--resume', resumedId] : [])];
+    const program = launch(file as string, args, {
       ANTHROPIC_API_KEY: 'sk-ant-dummy',
       ANTHROPIC_BASE_URL: url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import type { Program } from './program.ts';
+import type { Terminal } from './terminal.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: each CLI decides the shape of its own messages
 export type Message = any;
@@ -49,6 +50,14 @@ export interface LaunchContext {
   trust: boolean;
   /** Starts the CLI with `env` beneath the test's own variables. */
   launch(file: string, args: string[], env: Record<string, string>): Program;
+  /** The same, for a CLI that is driven through its terminal interface. */
+  launchTerminal(file: string, args: string[], env: Record<string, string>): Terminal;
+  /** Whether the model has ended this step's turn, or written its summary. */
+  hasAnswered(): boolean;
+  /** Another program than the pinned one, with its first arguments. Only Claude Code's driver takes it. */
+  program?: string[];
+  /** False to run no command that the settings do not allow. Only Claude Code's driver takes it. */
+  allowShell: boolean;
 }
 
 /** A running CLI with a session open. */
@@ -62,9 +71,13 @@ export interface Session {
 export interface Driver {
   /** Reported usage that makes the CLI compact before its next request. */
   compactionTokens: number;
+  /** The usage to report where a test names none. */
+  usualTokens?: number;
   /** The path of the model API. */
-  endpoint: string;
-  read(body: Message, headers: IncomingHttpHeaders): ModelRequest;
+  endpoint: string | RegExp;
+  /** A reply that is not streamed is the one event of `stream`, as plain JSON. */
+  isStreamed?(body: Message, path: string): boolean;
+  read(body: Message, headers: IncomingHttpHeaders, path: string): ModelRequest;
   /** The events of a streamed reply. */
   stream(answer: Answer, body: Message): Message[];
   calls: {

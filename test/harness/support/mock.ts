@@ -10,9 +10,13 @@ const serverEvent = (event: Message): string =>
 /** Serves the driver's model API on loopback, and nothing else. */
 export async function startMock(driver: Driver, answer: (request: ModelRequest) => Promise<Answer>) {
   const server = createServer(async (request, response) => {
-    const body = request.url?.split('?')[0] === driver.endpoint && (await json(request).catch(() => undefined));
+    const path = request.url?.split('?')[0] ?? '';
+    const isModelApi = typeof driver.endpoint === 'string' ? path === driver.endpoint : driver.endpoint.test(path);
+    const body = isModelApi && (await json(request).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
-    const events = driver.stream(await answer(driver.read(body, request.headers)), body);
+    const events = driver.stream(await answer(driver.read(body, request.headers, path)), body);
+    if (driver.isStreamed?.(body, path) === false)
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(events[0]));
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(serverEvent).join(''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -6,7 +6,7 @@ import type { LaunchContext, Message } from './driver.ts';
 
 const PATIENCE_MS = 90_000;
 
-function requireIsolation(): void {
+export function requireIsolation(): void {
   const outside = Object.keys(networkInterfaces()).filter((name) => name !== 'lo');
   if (outside.length)
     throw new Error(`a real CLI runs only with loopback as its network, not ${outside}. Use: npm run test:harness`);
