@@ -1,10 +1,10 @@
 import { age } from '../../lib/base/dates.ts';
-import { comparable } from '../../lib/base/plain.ts';
-import { savedTime } from '../../lib/digest/task-digest.ts';
+import { savedTime } from '../../lib/checkpoint/last-save.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import { chosenTask } from '../../lib/session/choice.ts';
+import { openTodos } from '../../lib/task/task.ts';
 import type { Command } from '../support/command.ts';
 import { NO_TASK } from '../support/current.ts';
 import { columns } from '../support/table.ts';
@@ -18,14 +18,12 @@ export const command: Command = {
     const chosen = chosenTask(project);
     const tasks = allTasks(project).map((task) => {
       const done = task.todos.filter(({ state }) => state === 'done');
-      const doneTexts = new Set(done.map(({ text }) => comparable(text)));
-      const open = task.todos.filter(({ state, text }) => state !== 'done' && !doneTexts.has(comparable(text)));
       return {
         name: task.name,
         format: task.format.name,
         status: task.status,
         done: done.length,
-        total: done.length + open.length,
+        total: done.length + openTodos(task).length,
         savedAt: new Date(savedTime(task)),
         goal: task.goal?.text ?? null,
         next: task.next?.text ?? null,

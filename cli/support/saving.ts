@@ -5,7 +5,7 @@ import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
 
-const NO_CHANGES: Changes = {
+export const NO_CHANGES: Changes = {
   todos: [],
   done: [],
   decisions: [],

@@ -26,7 +26,7 @@ export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNu
 /** Who is writing, and where the repository stands now. */
 export async function occasionIn(project: Project): Promise<Occasion & { status?: GitStatus }> {
   const pending = readStatus(project.worktree);
-  // The fingerprints will need it, and git is still at work.
+  // Hashing the changed files needs node:crypto, which is slow to load, so it loads while git runs.
   if (project.worktree) loadCrypto();
   const status = await pending;
   return { status, point: takeSavePoint(status, (path) => isStatePath(project, path)), author: authorName(project) };

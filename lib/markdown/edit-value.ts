@@ -1,5 +1,5 @@
 import type { Document, Span } from '../files/document.ts';
-import { STATUSES } from '../task/task.ts';
+import { withStatus } from '../task/status.ts';
 import { commentsOn, FIELD_LABEL, insert, removeLines, setField, splice, withSection } from './edit.ts';
 import { escapeText } from './escape.ts';
 import { findField, isNothing } from './items.ts';
@@ -18,7 +18,7 @@ function placeOf(document: Document, title: string): { spans: Span[]; isLabelled
 
 const firstLine = (document: Document, { start }: Span): Span => ({ start, end: document.lineEnd(start) });
 
-/** The counterpart of `leadingValue`. With `keepRest`, only the value's first line changes. */
+/** Replaces the value that `leadingValue` reads, adding its section if need be. With `keepRest`, only the value's first line changes. */
 export function setValue(original: Document, title: string, value: string, keepRest = false): Document {
   const { spans, isLabelled } = placeOf(original, title);
   const [first, ...rest] = spans;
@@ -36,7 +36,7 @@ export function setValue(original: Document, title: string, value: string, keepR
   return splice(document, replaced, escapeText(value) + commentsOn(document, replaced));
 }
 
-/** A command writes one line, so a value of several was written by hand, and has to be kept somewhere. */
+/** The text of `spans` if it has several lines. Commands write only one, so a person wrote it, and it must not be lost. */
 export function writtenByHand(document: Document, spans: Span[]): string | undefined {
   const [first, last] = [spans[0], spans.at(-1)];
   return first && last && last.end > document.lineEnd(first.start) ? document.text(first.start, last.end) : undefined;
@@ -46,11 +46,6 @@ export function writtenByHand(document: Document, spans: Span[]): string | undef
 export const displacedBy = (document: Document, title: string): string | undefined =>
   writtenByHand(document, placeOf(document, title).spans);
 
-const STATUS_WORD = new RegExp(
-  `^([^a-z<]*)(?:${STATUSES.join('|')}|complete|done|pending|in[ _-]progress)(?![a-z])`,
-  'i',
-);
-
 /** Changes the word that a status starts with. Any other text stays, as a remark after it. */
 export function setStatusWord(document: Document, span: Span, status: string, isLabelled = true): Document {
   const line = firstLine(document, span);
@@ -59,7 +54,8 @@ export function setStatusWord(document: Document, span: Span, status: string, is
   const old = text.slice(label.length);
   const comments = commentsOn(document, line);
   const gap = isLabelled ? ' ' : '';
-  if (STATUS_WORD.test(old)) return splice(document, line, label + old.replace(STATUS_WORD, `$1${status}`));
+  const changed = old.trimStart().startsWith('<!--') ? undefined : withStatus(old, status);
+  if (changed) return splice(document, line, label + changed);
   const rest = isNothing(old.replace(comments, '')) ? comments : ` — ${old.trimStart()}`;
   return splice(document, line, label + gap + status + rest);
 }

@@ -68,19 +68,6 @@ export function entriesOf(document: Document, headings = document.headings): Ent
   return entries;
 }
 
-const isOpenLevel = (level: string): boolean => /^[*`]*(?:public|internal)[*`.]*$/i.test(level.trim());
-
-/** Any stated level but public and internal keeps a record out of every output. */
-export const isRestricted = (level: string | undefined): boolean => !!level && !isOpenLevel(level);
-
-const LABEL = /(?:^|[\n(（[;,.|—–-])[ *_]{0,4}sensitivity\*{0,2} ?[:：=]\*{0,2} {0,4}([^\s,;)）\]|]{1,40})/gi;
-const LABEL_IN_PROSE = /sensitivity\W{1,8}(?:restricted|confidential|secret|private)/i;
-
-/** In the middle of a sentence ("case sensitivity: none on macOS") the word is a label only before a known level. */
-export const hasRestrictedLabel = (text: string): boolean =>
-  text.toLowerCase().includes('sensitivity') &&
-  (LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level)));
-
 const BOOKKEEPING = ['pinned', 'source', 'date', 'sensitivity'];
 const RESTATES_TITLE = ['decision', 'finding', 'progress'];
 
@@ -91,29 +78,33 @@ function sentence(item: Item): string {
   return RESTATES_TITLE.includes(field.name) ? field.value : textOf(item).replace(/^\*\*([^*]{1,42})\*\*/, '$1');
 }
 
-/** An entry as one run of text; empty for a placeholder or a restricted one. */
+/** An entry as one run of text; empty for a placeholder. */
 export function entryText(document: Document, entry: Entry): string {
   const items = itemsIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) });
-  const above = entry.heading ?? entry.under;
-  const title = above ? titleOf(document, above) : '';
-  if (hasRestrictedLabel(title) || items.some((item) => hasRestrictedLabel(item.source))) return '';
   const body = items.map(sentence).filter(Boolean);
   const text = body
     .map((part, at) => (at === body.length - 1 || /[.:;!?。：]$/.test(part.slice(-1)) ? part : `${part};`))
     .join(' ');
   if (!entry.heading) return text;
+  const title = titleOf(document, entry.heading);
   const [, date, rest = title] = /^(\d{4}-\d\d-\d\d)(?: \d\d:\d\d)?: (.*)/s.exec(title) ?? [];
   // A title that is only the start of the text would be said twice.
   if (date && text.startsWith(rest.replace(/…$/, ''))) return `${date}: ${text}`;
   return text ? `${title} — ${text}` : title;
 }
 
-/** The entries in which `pattern` matches, outside comments and code. */
-export function entriesMatching(document: Document, entries: Entry[], pattern: RegExp): Entry[] {
+/** The entries with a match of `pattern` that `accepts` agrees to, outside comments and code. */
+export function entriesMatching(
+  document: Document,
+  entries: Entry[],
+  pattern: RegExp,
+  accepts: (match: RegExpExecArray) => boolean,
+): Entry[] {
   const matching = new Set<Entry>();
-  for (const { index } of document.raw.matchAll(pattern)) {
+  for (const match of document.raw.matchAll(pattern)) {
+    const { index } = match;
     const entry = entries[indexAt(entries, index)];
-    if (entry && index < entry.end && !document.blockAt(index)) matching.add(entry);
+    if (entry && index < entry.end && accepts(match) && !document.blockAt(index)) matching.add(entry);
   }
   return [...matching];
 }

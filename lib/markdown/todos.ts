@@ -1,16 +1,17 @@
 import type { Document } from '../files/document.ts';
-import type { Todo } from '../task/task.ts';
+import { stateOfCheckbox } from '../task/status.ts';
+import { isFinished, type Todo } from '../task/task.ts';
 import { type Item, isNothing, textOf } from './items.ts';
 import { factAt } from './sections.ts';
 
 const BOOKKEEPING = / \((?:added|completed): [^()]{0,200}\)$/i;
 const CLAIM = / [—–-]{1,2} OWNED\b.{0,200}$/;
 
-export function stateOfMark(mark: string | undefined): Todo['state'] {
-  if (/^(?:[x✓✔-]|complete|done)/.test(mark ?? '')) return 'done';
-  if (/^(?:[~/]|in.progress)/.test(mark ?? '')) return 'doing';
-  return mark === '!' || mark === 'blocked' ? 'blocked' : 'open';
-}
+export const stateOfMark = (mark = ''): Todo['state'] =>
+  (stateOfCheckbox(mark)?.replace('dropped', 'done') ?? 'open') as Todo['state'];
+
+/** Whether an item's checkbox says that it is done or dropped. */
+export const isCheckedOff = ({ mark }: Item): boolean => isFinished(stateOfMark(mark));
 
 /** The `— OWNED, started DATE` that ends a claimed todo. */
 export const claimOn = (text: string): string | undefined => CLAIM.exec(text)?.[0];

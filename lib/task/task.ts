@@ -2,7 +2,7 @@ import { shortHash } from '../base/hash.ts';
 import type { Document } from '../files/document.ts';
 import type { Notes } from '../files/notes.ts';
 import type { TaskPlace, TaskRef } from './place.ts';
-import type { Checkpoint } from './saved-state.ts';
+import type { SavedState } from './saved-state.ts';
 
 /** A place in a task's notes. `file` is relative to the task's folder. */
 export interface Source {
@@ -19,7 +19,7 @@ export interface Todo extends Fact {
   state: 'open' | 'doing' | 'blocked' | 'done';
 }
 
-/** The head of a history, in the order to show it: `pinned` facts, then the newest. */
+/** The part of a log that is worth showing: the first `pinned` facts are pinned, and the rest are the newest first. */
 export interface Log {
   facts: Fact[];
   pinned: number;
@@ -32,8 +32,9 @@ export interface Defect extends Source {
   fix: string;
 }
 
+/** The statuses that a command can set. */
 export const STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
-export type Status = (typeof STATUSES)[number] | 'unfilled' | 'unknown';
+export type Status = (typeof STATUSES)[number] | 'cancelled' | 'unfilled' | 'unknown';
 
 /** What only a full digest needs. */
 export interface Details {
@@ -70,7 +71,7 @@ export interface History {
   document: Document;
   passages: Passage[];
   view(passage: Passage): PassageView;
-  /** Above 1 for a file whose records answer better than plain notes. */
+  /** Multiplies the search scores of this file's passages. */
   weight: number;
 }
 
@@ -81,7 +82,7 @@ export interface KnownFix {
 }
 
 /** What a format reader makes of a task's files. */
-export interface Content {
+export interface Content extends SavedState {
   /** The file to edit by hand, and to point at for what is unknown. */
   mainFile: string;
   status: Status;
@@ -89,12 +90,6 @@ export interface Content {
   phase?: Fact;
   next?: Fact;
   todos: Todo[];
-  savedAt: number;
-  /** The date of the last save in the notes' own words. */
-  savedOn?: string;
-  checkpoint?: Checkpoint;
-  /** For a handoff: the id of the task that it continues, and the repository that it was written in. */
-  handoff?: { task?: string; repository?: string };
   /** With `bindingOnly`, it may leave out all but the pinned decisions and the constraints. */
   details(bindingOnly?: boolean): Details;
   /** With `errorsOnly`, it may skip the work that only warnings need. */
@@ -114,9 +109,12 @@ export const identityOf = ({ checkpoint, goal }: Content): string =>
   checkpoint?.task ?? shortHash(goal?.text.slice(0, 200) ?? '');
 
 /** Neither finished nor an empty template. */
-export const isOpen = ({ status }: Task): boolean => status !== 'completed' && status !== 'unfilled';
+export const isOpen = ({ status }: Pick<Content, 'status'>): boolean =>
+  !['completed', 'cancelled', 'unfilled'].includes(status);
 
-export const openTodos = ({ todos }: Pick<Content, 'todos'>): Todo[] => todos.filter(({ state }) => state !== 'done');
+export const isFinished = (state: string): boolean => state === 'done' || state === 'dropped';
+
+export const openTodos = ({ todos }: Pick<Content, 'todos'>): Todo[] => todos.filter(({ state }) => !isFinished(state));
 
 export const pointer = ({ file, line }: Source): string => `${file}:${line}`;
 

@@ -3,11 +3,11 @@ import { appendLines, insert, splice } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Item, itemsIn, textOf } from '../../markdown/items.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
-import { claimOn, stateOfMark, todoTitle, withMark } from '../../markdown/todos.ts';
+import { claimOn, isCheckedOff, todoTitle, withMark } from '../../markdown/todos.ts';
 import { questionSections, todoItems } from './layout.ts';
 
 export const stepTitle = (item: Item): string => todoTitle(textOf(item));
-export const isTicked = ({ mark }: Item): boolean => stateOfMark(mark) === 'done';
+export const isTicked = isCheckedOff;
 
 /** Sets a step's checkbox. One that is ticked is no longer anyone's. */
 export function withStepMarked(plan: Document, item: Item, mark: string): Document {

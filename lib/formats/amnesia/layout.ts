@@ -11,7 +11,7 @@ export const STATE_TITLE = 'Current state / next actions';
 export const NEXT_NAMES = ['next', 'next action', 'next actions', 'next step', 'next steps'];
 export const BLOCKER_NAMES = ['blocker', 'blocked'];
 
-/** Each name alone is common, so it takes all three. */
+/** Each of the file names is common on its own, so a folder holds a task only if it has all three. */
 export function findTriad(root: string, names: string[]): TaskPlace[] {
   const files = Object.values(FILES);
   if (!files.every((file) => names.includes(file))) return [];
@@ -24,7 +24,7 @@ export const stateSections = (prompt: Document): Section[] =>
 export const questionSections = (plan: Document): Section[] =>
   sectionsOf(plan).filter(({ name }) => /^(?:open questions|risks)/.test(name));
 
-/** A legend quotes the marks, on one line or on one each. */
+/** A line that explains the checkboxes, such as `- [x] done`, is no todo. */
 const isLegend = ({ source }: Item): boolean =>
   /^(?:= ?)?(?:pending|todo|done|in.progress|blocked)(?: \([^)]*\))?(?:$|.{0,8}\[[ x~!]\])/i.test(source);
 

@@ -1,11 +1,12 @@
 import { clip, comparable, count } from '../../base/plain.ts';
-import { lastSave } from '../../checkpoint/checkpoint.ts';
+import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { EMPTY_LOG, type Entry, logOf } from '../../markdown/log.ts';
 import { factAt, factsOf, factsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
-import { stateOfMark, todoFrom, todoTitle } from '../../markdown/todos.ts';
+import { isCheckedOff, todoFrom, todoTitle } from '../../markdown/todos.ts';
+import { taskStatusOf } from '../../task/status.ts';
 import {
   type Content,
   type Details,
@@ -14,7 +15,6 @@ import {
   type History,
   type Log,
   openTodos,
-  STATUSES,
   type Status,
   type Todo,
   warning,
@@ -30,8 +30,7 @@ const stepOf = (text: string): string => comparable(todoTitle(text)).replace(/^\
 export const isSameStep = (first: string, second: string): boolean => stepOf(first) === stepOf(second);
 
 function statusOf(stated: Fact | undefined, goal: Fact | undefined, next: Fact | undefined, todos: Todo[]): Status {
-  const word = stated?.text.toLowerCase().replace(/^(?:complete|done)\.?$/, 'completed');
-  const status = STATUSES.find((name) => name === word);
+  const status = taskStatusOf(stated?.text);
   if (status) return status;
   if (next) return 'active';
   if (todos.length) return openTodos({ todos }).length ? 'blocked' : 'completed';
@@ -66,7 +65,7 @@ function testOf(commands: Fact[]): Fact | undefined {
   return undefined;
 }
 
-/** What PROMPT.md keeps is meant for every resume, so it leads. */
+/** Entries in PROMPT.md are meant for every resume, so they count as pinned. The journal's copies of them are left out. */
 function withLeading(leading: Fact[], { facts, total }: Log): Log {
   const idOf = ({ text }: Fact): string => /^\**(D\d+)\b/.exec(text)?.[1] ?? comparable(text);
   const ids = new Set(leading.map(idOf));
@@ -92,7 +91,7 @@ function detailsOf(notes: Notes, state: CurrentState, warnings: Fact[]): Details
       questions &&
       factsOf(
         plan,
-        questions.filter(({ mark }) => stateOfMark(mark) !== 'done'),
+        questions.filter((item) => !isCheckedOff(item)),
       ),
     constraints: factsUnder(prompt, 'constraints'),
     commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
@@ -142,7 +141,7 @@ export function read(_place: unknown, notes: Notes): Content {
     phase: state.phase ?? (plan && phaseOf(plan, todos, firstOpen)),
     next,
     todos,
-    ...lastSave(prompt, [prompt, plan]),
+    ...lastSave(notes, { current: [FILES.prompt, FILES.plan], logs: [FILES.history], holder: FILES.prompt }),
     details: () => detailsOf(notes, state, warnings),
     check: () => [
       ...(prompt && !goal

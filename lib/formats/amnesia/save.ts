@@ -30,8 +30,11 @@ function withoutCheckpoint(prompt: Document): Document {
   return line ? withoutCheckpoint(removeLines(prompt, line)) : prompt;
 }
 
-export const withCheckpoint = (prompt: Document, plan: Document, point: SavePoint): Document =>
-  appendBlock(prompt, formatCheckpoint({ ...point, notes: notesHash([prompt, plan]) }));
+export const withCheckpoint = (prompt: Document, plan: Document, point: SavePoint, history?: Document): Document =>
+  appendBlock(
+    prompt,
+    formatCheckpoint({ ...point, notes: notesHash([prompt, plan]), logs: history && notesHash([history]) }),
+  );
 
 function addStateLine(pending: PendingTriad, label: string, value: string): void {
   const title = stateSections(pending.prompt)[0]?.name ?? STATE_TITLE;
@@ -144,7 +147,7 @@ export function save({ notes, status: before }: Task, changes: Changes, { point 
   addToJournal(pending, changes, point.time);
   return {
     documents: [
-      withCheckpoint(pending.prompt, pending.plan, point),
+      withCheckpoint(pending.prompt, pending.plan, point, pending.history),
       ...[pending.plan, pending.history].filter((document) => document !== plan && document !== history),
     ],
     report: pending.report,

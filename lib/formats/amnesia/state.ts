@@ -1,7 +1,7 @@
 import type { Document } from '../../files/document.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, preamble } from '../../markdown/sections.ts';
-import { stateOfMark } from '../../markdown/todos.ts';
+import { isCheckedOff } from '../../markdown/todos.ts';
 import type { Fact } from '../../task/task.ts';
 import { BLOCKER_NAMES, NEXT_NAMES, stateSections } from './layout.ts';
 
@@ -20,10 +20,10 @@ export const stateItems = (prompt: Document): Item[] => [
   ).values(),
 ];
 
-/** The section mixes what is so with what to do. An action is labelled, numbered, boxed or under a heading of its own. */
+/** The section mixes facts with actions. An action has a "Next:" label, a number or a checkbox, or a heading of its own. */
 function nextItem(prompt: Document, items: Item[]): Item | undefined {
-  const isPending = ({ mark, source }: Item): boolean =>
-    stateOfMark(mark) !== 'done' && !isNothing(source) && !/^(?:~~|✅|done\b)/i.test(source);
+  const isPending = (item: Item): boolean =>
+    !isCheckedOff(item) && !isNothing(item.source) && !/^(?:~~|✅|done\b)/i.test(item.source);
   const label = findField(items, ...NEXT_NAMES);
   if (label?.value) return label.item;
   if (label && /:\**$/.test(label.item.source.slice(-3)))
@@ -57,7 +57,7 @@ export function readState(prompt: Document | undefined): CurrentState {
     blockers: blockers.map((item) => take(item, BLOCKER_NAMES)).filter(({ text }) => text),
     others: factsOf(
       prompt,
-      items.filter((item) => !used.has(item) && fieldOf(item)?.value !== '' && stateOfMark(item.mark) !== 'done'),
+      items.filter((item) => !used.has(item) && fieldOf(item)?.value !== '' && !isCheckedOff(item)),
     ),
   };
 }

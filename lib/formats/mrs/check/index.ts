@@ -1,6 +1,6 @@
 import type { Document } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
-import { type Content, type Defect, error, warning } from '../../../task/task.ts';
+import { type Content, type Defect, error, isOpen, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 import { phasesOf } from '../read/plan.ts';
 import { checkPaths } from './paths.ts';
@@ -36,9 +36,7 @@ export function checkTask(root: string, notes: Notes, content: Content, errorsOn
     ...within(FILES.state, (state) => checkState(state, content)),
     ...within(FILES.plan, (plan) => checkPlan(plan, content)),
     ...within(FILES.snapshot, (snapshot) => checkSnapshot(snapshot)),
-    ...(errorsOnly || content.status === 'completed'
-      ? []
-      : within(FILES.snapshot, (snapshot) => checkAge(snapshot, notes, content))),
+    ...(errorsOnly || !isOpen(content) ? [] : within(FILES.snapshot, (snapshot) => checkAge(snapshot, notes, content))),
     ...within(FILES.resources, checkResources),
     ...within(FILES.problems, checkProblems),
     ...checkPaths(root, notes),

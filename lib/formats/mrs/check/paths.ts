@@ -8,12 +8,12 @@ import { quoted } from './state.ts';
 
 const FORBIDDEN = /(?:^|\/)(?:\.cursor|agent-tools|temp|tmp|\.cache)\//;
 
-/** Folders that tools empty. They are judged from the project's top, so a checkout under /tmp is no finding. */
+/** Reports notes, artifacts and plans in folders that tools empty. Paths are judged from the project's top, so a checkout under /tmp is fine. */
 export function checkPaths(root: string, notes: Notes): Defect[] {
   const top = worktreeAround(root)?.top ?? root;
   const isForbidden = (path: string): boolean => !path.includes('://') && FORBIDDEN.test(path);
   const place = `${pathWithin(top, root)}/`;
-  const findings = isForbidden(place)
+  const defects = isForbidden(place)
     ? [error({ file: FILES.state, line: 1 }, `the task is kept in ${quoted(place)}, a temporary folder`, 'Move it out')]
     : [];
   for (const fact of [
@@ -26,8 +26,7 @@ export function checkPaths(root: string, notes: Notes): Defect[] {
       .replaceAll('\\', '/')
       .split(/[\s`()]+/)
       .find(isForbidden);
-    if (path)
-      findings.push(warning(fact, `${quoted(path)} is in a temporary folder`, 'Move the file into the project'));
+    if (path) defects.push(warning(fact, `${quoted(path)} is in a temporary folder`, 'Move the file into the project'));
   }
-  return findings;
+  return defects;
 }

@@ -1,7 +1,8 @@
 import type { Document } from '../../../files/document.ts';
 import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
 import { cell } from '../../../markdown/tables.ts';
-import { type Content, type Defect, error, pointer, warning } from '../../../task/task.ts';
+import { phaseStatusOf } from '../../../task/status.ts';
+import { type Content, type Defect, error, isOpen, pointer, warning } from '../../../task/task.ts';
 import {
   contradicts,
   PHASE_STATUSES,
@@ -12,29 +13,28 @@ import {
   registeredPath,
   registryObjection,
   registryOf,
-  statusWord,
 } from '../read/plan.ts';
 import { checkRepeats, quoted } from './state.ts';
 
 function checkCurrentPhase(plan: Document, phases: Phase[], { phase: current, status }: Content): Defect[] {
-  if (!current || !phases.length || status === 'completed') return [];
+  if (!current || !phases.length || !isOpen({ status })) return [];
   const phase = phaseNamed(phases, current.text);
   if (!phase) {
     const fix = 'Name one of its phases, or add this one: carryover save --phase "Phase N: NAME"';
     return [warning(current, `the current phase, ${quoted(current.text)}, is not in ${plan.file}`, fix)];
   }
   const where = pointer(factAt(plan, phase.section.heading.start, ''));
-  const findings: Defect[] = [];
+  const defects: Defect[] = [];
   if (contradicts(phase, current.text)) {
     const message = `the current phase is ${quoted(current.text)}, but ${where} calls it ${quoted(phase.name)}`;
-    findings.push(warning(current, message, `Rename it in the plan, or run: carryover save --phase ${phase.number}`));
+    defects.push(warning(current, message, `Rename it in the plan, or run: carryover save --phase ${phase.number}`));
   }
-  const hasWorkLeft = phases.some((other) => other.status !== 'complete');
+  const hasWorkLeft = phases.some((other) => other.status !== 'complete' && other.status !== 'dropped');
   if (phase.status === 'pending' || (phase.status === 'complete' && hasWorkLeft)) {
     const fix = 'Run carryover save --phase with the number of the phase that you are in';
-    findings.push(warning(current, `the current phase is ${phase.status} in ${where}`, fix));
+    defects.push(warning(current, `the current phase is ${phase.status} in ${where}`, fix));
   }
-  return findings;
+  return defects;
 }
 
 function checkRegistry(plan: Document): Defect[] {
@@ -47,7 +47,7 @@ function checkRegistry(plan: Document): Defect[] {
     const objection = registryObjection(path, roots);
     const fix = 'Remove the row or, for a plan kept elsewhere, add a "Plan roots: DIR/" line to the section';
     if (objection) return [error(at, `${quoted(path)} ${objection}`, fix)];
-    return [...PLAN_STATUSES, 'complete'].includes(statusWord(cell(row, 'status')))
+    return phaseStatusOf(cell(row, 'status'))
       ? []
       : [warning(at, `${quoted(path)} has no valid status`, `Use one of: ${PLAN_STATUSES.join(', ')}`)];
   });
@@ -55,7 +55,7 @@ function checkRegistry(plan: Document): Defect[] {
 
 export function checkPlan(plan: Document, content: Content): Defect[] {
   const phases = phasesOf(plan);
-  const withoutStatus = phases.filter(({ status }) => !PHASE_STATUSES.includes(status));
+  const withoutStatus = phases.filter(({ status }) => !status);
   return [
     ...checkCurrentPhase(plan, phases, content),
     ...withoutStatus.map(({ number, section, statusField }) =>

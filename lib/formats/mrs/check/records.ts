@@ -2,12 +2,12 @@ import type { Document, Heading } from '../../../files/document.ts';
 import { isNothing } from '../../../markdown/items.ts';
 import { factAt } from '../../../markdown/sections.ts';
 import { columnIndex } from '../../../markdown/tables.ts';
+import { recordStatusOf } from '../../../task/status.ts';
 import { type Defect, error, warning } from '../../../task/task.ts';
-import { statusWord } from '../read/plan.ts';
 import { PROBLEM_FIELDS, PROBLEM_STATUSES } from '../read/problems.ts';
 import { bareCell, isResourceType, RESOURCE_TYPES, resourceRows, SENSITIVITIES } from '../read/resources.ts';
 
-const MAX_FINDINGS = 100;
+const MAX_DEFECTS = 100;
 const FIELD_LINE = /^[-*+ ]{0,6}([a-z][a-z ]{3,14})\*{0,2}(?::|\xef\xbc\x9a)\*{0,2}(.*)/gim;
 
 /** A row may be restricted, so no message quotes one. */
@@ -27,16 +27,16 @@ export function checkResources(document: Document): Defect[] {
     const [id = '', type = '', level = ''] = ['id', 'type', 'sensitivity'].map((name) =>
       bareCell(row, name).toLowerCase(),
     );
-    const findings: Defect[] = [];
-    if (id && seen.has(id)) findings.push(error(at, 'repeats an earlier resource id', 'Give it an unused one'));
+    const defects: Defect[] = [];
+    if (id && seen.has(id)) defects.push(error(at, 'repeats an earlier resource id', 'Give it an unused one'));
     seen.add(id);
     if (!isResourceType(type))
-      findings.push(
+      defects.push(
         warning(at, 'the resource has no known type', `Use other:LABEL or one of: ${RESOURCE_TYPES.join(', ')}`),
       );
     if (!SENSITIVITIES.includes(level))
-      findings.push(warning(at, 'the resource has no known sensitivity', `Use one of: ${SENSITIVITIES.join(', ')}`));
-    return findings;
+      defects.push(warning(at, 'the resource has no known sensitivity', `Use one of: ${SENSITIVITIES.join(', ')}`));
+    return defects;
   });
 }
 
@@ -53,28 +53,28 @@ function faultsOf(document: Document, heading: Heading): [string, string][] {
   const faults: [string, string][] = [];
   const missing = PROBLEM_FIELDS.filter((name) => !fields.has(name.toLowerCase()));
   if (missing.length) faults.push([`has no ${missing.join(', ')}`, 'Add a line for each, with — for what is unknown']);
-  const status = statusWord(fields.get('status') ?? '');
-  if (fields.has('status') && !PROBLEM_STATUSES.includes(status))
+  const status = recordStatusOf(Buffer.from(fields.get('status') ?? '', 'latin1').toString());
+  if (fields.has('status') && !status)
     faults.push(['has no valid status', `Use one of: ${PROBLEM_STATUSES.join(', ')}`]);
   if (status === 'resolved' && (isEmpty('resolution') || isEmpty('verification')))
     faults.push(['is resolved without a resolution and a verification', 'Give both to carryover problem resolve']);
-  if (!fields.get('scope')?.includes('=') && !isEmpty('scope') && statusWord(fields.get('scope') ?? '') !== 'unknown')
+  if (!fields.get('scope')?.includes('=') && !isEmpty('scope') && !/^\W*unknown/i.test(fields.get('scope') ?? ''))
     faults.push(['has a scope that recall cannot compare', 'Write it as key=value; key=value']);
   return faults;
 }
 
 export function checkProblems(document: Document): Defect[] {
-  const findings: Defect[] = [];
+  const defects: Defect[] = [];
   const seen = new Set<number>();
   for (const heading of document.headings) {
-    if (findings.length >= MAX_FINDINGS) break;
+    if (defects.length >= MAX_DEFECTS) break;
     const [, id] = /^[ #]+(P\d+)\b/i.exec(document.raw.slice(heading.start, heading.end)) ?? [];
     if (!id) continue;
     const at = () => factAt(document, heading.start, '');
     if (seen.has(Number(id.slice(1))))
-      findings.push(error(at(), `repeats the id ${id}`, 'Merge the two, or renumber one'));
+      defects.push(error(at(), `repeats the id ${id}`, 'Merge the two, or renumber one'));
     seen.add(Number(id.slice(1)));
-    for (const [message, fix] of faultsOf(document, heading)) findings.push(warning(at(), `${id} ${message}`, fix));
+    for (const [message, fix] of faultsOf(document, heading)) defects.push(warning(at(), `${id} ${message}`, fix));
   }
-  return findings;
+  return defects;
 }

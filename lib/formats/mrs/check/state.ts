@@ -1,10 +1,11 @@
 import { comparable, count } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { findField } from '../../../markdown/items.ts';
-import { factAt, itemsUnder, preamble, sectionsNamed, sectionsOf, valueNamed } from '../../../markdown/sections.ts';
-import { isTodo, stateOfMark, todoFrom, todoTitle } from '../../../markdown/todos.ts';
+import { factAt, preamble, sectionsNamed, sectionsOf, valueNamed } from '../../../markdown/sections.ts';
+import { isCheckedOff, todoFrom } from '../../../markdown/todos.ts';
 import { safeClip } from '../../../secrets/redact.ts';
-import { type Content, type Defect, error, openTodos, STATUSES, warning } from '../../../task/task.ts';
+import { type Content, type Defect, error, isOpen, openTodos, STATUSES, warning } from '../../../task/task.ts';
+import { activeItems, completedItems, listedTwice } from '../read/todos.ts';
 
 const SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];
 const MAX_LINES = 300;
@@ -34,39 +35,38 @@ function checkSections(state: Document, { goal, next, status }: Content): Defect
     const start = sectionsNamed(state, name)[0]?.heading.start ?? findField(preamble(state), name)?.item.start;
     return start === undefined ? undefined : factAt(state, start, '');
   };
-  const findings = SECTIONS.filter((title) => !placeOf(title)).map((title) =>
+  const defects = SECTIONS.filter((title) => !placeOf(title)).map((title) =>
     error({ file: state.file, line: 1 }, `has no "${title}" section`, `Add "## ${title}"`),
   );
   const [goalAt, statusAt, nextAt] = ['Goal', 'Status', 'Next Action'].map(placeOf);
-  if (goalAt && goal?.file !== state.file)
-    findings.push(error(goalAt, 'the goal is empty', 'Write it in one sentence'));
+  if (goalAt && goal?.file !== state.file) defects.push(error(goalAt, 'the goal is empty', 'Write it in one sentence'));
   if (statusAt && status === 'unknown') {
     const stated = valueNamed(state, 'status');
     const fix = `Run: carryover save --status ${STATUSES.join('|')}`;
-    findings.push(error(stated ?? statusAt, `${quoted(stated?.text ?? '')} is not a status`, fix));
+    defects.push(error(stated ?? statusAt, `${quoted(stated?.text ?? '')} is not a status`, fix));
   }
-  if (nextAt && !next && status !== 'completed')
-    findings.push(warning(nextAt, 'there is no next action', 'Run: carryover save --next TEXT'));
-  return findings;
+  if (nextAt && !next && isOpen({ status }))
+    defects.push(warning(nextAt, 'there is no next action', 'Run: carryover save --next TEXT'));
+  return defects;
 }
 
 function checkTodos(state: Document, content: Content): Defect[] {
-  const completed = itemsUnder(state, 'completed items').filter(isTodo);
-  const key = (text: string): string => comparable(todoTitle(text));
-  const doneAt = new Map(completed.map((item) => todoFrom(state, item)).map(({ text, line }) => [key(text), line]));
-  const findings: Defect[] = [];
-  for (const item of itemsUnder(state, 'active todos').filter(isTodo)) {
+  const [active, completed] = [activeItems(state), completedItems(state)];
+  const twice = listedTwice(active, completed);
+  const defects: Defect[] = [];
+  for (const item of active) {
     const todo = todoFrom(state, item);
-    const line = item.indent ? undefined : doneAt.get(key(todo.text));
+    const listing = twice.get(item);
+    const line = listing && state.lineNumber(listing.start);
     const fix = 'If it is done, run carryover save --done with its words';
     if (line) {
       const message = `${quoted(todo.text)} is both active and completed (line ${line})`;
-      findings.push(error(todo, message, `${fix}; if not, delete line ${line}`));
+      defects.push(error(todo, message, `${fix}; if not, delete line ${line}`));
     } else if (todo.state === 'done' && !item.indent)
-      findings.push(warning(todo, `${quoted(todo.text)} is ticked but still under Active Todos`, fix));
+      defects.push(warning(todo, `${quoted(todo.text)} is ticked but still under Active Todos`, fix));
   }
-  for (const item of completed.filter(({ mark }) => mark !== undefined && stateOfMark(mark) !== 'done'))
-    findings.push(
+  for (const item of completed.filter((item) => item.mark !== undefined && !isCheckedOff(item)))
+    defects.push(
       warning(
         todoFrom(state, item),
         'an unticked todo is under Completed Items',
@@ -75,14 +75,14 @@ function checkTodos(state: Document, content: Content): Defect[] {
     );
   const open = openTodos(content);
   if (content.status === 'completed' && open[0])
-    findings.push(
+    defects.push(
       warning(
         open[0],
         `the task is completed with ${count(open.length, 'open todo')}`,
         'Complete or delete them, or run: carryover reopen',
       ),
     );
-  return findings;
+  return defects;
 }
 
 function checkGrowth(state: Document): Defect[] {

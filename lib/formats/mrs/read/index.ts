@@ -1,35 +1,24 @@
 import { shortHash } from '../../../base/hash.ts';
 import { count } from '../../../base/plain.ts';
-import { generatedLines, lastSave } from '../../../checkpoint/checkpoint.ts';
+import { generatedLines } from '../../../checkpoint/checkpoint.ts';
+import { lastSave } from '../../../checkpoint/last-save.ts';
 import type { Document, Span } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
 import { logFrom, readLog } from '../../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
-import { isTodo, todoFrom } from '../../../markdown/todos.ts';
-import { type Content, type Defect, type Details, STATUSES, type Status, type Todo } from '../../../task/task.ts';
+import { taskStatusOf } from '../../../task/status.ts';
+import type { Content, Defect, Details } from '../../../task/task.ts';
 import { historyOf } from '../../history.ts';
 import { checkTask } from '../check/index.ts';
 import { FILES } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from './blockers.ts';
-import { statusWord } from './plan.ts';
 import { knownFixes, problemLog } from './problems.ts';
 import { recordHistory } from './records.ts';
 import { readResources, resourceHistory } from './resources.ts';
 import { ledgersInFlight } from './superpowers.ts';
+import { todosOf } from './todos.ts';
 
-function statusFrom(text = ''): Status {
-  const word = statusWord(text);
-  return word === 'complete' ? 'completed' : (STATUSES.find((status) => status === word) ?? 'unknown');
-}
-
-function todosOf(state: Document | undefined): Todo[] {
-  if (!state) return [];
-  const under = (name: string): Todo[] =>
-    itemsUnder(state, name)
-      .filter(isTodo)
-      .map((item) => todoFrom(state, item));
-  return [...under('active todos'), ...under('completed items').map((todo): Todo => ({ ...todo, state: 'done' }))];
-}
+export const LOGS = ['decisions', 'findings', 'progress'] as const;
 
 /** How a save recognises a line of its own making in the snapshot. */
 export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
@@ -75,17 +64,20 @@ function detailsOf(root: string, notes: Notes): Details {
 
 export function read({ root }: { root: string }, notes: Notes): Content {
   const state = notes.open(FILES.state);
-  const snapshot = notes.open(FILES.snapshot);
   let errors: Defect[] | undefined;
   const content: Content = {
     mainFile: FILES.state,
-    status: statusFrom(valueNamed(state, 'status')?.text),
+    status: taskStatusOf(valueNamed(state, 'status')?.text) ?? 'unknown',
     goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
     phase: leadingValue(state, 'current phase'),
     next: leadingValue(state, 'next action'),
-    todos: todosOf(state),
+    todos: state ? todosOf(state) : [],
     savedOn: valueNamed(state, 'last updated')?.text,
-    ...lastSave(snapshot, [state, snapshot]),
+    ...lastSave(notes, {
+      current: [FILES.state, FILES.snapshot],
+      logs: LOGS.map((log) => FILES[log]),
+      holder: FILES.snapshot,
+    }),
     details: (bindingOnly) =>
       bindingOnly ? { decisions: readLog(notes.open(FILES.decisions), 0) } : detailsOf(root, notes),
     check(errorsOnly) {

@@ -3,23 +3,19 @@ import type { Document } from '../../../files/document.ts';
 import { type Field, findField, itemsIn } from '../../../markdown/items.ts';
 import { itemsUnder, ownItems, type Section, sectionsOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
+import { phaseStatusOf } from '../../../task/status.ts';
 
-export const PHASE_STATUSES = ['pending', 'in_progress', 'complete', 'blocked'];
+export const PHASE_STATUSES = ['pending', 'in_progress', 'complete', 'blocked', 'dropped'];
 export const PLAN_STATUSES = ['pending', 'in_progress', 'completed', 'abandoned'];
 const DEFAULT_ROOTS = ['docs/plans/', 'docs/superpowers/plans/', 'docs/superpowers/specs/'];
 
 export interface Phase {
   number: string;
   name: string;
-  /** With `completed` and `in progress` in their usual spelling. */
-  status: string;
+  status: ReturnType<typeof phaseStatusOf>;
   section: Section;
   statusField?: Field;
 }
-
-/** The first word of a status, past any emoji or emphasis. */
-export const statusWord = (text: string): string =>
-  /in[ _-]progress|[a-z]+/.exec(text.toLowerCase())?.[0].replace(/[ -]/, '_') ?? '';
 
 /** Reads `Phase 2: name`, `Phase 2` and a bare `2`. */
 export function phaseLabel(text: string): { number: string; name: string } | undefined {
@@ -35,8 +31,7 @@ export function phasesOf(plan: Document | undefined): Phase[] {
     const label = phaseLabel(section.title);
     if (!label) return [];
     const statusField = findField(ownItems(plan, section), 'status');
-    const status = statusWord(statusField?.value ?? '').replace('completed', 'complete');
-    return [{ ...label, status, section, statusField }];
+    return [{ ...label, status: phaseStatusOf(statusField?.value), section, statusField }];
   });
 }
 

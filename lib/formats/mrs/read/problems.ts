@@ -1,9 +1,9 @@
 import type { Document } from '../../../files/document.ts';
 import { findField, type Item, itemsIn } from '../../../markdown/items.ts';
-import { EMPTY_LOG, type Entry, entriesMatching, entriesOf, entryText, logOf } from '../../../markdown/log.ts';
+import { EMPTY_LOG, type Entry, entriesMatching, entriesOf, logOf } from '../../../markdown/log.ts';
 import { factAt, titleOf } from '../../../markdown/sections.ts';
+import { recordStatusOf } from '../../../task/status.ts';
 import type { KnownFix, Log } from '../../../task/task.ts';
-import { statusWord } from './plan.ts';
 
 export const PROBLEM_FIELDS = [
   'Status',
@@ -36,21 +36,28 @@ export function problemAt(document: Document, entry: Entry): Problem | undefined
   if (!id || !entry.heading) return undefined;
   const items = itemsIn(document, { start: entry.heading.end, end: entry.heading.bodyEnd });
   const field = (name: string): string => findField(items, name)?.value ?? '';
-  const status = statusWord(field('status'));
+  const status = recordStatusOf(field('status')) ?? '';
   return { id: id.toUpperCase(), symptom, status, entry, items, field };
 }
 
-const withStatus = (document: Document, entries: Entry[], status: string): Entry[] =>
-  entriesMatching(document, entries, new RegExp(`status[*:]{1,5} *[*\`]*${status}`, 'gi'));
+const STATUS_FIELD = /status[*:]{1,5}(.{1,60})/gi;
+
+/** Found in the file's bytes, so that a long file is not decoded. */
+function entriesWithStatus(document: Document, entries: Entry[], wanted: string): Entry[] {
+  const statuses = new Map<string, string | undefined>();
+  return entriesMatching(document, entries, STATUS_FIELD, ([, stated = '']) => {
+    if (!statuses.has(stated)) statuses.set(stated, recordStatusOf(Buffer.from(stated, 'latin1').toString()));
+    return statuses.get(stated) === wanted;
+  });
+}
 
 /** Open problems first. */
 export function problemLog(document: Document | undefined): Log {
   if (!document) return EMPTY_LOG;
   const entries = entriesOf(document).filter(({ heading }) => heading);
-  return logOf(document, entries, withStatus(document, entries, 'open').slice(-10), 4, (entry) => {
+  return logOf(document, entries, entriesWithStatus(document, entries, 'open').slice(-10), 4, (entry) => {
     const problem = problemAt(document, entry);
-    // A restricted entry has no text.
-    if (!problem || problem.status === 'superseded' || !entryText(document, entry)) return '';
+    if (!problem || problem.status === 'superseded') return '';
     const [label, lesson] =
       problem.status === 'resolved' ? ['Fix', problem.field('resolution')] : ['Tried', problem.field('tried')];
     return `${problem.id} (${problem.status || 'no status'}): ${problem.symptom}${lesson && `. ${label}: ${lesson}`}`;
@@ -59,13 +66,13 @@ export function problemLog(document: Document | undefined): Log {
 
 export function knownFixes(document: Document | undefined): KnownFix[] {
   if (!document) return [];
-  return withStatus(document, entriesOf(document), 'resolved').flatMap((entry) => {
+  return entriesWithStatus(document, entriesOf(document), 'resolved').flatMap((entry) => {
     const line = /^[-*+ ]{0,5}signature[*:]{1,5}.*/im.exec(document.raw.slice(entry.start, entry.end));
     if (!line) return [];
     const start = entry.start + line.index;
     const read: KnownFix['read'] = () => {
       const problem = problemAt(document, entry);
-      const fix = problem?.status === 'resolved' && !!entryText(document, entry) && problem.field('resolution');
+      const fix = problem?.status === 'resolved' && problem.field('resolution');
       return fix ? { ...factAt(document, entry.start, fix), id: problem.id, scope: problem.field('scope') } : undefined;
     };
     return [{ signature: findField(itemsIn(document, { start, end: start + 1 }), 'signature')?.value ?? '', read }];

@@ -1,15 +1,15 @@
 import type { Document } from '../../../files/document.ts';
 import { findField, itemsIn } from '../../../markdown/items.ts';
 import { type Entry, entriesOf, entryText } from '../../../markdown/log.ts';
+import { recordStatusOf } from '../../../task/status.ts';
 import type { History, PassageView } from '../../../task/task.ts';
-import { statusWord } from './plan.ts';
 
 function viewOf(document: Document, entry: Entry): PassageView {
   const items = itemsIn(document, { start: entry.start, end: entry.heading?.bodyEnd ?? entry.end });
   const field = (name: string): string => findField(items, name)?.value ?? '';
   return {
     text: entryText(document, entry),
-    status: statusWord(field('status')) || undefined,
+    status: recordStatusOf(field('status')),
     scope: field('scope'),
     verified: !!field('verification'),
   };

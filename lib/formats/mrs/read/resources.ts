@@ -1,6 +1,6 @@
 import { type Document, indexAt, type Span } from '../../../files/document.ts';
 import { type Item, itemsIn } from '../../../markdown/items.ts';
-import { hasRestrictedLabel, isRestricted } from '../../../markdown/log.ts';
+import { hasRestrictedLabel, isRestricted } from '../../../markdown/restricted.ts';
 import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { credentialKind } from '../../../secrets/redact.ts';

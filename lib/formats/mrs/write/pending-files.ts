@@ -1,6 +1,7 @@
 import { dayOf } from '../../../base/dates.ts';
 import type { Document } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
+import { showable } from '../../../markdown/withhold.ts';
 import type { Occasion } from '../../writer-contract.ts';
 import { FILES } from '../layout.ts';
 import { openOrStart, type Template } from './templates.ts';
@@ -22,8 +23,15 @@ export class PendingFiles {
     this.author = author;
   }
 
+  /** For reading only: it does not refuse a file that may not be written. */
   peek(name: Name): Document | undefined {
     return this.changed.get(name) ?? this.notes.open(FILES[name]);
+  }
+
+  /** Without its restricted entries, for text that is to be copied or printed. */
+  shown(name: Name): Document | undefined {
+    const document = this.peek(name);
+    return document && showable(document);
   }
 
   /** A missing file starts from its template. */
@@ -32,7 +40,7 @@ export class PendingFiles {
   }
 
   set(name: Name, document: Document): void {
-    // An edit may have started from `peek`, which refuses nothing.
+    // Refuses an unreadable or conflicted file, in case the edit started from `peek`.
     if (!this.changed.has(name)) this.notes.openToEdit(FILES[name], '');
     this.changed.set(name, document);
   }
@@ -41,7 +49,7 @@ export class PendingFiles {
     this.set(name, edit(this.open(name)));
   }
 
-  /** The snapshot goes last: its checkpoint vouches for the rest. */
+  /** In the order to write them. The snapshot is last, so that after a kill its checkpoint claims no save that was not made. */
   get documents(): Document[] {
     const isSnapshot = ({ file }: Document): number => Number(file === FILES.snapshot);
     return [...this.changed.values()].sort((a, b) => isSnapshot(a) - isSnapshot(b));

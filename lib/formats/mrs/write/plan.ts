@@ -75,7 +75,8 @@ export function finishPhaseOf(pending: PendingFiles, todo: string, current: stri
   if (!finished) return undefined;
   markPhase(pending, todo, 'complete');
   if (finished !== phaseNamed(phases, current)) return undefined;
-  return phases.find((phase) => phase !== finished && ['pending', 'in_progress'].includes(phase.status))?.section.title;
+  return phases.find((phase) => phase !== finished && ['pending', 'in_progress'].includes(phase.status ?? ''))?.section
+    .title;
 }
 
 export function registerPlan(pending: PendingFiles, { path, status }: PlanFile): void {

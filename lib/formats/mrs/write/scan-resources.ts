@@ -1,5 +1,6 @@
 import { type Document, indexAt } from '../../../files/document.ts';
 import { entriesOf, entryText } from '../../../markdown/log.ts';
+import { showable } from '../../../markdown/withhold.ts';
 import { MASK, redact } from '../../../secrets/redact.ts';
 import type { Task } from '../../../task/task.ts';
 import type { ResourceScan } from '../../writer-contract.ts';
@@ -12,7 +13,7 @@ const SIGN = /:\/\/|git@|~\/|\/(?:home|Users|opt|srv|var|etc|mnt)\//g;
 const POINTER =
   /(?<![\w/.+-])(?:[a-z][a-z\d+]{1,15}:\/\/|git@|~\/|\/(?:home|Users|opt|srv|var|etc|mnt)\/)(?:\[redacted\]|[^\s<>"'`|()[\]\u3000-\u303f\uff00-\uffef]){2,500}/g;
 
-/** Each pointer with its offset, credentials removed. Comments and restricted entries are passed over. */
+/** Each pointer with its offset, credentials removed. Comments are passed over. */
 function* pointersIn(document: Document): Generator<[string, number]> {
   const entries = entriesOf(document);
   let scannedTo = 0;
@@ -37,7 +38,7 @@ export function scanResources({ notes }: Task): ResourceScan {
   const drafts: ResourceScan['drafts'] = [];
   // The snapshot repeats the other files, so it goes last and is rarely named as a source.
   const files = Object.values(FILES).filter((file) => file !== FILES.resources && file !== FILES.snapshot);
-  for (const document of [...files, FILES.snapshot].flatMap((file) => notes.open(file) ?? [])) {
+  for (const document of [...files, FILES.snapshot].flatMap((file) => notes.open(file) ?? []).map(showable)) {
     for (const [pointer, offset] of pointersIn(document)) {
       if (drafts.length === MAX_DRAFTS) break;
       if (known.has(pointer)) continue;

@@ -16,7 +16,7 @@ import { readLog } from '../../../markdown/log.ts';
 import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
 import { safeClip, safeLine } from '../../../secrets/redact.ts';
 import { CONTAINER } from '../layout.ts';
-import { lineHash } from '../read/index.ts';
+import { LOGS, lineHash } from '../read/index.ts';
 import type { PendingFiles } from './pending-files.ts';
 
 const MAX_FILES_SHOWN = 20;
@@ -31,12 +31,13 @@ function changedFiles({ files, complete }: SavePoint): string[] {
 
 /** What a save has to say under each heading. Resources stay out: a copy would outlive a row's being restricted. */
 function summary(pending: PendingFiles, point: SavePoint): Record<string, string[]> {
+  const state = pending.shown('state');
   const stated = (label: string, name: string): string[] => {
-    const value = (name === 'goal' ? valueNamed : leadingValue)(pending.peek('state'), name);
+    const value = (name === 'goal' ? valueNamed : leadingValue)(state, name);
     return value ? [`${label}: ${value.text}`] : [];
   };
   const latest = (label: string, log: 'decisions' | 'findings' | 'progress'): string[] =>
-    readLog(pending.peek(log), 3)
+    readLog(pending.shown(log), 3)
       .facts.slice(0, 5)
       .map(({ text }) => label + text);
   const revision = point.revision ? `revision ${point.revision.slice(0, 12)}` : 'no commit yet';
@@ -93,7 +94,7 @@ function withDate(snapshot: Document, date: string): Document {
 export function refreshSnapshot(pending: PendingFiles, point: SavePoint): void {
   let snapshot = pending.open('snapshot');
   const generated = new Set<unknown>();
-  // A merge can leave two.
+  // A merge can leave two checkpoint lines.
   for (let line = checkpointLine(snapshot); line; line = checkpointLine(snapshot)) {
     for (const hash of generatedLines(snapshot)) generated.add(hash);
     snapshot = removeLines(snapshot, line);
@@ -107,5 +108,6 @@ export function refreshSnapshot(pending: PendingFiles, point: SavePoint): void {
     lines.push(...written.map(shortHash));
   }
   const notes = notesHash([pending.peek('state'), snapshot]);
-  pending.set('snapshot', appendBlock(snapshot, formatCheckpoint({ ...point, notes, lines })));
+  const logs = notesHash(LOGS.map((log) => pending.peek(log)));
+  pending.set('snapshot', appendBlock(snapshot, formatCheckpoint({ ...point, notes, logs, lines })));
 }

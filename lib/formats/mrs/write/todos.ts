@@ -4,7 +4,7 @@ import { appendLines, commentsOn, removeItem, splice } from '../../../markdown/e
 import { escapeText } from '../../../markdown/escape.ts';
 import { type Item, textOf } from '../../../markdown/items.ts';
 import { itemsUnder } from '../../../markdown/sections.ts';
-import { isTodo, stateOfMark, todoTitle } from '../../../markdown/todos.ts';
+import { isCheckedOff, isTodo, todoTitle } from '../../../markdown/todos.ts';
 import { matching, pickOne } from '../../../task/matching.ts';
 import { appendEntry } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
@@ -40,7 +40,7 @@ function itemsBelow(todo: Item, items: Item[]): { item: Item; openSubtask?: Item
   let openSubtask: Item | undefined;
   return (end < 0 ? below : below.slice(0, end)).map((item) => {
     if (!openSubtask || item.indent <= openSubtask.indent)
-      openSubtask = item.mark !== undefined && stateOfMark(item.mark) !== 'done' ? item : undefined;
+      openSubtask = item.mark !== undefined && !isCheckedOff(item) ? item : undefined;
     return { item, openSubtask };
   });
 }
