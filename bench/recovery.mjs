@@ -2,7 +2,7 @@
 // With words as arguments, such as `ledger huge`, prints the digests and misses of those tasks of the tuning set.
 import { digestsOf } from './recovery/digests.mjs';
 import { heldOutSet } from './recovery/held-out-set.mjs';
-import { report } from './recovery/report.mjs';
+import { printReport } from './recovery/report.mjs';
 import { BUDGETS, rowsOf } from './recovery/score.mjs';
 import { tasksOf } from './recovery/tasks.mjs';
 import { tuningSet } from './recovery/tuning-set.mjs';
@@ -14,7 +14,9 @@ function printDigests(words) {
     process.exitCode = 2;
   }
   for (const restored of digestsOf(tasks, BUDGETS)) {
-    console.log(`\n## ${restored.task.name} at ${restored.budget}\n${restored.digest}`);
+    console.log(
+      `\n## ${restored.task.name} at ${restored.budget}, ${restored.isSaved ? 'saved' : 'after unsaved work'}\n${restored.digest}`,
+    );
     for (const { kind, texts, digest } of rowsOf([restored]))
       if (!digest) console.log(`MISSING ${kind}: ${texts.join(' ')}`);
   }
@@ -22,4 +24,4 @@ function printDigests(words) {
 
 const words = process.argv.slice(2);
 if (words.length) printDigests(words);
-else for (const set of [tuningSet, heldOutSet]) console.log(report(set.name, rowsOf(digestsOf(tasksOf(set), BUDGETS))));
+else for (const set of [tuningSet, heldOutSet]) printReport(set.name, rowsOf(digestsOf(tasksOf(set), BUDGETS)));

@@ -8,7 +8,8 @@ import { HARNESSES, hookCall } from '../test/support/payloads.mjs';
 
 const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
 
-export function scratch({ harnesses = HARNESSES, checkout = REPOSITORY } = {}) {
+/** Bundles `checkout`, unless `dist` is a bundle already. */
+export function scratch({ harnesses = HARNESSES, checkout = REPOSITORY, dist = undefined } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'carryover-')));
   process.on('exit', () => rmSync(base, { recursive: true, force: true }));
   process.on('SIGINT', () => process.exit(130));
@@ -34,9 +35,14 @@ export function scratch({ harnesses = HARNESSES, checkout = REPOSITORY } = {}) {
       cwd,
     });
 
-  run({ argv: [process.execPath, join(checkout, 'scripts/bundle.mjs'), join(base, 'dist')] });
+  if (!dist) run({ argv: [process.execPath, join(checkout, 'scripts/bundle.mjs'), join(base, 'dist')] });
   run({
-    argv: [process.execPath, join(base, 'dist/carryover.cjs'), 'install', ...harnesses.map((name) => `--${name}`)],
+    argv: [
+      process.execPath,
+      join(dist ?? join(base, 'dist'), 'carryover.cjs'),
+      'install',
+      ...harnesses.map((name) => `--${name}`),
+    ],
   });
 
   return {

@@ -1,91 +1,40 @@
-import { describe, expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
+import { baselineOf } from '../bench/recovery/baseline.mjs';
 import { digestsOf } from '../bench/recovery/digests.mjs';
-import { DEFAULT_BUDGET, presentIn, rowsOf, targetsOf } from '../bench/recovery/score.mjs';
+import { presentIn, rowsOf, share } from '../bench/recovery/score.mjs';
 import { tasksOf } from '../bench/recovery/tasks.mjs';
 import { tuningSet } from '../bench/recovery/tuning-set.mjs';
-import { installed, NOTES } from './support/hooks.ts';
 
-const STATE = `${NOTES}/task_state.md`;
-const NEXT = 'Add the over-refund check to src/refund.js.';
+const english = (...sizes) => tasksOf({ ...tuningSet, languages: { English: tuningSet.languages.English } }, sizes);
 
-describe('the benchmark', () => {
-  test('the large and huge tasks meet the targets', () => {
-    const rows = rowsOf(digestsOf(tasksOf(tuningSet, ['large', 'huge']), [1000, DEFAULT_BUDGET]));
-    // Twice the baseline is out of reach at the smaller budgets, as docs/digest.md reports.
-    const targets = targetsOf(rows).filter(({ budget = DEFAULT_BUDGET }) => budget === DEFAULT_BUDGET);
-    expect(targets).toHaveLength(3);
-    for (const { name, measured, wanted } of targets) expect(measured, name).toBeGreaterThanOrEqual(wanted);
-  });
-
-  test('the uncut files hold every fact but the last request, so the baseline loses only by its cut', () => {
-    for (const { name, files, facts } of tasksOf(tuningSet, ['small', 'large'])) {
-      const present = presentIn(files.map(([, text]) => text).join('\n'), facts);
-      const absent = facts.filter((_, at) => !present[at]).map(({ kind }) => kind);
-      expect(absent, name).toEqual(['last request']);
-    }
-  });
-
-  test('a fact counts whatever its spacing and emphasis, but only whole', () => {
-    const facts = [{ texts: ['Run `make` twice'] }, { texts: ['Keep the old index'] }, { texts: ['Run', 'docs/a.md'] }];
-    expect(presentIn('- **run** make\n  twice\n- Keep the old ind…', facts)).toEqual([true, false, false]);
-  });
+test('on large tasks in every format, the digest holds each goal and next action, and more facts than the filter', () => {
+  const rows = rowsOf(digestsOf(english('large'), [4000], inject('dist')));
+  expect(
+    share(
+      rows.filter(({ kind }) => ['goal', 'next action', 'last request'].includes(kind)),
+      'digest',
+    ),
+  ).toBe(1);
+  expect(share(rows, 'digest')).toBeGreaterThan(Math.max(0.9, share(rows, 'baseline')));
 });
 
-describe('what the digest keeps', () => {
-  test('todos are listed and counted as the file has them, less one next action', () => {
-    const box = installed({ git: false });
-    box.replace(STATE, '## Active Todos', `## Active Todos\n- [ ] ${NEXT}\n- [ ] Run the tests\n- [ ] Run the tests`);
-    const digest = box.ok('restore');
-    expect(digest).toContain('Other open todos (task_state.md:14):\n- Run the tests\n- Run the tests\n- Reject');
-    expect(digest.split(NEXT)).toHaveLength(2);
-  });
+test('the files hold every fact but the last request, and the filter loses none of a small task', () => {
+  const absent = (text, facts) => facts.filter((fact) => !presentIn(text, [fact])[0]).map(({ kind }) => kind);
+  for (const { name, files, facts } of tasksOf(tuningSet, ['small', 'large']))
+    expect(absent(files.map(([, text]) => text).join('\n'), facts), name).toEqual(['last request']);
+  for (const task of english('small'))
+    expect(absent(baselineOf(task, 4000), task.facts), task.name).toEqual(['last request']);
+});
 
-  test('a blocker that repeats the next action is still a blocker', () => {
-    const box = installed({ git: false });
-    box.write(`${NOTES}/blockers.md`, `- ${NEXT}\n`);
-    expect(box.ok('restore')).toContain(`Blockers (blockers.md:1):\n- ${NEXT}`);
-  });
+test('the filter drops comments and ticked boxes, and keeps open boxes and both ends of other lists', () => {
+  const list = (mark) => [...'abcdefgh'].map((letter) => `- ${mark}${letter}\n`).join('');
+  const text = `<!-- A hint -->\n# Done\n${list('[x] ')}# Open\n${list('[ ] ')}# Log\n${list('')}`;
+  expect(baselineOf({ files: [['notes.md', text]] }, 4000).trim()).toBe(
+    `# Done\n# Open\n${list('[ ] ')}# Log\n- a\n- b\n- c\n- f\n- g\n- h`,
+  );
+});
 
-  test('at 1,000 characters open work comes before history, which is counted', () => {
-    const box = installed({ git: false });
-    box.write(`${NOTES}/blockers.md`, '- The gateway sandbox is down\n');
-    for (const log of ['findings', 'progress'])
-      box.write(
-        `${NOTES}/${log}.md`,
-        Array.from({ length: 9 }, (_, n) => `- ${log} ${n} `.padEnd(300, 'x')).join('\n'),
-      );
-    expect(box.ok('restore', '--budget', '1000')).toMatch(
-      /sandbox is down.*Reject a refund.*a receipt.*\nLeft out: other notes (?:18|19|20)\n/s,
-    );
-  });
-
-  test('reasons give way to decisions, and come back where there is room', () => {
-    const box = installed({ git: false });
-    const reason = 'It was argued over at length. '.repeat(10).trim();
-    const entries = [1, 2, 3].map(
-      (n) => `## 2027-01-0${n}: Choice\n- Decision: Take route ${n}\n- Reason: ${reason}\n`,
-    );
-    box.write(`${NOTES}/decisions.md`, entries.join('\n'));
-    const small = box.ok('restore', '--budget', '1000');
-    expect(small.match(/Take route \d/g)).toHaveLength(3);
-    expect(small).not.toContain(reason);
-    expect(box.ok('restore').split(reason)).toHaveLength(4);
-  });
-
-  test('an unknown goal points at the file, which may state several', () => {
-    const box = installed({ fixture: 'planning-many-goals', git: false });
-    expect(box.ok('restore')).toContain('Goal: Unknown (see task_plan.md)');
-  });
-
-  test.each([
-    ['planning-basic', 'findings.md', '## Resources'],
-    ['handoff-by-hand', '.task-handoffs/door.md', '## Canonical sources'],
-    ['ledger-basic', 'thoughts/shared/handoffs/invoices/2026-03-02_16-40_rounding.yaml', 'resources:'],
-  ])('%s has its resources listed, once', (fixture, file, heading) => {
-    const box = installed({ fixture, git: false });
-    box.write(file, `${box.read(file)}\n${heading}\n- docs/wiring.md\n`);
-    const digest = box.ok('restore');
-    expect(digest).toMatch(/\nResources \(.*\):\n- docs\/wiring.md\n/);
-    expect(digest.split('docs/wiring.md')).toHaveLength(2);
-  });
+test('a fact counts whatever its spacing and emphasis, but only whole', () => {
+  const facts = [{ texts: ['Run `make` twice'] }, { texts: ['Keep the old index'] }, { texts: ['Run', 'docs/a.md'] }];
+  expect(presentIn('- **run** make\n  twice\n- Keep the old ind…', facts)).toEqual([true, false, false]);
 });

@@ -1,5 +1,5 @@
 // Gets each task's digests from the installed session-start hook, in a scratch home.
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { scratch } from '../../scripts/scratch.mjs';
 import { modelText, transcriptText } from '../../test/support/payloads.mjs';
@@ -28,29 +28,34 @@ function startingRepository({ repository, git, run }) {
 }
 
 function restore({ home, run, hook }, task, cwd, budgets) {
-  const transcriptOf = (session) => `${cwd}-${session}.jsonl`;
+  const transcriptOf = (session) => join(dirname(cwd), `${session}.jsonl`);
   const fire = (event, session, fields) =>
     modelText(
       run(hook({ harness: HARNESS, event, cwd, session, transcript: transcriptOf(session), ...fields })).stdout,
     );
   for (const [file, text] of task.files) writeAtSave(join(cwd, file), text);
 
-  // A session takes a request, edits a file and ends without saving, so each digest also carries a drift warning.
-  fire('SessionStart', 'earlier', { source: 'startup' });
+  const digests = (isSaved) =>
+    budgets.map((budget) => {
+      fs.outputJsonSync(join(home, '.config/carryover/config.json'), { budget });
+      const digest = fire('SessionStart', `${basename(cwd)}-${isSaved}-${budget}`, { source: 'startup' });
+      return { task, isSaved, budget, digest };
+    });
+  const ofSavedTask = digests(true);
+
+  // A session takes a request, edits a file and ends without saving, which adds a recap and a drift warning.
+  const earlier = `${basename(cwd)}-earlier`;
+  fire('SessionStart', earlier, { source: 'startup' });
   fs.appendFileSync(join(cwd, SOURCE), '// changed\n');
   const steps = [{ request: task.request }, { edit: join(cwd, SOURCE) }, { reply: task.reply }];
-  fs.writeFileSync(transcriptOf('earlier'), transcriptText(HARNESS, steps));
-  fire('SessionEnd', 'earlier', { reason: 'other' });
-
-  return budgets.map((budget) => {
-    fs.outputJsonSync(join(home, '.config/carryover/config.json'), { budget });
-    return { task, budget, digest: fire('SessionStart', `at-${budget}`, { source: 'startup' }) };
-  });
+  fs.writeFileSync(transcriptOf(earlier), transcriptText(HARNESS, steps));
+  fire('SessionEnd', earlier, { reason: 'other' });
+  return [...ofSavedTask, ...digests(false)];
 }
 
-/** `{task, budget, digest}` for each task at each budget. */
-export function digestsOf(tasks, budgets) {
-  const box = scratch();
+/** `{task, isSaved, budget, digest}` for each task at each budget, as it was saved and after unsaved work. */
+export function digestsOf(tasks, budgets, dist) {
+  const box = scratch({ harnesses: [HARNESS], dist });
   try {
     const start = startingRepository(box);
     return tasks.flatMap((task, number) => {

@@ -53,6 +53,14 @@ const English = {
     It turns out that @ trims leading zeros from accession numbers, so lookups fail for anything registered before the merger
     Bisected the slowdown in @ to the logging change
     Demonstrated @ to the quality manager`),
+  caveatTitles: lines(`Gotchas
+    From Tuesday's call
+    Do not forget`),
+  caveats: lines(`A restart of @ drops whatever is in its queue, so drain it first.
+    The copy of @ on the shared drive is a year old and must not be used.
+    Nobody may deploy @ while the night shift is running samples.`),
+  details: lines(`The old behaviour is still visible in @
+    Ask Priya first, since @ depends on it`),
   tails: lines(`, at all three sites
     , unless the specimen is flagged as urgent
     , in line with the lab's standard procedure
@@ -112,6 +120,14 @@ const Chinese = {
     原来@会去掉学号开头的零，所以并校之前注册的学生都查不到
     二分定位到@变慢是日志改动引起的
     向教务主任演示了@`),
+  caveatTitles: lines(`踩过的坑
+    周二会上说的
+    别忘了`),
+  caveats: lines(`重启@会清空队列，要先等它跑完。
+    共享盘里那份@是去年的，不能用。
+    选课期间不许发布@。`),
+  details: lines(`旧的行为在@里还能看到
+    先问一下李老师，@依赖它`),
   tails: lines(`，三个校区都适用
     ，补考的情况除外
     ，与学校现行的规定保持一致

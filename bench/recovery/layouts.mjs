@@ -14,6 +14,10 @@ const table = (columns, rows) =>
   each([columns, columns.map(() => '---'), ...rows], (cells) => `| ${cells.join(' | ')} |`);
 const withReason = ({ text, reason }) => `${text} — ${reason}`;
 const named = ({ name, pointer }) => `${name}: ${pointer}`;
+const caveatOf = ({ caveat }) => section(caveat.title, caveat.text);
+/** The open todos, the first with a sub-item. */
+const todosOf = ({ todos, detail }, suffix = '') =>
+  todos.map((text, index) => `${text}${suffix}${index ? '' : `\n  - ${detail}`}`);
 
 /** Oldest first, five entries a day, ending today. */
 const dated = (items, write) =>
@@ -38,16 +42,14 @@ function native(task) {
       `# Task State\n\n**Last Updated:** ${TODAY} 16:40:00\n**Updated By:** Claude Code\n`,
       section('Goal', task.goal, 'One sentence that says what finished looks like.'),
       section('Status', 'active', 'active, paused, blocked or completed'),
-      section(
-        'Active Todos',
-        each(task.todos, (text) => `- [ ] ${text} (added: ${TODAY}, source: user)`),
-      ),
+      section('Active Todos', bullets(todosOf(task, ` (added: ${TODAY}, source: user)`), '[ ] ')),
       section('Current Phase', `Phase 2: ${task.phase}`),
       section('Next Action', task.next, 'A step that someone with no context could start on.'),
       section(
         'Completed Items',
         dated(task.done, (text, day) => `- [x] ${text} (completed: ${day})`),
       ),
+      caveatOf(task),
       section('Open Questions'),
       section('Artifacts'),
     ),
@@ -108,12 +110,13 @@ function amnesia(task) {
       `# Brief\n\n<!-- Read this first after a reset, then PLAN.md. -->\n\n> **Goal:** ${task.goal}\n`,
       section('Key facts', bullets(task.resources.map(named)), 'Keep paths and versions exactly as they are.'),
       section('Decisions', bullets(task.pinned.map(withReason))),
+      caveatOf(task),
       section('Commands', '- Test: `make check`'),
       section('Current state / next actions', page(`- Next: ${task.next}`, bullets(task.blockers, 'Blocker: '))),
     ),
     'PLAN.md': page(
       '# Plan\n\nLegend: `[ ]` open, `[~]` in progress, `[!]` blocked, `[x]` done\n',
-      section('Steps', page(bullets(task.done, '[x] '), bullets([task.next, ...task.todos], '[ ] '))),
+      section('Steps', page(bullets(task.done, '[x] '), bullets([task.next, ...todosOf(task)], '[ ] '))),
     ),
     'HISTORY.md': `# History\n\n${each(sessionsOf(task), journal)}`,
   });
@@ -134,7 +137,8 @@ function ledger(task) {
       list('decisions', decisions.map(withReason)),
       list('findings', findings),
       list('failed', task.failures.slice(-2)),
-      list('next', age ? [] : task.todos),
+      list('next', age ? [] : todosOf(task).map((text) => text.replace('\n', ':\n  '))),
+      age ? '' : list(task.caveat.title.toLowerCase().replace(/[ ']/g, '_'), [task.caveat.text]),
       list('resources', age ? [] : task.resources.map(named)),
     ),
   ];
@@ -151,9 +155,10 @@ function planning(task) {
       section('Current Phase', 'Phase 2'),
       '## Phases\n<!-- Three to seven phases. A status is pending, in_progress or complete. -->\n',
       phase('Phase 1: Survey', 'complete', bullets(task.done, '[x] ')),
-      phase(`Phase 2: ${task.phase}`, 'in_progress', bullets([task.next, ...task.todos.slice(0, half)], '[ ] ')),
+      phase(`Phase 2: ${task.phase}`, 'in_progress', bullets([task.next, ...todosOf(task).slice(0, half)], '[ ] ')),
       phase('Phase 3: Delivery', 'pending', bullets(task.todos.slice(half), '[ ] ')),
       section('Blockers', bullets(task.blockers)),
+      caveatOf(task),
       section(
         'Decisions Made',
         table(['Decision', 'Rationale'], [...task.older, ...task.latest].map(Object.values)),
@@ -184,8 +189,9 @@ const handoff = (task) => [
       section('Intended outcome', task.goal),
       section('Next action', task.next),
       section('Completed steps', bullets(task.done)),
-      section('Remaining steps', bullets(task.todos)),
+      section('Remaining steps', bullets(todosOf(task))),
       section('Blockers', bullets(task.blockers)),
+      caveatOf(task),
       section('Locked decisions', bullets(task.pinned.map(withReason))),
       // The handoff command writes the newest first.
       section('Other decisions', bullets([...task.older, ...task.latest].reverse().map(withReason))),

@@ -1,40 +1,32 @@
-// The figures of one set, as Markdown.
-import { BUDGETS, isInFiles, isLarge, share, targetsOf } from './score.mjs';
+// The figures of one set as Markdown, a table for each language.
+import { printRow, printTitles } from '../table.mjs';
+import { BUDGETS, isInNotes, share } from './score.mjs';
 
 const percent = (rows, side) => `${(100 * share(rows, side)).toFixed(1)}%`;
-const tableRow = (cells) => `| ${cells.join(' | ')} |`;
+const groupedBy = (rows, keyOf) =>
+  [...new Set(rows.map(keyOf))].map((key) => [key, rows.filter((row) => keyOf(row) === key)]);
 
-function groupsOf(rows) {
-  const by = (keyOf) => [...new Set(rows.map(keyOf))].map((key) => [key, (row) => keyOf(row) === key]);
-  return [
-    ['All facts', () => true],
-    ['Without the last request', isInFiles],
-    ['Tasks whose facts can fit', ({ fits }) => fits],
-    ['Large and huge tasks', isLarge],
-    ['Large and huge, without the last request', (row) => isLarge(row) && isInFiles(row)],
-    ...by(({ kind }) => kind),
-    ...['format', 'size', 'language'].flatMap((key) => by(({ task }) => task[key])),
+function printTable(title, rows) {
+  const unsaved = rows.filter(({ isSaved }) => !isSaved);
+  const groups = [
+    ['**A saved task**', rows.filter(({ isSaved }) => isSaved)],
+    ['**After unsaved work**', unsaved],
+    ['without the last request', unsaved.filter(isInNotes)],
+    ...groupedBy(unsaved, ({ kind }) => kind),
+    ...groupedBy(unsaved, ({ task }) => task.format),
+    ...groupedBy(unsaved, ({ task }) => task.size),
   ];
+  const tasks = new Set(rows.map(({ task }) => task)).size;
+  printTitles([`${title}: ${tasks} tasks, ${unsaved.length / BUDGETS.length} facts. Digest / filter`, ...BUDGETS]);
+  for (const [label, group] of groups) {
+    const cells = groupedBy(group, ({ budget }) => budget).map(
+      ([, some]) => `${percent(some, 'digest')} / ${percent(some, 'baseline')}`,
+    );
+    printRow([label, ...cells]);
+  }
 }
 
-export function report(name, rows) {
-  const cell = (belongs, budget) => {
-    const group = rows.filter((row) => row.budget === budget && belongs(row));
-    return group.length ? `${percent(group, 'digest')} / ${percent(group, 'baseline')}` : 'none';
-  };
-  const taskCount = (chosen) => new Set(chosen.map(({ task }) => task)).size;
-  const fitting = BUDGETS.map((budget) => taskCount(rows.filter((row) => row.budget === budget && row.fits)));
-  return [
-    `## The ${name} set: ${taskCount(rows)} tasks, ${rows.length / BUDGETS.length} facts\n`,
-    tableRow(['Digest / baseline', ...BUDGETS]),
-    tableRow(['---', ...BUDGETS.map(() => '---')]),
-    ...groupsOf(rows).map(([title, belongs]) => tableRow([title, ...BUDGETS.map((budget) => cell(belongs, budget))])),
-    tableRow(['Number of tasks that can fit', ...fitting]),
-    '',
-    ...targetsOf(rows).map(
-      ({ name, measured, wanted }) =>
-        `- ${measured >= wanted ? 'Met' : 'MISSED'}: ${name}: ${measured.toFixed(3)} (target ${wanted})`,
-    ),
-    '',
-  ].join('\n');
+export function printReport(name, rows) {
+  for (const [language, some] of groupedBy(rows, ({ task }) => task.language))
+    printTable(`${language}, ${name} set`, some);
 }

@@ -3,13 +3,12 @@ import { LAYOUTS } from './layouts.mjs';
 import { randomFrom, sentenceMaker } from './sentences.mjs';
 
 /** Typical counts. A task has between 70% and 130% of each. */
-export const SIZES = {
+const SIZES = {
   small: { todos: 2, blockers: 0.5, pinned: 1, resources: 1, older: 0, done: 2, events: 3 },
   medium: { todos: 5, blockers: 1, pinned: 2, resources: 3, older: 6, done: 10, events: 30 },
   large: { todos: 10, blockers: 2, pinned: 4, resources: 5, older: 60, done: 40, events: 400 },
   huge: { todos: 24, blockers: 4, pinned: 7, resources: 8, older: 1000, done: 200, events: 5000 },
 };
-export const LARGE_SIZES = ['large', 'huge'];
 const LATEST_DECISIONS = 3;
 
 function contentOf(language, counts, random) {
@@ -36,11 +35,14 @@ function contentOf(language, counts, random) {
     failures: some(Math.min(counts.done / 4, 20), (number) => filler('blockers', number)),
     reply: filler('events', 0),
     phase: pick(language.subjects),
+    // No format has a field for these two. People write them all the same.
+    caveat: { title: pick(language.caveatTitles), text: unique('caveats') },
+    detail: unique('details'),
   };
 }
 
 /** A fact is present when every one of its `texts` is. */
-function factsOf({ goal, next, request, todos, blockers, pinned, latest, resources }) {
+function factsOf({ goal, next, request, todos, blockers, pinned, latest, resources, caveat, detail }) {
   const listed = (kind, texts) => texts.map((text) => ({ kind, texts: [text].flat() }));
   const choices = (decisions) => decisions.map(({ text }) => text);
   return [
@@ -52,6 +54,8 @@ function factsOf({ goal, next, request, todos, blockers, pinned, latest, resourc
     ...listed('pinned decisions', choices(pinned)),
     ...listed('latest decisions', choices(latest)),
     ...listed('resources', resources.map(Object.values)),
+    ...listed('a remark under its own heading', [caveat.text]),
+    ...listed('a detail under a todo', [detail]),
   ];
 }
 

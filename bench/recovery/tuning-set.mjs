@@ -53,6 +53,14 @@ const English = {
     Found that @ keeps a connection open for each request, which explains the pool warnings in the morning peak
     Tried caching inside @, measured no gain, and reverted it
     Reviewed @ with the port team`),
+  caveatTitles: lines(`Watch out
+    Before you merge
+    About staging`),
+  caveats: lines(`Running @ locally sends real text messages unless DRY=1 is set.
+    The tests of @ pass only in the Europe/London time zone.
+    Morag owns @ and wants to see any change to it first.`),
+  details: lines(`Start from the copy in @, which already does half of this
+    Only after the release of @`),
   tails: lines(`, including the Sunday timetable
     , for both freight and foot passengers
     , as agreed at the planning meeting
@@ -112,6 +120,14 @@ const Chinese = {
     发现@每个请求都占着一条连接不放，早高峰的连接池告警就是这个原因
     在@里试了缓存，没有收益，已经撤回
     和仓库同事一起评审了@`),
+  caveatTitles: lines(`当心
+    合并之前
+    关于预发环境`),
+  caveats: lines(`本地运行@会真的扣库存，先设置 DRY=1。
+    @的测试只在东八区能通过。
+    @归小周管，改之前先跟他说。`),
+  details: lines(`先参考@里的写法，已经做了一半
+    等@上线之后再做`),
   tails: lines(`，包括保税仓
     ，整箱和拆零都要覆盖
     ，按排期会上的约定执行
