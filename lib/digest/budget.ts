@@ -10,192 +10,203 @@ export interface Line {
   source?: Source;
 }
 
+/** A titled list in a digest, such as the open todos. */
 export interface Part {
   title: string;
-  /** Its share, against the other parts'. Below 1, nothing is reserved for it. */
+  /** Parts share the room in proportion to their weights. */
   weight: number;
-  /** In order of worth. */
+  /** The most valuable first. */
   lines: Line[];
-  /** How many there are on disk. */
+  /** How many lines the notes have, which may be more than were read. */
   total: number;
-  /** How many of the first lines a cold agent needs. The rest take only what those of every part leave over. */
+  /** How many of the first lines an agent needs to carry on. The rest come after the essential lines of every part. */
   essential: number;
-  /** Keeps its reserved share, and its pointer when left out, in the smallest digest too. */
+  /** Its first line comes before any other part's, and its file is named even when there is no room for a line. */
   isUrgent?: boolean;
 }
 
-const SHORTEST = 60;
+/** While lines compete for room, one up to this long is shown whole, and a longer one is cut to `CUT_WIDTH`. */
+const LONGEST_WHOLE = 450;
+const CUT_WIDTH = 220;
+/** A cut line grows to this before the lines that are not essential get any room. */
+const SECOND_WIDTH = 600;
+const SHORTEST_CUT = 60;
 const NOT_WORTH_CUTTING = 10;
-const USUAL = 220;
-/** A line up to this long is shown whole or not at all, for as long as others compete for the room. */
-const WHOLE = 450;
-const WIDER = [600, 1800] as const;
-/** With less room, a share for every part would buy only fragments. */
-const ROOM_FOR_SHARES = 1500;
 const LEFT_OUT = 'Left out: ';
 const SEPARATOR = ', ';
 
-/** A part as it grows: which lines it shows, and how wide. */
-class GrowingPart {
+const sizeOf = (lines: string[]): number => lines.reduce((size, { length }) => size + length + 1, 0);
+
+function firstWidth({ text, gist = text.length }: Line): number {
+  return gist <= LONGEST_WHOLE ? gist : CUT_WIDTH;
+}
+
+/** A part, and the lines that it has been given room for. */
+class Listing {
   readonly shown: string[] = [];
-  /** Stands for it in the list of what was left out. Empty where it is counted with the other notes. */
-  readonly stub: string;
+  /** How many characters of its text each shown line has. */
+  readonly widths: number[] = [];
+  /** The characters that it takes so far: as a list, or else as its `mention`. */
+  size: number;
+  /** What stands for it after "Left out:". Empty when it is only counted there, among the other notes. */
+  readonly mention: string;
   private readonly heading: string;
-  private shownSize = 0;
 
   constructor(
     readonly part: Part,
-    isTight: boolean,
-    private readonly namedFile?: string,
+    private readonly namedFile: string | undefined,
+    isTight = false,
   ) {
-    const citation = cite(part.lines[0]?.source, namedFile);
-    const name = (part.title.split(' (')[0] as string).replace(/^./, (letter) => letter.toLowerCase());
-    this.heading = `${part.title}${citation}:`;
-    this.stub = isTight && !part.essential ? '' : `${name} ${part.total}${isTight && !part.isUrgent ? '' : citation}`;
+    const { title, lines, total, essential, isUrgent } = part;
+    const citation = cite(lines[0]?.source, namedFile);
+    const name = title.charAt(0).toLowerCase() + title.slice(1).split(' (')[0];
+    this.heading = `${title}${citation}:`;
+    this.mention = isTight && !essential ? '' : `${name} ${total}${isTight && !isUrgent ? '' : citation}`;
+    this.size = this.frameSize(0);
   }
 
-  /** The heading points at the first line. Another names its source when it is cut or is from another file. */
-  private format(index: number, width: number): string {
+  /** The heading cites the first line. A later one is cited where the list moves to another file. */
+  private citeIfMoved(index: number): string {
+    const [previous, line] = [this.part.lines[index - 1], this.part.lines[index]];
+    return previous && previous.source?.file !== line?.source?.file ? cite(line?.source, this.namedFile) : '';
+  }
+
+  format(index: number, width: number): string {
     const { text, gist, source } = this.part.lines[index] as Line;
+    if (width === gist) return `- ${text.slice(0, gist)} …${this.citeIfMoved(index)}`;
+    // A line that is cut in mid-sentence says where the rest is.
     const citation = index ? cite(source, this.namedFile) : '';
-    const ifForeign = source?.file === this.part.lines[0]?.source?.file ? '' : citation;
-    if (width === gist) return `- ${text.slice(0, gist)} …${ifForeign}`;
     return text.length <= width + Math.max(citation.length, NOT_WORTH_CUTTING)
-      ? `- ${text}${ifForeign}`
+      ? `- ${text}${this.citeIfMoved(index)}`
       : `- ${clip(text, width)}${citation}`;
   }
 
-  /** The count of what follows `shown` lines. A list that simply goes on needs no second pointer. */
-  private rest(shown: number): string[] {
-    const { lines, total } = this.part;
-    if (total <= shown) return [];
-    const [first, last] = [lines[0]?.source, lines.at(-1)?.source];
-    const next = lines[shown] ? lines[shown].source : last && { ...last, line: 1 };
-    const goesOn = first && next?.file === first.file && next.line - first.line === shown;
-    return [`- +${total - shown} more${goesOn ? '' : cite(next, this.namedFile)}`];
+  /** `lines` under the heading, and the count of those that follow them. */
+  framed(lines: string[], count = lines.length): string[] {
+    const more = this.part.total - count;
+    return [this.heading, ...lines, ...(more > 0 ? [`- +${more} more${this.citeIfMoved(count)}`] : [])];
   }
 
-  private frameSize(shown: number): number {
-    if (shown) return [this.heading, ...this.rest(shown)].join('\n').length + 1;
-    return this.stub ? this.stub.length + SEPARATOR.length : 0;
+  private frameSize(count: number): number {
+    if (count) return sizeOf(this.framed([], count));
+    return this.mention ? this.mention.length + SEPARATOR.length : 0;
   }
 
-  get size(): number {
-    return this.frameSize(this.shown.length) + this.shownSize;
-  }
-
-  /** The width at which a line says what it must, if that is within `limit`. */
-  neededWidth(index: number, limit: number): number | undefined {
-    const { text, gist = text.length } = this.part.lines[index] as Line;
-    return gist <= limit ? gist : undefined;
-  }
-
-  /** What showing or widening a line would add. */
+  /** The characters that showing a line at `width` would add. */
   cost(index: number, width: number): number {
-    const growth = this.format(index, width).length - (this.shown[index]?.length ?? -1);
-    if (growth <= 0) return Infinity;
-    return growth + this.frameSize(Math.max(index + 1, this.shown.length)) - this.frameSize(this.shown.length);
+    const { length } = this.format(index, width);
+    const before = this.shown[index];
+    return before ? length - before.length : length + 1 + this.frameSize(index + 1) - this.frameSize(index);
   }
 
   show(index: number, width: number): void {
-    const line = this.format(index, width);
-    this.shownSize += line.length - (this.shown[index]?.length ?? -1);
-    this.shown[index] = line;
-  }
-
-  render(): string[] {
-    return this.shown.length ? [this.heading, ...this.shown, ...this.rest(this.shown.length)] : [];
+    this.size += this.cost(index, width);
+    this.shown[index] = this.format(index, width);
+    this.widths[index] = width;
   }
 }
 
-function otherNotes(growingParts: GrowingPart[]): string {
-  const total = growingParts.reduce((sum, { stub, shown, part }) => sum + (stub || shown.length ? 0 : part.total), 0);
-  return total ? `other notes ${total}` : '';
+/** Every line whole, unless that takes more than `budget`. */
+function uncut(parts: Part[], budget: number, namedFile?: string): string[] | undefined {
+  const result: string[] = [];
+  let size = 0;
+  for (const part of parts) {
+    const listing = new Listing(part, namedFile);
+    const lines: string[] = [];
+    for (const index of part.lines.keys()) {
+      lines.push(listing.format(index, Infinity));
+      size += sizeOf(lines.slice(-1));
+      if (size > budget) return undefined;
+    }
+    result.push(...listing.framed(lines));
+  }
+  return sizeOf(result) <= budget ? result : undefined;
 }
 
-/** Fits parts into `budget` characters, each line counted with its line break. Parts come in order of worth. */
-export function fitParts(parts: Part[], budget: number, namedFile?: string): string[] {
-  const isTight = budget < ROOM_FOR_SHARES;
-  const growingParts = parts
-    .filter(({ lines }) => lines.length)
-    .map((part) => new GrowingPart(part, isTight, namedFile));
-  let room = growingParts.reduce(
-    (left, growing) => left - growing.size,
-    budget - LEFT_OUT.length - otherNotes(growingParts).length - 1,
-  );
-  while (room < 0 && growingParts.length) room += (growingParts.pop() as GrowingPart).size;
+function leftOutLine(listings: Listing[]): string[] {
+  const unshown = listings.filter(({ shown }) => !shown.length);
+  const others = unshown.reduce((sum, { mention, part }) => sum + (mention ? 0 : part.total), 0);
+  const mentions = [...unshown.map(({ mention }) => mention), others ? `other notes ${others}` : ''].filter(Boolean);
+  return mentions.length ? [LEFT_OUT + mentions.join(SEPARATOR)] : [];
+}
 
-  const show = (growing: GrowingPart, index: number, width: number): boolean => {
-    const cost = growing.cost(index, width);
+/** Hands out `room` characters: to the essential lines, then to the rest of those that were cut, then to the others. */
+function shareOut(listings: Listing[], room: number): void {
+  const show = (listing: Listing, index: number, width: number): boolean => {
+    const cost = listing.cost(index, width);
     if (cost > room) return false;
-    growing.show(index, width);
+    listing.show(index, width);
     room -= cost;
     return true;
   };
-  /** As much of a line as there is room for, up to `width`. */
-  const squeeze = (growing: GrowingPart, index: number, width: number): void => {
-    if (show(growing, index, width)) return;
-    const { text, source, gist = 0 } = growing.part.lines[index] as Line;
-    const cut = Math.min(width, text.length - cite(source, namedFile).length - NOT_WORTH_CUTTING - 1);
-    const narrower = cut - Math.max(0, growing.cost(index, cut) - room);
-    if (narrower >= Math.max(SHORTEST, growing.shown[index] && gist <= WHOLE ? gist : 0))
-      show(growing, index, narrower);
+  /** As much of a line as there is room for, between `least` and `most` characters. */
+  const showCut = (listing: Listing, index: number, least: number, most: number): void => {
+    for (let width = most; width >= least && !show(listing, index, width); ) width -= listing.cost(index, width) - room;
   };
-  const hasMore = ({ shown, part }: GrowingPart, limit: number): boolean =>
-    shown.length < Math.min(limit, part.lines.length);
-  /** The part that has had least of its share takes the next line, until none can. */
-  const fill = (limit: (part: Part) => number): void => {
-    const waiting = new Map(growingParts.map((growing) => [growing, growing.size / growing.part.weight]));
-    while (waiting.size) {
-      const [growing] = [...waiting].reduce((least, next) => (next[1] < least[1] ? next : least));
-      const index = growing.shown.length;
-      if (hasMore(growing, limit(growing.part)) && show(growing, index, growing.neededWidth(index, WHOLE) ?? USUAL))
-        waiting.set(growing, growing.size / growing.part.weight);
-      else waiting.delete(growing);
+  /** Adds lines up to `limit`, each to the part that would then have the fewest characters for its weight. */
+  const addLines = (limit: (part: Part) => number): void => {
+    const offer = (listing: Listing) => {
+      const { part, shown, size } = listing;
+      const line = shown.length < limit(part) && part.lines[shown.length];
+      if (!line) return [];
+      const width = firstWidth(line);
+      const rank = part.isUrgent && !shown.length ? 0 : (size + listing.cost(shown.length, width)) / part.weight;
+      return [{ listing, width, rank }];
+    };
+    const offers = listings.flatMap(offer);
+    while (offers.length) {
+      const { listing, width } = offers.sort((a, b) => a.rank - b.rank).shift() as (typeof offers)[number];
+      if (show(listing, listing.shown.length, width)) offers.push(...offer(listing));
     }
   };
-  const widen = (width: number): void => {
-    for (const growing of growingParts) {
-      for (const [index, line] of growing.shown.entries()) {
-        if (line.includes('…')) squeeze(growing, index, width);
+  const widenLines = (most: number): void => {
+    for (const listing of listings) {
+      for (const [index, width] of listing.widths.entries()) {
+        const { length } = (listing.part.lines[index] as Line).text;
+        if (width < length) showCut(listing, index, Math.min(length, width + SHORTEST_CUT), Math.min(length, most));
       }
     }
   };
 
-  // Some parts first get one line within a reserved share, so that none can crowd another out.
-  const reserved = growingParts.filter(({ part }) => (isTight ? part.isUrgent : part.weight >= 1));
-  const perWeight = room / reserved.reduce((sum, { part }) => sum + part.weight, 0);
-  for (const growing of reserved) {
-    const share = Math.max(SHORTEST, Math.floor(perWeight * growing.part.weight) - 40);
-    show(growing, 0, growing.neededWidth(0, Math.min(WHOLE, share)) ?? Math.min(USUAL, share));
+  addLines(({ essential }) => essential);
+  for (const listing of listings) {
+    const { part, shown } = listing;
+    const line = shown.length < part.essential && part.lines[shown.length];
+    if (line) showCut(listing, shown.length, SHORTEST_CUT, firstWidth(line));
   }
-  for (const growing of reserved) {
-    const width = growing.part.essential && growing.neededWidth(0, WHOLE);
-    if (width) show(growing, 0, width);
-  }
-  fill(({ essential }) => essential);
-  for (const growing of growingParts)
-    if (hasMore(growing, growing.part.essential)) squeeze(growing, growing.shown.length, USUAL);
-  widen(WIDER[0]);
-  fill(() => Infinity);
-  widen(WIDER[1]);
-
-  const stubs = [...growingParts.map(({ shown, stub }) => (shown.length ? '' : stub)), otherNotes(growingParts)].filter(
-    Boolean,
-  );
-  return [
-    ...growingParts.flatMap((growing) => growing.render()),
-    ...(stubs.length ? [LEFT_OUT + stubs.join(SEPARATOR)] : []),
-  ];
+  widenLines(SECOND_WIDTH);
+  addLines(() => Infinity);
+  widenLines(Infinity);
 }
 
-/** About how many characters the essential lines of these parts need, with their headings. */
-export function essentialSize(parts: Part[]): number {
+/** About how many characters the essential lines of these parts need. Counting stops once it is past `limit`. */
+export function essentialSize(parts: Part[], limit = 10_000): number {
   let size = 0;
   for (const { title, lines, essential } of parts) {
-    const needed = lines.slice(0, essential);
-    if (needed.length) size += title.length + cite(needed[0]?.source).length + ':\n'.length;
-    for (const { text, gist = text.length } of needed) size += Math.min(gist, WHOLE) + '- \n'.length;
+    for (const [index, line] of lines.slice(0, essential).entries()) {
+      size += firstWidth(line) + '- \n'.length + (index ? 0 : `${title}${cite(line.source)}:\n`.length);
+      if (size > limit) return size;
+    }
   }
   return size;
+}
+
+/**
+ * Fits parts, the most valuable first, into `budget` characters, each line counted with its line break. Lines of
+ * `namedFile` are cited by number alone.
+ */
+export function fitParts(allParts: Part[], budget: number, namedFile?: string): string[] {
+  const parts = allParts.filter(({ lines }) => lines.length);
+  const whole = uncut(parts, budget, namedFile);
+  if (whole) return whole;
+
+  const isTight = essentialSize(parts, budget) > budget;
+  const listings = parts.map((part) => new Listing(part, namedFile, isTight));
+  const roomLeft = (): number => budget - sizeOf(leftOutLine(listings));
+  while (listings.length && roomLeft() < 0) listings.pop();
+  shareOut(listings, roomLeft());
+  return [
+    ...listings.flatMap((listing) => (listing.shown.length ? listing.framed(listing.shown) : [])),
+    ...leftOutLine(listings),
+  ];
 }

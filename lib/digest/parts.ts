@@ -6,20 +6,37 @@ import { safeSource } from './cite.ts';
 
 /** More than this many lines of one part never fit. */
 const MAX_LINES = 150;
+const LATEST_DECISIONS = 3;
+const LATEST_DONE = 6;
 const MARKS: Record<Todo['state'], string> = { open: '', doing: '[in progress] ', blocked: '[blocked] ', done: '' };
 
-export const lineFrom = (fact: Fact): Line => ({ text: safeLine(fact.text), source: safeSource(fact) });
-
 const REASON_LABEL = /(?:;? |；|(?<=。))(?:reason|rationale|why|原因|理由)[:：]/i;
-// After a date or an id, a dash follows a title, and the decision is still to come.
+// Matches "statement" in "statement — reason". Text that starts with a date or an id has a title there instead.
 const BEFORE_DASH = /^(?:\[pinned\] )?(?!\[|\d{4}|[A-Z]{1,3}-?\d)[^—]{25,}(?= — )/;
 const SHORTEST_REASON_TO_CUT = 20;
 
-/** What was decided matters before why. */
-function withGist(line: Line): Line {
-  const gist = REASON_LABEL.exec(line.text)?.index ?? BEFORE_DASH.exec(line.text)?.[0].length;
-  return gist && line.text.length - gist >= SHORTEST_REASON_TO_CUT ? { ...line, gist } : line;
+/** Where a decision's reason begins. What was decided matters more than why. */
+function reasonStart(text: string): number | undefined {
+  const start = REASON_LABEL.exec(text)?.index ?? BEFORE_DASH.exec(text)?.[0].length;
+  return start && text.length - start >= SHORTEST_REASON_TO_CUT ? start : undefined;
 }
+
+/** Redaction is slow and most lines never fit, so the text is redacted when it is first read. */
+function lazyLine(fact: Fact, gistOf?: (text: string) => number | undefined): Line {
+  let text: string | undefined;
+  return {
+    source: safeSource(fact),
+    get text() {
+      text ??= safeLine(fact.text);
+      return text;
+    },
+    get gist() {
+      return gistOf?.(this.text);
+    },
+  };
+}
+
+export const lineFrom = (fact: Fact): Line => lazyLine(fact);
 
 export function pinnedFirst(log: Log | undefined): Fact[] {
   return (log?.facts ?? []).map((fact, index) =>
@@ -41,16 +58,8 @@ const commandsOf = ({ commands = [], test }: Details): Fact[] => [
 /** Equal for two spellings of one line. Of a long one, only the start and the length are compared. */
 const keyOf = (text: string): string => comparable(text.slice(0, 500)) + (text.length > 500 ? text.length : '');
 
-const partOf = (title: string, weight: number, essential: number, facts: Fact[], total = facts.length): Part => ({
-  title,
-  weight,
-  essential,
-  lines: facts.slice(0, MAX_LINES).map(lineFrom),
-  total,
-});
-
-/** Two todos with the same words are two pieces of work. Only the next action is taken out, and the title says so. */
-function todoPart(task: Task, done: Todo[]): Part {
+/** The open todos, less the one that is the next action. Any other repeats stay, as each is a piece of work. */
+function todosBesideNext(task: Task, done: Todo[]): { title: string; todos: Fact[] } {
   const doneTexts = new Set(done.map(({ text }) => comparable(text)));
   // One that the notes list as both open and done is reported as an error, and is not offered as work.
   const hasContradiction =
@@ -62,41 +71,55 @@ function todoPart(task: Task, done: Todo[]): Part {
   const next = task.next && keyOf(task.next.text);
   const nextAt = todos.slice(0, MAX_LINES).findIndex(({ text }) => keyOf(text) === next);
   if (nextAt >= 0) todos.splice(nextAt, 1);
-  return partOf(nextAt < 0 ? 'Open todos' : 'Other open todos', 5, Infinity, todos);
+  return { title: nextAt < 0 ? 'Open todos' : 'Other open todos', todos };
 }
 
-/** A task's notes as the parts of a digest: what is open, then what is known. What is known is said once. */
+/** `total` counts `facts` and those that were not read. */
+type List = Pick<Log, 'facts' | 'total'>;
+
+const listOf = (facts: Fact[] = [], total = facts.length): List => ({ facts: facts.slice(0, MAX_LINES), total });
+
+/** Leaves out the facts whose keys are in `seen`, and adds the others' keys to it. */
+function unseen(seen: Set<string>, { facts, total }: List): List {
+  const fresh: Fact[] = [];
+  for (const fact of facts) {
+    const key = keyOf(fact.text);
+    if (!seen.has(key)) fresh.push(fact);
+    seen.add(key);
+  }
+  return listOf(fresh, total - facts.length + fresh.length);
+}
+
+function partOf(title: string, weight: number, essential: number, { facts, total }: List, toLine = lineFrom): Part {
+  return { title, weight, essential, total, lines: facts.map(toLine) };
+}
+
+/** A task's notes as the parts of a digest: the work that is open, then what is known, with nothing said twice. */
 export function notesParts(task: Task, details: Details): { open: Part[]; known: Part[] } {
-  const said = new Set<string>();
-  const part = (title: string, weight: number, essential: number, facts: Fact[] = [], total = facts.length): Part => {
-    const candidates = facts.slice(0, MAX_LINES);
-    const fresh = candidates.filter(({ text }) => said.size < said.add(keyOf(text)).size);
-    return partOf(title, weight, essential, fresh, total - candidates.length + fresh.length);
-  };
-  const logPart = (title: string, weight: number, essential: number, log: Log | undefined): Part =>
-    part(title, weight, essential, log?.facts, log?.total);
-
-  const done = task.todos.filter(({ state }) => state === 'done');
-  // Blockers come before anything counts as said: one that repeats the next action tells that it is blocked.
-  const open = [part('Blockers', 7, Infinity, details.blockers), todoPart(task, done)];
-  for (const fact of [task.goal, task.next, ...(open[1]?.lines ?? [])]) said.add(keyOf(fact?.text ?? ''));
-
   const { decisions, findings, problems } = details;
-  const constraints = part('Constraints', 3, Infinity, details.constraints);
-  const decided = part('Decisions', 4, (decisions?.pinned ?? 0) + 3, pinnedFirst(decisions), decisions?.total);
+  const done = task.todos.filter(({ state }) => state === 'done');
+  const { title, todos } = todosBesideNext(task, done);
+  const seen = new Set<string>();
+  const once = (facts?: Fact[], total?: number): List => unseen(seen, listOf(facts, total));
+  const logOnce = (log: Log | undefined): List => once(pinnedFirst(log), log?.total);
+
+  // Blockers are taken first, so that one with the words of the next action still shows that it is blocked.
+  const open = [partOf('Blockers', 7, Infinity, once(details.blockers)), partOf(title, 7, Infinity, listOf(todos))];
+  for (const fact of [task.goal, task.next, ...todos.slice(0, MAX_LINES)]) seen.add(keyOf(fact?.text ?? ''));
+  const essentialDecisions = (decisions?.pinned ?? 0) + LATEST_DECISIONS;
   return {
-    open: open.map((openPart) => ({ ...openPart, isUrgent: true })),
+    open: open.map((part) => ({ ...part, isUrgent: true })),
     known: [
-      constraints,
-      { ...decided, lines: decided.lines.map(withGist) },
-      part('Commands', 2, Infinity, commandsOf(details)),
-      logPart('Resources', 3, Infinity, details.resources),
-      logPart('Problems', 1, Math.min(3, problems?.pinned ?? 0), problems),
-      part('Findings', findings?.pinned ? 3 : 1, findings?.pinned ?? 0, pinnedFirst(findings), findings?.total),
-      part('Open questions', 1, 2, details.questions),
-      part('Notes', 1, 0, details.notes),
-      logPart('Latest progress', 0.8, 0, details.progress),
-      partOf('Done', 0.5, 0, done.slice(-6).reverse(), done.length),
+      partOf('Constraints', 4, Infinity, once(details.constraints)),
+      partOf('Decisions', 5, essentialDecisions, logOnce(decisions), (fact) => lazyLine(fact, reasonStart)),
+      partOf('Commands', 2, Infinity, once(commandsOf(details))),
+      partOf('Resources', 3, Infinity, once(details.resources?.facts, details.resources?.total)),
+      partOf('Problems', 1, Math.min(3, problems?.pinned ?? 0), once(problems?.facts, problems?.total)),
+      partOf('Findings', findings?.pinned ? 3 : 1, findings?.pinned ?? 0, logOnce(findings)),
+      partOf('Open questions', 1, 2, once(details.questions)),
+      partOf('Notes', 2, 3, once(details.notes)),
+      partOf('Latest progress', 0.8, 0, once(details.progress?.facts, details.progress?.total)),
+      partOf('Done', 0.5, 0, listOf(done.slice(-LATEST_DONE).reverse(), done.length)),
     ],
   };
 }
