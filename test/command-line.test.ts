@@ -27,8 +27,11 @@ test.each([
   [['a', '--', '--force', '--other', '--'], ['a', '--force', '--other', '--'], {}],
   [['-h'], [], { help: [] }],
 ])('the command line %j is read as it was typed', (argv, words, values) =>
-  expect({ ...parse(argv) }).toEqual({ words, values }),
+  expect(parse(argv)).toEqual(expect.objectContaining({ words, values })),
 );
+
+test('the order of the flags is kept', () =>
+  expect(parse(['--todo', 'a', '--slot=b=c', '--todo', 'd', '--', '--force']).order).toEqual(['todo', 'slot', 'todo']));
 
 test.each([
   [['--constructor', 'x'], 'unknown flag --constructor'],

@@ -20,6 +20,8 @@ export class Arguments {
   constructor(
     readonly words: string[],
     readonly values: Record<string, string[]>,
+    /** The flags' names in the order given, with repeats. */
+    readonly order: string[] = [],
   ) {}
 
   has(flag: string): boolean {

@@ -60,7 +60,9 @@ export function parseArguments(argv: string[], command: Command): Arguments {
     if (choices && values[name].some((choice) => !choices.includes(choice)))
       throw new Misuse(`--${name} takes one of: ${choices.join(', ')}`);
   }
-  const args = new Arguments(parsed._.map(unmarked), values);
+  const beforeWords = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  const order = beforeWords.filter(isOwnFlag).map((word) => word.slice(2).replace(/=.*/s, ''));
+  const args = new Arguments(parsed._.map(unmarked), values, order);
   if (args.has('help')) return args;
   if (args.words.length && !command.words) throw new Misuse('text goes after a flag, and in quotes if it has spaces');
   if (command.writesText) refuseCredentials(args);
