@@ -1,6 +1,6 @@
 import { count } from '../../lib/base/plain.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { verifyTask } from '../../lib/verify/verify.ts';
+import { credentialsBesideNotes, verifyTask } from '../../lib/verify/verify.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';
 import { shownPath } from '../support/records.ts';
@@ -9,9 +9,9 @@ export const command: Command = {
   flags: SLOT,
   examples: ['carryover verify'],
   run(args) {
-    const { task } = currentTask(args);
+    const { project, task } = currentTask(args);
     const own = ownCommand();
-    const defects = verifyTask(task).map((defect) => ({
+    const defects = [...credentialsBesideNotes(task, project.refs), ...verifyTask(task)].map((defect) => ({
       ...defect,
       fix: defect.fix.replace(/\bcarryover (\w+)/, (_, name) => `${own} ${name}`),
     }));

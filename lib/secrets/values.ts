@@ -1,42 +1,88 @@
-// Whether the word after a label is a secret. The weaker the label, the more the word itself has to show.
+// How much a value looks like a secret, whatever its label says.
 
-// Names of variables, placeholders and code: they say where a secret is, not what it is.
-const REFERENCE =
-  /^["'`]?(?:\$[{(]|\$[A-Za-z_]+["'`]?(?:$|[,;])|\$[A-Z][A-Z\d]*_|<|\{|%\w+%|\*{3}|\.{3}|…|\[redacted|x{3,}["'`]?$|(?:process|os|env|self|this|config|settings|args|req|secrets)\.|[a-z_.]{1,40}\.[a-z]{1,20}_(?:key|token|secret|password)\b|[\w.]{1,80}\(|(?:true|false|null|none|undefined|string)\b)/i;
+/** Code, a placeholder, a path, a technical term, or a word about a secret, such as "expired". */
+const HARMLESS = 0;
+/** `sunshine`, `correct-horse`: a secret only where the syntax leaves no doubt. */
+export const WORD = 1;
+/** `hunter2`, `Summer@24`: what people choose. */
+export const CHOSEN = 2;
+/** `Zq8vK2mXp9Lw`: what machines make. */
+export const GENERATED = 3;
+export type Grade = typeof HARMLESS | typeof WORD | typeof CHOSEN | typeof GENERATED;
 
-export const isValue = (word: string): boolean => !REFERENCE.test(word);
+const JUDGED_LENGTH = 80;
 
-const LOCATION = /^["'`]?(?:https?:\/\/|[\w.-]{1,80}\/[\w./-]{1,200}\.[a-z]{1,4}(?::\d+)?["'`.]{0,2}$)/;
-const CONSTANT_OR_PATH = /^`?(?:[A-Z\d]+(?:_[A-Z\d]+)+|\d{1,4}-\w[\w-]{0,12}|[~.]{0,2}\/\S*)`?\.?$/;
-// Words of the trade that have a secret's digits or capitals.
+/** A URL or link, a file, an e-mail address, a date, a version, or a regular expression. */
+const WELL_KNOWN_FORM =
+  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+)?(?:-[a-z]+[.\d]*)?$|^\/[\^[(\\]/;
+/** Algorithms, encodings and amounts have a secret's digits. */
 const TERM =
-  /^[`"']?(?:argon2i?d?|pbkdf2|(?:sha|aes|rsa|utf|base|[ehpr]s)-?\d{1,4}|ed25519|x\.?509|uuid(?:v?\d)?|oauth[\d.]{0,3}|open(?:ai|id|api)|git(?:hub|lab)|hashicorp|keyvault|1password|x-[a-z]{2,12}|\d{1,4}(?:ms|mins?|hours?|days?|bits?|bytes?|chars?))(?:-[a-z]{2,12}){0,2}[`"'.:)]{0,3}$/i;
+  /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
+const PLACEHOLDER =
+  /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|placeholder|redacted|xxx|\*\*\*|\.\.\.|^(\D)\1*$/i;
 
-const caseChanges = (word: string): number => (word.match(/[a-z\d][A-Z]/g) ?? []).length;
-/** Base64 may start with a slash, as a path does. */
-const isBase64 = (word: string): boolean =>
-  /^`?[A-Za-z\d/+]{32,}={0,2}`?\.?$/.test(word) && /[\d+]/.test(word) && caseChanges(word) > 2;
+/** A template's field, a path, a flag, a variable, a call or a member. */
+const CODE =
+  /^[<{[(%/~.\\-]|^\$(?:[{(\d]|[A-Z_\d]+\b|[a-z][A-Za-z_]*\d?(?:$|[-[.:,]))|^\W*[\w$]+(?:[([<]|[?!]?\.[A-Za-z_$]|::|->)/;
+/** A constant, or the next `name=` or `name:`. */
+const OTHER_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$|^[\w-]+=$|^[A-Za-z_]{3,}=[^=]/;
+const HAS_DIGITS_OR_SYMBOLS = /[A-Za-z]\d|\d[A-Za-z]{3}|^[A-Z][a-z]+[-_.]\d\d|.[!@#$%^&*+~]/;
+/** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`. */
+const NUMBERED_NAME =
+  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$/;
 
-/** After a colon or a space, prose is likelier than a secret ("token: expired"). */
-export const isUnlikeProse = (word: string): boolean =>
-  isValue(word) &&
-  word.length >= 6 &&
-  !LOCATION.test(word) &&
-  !TERM.test(word) &&
-  (!CONSTANT_OR_PATH.test(word) || isBase64(word)) &&
-  /^["']|\d|^[!-~]+[A-Z].*[A-Z]|^[a-z]{20}/.test(word) &&
-  /^[!-~][ -~]*$/.test(word);
+const KEYWORD =
+  /^(?:true|false|null|none|undefined|string|required|optional|(?:en|dis)abled|missing|expired|empty|unset|hidden|value|todo|include)$/i;
+const SAID_OF_A_SECRET =
+  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|keychain|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
+/** `password`, `new_password2` and `apiKey` name a secret. `supersecret` and `password123` are secrets. */
+const NAMES_A_SECRET =
+  /(?:^|[^a-z])(?:api)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|auth|cred(?:ential)?)s?\d?(?:$|[^a-z\d])/;
 
-const mixesLettersAndDigits = (word: string): boolean =>
-  (word.match(/[A-Za-z\d!@#$%^&*+]{7,}/g) ?? []).some((run) => /\d/.test(run) && /[a-z]/i.test(run));
+/** `apiKey` gives "api_key". */
+export const snakeCase = (name: string): string =>
+  name.replace(/[a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g, '$&_').toLowerCase();
 
-/** For a label that often stands before something else: quotes, a number or a few capitals are not enough. */
-export const looksGenerated = (word: string): boolean =>
-  isUnlikeProse(word) && (mixesLettersAndDigits(word) || caseChanges(word) > 4);
+const isPronounceable = (piece: string): boolean =>
+  piece.length > 2 && /[aeiouy]/.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvz][^aeiouy]|[^aeiouybn][jx]/.test(piece);
 
-const ABOUT_A_PASSWORD =
-  /^(?:[a-z]+(?:ed|ing)|optional|unknown|empty|blank|wrong|invalid|incorrect|unset|secret|below|above|[A-Z_]+_(?:PASS|PASSWORD|PWD|SECRET))\.?$/;
+/** For a value that keeps changing between digits, symbols, capitals and small letters, and holds few words: its length. */
+function jumbledLength(value: string): number {
+  const symbols = /[A-Z]/.test(value) ? (value.match(/[!@#$%^&*~;<>?]/g)?.length ?? 0) : 0;
+  let [length, inWords, changes] = [symbols, 0, symbols];
+  for (const run of value.match(/[A-Za-z\d]+/g) ?? []) {
+    const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) as string[];
+    // A number on its own is an id or a part of a date.
+    if (pieces.length === 1 && (run[0] as string) <= '9') continue;
+    length += run.length;
+    changes += pieces.length - 1;
+    for (const piece of pieces) if (isPronounceable(piece.toLowerCase())) inWords += piece.length;
+  }
+  const piecesAreShort = length / (changes + 1) < 3.3;
+  return changes >= 3 && inWords / length < (piecesAreShort ? 0.75 : 0.55) ? length : 0;
+}
 
-/** For the one word that follows "password:". People choose words as passwords, so only talk about one is let through. */
-export const mayBeChosen = (word: string): boolean =>
-  isValue(word) && !/^[~./]/.test(word) && !LOCATION.test(word) && !TERM.test(word) && !ABOUT_A_PASSWORD.test(word);
+function gradeOfWords(value: string, isLiteral: boolean): Grade {
+  const namesSecret = NAMES_A_SECRET.test(snakeCase(value));
+  // A passphrase, unless it is a message.
+  if (value.includes(' ')) return !namesSecret && /^[a-z][\w ]*$/.test(value) ? WORD : HARMLESS;
+  if (/^\$[a-z]{8,}$/.test(value) && !namesSecret) return WORD;
+  if (CODE.test(value) || OTHER_NAME.test(value)) return HARMLESS;
+  if (HAS_DIGITS_OR_SYMBOLS.test(value) && /[a-z]/i.test(value) && !NUMBERED_NAME.test(value)) return CHOSEN;
+  if (!/^(?:\w|[!@#^&*][A-Z]|[!@#^&*][a-z]+[A-Z])/.test(value) || KEYWORD.test(value)) return HARMLESS;
+  if (isLiteral) return !namesSecret || /^(?:my|super|top|dev|test)[-_]|^secret$/.test(value) ? WORD : HARMLESS;
+  return namesSecret || SAID_OF_A_SECRET.test(value) || /[_:/]|[a-z][A-Z]/.test(value) ? HARMLESS : WORD;
+}
+
+/** `isLiteral`: the value stands in quotes, or somewhere else where it can be neither a variable nor prose. */
+export function gradeOf(whole: string, isLiteral = false): Grade {
+  const value = whole.slice(0, JUDGED_LENGTH);
+  if (value.length < 4 || /[^ -\u052f]/.test(value) || WELL_KNOWN_FORM.test(value) || TERM.test(value)) return HARMLESS;
+  const jumbled = /^\$[{(]| /.test(value) ? 0 : jumbledLength(value);
+  // Short hexadecimal is most often a commit.
+  if (jumbled) return jumbled < 10 || /^[\da-f]{1,15}$/.test(value) ? CHOSEN : GENERATED;
+  if (PLACEHOLDER.test(value)) return HARMLESS;
+  const isLongRunOfOneCase = /^(?:[a-z\d]{16,}|[A-Z\d]{16,})$/.test(value);
+  if (isLongRunOfOneCase && /\d\D+\d|[^aeiouy]{6}/i.test(value) && /\D/.test(value)) return GENERATED;
+  return gradeOfWords(value, isLiteral);
+}

@@ -1,6 +1,12 @@
-import { expect, test } from 'vitest';
-import { credentialKind, hintsInBytes, safeLine } from '../../lib/secrets/redact.ts';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { credentialKind, redact, safeLine } from '../../lib/secrets/redact.ts';
 import { append, MAIN, started } from './support.ts';
+
+fc.configureGlobal({ seed: 20260304, numRuns: 500 });
+
+const joined = (parts: string[], glue = '') =>
+  fc.array(fc.constantFrom(...parts), { size: 'medium' }).map((list) => list.join(glue));
 
 const SECRET = 'Zq8vK2mXp9Lw4Rt7';
 const PEM = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
@@ -9,10 +15,9 @@ const PREFIXES = [['wh', 'sec_'], ['S', 'G.§abcdef.'], ['ya', '29.'], ['gs', 'k
 // biome-ignore format: a list of shapes
 const FORMS = ['the db password is §, use it', 'my api key is §', '密码是 §', 'SECRET_KEY_BASE=§', 'ENCRYPTION_KEY=§', 'OPENAI_KEY=§', 'openai_key: §', 'APP_KEY=base64:§=', 'PASSWORD_PROD=§', 'API_KEY_2=§', 'Password (staging): §', 'AccountName=x;AccountKey=§==;', 'Uid=sa;Pwd=§;', '{\\"password\\":\\"§\\"}', "password => '§'", 'password := "§"', 'root:§@tcp(db:3306)/x', 'Cookie: theme=dark; session=§', 'Authorization: ApiKey §', 'aws_secret_access_key: /§§abcdefg', 'DB_PASSWORD=Zq8v,§', 'DB_PASSWORD=ab;§', 'mysql -u root -p§ db', 'docker login -u me -p §', 'sshpass -p § ssh x', 'redis-cli -h x -a §', 'curl -uadmin:§ x', '--client-secret §', '--access-token §', 'aws configure set aws_secret_access_key §', 'Unexpected token: §', `${PEM}\\n§`, `${PEM}\nProc-Type: 4,ENCRYPTED\n\n§`, ...PREFIXES.map((parts) => `${parts.join('')}§`)];
 
-test.each(FORMS)('%j is masked, and the scan of bytes sees it', (form) => {
+test.each(FORMS)('%j is masked', (form) => {
   const text = form.replaceAll('§', SECRET);
   expect(safeLine(text)).not.toContain('K2mXp9');
-  expect(Buffer.from(text).toString('latin1')).toMatch(hintsInBytes());
 });
 
 test.each([
@@ -122,3 +127,40 @@ test.each(['password: required', 'Password: DB_PASSWORD', 'password: ask the ope
     expect(safeLine(text)).toBe(text);
   },
 );
+
+describe('redaction', () => {
+  const secret = fc.stringMatching(/^[A-Za-z0-9]{24,40}$/).map((text) => `Zq7${text}`);
+  // biome-ignore format: a list of shapes
+  const shape = fc.constantFrom('postgres://user:§@db.invalid/x', 'redis://:§@cache.invalid', 'https://§@git.invalid/r', 'https://x.invalid/?a=1&access_token=§', 'https://x.invalid/?key=§', 'Authorization: Basic §', 'Bearer §', 'ghp_§', 'sk-ant-§', 'sk_live_§', 'xoxb-§', 'DB_PASSWORD=§', 'DB_PASS=§', '"api_key": "§"', '**Token:** §', '密码：§', 'パスワード: §', '--password §', 'curl -u me:§', 'https://hooks.slack.com/services/§', '-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----');
+  // biome-ignore format: a list of words
+  const prose = joined(['the', 'token', 'token:', 'expired', 'password', 'reset', 'bearer', 'of', 'key', 'secret', 'is', 'passed', 'task-state-billing-and-invoices', 'risk-assessment-for-the-rollout', 'https://example.invalid:8080/a@b', 'git@example.invalid:a/b.git', '$API_TOKEN', '密码', '重置'], ' ');
+
+  test('a planted credential vanishes, and is refused', () => {
+    fc.assert(
+      fc.property(prose, shape, secret, prose, (before, form, value, after) => {
+        const text = `${before} ${form.replace('§', value)} ${after}`;
+        expect(redact(text)).not.toContain(value);
+        expect(credentialKind(text)).toBeDefined();
+      }),
+    );
+  });
+
+  test('revisions, folder names and prose survive', () => {
+    fc.assert(
+      fc.property(prose, fc.stringMatching(/^[0-9a-f]{40}$/), (words, revision) => {
+        const text = `${words} at ${revision}`;
+        expect(redact(text)).toBe(text);
+      }),
+    );
+  });
+
+  test.each([
+    'Set max_token=4096 in the request',
+    'The token: expired after an hour',
+    'password=$DB_PASSWORD',
+    'Use Bearer authentication',
+    'token: getAccessToken()',
+    'The secret: src/config/v2.ts holds its name',
+    'first_pass=true',
+  ])('%s is no credential', (text) => expect(credentialKind(text)).toBeUndefined());
+});

@@ -1,0 +1,53 @@
+import { type Found, secretsFor } from './labelled.ts';
+import { LABEL_CUE, labelAt } from './labels.ts';
+import { SHAPES, type Shape } from './shapes.ts';
+
+interface Secret extends Found {
+  kind: string;
+}
+
+/** The only pattern that most text meets. Each shape's cue has a group, and a label's has none. */
+const CUES = new RegExp(`${SHAPES.map(({ cue }) => `(${cue})|`).join('')}${LABEL_CUE}`, 'gi');
+
+export const mayHoldSecret = (text: string): boolean => text.search(CUES) >= 0;
+
+function secretsShaped(text: string, { kind, pattern, accepts }: Shape): Secret[] {
+  return [...text.matchAll(pattern)].flatMap(({ 0: whole, 2: secret = '', index }) =>
+    !accepts || accepts(secret) ? { kind, start: index + whole.length - secret.length, end: index + whole.length } : [],
+  );
+}
+
+/** In order, with each that overlaps the one before joined to it. */
+function merged(secrets: Secret[]): Secret[] {
+  const kept: Secret[] = [];
+  for (const secret of secrets.sort((a, b) => a.start - b.start)) {
+    const last = kept.at(-1);
+    if (last && secret.start <= last.end) last.end = Math.max(last.end, secret.end);
+    else kept.push(secret);
+  }
+  return kept;
+}
+
+/** Where the credentials are, in text whose lines end in a line feed alone. */
+export function secretsIn(text: string): Secret[] {
+  const shapes = new Set<Shape>();
+  const labelled: Secret[] = [];
+  let readTo = 0;
+  CUES.lastIndex = 0;
+  for (let cue = CUES.exec(text); cue; cue = CUES.exec(text)) {
+    const shape = SHAPES[cue.indexOf(cue[0], 1) - 1];
+    if (shape) shapes.add(shape);
+    const label = !shape && cue.index >= readTo && labelAt(text, cue.index, cue[0]);
+    if (!label) continue;
+    readTo = label.end;
+    const kind = /[?&]$/.test(label.before) ? 'token in a URL' : 'password or key';
+    for (const found of secretsFor(text, label)) {
+      labelled.push({ ...found, kind });
+      if (!found.isApart) readTo = Math.max(readTo, found.end);
+    }
+  }
+  // A shape names the kind better, so it goes first.
+  return shapes.size || labelled.length
+    ? merged([...shapes].flatMap((shape) => secretsShaped(text, shape)).concat(labelled))
+    : [];
+}
