@@ -1,6 +1,6 @@
 import { comparable } from '../base/plain.ts';
 import { redact, safeLine } from '../secrets/redact.ts';
-import { type Details, type Fact, type Log, openTodos, type Task, type Todo } from '../task/task.ts';
+import { type Details, type Fact, type Log, openTodos, type Task } from '../task/task.ts';
 import type { Line, Part } from './budget.ts';
 import { safeSource } from './cite.ts';
 
@@ -8,7 +8,7 @@ import { safeSource } from './cite.ts';
 const MAX_LINES = 150;
 const LATEST_DECISIONS = 3;
 const LATEST_DONE = 6;
-const MARKS: Record<Todo['state'], string> = { open: '', doing: '[in progress] ', blocked: '[blocked] ', done: '' };
+const MARKS: Record<string, string> = { doing: '[in progress] ', blocked: '[blocked] ' };
 
 const REASON_LABEL = /(?:;? |；|(?<=。))(?:reason|rationale|why|原因|理由)[:：]/i;
 // Matches "statement" in "statement — reason". Text that starts with a date or an id has a title there instead.
@@ -59,15 +59,10 @@ const commandsOf = ({ commands = [], test }: Details): Fact[] => [
 const keyOf = (text: string): string => comparable(text.slice(0, 500)) + (text.length > 500 ? text.length : '');
 
 /** The open todos, less the one that is the next action. Any other repeats stay, as each is a piece of work. */
-function todosBesideNext(task: Task, done: Todo[]): { title: string; todos: Fact[] } {
-  const doneTexts = new Set(done.map(({ text }) => comparable(text)));
-  // One that the notes list as both open and done is reported as an error, and is not offered as work.
-  const hasContradiction =
-    task.todos.length > done.length && done.length > 0 && task.check(true).some(({ severity }) => severity === 'error');
+function todosBesideNext(task: Task): { title: string; todos: Fact[] } {
   const todos = openTodos(task)
-    .filter(({ text }) => !hasContradiction || !doneTexts.has(comparable(text)))
     .sort((a, b) => Number(b.state === 'doing') - Number(a.state === 'doing'))
-    .map((todo) => ({ ...todo, text: MARKS[todo.state] + todo.text }));
+    .map((todo) => ({ ...todo, text: (MARKS[todo.state] ?? '') + todo.text }));
   const next = task.next && keyOf(task.next.text);
   const nextAt = todos.slice(0, MAX_LINES).findIndex(({ text }) => keyOf(text) === next);
   if (nextAt >= 0) todos.splice(nextAt, 1);
@@ -98,7 +93,7 @@ function partOf(title: string, weight: number, essential: number, { facts, total
 export function notesParts(task: Task, details: Details): { open: Part[]; known: Part[] } {
   const { decisions, findings, problems } = details;
   const done = task.todos.filter(({ state }) => state === 'done');
-  const { title, todos } = todosBesideNext(task, done);
+  const { title, todos } = todosBesideNext(task);
   const seen = new Set<string>();
   const once = (facts?: Fact[], total?: number): List => unseen(seen, listOf(facts, total));
   const logOnce = (log: Log | undefined): List => once(pinnedFirst(log), log?.total);
