@@ -22,7 +22,8 @@ function fromToolResult({ toolUseResult }, { is_error: isError, content }) {
 }
 
 function fromClaudeRow(row) {
-  const { attachment, type, message: { content } = {} } = row;
+  const { attachment, type } = row;
+  const content = row.message?.content;
   if (row.isSidechain || row.isMeta || row.isCompactSummary || row.promptSource === 'system') return [];
   if (attachment?.type === 'queued_command' && attachment.commandMode === 'prompt')
     return message('sent in mid-turn', ownText(attachment.prompt));
