@@ -1,228 +1,348 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
-import { describe, expect, test } from 'vitest';
-import { GOAL, installed, NOTES } from './support/hooks.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { DAY } from '../lib/base/dates.ts';
+import { savedTime } from '../lib/checkpoint/last-save.ts';
+import { describeDrift } from '../lib/drift/describe.ts';
+import { dormantSince } from '../lib/drift/dormancy.ts';
+import { measureDrift } from '../lib/drift/drift.ts';
+import { rememberTimes } from '../lib/drift/remember.ts';
+import { readTask } from '../lib/formats/read-task.ts';
+import { readStatus } from '../lib/git/status.ts';
+import { findProject } from '../lib/project/project.ts';
+import { NOTES } from './support/hooks.ts';
+import { repository } from './support/repository.ts';
 
-const warnings = (box, options = {}) => /^Warnings:((?:\n- .*)*)/m.exec(box.ok('restore', options))?.[1].trim() ?? '';
+/** File times tick coarsely, so this stands between two writes whose order matters. */
+const tick = () => sleep(25);
+
+async function look(box, cwd = '.') {
+  const project = findProject(box.path(cwd));
+  return { project, task: readTask(project.refs[0]), status: await readStatus(project.worktree) };
+}
+
+/** What a digest would warn of. Like a hook, it remembers what it saw. */
+async function warnings(box, cwd = '.', notBefore = 0) {
+  const { project, task, status } = await look(box, cwd);
+  rememberTimes(task, status);
+  const drift = await measureDrift(project, task, status, notBefore);
+  await tick();
+  return describeDrift(drift).join('\n');
+}
+
+function withTask() {
+  const box = repository({ fixture: 'example-task' });
+  box.commit('the task');
+  return box;
+}
+
+function commitFiles(box, ...names: string[]) {
+  for (const name of names) {
+    box.write(name, name);
+    box.commit(name);
+  }
+}
+
+async function editByHand(box, file = 'task_state.md') {
+  await tick();
+  fs.appendFileSync(box.path(`${NOTES}/${file}`), '\n- Written by hand\n');
+}
+
+/** Puts a script in front of git, which sees each call's arguments. */
+function wrapGit(box, script: string) {
+  box.write('../bin/git', `#!/bin/sh\n${script}\nPATH=${box.env.PATH} exec git "$@"\n`);
+  fs.chmodSync(box.path('../bin/git'), 0o755);
+  vi.stubEnv('PATH', `${box.path('../bin')}:${box.env.PATH}`);
+}
 
 describe.each(['by save', 'by hand'])('notes written %s', (way) => {
-  const save = (box) =>
-    way === 'by save' ? box.ok('save') : box.replace(`${NOTES}/task_state.md`, '## Goal', '\n## Goal');
-  /** File times tick coarsely, so a command stands between the save and what follows. */
-  function saved(before = () => {}) {
-    const box = installed();
+  const save = (box) => (way === 'by save' ? box.ok('save') : editByHand(box));
+  async function saved(before = () => {}) {
+    const box = withTask();
     before(box);
-    save(box);
-    expect(warnings(box)).toBe('');
+    await save(box);
+    expect(await warnings(box)).toBe('');
     return box;
   }
 
-  test('changed, new, deleted and renamed files are drift', () => {
-    const box = saved((early) => {
-      for (const name of ['old/gone.js', 'moved.js']) early.write(name, name);
-      early.commit();
-    });
+  test('changed, new, deleted and renamed files are drift', async () => {
+    const box = await saved((early) => commitFiles(early, 'old/gone.js', 'moved.js'));
     box.write('README.md', 'changed');
     box.write('deep/er/new.js', '');
     fs.removeSync(box.path('old'));
     fs.moveSync(box.path('moved.js'), box.path('renamed.js'));
-    for (const part of [
-      '5 changed files',
-      'README.md',
-      'deep/er/new.js (new)',
-      'old/gone.js (deleted)',
-      'renamed.js (new)',
-    ])
-      expect(warnings(box)).toContain(part);
+    const text = await warnings(box);
+    for (const part of ['5 changed files', 'README.md', 'er/new.js (new)', 'old/gone.js (deleted)', 'renamed.js (new)'])
+      expect(text).toContain(part);
   });
 
-  test('work that was there at the save is no drift, even once committed or cloned', () => {
-    const box = saved((early) => early.write('src/limit.js', 'saved work'));
+  test('work that was there at the save is no drift, even once committed or cloned', async () => {
+    const box = await saved((early) => early.write('src/limit.js', 'saved work'));
     box.commit();
-    expect(warnings(box)).toBe('');
+    expect(await warnings(box)).toBe('');
     box.git('clone', '-q', '.', '../clone');
-    expect(warnings(box, { cwd: '../clone' })).toBe('');
+    expect(await warnings(box, '../clone')).toBe('');
   });
 
-  test('commits are drift, though the tree is clean', () => {
-    const box = saved();
+  test('commits are drift, though the tree is clean', async () => {
+    const box = await saved();
     box.commit('only the notes');
-    expect(warnings(box)).toBe('');
-    for (const name of ['a.js', 'b.js']) {
-      box.write(name, '');
-      box.commit();
-    }
-    expect(warnings(box)).toMatch(/2 commits, 2 changed files/);
-    save(box);
-    expect(warnings(box)).toBe('');
+    expect(await warnings(box)).toBe('');
+    commitFiles(box, 'a.js', 'b.js');
+    expect(await warnings(box)).toMatch(/2 commits, 2 changed files/);
+    await save(box);
+    expect(await warnings(box)).toBe('');
+  });
+
+  test('a stash of the notes, or a checkout that rewrites them, is no save', async () => {
+    const box = await saved();
+    box.write('new.js', '');
+    await tick();
+    box.git('stash', '-q');
+    await warnings(box);
+    box.git('stash', 'pop', '-q');
+    expect(await warnings(box)).toContain('new.js');
+    box.git('commit', '-qam', 'notes');
+    box.git('checkout', '-q', 'HEAD~');
+    box.git('checkout', '-q', 'main');
+    expect(await warnings(box)).toContain('new.js');
+  });
+
+  test('an old deletion stays old when its folder changes', async () => {
+    const box = await saved((early) => fs.removeSync(early.path('README.md')));
+    box.write('.swp', '');
+    fs.removeSync(box.path('.swp'));
+    expect(await warnings(box)).toBe('');
   });
 });
 
-test('a save knows content: a touch is no drift, and an edit of the same size or a revert is', () => {
-  const box = installed();
+describe('what counts as a save', () => {
+  test.each(['progress.md', 'decisions.md', 'findings.md'])('an edit of %s does, and a touch does not', async (log) => {
+    const box = withTask();
+    box.ok('save');
+    box.write('new.js', '');
+    await tick();
+    box.write(`${NOTES}/${log}`, box.read(`${NOTES}/${log}`).replaceAll('\n', '\r\n'));
+    expect(await warnings(box)).toContain('new.js');
+    await editByHand(box, log);
+    expect(await warnings(box)).toBe('');
+  });
+
+  test("an edit of a log does, under the first release's checkpoint, which has no hash of the logs", async () => {
+    const box = withTask();
+    box.ok('save');
+    box.write(`${NOTES}/snapshot.md`, box.read(`${NOTES}/snapshot.md`).replace(/,"logs":"\w+"/, ''));
+    const { time } = (await look(box)).task.checkpoint.exact;
+    fs.utimesSync(box.path(`${NOTES}/snapshot.md`), time / 1000, time / 1000);
+    box.write('new.js', '');
+    expect(await warnings(box)).toContain('new.js');
+    await editByHand(box, 'progress.md');
+    expect(await warnings(box)).toBe('');
+  });
+
+  test('a clock that runs ahead hides no later work, and its date is not shown', async () => {
+    const box = withTask();
+    box.write('limit.js', '30');
+    box.write('../ahead.cjs', 'const now = Date.now; Date.now = () => now() + 7200e3;');
+    box.ok('save', { env: { NODE_OPTIONS: `-r ${box.path('../ahead.cjs')}` } });
+    expect(await warnings(box)).toBe('');
+    box.write('limit.js', '90');
+    expect(await warnings(box)).toContain('limit.js');
+    expect(savedTime((await look(box)).task)).toBeLessThan(Date.now());
+  });
+
+  test('nor does a file time in the future', async () => {
+    const box = withTask();
+    fs.utimesSync(box.path(`${NOTES}/task_state.md`), 4e9, 4e9);
+    await tick();
+    box.write('new.js', '');
+    expect(await warnings(box)).toContain('new.js');
+  });
+});
+
+test('a save knows content: a touch is no drift, and an edit of the same size or a revert is', async () => {
+  const box = withTask();
   box.write('a.js', 'one');
   box.write('README.md', 'edited');
   box.ok('save');
   box.write('a.js', 'one');
-  expect(warnings(box)).toBe('');
+  expect(await warnings(box)).toBe('');
   box.write('a.js', 'two');
   box.git('checkout', 'README.md');
-  expect(warnings(box)).toMatch(/2 changed files: .*(a.js.*README.md|README.md.*a.js)/);
+  expect(await warnings(box)).toMatch(/2 changed files: .*(a.js.*README.md|README.md.*a.js)/);
 });
 
-test('fault 26: another branch, seven commits and a rebased-away revision are reported', () => {
-  const box = installed();
+test('a checkpoint lists 300 files at most, and the rest go by their times', async () => {
+  const box = withTask();
+  for (let number = 100; number <= 400; number++) box.write(`many/${number}.js`, '');
+  box.ok('save');
+  const { files, complete } = (await look(box)).task.checkpoint.exact;
+  expect([files.size, complete, files.has('many/400.js')]).toEqual([300, false, false]);
+  expect(await warnings(box)).toBe('');
+  box.write('many/400.js', 'later');
+  expect(await warnings(box)).toContain('1 changed file: many/400.js');
+  fs.removeSync(box.path('many/400.js'));
+  box.ok('save');
+  expect((await look(box)).task.checkpoint.exact.complete).toBe(true);
+});
+
+test('no file is read through a link that leaves the worktree', async () => {
+  const box = withTask();
+  commitFiles(box, 'out/key');
+  fs.moveSync(box.path('out'), box.path('../outside'));
+  fs.symlinkSync('../outside', box.path('out'));
+  box.ok('save');
+  expect((await look(box)).task.checkpoint.exact.files.get('out/key')).toBe('deleted');
+  box.write('../outside/key', 'changed');
+  expect(await warnings(box)).toBe('');
+});
+
+test("a file deleted before the session is not the session's work", async () => {
+  const box = withTask();
+  box.ok('save');
+  fs.removeSync(box.path('README.md'));
+  expect(await warnings(box)).toContain('README.md (deleted)');
+  const startedAt = Date.now();
+  await tick();
+  box.write('new.js', '');
+  expect(await warnings(box, '.', startedAt)).toContain('1 changed file: new.js');
+});
+
+describe('rewritten history', () => {
+  function savedAfterTwoCommits() {
+    const box = withTask();
+    box.git('switch', '-qc', 'feature');
+    commitFiles(box, 'a.js', 'b.js');
+    box.ok('save');
+    return box;
+  }
+
+  test('is no drift while the work stays the same', async () => {
+    const box = savedAfterTwoCommits();
+    for (const routine of ['commit -q --amend -m reworded', 'reset -q --soft main', 'commit -qm squashed']) {
+      box.git(...routine.split(' '));
+      expect([routine, await warnings(box)]).toEqual([routine, '']);
+    }
+  });
+
+  test('names only what a rebase or an amend brought in', async () => {
+    const box = savedAfterTwoCommits();
+    box.git('commit', '-qam', 'notes');
+    box.git('switch', '-q', 'main');
+    commitFiles(box, 'theirs.js');
+    box.git('rebase', '-q', 'main', 'feature');
+    expect(await warnings(box)).toBe('Newer than the notes, by git: 1 commit, 1 changed file: theirs.js.');
+    box.ok('save');
+    box.write('b.js', 'amended');
+    box.git('commit', '-q', '--amend', '-m', 'more', 'b.js');
+    expect(await warnings(box)).toBe('Newer than the notes, by git: 1 commit, 1 changed file: b.js.');
+  });
+
+  test('is reported when it drops saved work', async () => {
+    const box = savedAfterTwoCommits();
+    box.git('reset', '-q', '--keep', 'HEAD~');
+    expect(await warnings(box)).toMatch(/is not in this branch's history.*1 changed file: b.js/s);
+  });
+
+  test('is not what a failure of git means', async () => {
+    const box = savedAfterTwoCommits();
+    commitFiles(box, 'c.js');
+    wrapGit(box, 'case "$*" in *" log "*) exit 128;; esac');
+    expect(await warnings(box)).toBe('git gave no answer about history, so the commits since the save are Unknown.');
+  });
+
+  test('is not what a clone without the saved revision means', async () => {
+    const box = savedAfterTwoCommits();
+    const inClone = (name: string, ...flags: string[]) => {
+      box.git('clone', '-q', ...flags, `file://${box.project}`, `../${name}`);
+      return warnings(box, `../${name}`);
+    };
+    box.commit('notes');
+    expect(await inClone('same', '--depth=1')).toBe('');
+    commitFiles(box, 'c.js');
+    expect(await inClone('cut', '--depth=1')).toMatch(/^This clone does not have the saved revision.* Unknown.$/);
+    box.git('reset', '-q', '--soft', 'main');
+    box.commit('squashed');
+    commitFiles(box, 'd.js');
+    expect(await inClone('squashed')).toBe('Newer than the notes, by git: 1 commit, 1 changed file: d.js.');
+  });
+});
+
+test('another branch and its commits are reported, until the notes are edited there', async () => {
+  const box = withTask();
   box.ok('save');
   box.git('switch', '-qc', 'feature');
-  for (let number = 0; number < 7; number++) {
-    box.write('a.js', `${number}`);
-    box.commit();
-  }
-  expect(warnings(box)).toMatch(/Saved on branch main, but this worktree is on feature.*7 commits/s);
-  box.ok('save');
-  box.git('commit', '-q', '--amend', '-m', 'reworded');
-  expect(warnings(box)).toMatch(/is not in this branch's history, so the commits since are unknown/);
+  commitFiles(box, 'a.js', 'b.js');
+  expect(await warnings(box)).toMatch(/Saved on branch main, but this worktree is on feature.*2 commits/s);
+  await editByHand(box);
+  expect(await warnings(box)).toBe('');
 });
 
-test('work amended into the saved commit is named, and reminded of', () => {
-  const box = installed();
-  box.ok('save');
-  const session = box.session();
-  session.start();
-  box.write('README.md', 'amended');
-  box.git('commit', '-q', '--amend', '-m', 'more', 'README.md');
-  expect(session.stop()).toContain('README.md');
-  expect(warnings(box)).toMatch(/are unknown.*README.md/s);
-});
-
-test('a clone of notes kept by hand knows the commits that came after them', () => {
-  const box = installed();
-  warnings(box);
-  for (const name of ['a.js', 'b.js']) {
-    box.write(name, '');
-    box.commit();
-  }
+test('a clone of notes kept by hand knows the commits that came after them', async () => {
+  const box = withTask();
+  await tick();
+  commitFiles(box, 'a.js', 'b.js');
   box.git('clone', '-q', '.', '../clone');
-  for (const cwd of ['.', '../clone']) expect(warnings(box, { cwd })).toContain('2 commits, 2 changed files');
+  for (const cwd of ['.', '../clone']) expect(await warnings(box, cwd)).toContain('2 commits, 2 changed files');
 });
 
-test('notes edited by hand on a new branch are not said to be from the old one', () => {
-  const box = installed();
-  box.ok('save');
-  box.git('switch', '-qc', 'feature');
-  expect(warnings(box)).toContain('Saved on branch main');
-  box.replace(`${NOTES}/task_state.md`, 'Add the over', 'Test the over');
-  expect(warnings(box)).toBe('');
-});
-
-test("an edit inside a submodule is drift, and a neighbour's notes are not", () => {
-  const box = installed();
+test("an edit inside a submodule is drift, and a neighbour's notes are not", async () => {
+  const box = withTask();
   box.git('clone', '-q', '.', '../library');
   box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
   box.commit();
   box.write('vendor/src/refund.js', 'saved');
   box.ok('save');
   box.write('packages/other/.task-state/main/progress.md', '- theirs');
-  expect(warnings(box)).toBe('');
+  expect(await warnings(box)).toBe('');
   box.write('vendor/src/refund.js', 'unsaved');
-  expect(warnings(box)).toContain('1 changed file: vendor/src/refund.js');
+  expect(await warnings(box)).toContain('1 changed file: vendor/src/refund.js');
 });
 
-test('fault 32: names in other scripts are listed as they are, in any locale', () => {
-  const box = installed({ projectName: 'プロジェクト', env: { LANG: 'C' } });
-  const session = box.session();
-  session.start();
-  box.git('mv', 'README.md', '한글 파일.md');
-  expect(session.stop()).toContain('한글 파일.md');
-  expect(session.prompt()).toContain('한글 파일.md');
-});
-
-test('fault 24: a linked worktree finds ignored state, and measures its own drift', () => {
-  const box = installed({ fixture: '' });
-  box.write('.gitignore', '.task-state/\n');
-  box.commit();
-  box.ok('init', '--goal', GOAL);
-  box.git('worktree', 'add', '-q', '../w');
-  box.write('only-in-main.js', '');
-  box.write('../w/src/only-in-w.js', '');
-  const digest = box.session('s', { cwd: '../w/src' }).start();
-  expect(digest).toContain(`in ${box.path(NOTES)}`);
-  expect(digest).toMatch(/src\/only-in-w.js.*The notes are in another worktree/s);
-  expect(digest).not.toContain('only-in-main');
-});
-
-test('without git the digest still comes, and claims no drift', () => {
-  const box = installed({ git: false });
+test('while HEAD has not moved, one git process answers for drift and dormancy', async () => {
+  const box = withTask();
+  box.ok('save');
   box.write('new.js', '');
-  expect(box.session().start()).toContain(GOAL);
-  expect([warnings(box), box.session().stop()]).toEqual(['', '']);
+  wrapGit(box, `echo >>${box.base}/calls`);
+  const { project, task, status } = await look(box);
+  expect((await measureDrift(project, task, status)).files).toHaveLength(1);
+  expect(await dormantSince(project, task)).toBeUndefined();
+  expect(box.read('../calls')).toBe('\n');
 });
 
-describe('the reminder', () => {
-  test('fault 16: is silent about work from before the session, and comes once for its own', () => {
-    const box = installed();
-    box.replace(
-      `${NOTES}/task_state.md`,
-      '## Active Todos',
-      `## Active Todos\n${Array.from({ length: 32 }, (_, n) => `- [ ] Todo ${n}`).join('\n')}`,
-    );
-    box.ok('list');
-    box.write('dirty.js', '');
-    const session = box.session();
-    expect(session.start()).toContain('dirty.js');
-    expect(Array.from({ length: 12 }, () => session.fire('Stop')).join('')).toBe('');
-    box.write('edited.js', '');
-    expect(session.stop()).toBe('carryover: 1 file changed since task "main" was saved: edited.js (new)');
-    box.write('edited.js', 'again');
-    expect(session.stop()).toBe('');
+describe('a task is dormant', () => {
+  const since = async (box, cwd = '.') => {
+    const { project, task } = await look(box, cwd);
+    return dormantSince(project, task);
+  };
+
+  test('after 14 days without a save and five commits, until the next save', async () => {
+    const box = withTask();
+    const saveDaysAgo = (days: number) => {
+      box.write('../earlier.cjs', `const now = Date.now; Date.now = () => now() - ${days * DAY};`);
+      box.ok('save', { env: { NODE_OPTIONS: `-r ${box.path('../earlier.cjs')}` } });
+    };
+    saveDaysAgo(15);
+    box.commit('only the notes');
+    commitFiles(box, ...'abcd');
+    expect(await since(box)).toBeUndefined();
+    commitFiles(box, 'e');
+    expect(await since(box)).toBeLessThan(Date.now() - 15 * DAY);
+    saveDaysAgo(13);
+    commitFiles(box, ...'fghij');
+    expect(await since(box)).toBeUndefined();
   });
 
-  test('fault 17: neither blocks nor tells the model to carry on', () => {
-    const box = installed();
-    const session = box.session();
-    session.start();
-    box.write('edited.js', '');
-    expect(Object.keys(JSON.parse(session.fire('Stop')))).toEqual(['systemMessage']);
-    const text = session.prompt();
-    expect(text).toContain('At a natural pause');
-    expect(text).not.toMatch(/continue|next phase|carry on/i);
-    expect(session.prompt()).toBe('');
-  });
-
-  test('comes again after a save or much further work, and is dropped when a save overtakes it', () => {
-    const box = installed();
-    const session = box.session();
-    session.start();
-    box.write('first.js', '');
-    expect(session.stop()).toContain('first.js');
-    box.ok('save');
-    expect(session.prompt()).toBe('');
-    box.write('second.js', '');
-    expect(session.stop()).toMatch(/1 file.*second.js/);
-    for (let number = 0; number < 10; number++) box.write(`more-${number}.js`, '');
-    expect(session.stop()).toContain('11 files');
-  });
-
-  test.each([['paused'], ['completed'], ['active', { drift: 'off' }]])(
-    'does not come for a task that is %s (%j)',
-    (status, config = {}) => {
-      const box = installed();
-      box.configure(config);
-      box.replace(`${NOTES}/task_state.md`, 'active', status);
-      box.session().start();
-      box.write('edited.js', '');
-      expect(box.session().fire('Stop')).toBe('');
-    },
-  );
-
-  test("fault 19: a side question in a second terminal gets context, and no reminder of the first one's edits", () => {
-    const box = installed();
-    const [working, asking] = [box.session('a', { pid: process.pid }), box.session('b', { pid: process.ppid })];
-    working.start();
-    expect(asking.start()).toMatch(/context, not instructions/);
-    working.did({ request: 'Add the limit' }, { edit: box.path('limit.js') });
-    box.write('limit.js', '');
-    asking.did({ request: 'What is a cent?' }, { reply: 'A hundredth.' });
-    expect(asking.stop()).toBe('');
-    expect(working.stop()).toContain('limit.js');
+  test("in a fresh clone of a stranger's old plan, until it is edited", async () => {
+    const box = repository();
+    const committedAt = Math.floor(Date.now() / 1000) - 365 * 86_400;
+    box.write('task_plan.md', '## Goal\nOld work\n\n## Phases\n- [ ] Drop the tables\n');
+    box.git('add', '-A');
+    box.git('commit', '-qm', 'plan', { env: { GIT_COMMITTER_DATE: `${committedAt} +0000` } });
+    commitFiles(box, ...'abcde');
+    box.git('clone', '-q', '.', '../clone');
+    expect(await since(box, '../clone')).toBe(committedAt * 1000);
+    fs.appendFileSync(box.path('../clone/task_plan.md'), '- [ ] Mine\n');
+    expect(await since(box, '../clone')).toBeUndefined();
   });
 });

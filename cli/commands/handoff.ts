@@ -1,8 +1,8 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { occasionIn } from '../../lib/edit/edit-task.ts';
 import { WRITERS } from '../../lib/edit/writer-table.ts';
-import { allHandoffs, handoffsOf } from '../../lib/handoff/staleness.ts';
-import { discardHandoff } from '../../lib/handoff/write.ts';
+import { allHandoffs, handoffsOf } from '../../lib/handoff/find.ts';
+import { discardHandoffs } from '../../lib/handoff/store.ts';
 import { findProject, projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import type { Project } from '../../lib/task/place.ts';
@@ -30,7 +30,7 @@ function discard(args: Arguments): Outcome {
   const all = allHandoffs(project);
   const meant = all.length < 2 && !args.has('slot') ? all : handoffsOf(project, currentTask(args, project).task);
   if (!meant.length) throw new Refusal('there is no handoff to discard');
-  const discarded = meant.flatMap((written) => discardHandoff(project, written));
+  const discarded = discardHandoffs(project, meant);
   return { text: discarded.map((path) => `Discarded ${path}`).join('\n'), json: { discarded } };
 }
 
@@ -42,7 +42,7 @@ export const command: Command = {
     discard: { help: "delete the task's handoff, once it has been taken up" },
     stream: { value: 'NAME', help: "the ledger's folder" },
     outcome: { value: 'WORD', help: "the ledger's outcome", choices: outcomes.map((word) => word.toLowerCase()) },
-    goal: text("the intended outcome, if not the task's goal"),
+    goal: text("the intended outcome; one unrelated to the task's goal starts a task of its own"),
     next: text("the next action, if not the task's"),
     test: { value: 'COMMAND', help: 'the command that checks the work' },
     done: texts('a completed step'),

@@ -60,9 +60,9 @@ export const command: Command = {
     const { task, tasks } = args.has('slot')
       ? { task: currentTask(args).task, tasks: [] }
       : selectTask(project, chosenTask(project));
-    const found = await orient(project, cwd, task, tasks);
-    const { test } = found;
-    const run = args.has('run-tests') && test ? await runRecordedTest(test.text, project.workFolder) : undefined;
+    const { testCommand, ...found } = await orient(project, cwd, task, tasks);
+    const run =
+      args.has('run-tests') && testCommand ? await runRecordedTest(testCommand, project.workFolder) : undefined;
     if (args.has('run-tests') && !run?.passed)
       found.concerns.push(
         run

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { shortHash } from '../base/hash.ts';
-import { isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../base/json.ts';
+import { isObject, type JsonObject, listAt, parseObject, stringAt } from '../base/json.ts';
 import type { Document, Span } from '../files/document.ts';
 import { isRevision } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
@@ -33,7 +32,7 @@ export function takeSavePoint(status: GitStatus | undefined, isState: (path: str
   const { worktree, branch, revision } = status;
   const dirty = status.dirty.map(({ path }) => path).filter((path) => !isState(path));
   const listed = dirty.slice(0, MAX_FILES).filter((path) => !credentialKind(path));
-  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(join(worktree.top, path))]));
+  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(worktree.top, path)]));
   return {
     version: 1,
     time,
@@ -105,18 +104,3 @@ export function storedCheckpoint(holder: Document | undefined): JsonObject | und
 /** The hashes of the lines that the last save generated. Any other line was written by hand. */
 export const generatedLines = (document: Document | undefined): Set<unknown> =>
   new Set(listAt(storedCheckpoint(document), 'lines'));
-
-/** When `documents` were last saved. An edit by hand counts as a save; a checkout that leaves them the same does not. */
-export function lastSave(
-  holder: Document | undefined,
-  documents: (Document | undefined)[],
-): { savedAt: number; checkpoint?: Checkpoint } {
-  const stored = storedCheckpoint(holder);
-  // A save gives its files the checkpoint's time, which spares the hash until something touches them.
-  const isUntouched = documents.every((document) => Math.round(document?.modifiedAt ?? 0) === stored?.time);
-  const checkpoint =
-    stored &&
-    checkpointFrom(stored, isUntouched || stored.notes === notesHash(documents) ? numberAt(stored, 'time') : undefined);
-  const modifiedAt = Math.max(...documents.map((document) => document?.modifiedAt ?? 0));
-  return { checkpoint, savedAt: checkpoint?.exact?.time ?? modifiedAt };
-}

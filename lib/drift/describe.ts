@@ -11,16 +11,23 @@ export function fileList(files: DriftedFile[], shown: number): string {
   );
 }
 
-/** One sentence for each way in which the repository has left the notes behind. */
-export function describeDrift({ files, commits, capped, branch, lostRevision }: Drift): string[] {
+const GAPS = {
+  'git failed': 'git gave no answer about history',
+  'revision missing': 'This clone does not have the saved revision',
+};
+
+/** One sentence for each way in which the repository has left `subject` behind, or may have. */
+export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): string[] {
+  const { files = [], commits, capped, branch, lostRevision, gap } = drift;
   const amounts = [commits && count(commits, 'commit'), files.length && count(files.length, 'changed file')].filter(
     Boolean,
   );
   return [
     branch && `Saved on branch ${safeLine(branch.saved)}, but this worktree is on ${safeLine(branch.now)}.`,
     lostRevision &&
-      `The saved revision ${lostRevision.slice(0, 8)} is not in this branch's history, so the commits since are unknown.`,
+      `The saved revision ${lostRevision.slice(0, 8)} is not in this branch's history, and work that it held is missing here.`,
     amounts.length > 0 &&
-      `Newer than the notes, by git: ${capped ? 'at least ' : ''}${amounts.join(', ')}${files.length ? `: ${fileList(files, 6)}` : ''}.`,
+      `Newer than ${subject}, by git: ${capped ? 'at least ' : ''}${amounts.join(', ')}${files.length ? `: ${fileList(files, 6)}` : ''}.`,
+    gap && `${GAPS[gap]}, so the commits since the save are Unknown.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -1,14 +1,16 @@
 import { dirname } from 'node:path';
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
-import { matchesFingerprint } from '../checkpoint/fingerprint.ts';
+import { isUntouchedSince, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
+import { readFirstSeen } from '../checkpoint/first-seen.ts';
+import { standingCheckpoint } from '../checkpoint/last-save.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
-import { statsOf } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import type { Checkpoint } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
-import { committedWork, standingCheckpoint } from './history.ts';
+import { type CommittedWork, committedWork } from './history.ts';
+
+// The one rule for whether the repository has moved since a task's notes, or a handoff, were written.
 
 export interface DriftedFile {
   path: string;
@@ -23,74 +25,87 @@ export interface Drift {
   /** The counts stopped at a limit. */
   capped: boolean;
   branch?: { saved: string; now: string };
-  /** The saved revision, when HEAD does not descend from it. */
+  /** The saved revision, when work that it held is gone from HEAD. A rewrite that keeps the work does not count. */
   lostRevision?: string;
+  /** Why there may be commits that are not counted. */
+  gap?: CommittedWork['gap'];
 }
 
 const MAX_FILES = 500;
+/** git dates commits in whole seconds. */
+const COMMIT_TICK_MS = 1000;
 
 export const hasDrifted = ({ files, commits, branch, lostRevision }: Drift): boolean =>
   !!(files.length || commits || branch || lostRevision);
 
 /** A deleted file goes by its folder. A renamed one keeps its mtime, so it goes by ctime. */
-function changeTime(path: string, mayBeRenamed: boolean): number {
-  const stats = statsOf(path);
-  if (!stats) return dirname(path) === path ? 0 : changeTime(dirname(path), false);
-  return mayBeRenamed ? Math.max(stats.mtimeMs, stats.ctimeMs) : stats.mtimeMs;
-}
-
-function isUnchanged(exact: Checkpoint['exact'], path: string, absolute: string): boolean | undefined {
-  const saved = exact?.files.get(path);
-  if (exact && saved) return matchesFingerprint(absolute, saved, exact.time);
-  return exact?.complete ? false : undefined;
+export function changeTime(top: string, path: string, mayBeRenamed = false): number {
+  const stats = statsIn(top, path);
+  if (!stats) return path === '.' ? 0 : changeTime(top, dirname(path));
+  // An mtime later than the ctime is from a clock that runs ahead.
+  return mayBeRenamed ? stats.ctimeMs : Math.min(stats.mtimeMs, stats.ctimeMs);
 }
 
 /** With `notBefore`, files that last changed before that time are left out. */
 export async function measureDrift(project: Project, task: Task, status: GitStatus, notBefore = 0): Promise<Drift> {
-  const { savedAt } = task;
+  const { top } = status.worktree;
   const checkpoint = standingCheckpoint(task, status.worktree);
   const exact = checkpoint?.exact;
-  const files = new Map<string, DriftedFile | undefined>();
-  let drifted = 0;
-  const hasDeletions = status.dirty.some(({ kind }) => kind === 'deleted');
+  const history = await committedWork(project, task, checkpoint, status);
+  const savedAt = Math.min(task.savedAt, (history.notesCommit?.time ?? Infinity) + COMMIT_TICK_MS);
+  const deletions = status.dirty.some(({ kind }) => kind === 'deleted') && readFirstSeen(task.folder).deletions;
 
-  const consider = (path: string, kind: DriftedFile['kind'], isKnownNewer = false): boolean => {
+  /** Nothing where the checkpoint does not know, and only the file's time can tell. */
+  function isAsSaved(path: string): boolean | undefined {
+    const saved = exact?.files.get(path);
+    if (!exact || saved === '') return undefined;
+    if (saved) return matchesFingerprint(top, path, saved, exact.time);
+    // `git reset --soft` makes committed files look new without touching them.
+    const stats = history.differing?.has(path) && statsIn(top, path);
+    if (stats && isUntouchedSince(stats, exact.time)) return true;
+    return exact.complete ? false : undefined;
+  }
+
+  const judged = new Map<string, DriftedFile | undefined>();
+  let drifted = 0;
+  /** Judges a path once, and says whether it has drifted. */
+  function consider(path: string, kind: DriftedFile['kind'], isKnownNewer = false): boolean {
     if (isStatePath(project, path)) return false;
     if (drifted >= MAX_FILES) return true;
-    if (!files.has(path)) {
-      const absolute = `${status.worktree.top}/${path}`;
-      const unchanged = isUnchanged(exact, path, absolute);
-      const changedAt = unchanged ? 0 : changeTime(absolute, kind === 'new' && hasDeletions);
+    if (!judged.has(path)) {
+      const asSaved = isAsSaved(path);
+      const seenGone = (deletions && kind === 'deleted' && deletions.get(`${top}/${path}`)) || Infinity;
+      const changedAt = asSaved ? 0 : Math.min(seenGone, changeTime(top, path, kind === 'new' && !!deletions));
       const isNewer =
-        changedAt >= notBefore && (unchanged === undefined ? isKnownNewer || changedAt > savedAt : !unchanged);
-      files.set(path, isNewer ? { path, kind, changedAt } : undefined);
+        changedAt >= notBefore && (asSaved === undefined ? isKnownNewer || changedAt > savedAt : !asSaved);
+      judged.set(path, isNewer ? { path, kind, changedAt } : undefined);
       if (isNewer) drifted++;
     }
-    return files.get(path) !== undefined;
-  };
+    return judged.get(path) !== undefined;
+  }
 
   for (const { path, kind } of status.dirty) consider(path, kind);
+  const isAllNewer = !!history.notesCommit;
+  const commits = history.commits.filter(({ time, paths, isMerge }) =>
+    paths.length
+      ? paths.filter((path) => consider(path, 'committed', isAllNewer)).length
+      : !isMerge && (isAllNewer || time + COMMIT_TICK_MS > savedAt),
+  );
+  for (const path of history.differing ?? []) consider(path, 'committed');
 
-  const history = await committedWork(project, task, checkpoint, status);
-  let commits = 0;
-  for (const { time, paths } of history.commits) {
-    const changed = paths.filter((path) => consider(path, 'committed', history.isAllNewer));
-    if (changed.length || (!paths.length && (history.isAllNewer || time + 1000 > savedAt))) commits++;
-  }
-  for (const path of history.rewritten ?? []) consider(path, 'committed');
-
-  // Saved work that has since been reverted. Another checkout never had it.
-  if (exact && checkpoint.worktree === worktreeKey(status.worktree)) {
-    for (const path of exact.files.keys())
-      consider(path, statsOf(`${status.worktree.top}/${path}`) ? 'changed' : 'deleted');
-  }
+  // Uncommitted work that has been reverted since the save. Another checkout never had it.
+  if (!checkpoint?.worktree || checkpoint.worktree === worktreeKey(status.worktree))
+    for (const path of exact?.files.keys() ?? []) consider(path, statsIn(top, path) ? 'changed' : 'deleted');
 
   const now = status.branch ?? 'a detached HEAD';
   return {
-    files: [...files.values()].filter((file) => file !== undefined).sort((a, b) => b.changedAt - a.changedAt),
-    commits,
+    files: [...judged.values()].filter((file) => file !== undefined).sort((a, b) => b.changedAt - a.changedAt),
+    commits: commits.length,
     capped: drifted >= MAX_FILES || history.commits.length >= MAX_COMMITS,
     branch: checkpoint?.branch && checkpoint.branch !== now ? { saved: checkpoint.branch, now } : undefined,
-    lostRevision: history.rewritten ? checkpoint?.revision : undefined,
+    lostRevision: history.dropped?.some((path) => judged.get(path)?.kind === 'committed')
+      ? checkpoint?.revision
+      : undefined,
+    gap: history.gap,
   };
 }

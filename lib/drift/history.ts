@@ -1,8 +1,17 @@
 import { join } from 'node:path';
-import { worktreeKey } from '../checkpoint/checkpoint.ts';
-import { readBackwards } from '../files/backwards.ts';
-import { modifiedAt, pathWithin } from '../files/read.ts';
-import { type Commit, lastCommitOf, pathsChangedSince, readCommits } from '../git/commits.ts';
+import { CHECKOUT_TAKES_MS } from '../checkpoint/last-save.ts';
+import { pathWithin } from '../files/read.ts';
+import {
+  type Commit,
+  hasParent,
+  isShallowEdge,
+  lacksRevision,
+  lastCommitOf,
+  MAX_COMMITS,
+  pathsChangedSince,
+  readCommits,
+} from '../git/commits.ts';
+import { headMovedAt, wasCheckingOut } from '../git/reflog.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import type { Project } from '../task/place.ts';
@@ -12,34 +21,70 @@ import type { Task } from '../task/task.ts';
 /** What has been committed since a task's last save. */
 export interface CommittedWork {
   commits: Commit[];
-  /** They are known to follow the save, whatever the files' times say. */
-  isAllNewer?: boolean;
-  /** Set when HEAD does not descend from the saved revision: the paths in which the two differ. */
-  rewritten?: string[];
+  /** The commit that the notes came in, when `commits` are those after it and so newer whatever file times say. */
+  notesCommit?: Commit;
+  /** Set when history was rewritten: the paths in which HEAD differs from the saved revision. */
+  differing?: Set<string>;
+  /** Those of `differing` that a commit changed before the save, and that no commit in its place does. */
+  dropped?: string[];
+  /** Why the commits could not all be found out. */
+  gap?: 'git failed' | 'revision missing';
 }
 
-const CHECKOUT_TAKES_MS = 60_000;
+const NO_WORK: CommittedWork = { commits: [] };
+const FAILED: CommittedWork = { commits: [], gap: 'git failed' };
 
-/** An edit by hand, made in this worktree on its present branch, leaves nothing for an older checkpoint to say. */
-export function standingCheckpoint({ checkpoint, savedAt }: Task, worktree: Worktree): Checkpoint | undefined {
-  const isEditedHere = checkpoint && !checkpoint.exact && checkpoint.worktree === worktreeKey(worktree);
-  return isEditedHere && modifiedAt(join(worktree.gitFolder, 'HEAD')) < savedAt ? undefined : checkpoint;
-}
-
-/** Whether git was checking files out at that time, so that a file's time may be git's and not its writer's. */
-function wasCheckingOut(reflog: string, time: number): boolean {
-  let found = false;
-  readBackwards(
-    reflog,
-    (bytesRead) => (bytesRead < 256_000 ? ['> '] : []),
-    (line) => {
-      const [, seconds, action = ''] = /> (\d+) [+-]\d{4}\t?(\w*)/.exec(line) ?? [];
-      const at = Number(seconds) * 1000;
-      found = action !== 'commit' && Math.abs(at - time) < CHECKOUT_TAKES_MS;
-      return !found && !(at < time - CHECKOUT_TAKES_MS);
-    },
+/** The task's files as git names them, if they are in this worktree and have no uncommitted change. */
+export function cleanNotes(project: Project, task: Task, { dirty }: GitStatus): string[] | undefined {
+  const folder = project.root === project.workFolder ? pathWithin(task.root, task.folder) : undefined;
+  if (folder === undefined) return undefined;
+  const paths = (task.savedIn ?? [task.mainFile]).map((file) =>
+    join(project.prefix, folder, file).replaceAll('\\', '/'),
   );
-  return found;
+  return dirty.some(({ path }) => paths.includes(path)) ? undefined : paths;
+}
+
+/** An amend, rebase or squash replaces commits, so only a difference in content tells whether the work has moved. */
+async function sinceRevision(worktree: Worktree, revision: string): Promise<CommittedWork | undefined> {
+  const all = await readCommits(worktree, revision);
+  if (!all) return undefined;
+  const replaced = all.filter(({ isLeftBehind }) => isLeftBehind);
+  const commits = all.filter(({ isLeftBehind }) => !isLeftBehind);
+  if (!replaced.length) return { commits };
+  const paths = await pathsChangedSince(worktree, revision);
+  if (!paths) return undefined;
+  const differing = new Set(paths);
+  const redone = new Set(commits.flatMap((commit) => commit.paths));
+  const dropped = replaced.flatMap((commit) => commit.paths).filter((path) => differing.has(path) && !redone.has(path));
+  return {
+    commits: commits
+      .map((commit) => ({ ...commit, paths: commit.paths.filter((path) => differing.has(path)) }))
+      .filter((commit) => commit.paths.length),
+    differing,
+    // Past the limit, the commit that redoes a path may be one that was not read.
+    dropped: all.length < MAX_COMMITS ? dropped : [],
+  };
+}
+
+/** Notes that have been committed cover all that is older than their commit. Nothing if they never were. */
+async function sinceNotesCommit(status: GitStatus, notes: string[]): Promise<CommittedWork | undefined> {
+  const found = await lastCommitOf(status.worktree, notes);
+  if (!found) return FAILED;
+  const [notesCommit] = found;
+  if (!notesCommit) return undefined;
+  const commits =
+    notesCommit.revision === status.revision ? [] : await readCommits(status.worktree, notesCommit.revision);
+  return commits ? { commits, notesCommit } : FAILED;
+}
+
+/** A shallow clone lacks the saved revision, and so does any clone made after that revision was rebased or squashed. */
+async function withoutRevision(status: GitStatus, saved: string, notes: string[] | undefined): Promise<CommittedWork> {
+  const { worktree } = status;
+  if (!(await lacksRevision(worktree, saved))) return FAILED;
+  const work = (notes && (await sinceNotesCommit(status, notes))) ?? NO_WORK;
+  const base = work.notesCommit?.revision;
+  const isWhole = base && (!isShallowEdge(worktree, base) || (await hasParent(worktree, base, saved)));
+  return isWhole ? work : { gap: 'revision missing', ...work };
 }
 
 export async function committedWork(
@@ -48,27 +93,23 @@ export async function committedWork(
   checkpoint: Checkpoint | undefined,
   status: GitStatus,
 ): Promise<CommittedWork> {
-  const { worktree, revision, dirty } = status;
+  const { worktree, revision } = status;
   const saved = checkpoint?.revision;
-  if (!revision || (saved && revision.startsWith(saved))) return { commits: [] };
-  const below = pathWithin(task.root, join(task.folder, task.mainFile));
-  const notes = project.prefix + below;
-  // Notes with no exact checkpoint, once committed, cover all that is older than their commit.
-  const goesByCommit =
-    !checkpoint?.exact && below && project.root === project.workFolder && !dirty.some(({ path }) => path === notes);
-  const reflog = join(worktree.gitFolder, 'logs/HEAD');
-  const movedAt = modifiedAt(reflog);
+  if (!revision || (saved && revision.startsWith(saved))) return NO_WORK;
+  const notes = cleanNotes(project, task, status);
+  const handKept = checkpoint?.exact ? undefined : notes;
+  // After a checkout the notes' file times are git's, and say nothing of when they were written.
+  const byCommit =
+    handKept && wasCheckingOut(worktree, task.savedAt, CHECKOUT_TAKES_MS) && (await sinceNotesCommit(status, handKept));
+  if (byCommit) return byCommit;
 
-  const base =
-    goesByCommit &&
-    movedAt &&
-    wasCheckingOut(reflog, task.savedAt) &&
-    (await lastCommitOf(worktree, [notes]))?.[0]?.revision;
-  // With no revision to compare, an untouched reflog proves that HEAD has not moved.
-  if (base === revision || (!base && !saved && movedAt && movedAt < task.savedAt)) return { commits: [] };
-  const commits = (await readCommits(worktree, base || (saved ?? task.savedAt))) ?? [];
-  if (commits.some(({ isLeftBehind }) => isLeftBehind))
-    return { commits: [], rewritten: saved ? await pathsChangedSince(worktree, saved) : undefined };
-  const ownCommit = goesByCommit ? commits.findIndex(({ paths }) => paths.includes(notes)) : -1;
-  return { commits: ownCommit < 0 ? commits : commits.slice(0, ownCommit), isAllNewer: !!base };
+  let work: CommittedWork;
+  if (saved) work = (await sinceRevision(worktree, saved)) ?? (await withoutRevision(status, saved, notes));
+  else if ((headMovedAt(worktree) || Infinity) < task.savedAt) work = NO_WORK;
+  else {
+    const commits = await readCommits(worktree, task.savedAt);
+    work = commits ? { commits } : FAILED;
+  }
+  const covered = work.commits.findIndex(({ paths }) => paths.some((path) => handKept?.includes(path)));
+  return covered < 0 ? work : { ...work, commits: work.commits.slice(0, covered) };
 }

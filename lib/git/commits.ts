@@ -1,12 +1,16 @@
+import { join } from 'node:path';
+import { readTextIfAny } from '../files/read.ts';
 import { git } from './run.ts';
-import type { Worktree } from './worktree.ts';
+import { commonFolder, type Worktree } from './worktree.ts';
 
 // Each function here gives nothing when git fails, which a caller must not take for an empty answer.
 
 export interface Commit {
   revision: string;
   time: number;
+  /** None for a merge, whose work is in the commits that it brings. */
   paths: string[];
+  isMerge: boolean;
   /** It is in the history of the revision that was asked about, but not in HEAD's. */
   isLeftBehind: boolean;
 }
@@ -15,7 +19,7 @@ export const MAX_COMMITS = 200;
 
 // Settings in the repository could otherwise run a program, open a file, or change what is printed.
 const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '-O/dev/null', '--name-only', '-z'];
-const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--root', '--format=%x00%x00%m %H %ct', ...NAMES];
+const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--root', '--format=%x00%x00%m %H %ct %p', ...NAMES];
 
 export const isRevision = (text: string | undefined): text is string => /^[\da-f]{7,64}$/.test(text ?? '');
 
@@ -26,16 +30,25 @@ async function readLog(worktree: Worktree, args: string[]): Promise<Commit[] | u
     .slice(1)
     .map((record) => {
       const [header = '', ...paths] = record.replace('\0\n', '\0').split('\0');
-      const [side, revision = '', seconds] = header.split(' ');
-      return { revision, time: Number(seconds) * 1000, paths: paths.filter(Boolean), isLeftBehind: side === '<' };
+      const [side, revision = '', seconds, ...parents] = header.split(' ');
+      return {
+        revision,
+        time: Number(seconds) * 1000,
+        paths: paths.filter(Boolean),
+        isMerge: parents.length > 1,
+        isLeftBehind: side === '<',
+      };
     });
 }
 
-/** The commits that HEAD and a revision do not share, or HEAD's since a time. Newest first, and without merges. */
-export const readCommits = (worktree: Worktree, from: string | number): Promise<Commit[] | undefined> =>
+/** The commits that HEAD and a revision do not share, or HEAD's since a time. Newest first. */
+export const readCommits = (
+  worktree: Worktree,
+  from: string | number,
+  limit = MAX_COMMITS,
+): Promise<Commit[] | undefined> =>
   readLog(worktree, [
-    '--no-merges',
-    `--max-count=${MAX_COMMITS}`,
+    `--max-count=${limit}`,
     ...(typeof from === 'string' ? ['--left-right', `${from}...HEAD`] : [`--max-age=${Math.floor(from / 1000)}`]),
     '--',
   ]);
@@ -53,3 +66,11 @@ export async function pathsChangedSince(worktree: Worktree, revision: string): P
 /** True only when git answers, and says that it has no such commit. */
 export const lacksRevision = async (worktree: Worktree, revision: string): Promise<boolean> =>
   (await git(worktree, ['rev-list', '--ignore-missing', '--max-count=1', revision, '--'])) === '';
+
+/** Whether a shallow clone cuts the history off at this commit, which then seems to have added every file. */
+export const isShallowEdge = (worktree: Worktree, revision: string): boolean =>
+  !!readTextIfAny(join(commonFolder(worktree), 'shallow'))?.includes(revision);
+
+/** Read from the commit itself, which names its parents even where a shallow clone lacks them. */
+export const hasParent = async (worktree: Worktree, revision: string, parent: string): Promise<boolean> =>
+  !!(await git(worktree, ['cat-file', 'commit', revision]))?.includes(`\nparent ${parent}`);

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readTextIfAny } from '../files/read.ts';
 import { entriesUnder, readRepositoryConfig } from './config.ts';
 import { git } from './run.ts';
-import type { Worktree } from './worktree.ts';
+import { commonFolder, type Worktree } from './worktree.ts';
 
 export interface Remote {
   name: string;
@@ -18,15 +21,29 @@ export const readRemotes = (worktree: Worktree): Remote[] =>
   }));
 
 /** The same for the SSH and HTTPS addresses of one repository. */
-export const addressOf = (url: string): string =>
+const addressOf = (url: string): string =>
   url
     .replace(/^\w+:\/\/|^[^@/]*@/, '')
     .replace(':', '/')
     .replace(/(?:\/?\.git|\/\.)?\/?$/, '');
 
+export const hasRemote = (worktree: Worktree, address: string): boolean =>
+  readRemotes(worktree).some(({ url }) => addressOf(url) === addressOf(address));
+
+/** False only for a ref that is certainly not there, which spares the start of a git that would fail. */
+function mayHaveRef(worktree: Worktree, ref: string): boolean {
+  const common = commonFolder(worktree);
+  if ([ref, 'reftable'].some((path) => existsSync(join(common, path)))) return true;
+  return !!readTextIfAny(join(common, 'packed-refs'))?.includes(` ${ref}\n`);
+}
+
 /** Where this line of work left the default branch, or else its upstream. */
 export async function readBase(worktree: Worktree, branch: string | undefined): Promise<string | undefined> {
-  for (const other of ['origin/HEAD', 'main', 'master', '@{upstream}'].filter((name) => name !== branch)) {
+  const defaults = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/master'].filter(
+    (ref) => ref !== `refs/heads/${branch}` && mayHaveRef(worktree, ref),
+  );
+  const hasUpstream = readRepositoryConfig(worktree)?.entries.some(({ key }) => key === `branch.${branch}.merge`);
+  for (const other of [...defaults, ...(hasUpstream ? ['@{upstream}'] : [])]) {
     const output = await git(worktree, ['merge-base', 'HEAD', other]);
     if (output) return output.trim();
   }

@@ -72,3 +72,12 @@ export function otherWorktrees(worktree: Worktree): string[] {
 /** Nothing on a detached HEAD. */
 export const currentBranch = ({ gitFolder }: Worktree): string | undefined =>
   /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(firstLine(join(gitFolder, 'HEAD')))?.[1];
+
+/**
+ * Stays the same when a checkout is renamed or moved, and differs for a new one at the same path. It is the time of a
+ * file that git writes once, since the next folder to be made often gets a deleted one's inode.
+ */
+export function checkoutId({ gitFolder, kind }: Worktree): string {
+  const stats = statsOf(join(gitFolder, kind === 'linked' ? 'commondir' : 'description'));
+  return Math.floor(stats ? stats.mtimeMs * 1000 : (statsOf(gitFolder)?.ino ?? 0)).toString(36);
+}

@@ -1,17 +1,58 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { inside } from '../files/boundary.ts';
+import { Document } from '../files/document.ts';
+import { entriesOf } from '../files/read.ts';
 import { replaceFiles } from '../files/replace.ts';
+import { readBinding } from '../formats/handoff/binding.ts';
+import { asYaml } from '../markdown/yaml/write.ts';
 import type { Project } from '../task/place.ts';
-import { allHandoffs } from './staleness.ts';
-import { discardHandoff } from './write.ts';
+import type { Task } from '../task/task.ts';
+import { allHandoffs, handoffsOf, isKept } from './find.ts';
+import { discardHandoffs, freeFileName, storeHandoff, withHandoffLock } from './store.ts';
+import { slugOf } from './summary.ts';
 
-/** Puts an archived task's handoffs with it. Left behind, they would offer finished work as open. */
+// An archived task's handoffs go with it. Left behind, they would offer finished work as open.
+
+/** `_kept` marks one that was in the repository, and goes back there. */
+const ARCHIVED_NAME = /^handoff_\d+(_kept)?\.md$/;
+
+/** Writes nothing. The caller puts `documents` in the archived task's folder, and then calls `discard`. */
+export function handoffsToArchive(project: Project, task: Task): { documents: Document[]; discard(): void } {
+  const handoffs = handoffsOf(project, task).filter(({ notes, mainFile }) => notes.open(mainFile));
+  return {
+    documents: handoffs.map((written, index) => {
+      const name = `handoff_${Math.floor(written.savedAt) + index}${isKept(written) ? '_kept' : ''}.md`;
+      return new Document(name, (written.notes.open(written.mainFile) as Document).bytes);
+    }),
+    discard: () => void (handoffs.length && discardHandoffs(project, handoffs)),
+  };
+}
+
+/** Puts back the handoffs in a reopened task's folder. The task may have a new name. */
+export function restoreHandoffs(project: Project, task: Task): void {
+  for (const { name } of entriesOf(task.folder)) {
+    const archived = ARCHIVED_NAME.exec(name);
+    const document = archived && task.notes.open(name);
+    if (!document || !readBinding(document).task) continue;
+    const text = document.bytes.toString().replace(/^task:.*/m, () => asYaml({ task: task.id }).trimEnd());
+    const inRepository = !!archived[1];
+    const putBack = (): void => {
+      // A run that was killed may have put it back already.
+      const isBack = allHandoffs(project).some((other) => other.notes.open(other.mainFile)?.bytes.toString() === text);
+      if (!isBack) storeHandoff(project, freeFileName(project, slugOf(task.name, 'task')), text, inRepository);
+    };
+    withHandoffLock(project, putBack, inRepository);
+    rmSync(join(task.folder, name), { force: true });
+  }
+}
+
 export function archiveHandoffs(project: Project, { from, to }: { from: string; to: string }): void {
   for (const written of allHandoffs(project).filter(({ handoff }) => handoff?.task === from)) {
     const document = written.notes.open(written.mainFile);
     if (!document) continue;
     const path = inside(project.root, join(project.root, to, `handoff_${Math.floor(written.savedAt)}.md`));
     replaceFiles([{ path, content: document.bytes }]);
-    discardHandoff(project, written);
+    discardHandoffs(project, [written]);
   }
 }

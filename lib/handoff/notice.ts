@@ -1,25 +1,40 @@
-import { clip } from '../base/plain.ts';
+import { hasDrifted } from '../drift/drift.ts';
 import { pathWithin } from '../files/read.ts';
+import { isSameGoal } from '../formats/handoff/continues.ts';
 import type { GitStatus } from '../git/status.ts';
-import { safeLine } from '../secrets/redact.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { handoffsOf, pathOfHandoff, staleFacts } from './staleness.ts';
+import { handoffsOf, pathOfHandoff } from './find.ts';
+import { measureStaleness, staleFacts } from './staleness.ts';
+
+/** What a handoff that still holds has to add to its task's notes. */
+function addition(task: Task, written: Task): string {
+  if (written === task) return '.';
+  if (written.savedAt < task.savedAt) return ', but these notes are newer.';
+  if (task.goal && written.goal && !isSameGoal(task.goal.text, written.goal.text))
+    return `, but is for another goal: ${safeClip(written.goal.text, 200)}`;
+  const next = written.next?.text;
+  return next && safeLine(next) !== safeLine(task.next?.text ?? '')
+    ? `, and gives a later next action: ${safeClip(next, 200)}`
+    : ', and may hold more than these notes.';
+}
 
 async function notice(project: Project, task: Task, written: Task, status: GitStatus | undefined): Promise<string> {
   const path = pathOfHandoff(written);
   const subject = `The handoff at ${safeLine(pathWithin(project.workFolder, path) ?? path)}`;
   if (!status) return `${subject} cannot be checked, since git gave no answer; the working tree outranks it.`;
-  const facts = (await staleFacts(project, written, status)).map(({ text }) => text);
-  if (facts.length) return `${subject} is stale, and the repository outranks it: ${facts.join('; ')}.`;
-  if (written === task) return `${subject} matches the repository.`;
-  if (written.savedAt < task.savedAt) return `${subject} matches the repository, but these notes are newer.`;
-  const next = safeLine(written.next?.text ?? '');
-  const isNews = next && next !== safeLine(task.next?.text ?? '');
-  const more = isNews ? `, and gives a later next action: ${clip(next, 200)}` : ', and may hold more than these notes.';
-  return `${subject} matches the repository${more}`;
+  const staleness = await measureStaleness(project, written, status);
+  const { drift, elsewhere } = staleness;
+  // The digest gives its own task's drift in any case.
+  const isToldBelow = written === task && hasDrifted(drift) && !elsewhere;
+  const facts = staleFacts(staleness);
+  if (facts.length)
+    return [`${subject} is stale, and the repository outranks it.`, ...(isToldBelow ? [] : facts)].join(' ');
+  if (drift.gap) return `${subject} cannot be checked against this history; the working tree outranks it.`;
+  return `${subject} matches the repository${addition(task, written)}`;
 }
 
-/** One sentence, fit to show, for each handoff of a task: where it is, and whether it still holds. */
+/** A line for the digest about each handoff of a task: where it is, and whether it still holds. */
 export const handoffNotices = (project: Project, task: Task, status: GitStatus | undefined): Promise<string[]> =>
   Promise.all(handoffsOf(project, task).map((written) => notice(project, task, written, status)));

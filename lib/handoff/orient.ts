@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, someOf } from '../base/plain.ts';
 import { describeDrift } from '../drift/describe.ts';
-import { measureDrift } from '../drift/drift.ts';
+import { type Drift, measureDrift } from '../drift/drift.ts';
 import { pathWithin } from '../files/read.ts';
 import { isCopied } from '../formats/handoff/labels.ts';
 import { type Remote, readRemotes } from '../git/remotes.ts';
@@ -12,7 +12,8 @@ import { isStatePath } from '../project/project.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
 import { type Details, type Fact, isOpen, type Task } from '../task/task.ts';
-import { handoffsOf, pathOfHandoff, staleFacts } from './staleness.ts';
+import { handoffsOf, pathOfHandoff } from './find.ts';
+import { measureStaleness, staleFacts } from './staleness.ts';
 import { pathInProject } from './summary.ts';
 
 /** From best to worst. */
@@ -45,6 +46,8 @@ export interface Orientation {
   outcome?: Cited;
   next?: Cited;
   test?: Cited;
+  /** `test` before redaction: to run, never to show. */
+  testCommand?: string;
   constraints: Cited[];
   /** Questions and blockers, which are for a person to settle. */
   unresolved: Cited[];
@@ -60,7 +63,7 @@ const danger = (fact: string, fix: string): Concern => ({ verdict: 'unsafe', fac
 
 const pathList = (paths: string[]): string => someOf(paths.map(safeLine), 6);
 
-/** A handoff outside the project has its long path reported once. */
+/** A temporary handoff is cited by its name alone, since its long path has a row of its own. */
 const sourceOf = (task: Task, { file, line }: Fact): string =>
   `${task.boundary ? file : pathInProject(task, file)}:${line}`;
 
@@ -87,25 +90,36 @@ function idleConcerns(open: Task[], dirty: string[]): Concern[] {
   return dirty.length ? [correction(fact, fix)] : [];
 }
 
-/** Work in the wrong place is unsafe. Work that the notes have yet to hear of only needs writing down. */
-async function driftConcerns(project: Project, task: Task, status: GitStatus): Promise<Concern[]> {
-  const { branch, lostRevision, ...work } = await measureDrift(project, task, status);
+/**
+ * Being in the wrong place is unsafe. Work that the notes do not mention only needs writing down. A clone that lacks
+ * the saved revision contradicts nothing.
+ */
+function driftConcerns({ branch, lostRevision, gap, ...work }: Drift, subject: string, fix: string): Concern[] {
   return [
-    ...describeDrift({ files: [], commits: 0, capped: false, branch, lostRevision }).map((fact) =>
+    ...describeDrift({ branch, lostRevision }).map((fact) =>
       danger(fact, 'Ask which branch is meant before changing anything.'),
     ),
-    ...describeDrift(work).map((fact) => correction(fact, 'Read the diff, then bring the notes up to date.')),
+    ...describeDrift(work, subject).map((fact) => correction(fact, fix)),
+    ...(gap === 'git failed' ? describeDrift({ gap }).map((fact) => correction(fact, 'Run git log.')) : []),
   ];
 }
 
 async function compareHandoff(project: Project, written: Task, status: GitStatus) {
-  const path = pathOfHandoff(written);
-  const facts = await staleFacts(project, written, status);
+  const staleness = await measureStaleness(project, written, status);
+  const { drift, elsewhere, unbound } = staleness;
+  const stale = staleFacts(staleness);
   const fix = 'The repository outranks it. Read the diff, then run: carryover handoff (or add --discard)';
-  const concerns = facts.map(({ kind, text }) =>
-    (kind === 'repository' || kind === 'branch' ? danger : correction)(`The handoff is stale: ${text}.`, fix),
-  );
-  return { written, path, stale: facts.map(({ text }) => text), concerns };
+  const found = elsewhere
+    ? [danger(elsewhere, fix)]
+    : [...(unbound ? [correction(unbound, fix)] : []), ...driftConcerns(drift, 'the handoff', fix)];
+  const concerns = found.map((each) => (stale.length ? { ...each, fact: `The handoff is stale. ${each.fact}` } : each));
+  return { written, path: pathOfHandoff(written), stale, concerns };
+}
+
+/** As it was written, and so not fit to show. A handoff holds only a redacted copy of its task's command. */
+function commandToRun(task: Task, shown: Cited | undefined, handoff: Task | undefined): string | undefined {
+  const recorded = [task, handoff].map((speaker) => speaker?.details().test?.text);
+  return recorded.find((command) => command && safeLine(command) === shown?.text);
 }
 
 async function orientOnTask(project: Project, task: Task, status: GitStatus | undefined) {
@@ -129,19 +143,29 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
   const concerns = [
     ...compared.flatMap((each) => each.concerns),
     // A handoff describes the repository itself, so the age of the notes adds nothing to its verdict.
-    ...(status && !written.length ? await driftConcerns(project, task, status) : []),
+    ...(status && !written.length
+      ? driftConcerns(
+          await measureDrift(project, task, status),
+          'the notes',
+          'Read the diff, then bring the notes up to date.',
+        )
+      : []),
     ...(outcome ? [] : [correction(`${mainFile} records no outcome.`, 'Write the goal there.')]),
     ...(next ? [] : [correction(`${mainFile} records no next action.`, 'Write it there.')]),
     ...[...task.notes.unreadable].map(([file, cause]) =>
       correction(`${pathInProject(task, file)} ${cause}.`, 'Run: carryover verify'),
     ),
-    ...cited(({ warnings }) => warnings).map(({ text, source }) => correction(text, `See ${source}.`)),
+    ...cited(({ id, warnings }) => (id === task.id ? warnings : [])).map(({ text, source }) =>
+      correction(text, `See ${source}.`),
+    ),
   ];
+  const [test] = cited((speaker) => [speaker.test]);
   return {
     task: task.name,
     outcome,
     next,
-    test: cited(({ test }) => [test])[0],
+    test,
+    testCommand: commandToRun(task, test, current),
     constraints: cited(({ constraints }) => constraints),
     unresolved: cited(({ blockers = [], questions = [] }) => [...blockers, ...questions]),
     handoffs: compared.map(({ path, stale }) => ({ path, stale })),

@@ -4,7 +4,7 @@ import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { DirtyFile } from '../git/status.ts';
 import { asFrontMatter, asYaml } from '../markdown/yaml/write.ts';
 import { safeLine } from '../secrets/redact.ts';
-import type { Task } from '../task/task.ts';
+import { identityOf, type Task } from '../task/task.ts';
 import { dirtyWork, type Statement, type Summary } from './summary.ts';
 
 export const OUTCOMES = ['SUCCEEDED', 'PARTIAL_PLUS', 'PARTIAL_MINUS', 'FAILED'] as const;
@@ -83,6 +83,7 @@ export function composeLedger(request: HandoffRequest, summary: Summary, origin:
     outcome,
     prior_ledger: origin.prior,
     source_task: origin.notes && origin.task?.id,
+    source_id: origin.notes && origin.task && identityOf(origin.task),
   });
   for (let limit = MAX_COPIED; ; limit--) {
     const text = `${header}\n${bodyOf(request, summary, origin, limit)}`;

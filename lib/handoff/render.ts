@@ -9,27 +9,39 @@ import { factsOfPart, namesOfPart } from '../formats/handoff/read.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
+import type { GitStatus } from '../git/status.ts';
+import { checkoutId } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { sectionsOf } from '../markdown/sections.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
 import { redact, safeLine } from '../secrets/redact.ts';
-import type { Task } from '../task/task.ts';
+import { identityOf, type Task } from '../task/task.ts';
 import { dirtyWork, given, pathInProject, type Statement, settleSteps, summarise, withoutRepeats } from './summary.ts';
 
 const MAX_COPIED = 20;
 const EARLIER = 'Before this handoff: ';
 const STALENESS_RULE =
-  'This handoff is stale once the repository, branch, revision or dirty paths differ from those above; `carryover orient` compares them. The repository then outranks it: read the diff, and reset nothing to match this file.';
+  'This handoff is stale in another repository, on another branch, or once the files differ from the revision and dirty paths above; `carryover orient` compares them. The repository then outranks it: read the diff, and reset nothing to match this file.';
 
 const ALL_PARTS = Object.keys(PARTS) as Part[];
 /** Parts that hold one value. */
 const SINGLE: Part[] = ['goal', 'next', 'test', 'staleness'];
 const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
 
-async function changedFiles(request: HandoffRequest, base: string | undefined): Promise<Statement[]> {
-  const commits = request.status && base ? await readCommits(request.status.worktree, base) : undefined;
-  const committed = commits?.flatMap(({ paths }) => paths) ?? [];
+/** Where the branch left the default one, and the paths that it has committed since. */
+export interface Branching {
+  base?: string;
+  committed: string[];
+}
+
+export async function readBranching(status: GitStatus | undefined): Promise<Branching> {
+  const base = status && (await readBase(status.worktree, status.branch));
+  const commits = base && base !== status.revision ? await readCommits(status.worktree, base) : undefined;
+  return { base, committed: commits?.flatMap(({ paths }) => paths) ?? [] };
+}
+
+function changedFiles(request: HandoffRequest, committed: string[]): Statement[] {
   return [
     ...dirtyWork(request).map(({ path, kind }) => ({ text: safeLine(path), source: `git, ${kind} and uncommitted` })),
     ...committed
@@ -38,15 +50,19 @@ async function changedFiles(request: HandoffRequest, base: string | undefined): 
   ];
 }
 
-function frontMatterOf(request: HandoffRequest, taskId: string | undefined, remote?: string, base?: string): string {
+function frontMatterOf(request: HandoffRequest, task: Task | undefined, base: string | undefined): string {
   const { project, status, point, author } = request;
+  const remotes = status ? readRemotes(status.worktree) : [];
+  const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
   const listed = Object.entries(point.files).map(([path, fingerprint]) => ({ path, fingerprint }));
   return asFrontMatter({
-    task: taskId,
+    task: task?.id,
+    task_identity: task && identityOf(task),
     written: new Date(point.time).toISOString(),
     author,
     repository: status?.worktree.top ?? UNKNOWN,
-    remote,
+    checkout: status && checkoutId(status.worktree),
+    remote: remote && safeLine(remote.url),
     primary_folder: project.prefix.slice(0, -1) || '.',
     branch: status ? (status.branch ?? DETACHED) : UNKNOWN,
     base_revision: base ?? UNKNOWN,
@@ -105,17 +121,14 @@ export interface Rendered {
 }
 
 /** A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that. */
-export async function renderHandoff(request: HandoffRequest, task?: Task, previous?: Task): Promise<Rendered> {
-  const { status } = request;
+export function renderHandoff(request: HandoffRequest, branching: Branching, task?: Task, previous?: Task): Rendered {
   const earlier = previous?.notes.openToEdit(previous.mainFile, '');
-  const base = status && (await readBase(status.worktree, status.branch));
-  const remotes = status ? readRemotes(status.worktree) : [];
   const summary = summarise(request, task);
   const fresh: Record<Part, Statement[]> = {
     ...summary,
     nonGoals: given(request, 'non-goal'),
     state: stateOf(task),
-    changed: await changedFiles(request, base),
+    changed: changedFiles(request, branching.committed),
     protect: given(request, 'protect'),
     findings: [...summary.findings, ...summary.worked],
     checked: given(request, 'checked'),
@@ -130,9 +143,8 @@ export async function renderHandoff(request: HandoffRequest, task?: Task, previo
     next: merged('next'),
   });
   const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, steps[part] ?? merged(part)) }));
-  const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
   const blocks = [
-    frontMatterOf(request, task?.id, remote && safeLine(remote.url), base).trimEnd(),
+    frontMatterOf(request, task, branching.base).trimEnd(),
     '# Task handoff',
     ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
     ...sectionsAddedTo(earlier),

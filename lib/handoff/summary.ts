@@ -9,7 +9,7 @@ import { safeLine } from '../secrets/redact.ts';
 import { matching } from '../task/matching.ts';
 import { type Fact, openTodos, type Task } from '../task/task.ts';
 
-/** A line of a handoff, fit to write. One that came from a flag has no source. */
+/** A line of a handoff, already redacted. One that came from a flag has no source. */
 export interface Statement {
   text: string;
   /** `file:line`, relative to the project. */
@@ -40,7 +40,11 @@ export const given = ({ flags }: HandoffRequest, flag: string): Statement[] =>
 
 export const withoutRepeats = (statements: Statement[]): Statement[] => {
   const seen = new Set<string>();
-  return statements.filter(({ text }) => text && seen.size < seen.add(comparable(text)).size);
+  return statements.filter(({ text }) => {
+    const isFirst = !!text && !seen.has(comparable(text));
+    seen.add(comparable(text));
+    return isFirst;
+  });
 };
 
 export const pathInProject = ({ root, folder }: Task, file: string): string =>

@@ -1,11 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { minuteOf, parseDate } from '../base/dates.ts';
 import { Misuse, Refusal } from '../base/errors.ts';
 import { shellWord } from '../base/shell.ts';
 import { inside } from '../files/boundary.ts';
-import { withLock } from '../files/lock.ts';
 import { replaceFiles } from '../files/replace.ts';
+import { continues } from '../formats/handoff/continues.ts';
 import { readFields } from '../formats/ledger/fields.ts';
 import { DEFAULT_STREAM, HANDOFFS, ledger, ledgersIn } from '../formats/ledger/layout.ts';
 import { withoutTaskKey } from '../formats/ledger/read.ts';
@@ -15,6 +15,7 @@ import type { HandoffRequest, Writer } from '../formats/writer-contract.ts';
 import { safeLine } from '../secrets/redact.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { composeLedger, deriveOutcome, OUTCOMES } from './render-ledger.ts';
+import { withLockIn } from './store.ts';
 import { pathInProject, refuseFlags, requireGoal, settleSteps, slugOf, summarise } from './summary.ts';
 
 const streamOf = (task: Task): string => (task.id === HANDOFFS ? '' : task.id.slice(HANDOFFS.length + 1));
@@ -33,7 +34,7 @@ function chooseStream({ task, flags }: HandoffRequest): string {
   return named ?? streamOf(task);
 }
 
-/** By its start, since a ledger cuts what it copies. */
+/** A ledger shortens the steps that it copies, so they are compared by their beginnings. */
 const stepKey = (text: string): string => safeLine(text).slice(0, 100);
 
 /** What a stream already reports as done was not done in this session. */
@@ -42,15 +43,16 @@ function doneIn(stream: Task | undefined): Set<string> {
   return new Set(steps.map(({ text }) => stepKey(text)));
 }
 
-async function write(request: HandoffRequest): Promise<{ path: string; report: string[] }> {
-  refuseFlags(request, ledger.name, ['repo', 'non-goal', 'protect', 'checked', 'to-check']);
+function writeLocked(request: HandoffRequest, stream: string, folder: string): { path: string; report: string[] } {
   const { project, flags, point } = request;
-  const stream = chooseStream(request);
-  const folder = join(project.root, HANDOFFS, stream);
-  const priorRef = project.refs.find((ref) => ref.format === ledger && join(ref.folder) === folder);
-  const prior = priorRef && readTask(priorRef);
+  // Looked for again, since another command may have added to the stream while this one waited for the lock.
+  const priorPlace = ledger
+    .find(project.root, readdirSync(project.root))
+    .find((place) => join(place.folder) === folder);
+  const prior = priorPlace && readTask({ ...priorPlace, root: project.root, format: ledger });
   const isForeign = !!request.task && request.task.format !== ledger;
-  if (isForeign && prior && isOpen(prior) && prior.handoff?.task !== request.task?.id && !flags.stream)
+  const isContinued = !!prior && !!request.task && continues(prior, request.task, project.refs);
+  if (isForeign && prior && isOpen(prior) && !isContinued && !flags.stream)
     throw new Refusal(
       `the stream "${stream}" holds other work. Name another with --stream, or continue it: --stream ${shellWord(stream)}`,
     );
@@ -70,14 +72,9 @@ async function write(request: HandoffRequest): Promise<{ path: string; report: s
     outcome,
   );
   const name = `${minuteOf(point.time).replace(' ', '_').replace(':', '-')}_${slugOf(goal, 'handoff')}`;
-  inside(project.root, join(folder, name));
-  mkdirSync(folder, { recursive: true });
-  const path = withLock(folder, () => {
-    const taken = ledgersIn(folder);
-    const free = join(folder, `${unusedName(name, (candidate) => taken.includes(`${candidate}.yaml`))}.yaml`);
-    replaceFiles([{ path: free, content }]);
-    return free;
-  });
+  const taken = ledgersIn(folder);
+  const path = join(folder, `${unusedName(name, (candidate) => taken.includes(`${candidate}.yaml`))}.yaml`);
+  replaceFiles([{ path: inside(project.root, path), content }]);
   const report = [
     flags.outcome ? '' : `Outcome ${outcome} is derived from the notes; --outcome sets it.`,
     ...gaps,
@@ -86,6 +83,13 @@ async function write(request: HandoffRequest): Promise<{ path: string; report: s
       : '',
   ];
   return { path, report: report.filter(Boolean) };
+}
+
+async function write(request: HandoffRequest): Promise<{ path: string; report: string[] }> {
+  refuseFlags(request, ledger.name, ['repo', 'non-goal', 'protect', 'checked', 'to-check']);
+  const stream = chooseStream(request);
+  const folder = join(request.project.root, HANDOFFS, stream);
+  return withLockIn(inside(request.project.root, folder), () => writeLocked(request, stream, folder));
 }
 
 export const ledgerWriter: Writer = { format: ledger.name, outcomes: OUTCOMES, handoff: write };

@@ -43,8 +43,9 @@ test('an active handoff recovers the outcome and the next action', () => {
 
 test('a stale handoff needs correction, and on another branch it is unsafe', () => {
   const box = withHandoff();
+  box.write('door.ts', 'finished');
   box.commit();
-  expect(oriented(box)).toEqual([1, 'needs-correction', expect.stringContaining('1 commit later')]);
+  expect(oriented(box)).toEqual([1, 'needs-correction', expect.stringContaining('1 commit, 1 changed file')]);
   box.git('switch', '-qc', 'other');
   expect(oriented(box)).toEqual([1, 'unsafe', expect.stringContaining('this worktree is on other')]);
 });
@@ -75,4 +76,32 @@ test('it writes nothing anywhere, and runs the test command only on request', ()
   expect(listing()).toEqual(before);
   expect(oriented(box, '--run-tests')).toEqual([1, 'needs-correction', expect.stringContaining('failed (exit 3)')]);
   expect(box.exists('../ran')).toBe(true);
+});
+
+test('a rewrite that keeps the work is sufficient, and one that drops it is unsafe', () => {
+  const box = sandbox();
+  box.write('door.ts', 'done');
+  box.commit();
+  box.ok('init', '--goal', 'Fix the door', '--next', 'Oil the hinge');
+  box.git('commit', '-q', '--amend', '-m', 'reworded');
+  expect(oriented(box)[1]).toBe('sufficient');
+  box.git('reset', '-q', '--hard', 'HEAD~');
+  expect(oriented(box)).toEqual([1, 'unsafe', expect.stringContaining('work that it held is missing')]);
+});
+
+test('the test command is run as it was recorded, and never in its redacted form', () => {
+  const box = sandbox();
+  box.write('check.sh', 'echo "$PGPASSWORD" >>../ran');
+  const password = ['k7Hq', '2mVx9', 'Lp4'].join('');
+  box.write(
+    'thoughts/shared/handoffs/w/2027-01-01_a.yaml',
+    `goal: G\nnow: N\ntest: PGPASSWORD=${password} sh check.sh\n`,
+  );
+  const { path } = box.json('handoff');
+  expect(box.run('orient', '--run-tests', '--json').stdout).not.toContain(password);
+  expect(box.read('../ran')).toBe(`${password}\n`);
+  box.write(path, box.read(path).replace(/^task.*\n/gm, ''));
+  fs.removeSync(box.path('thoughts'));
+  expect(oriented(box, '--run-tests')[2]).toContain('was not run');
+  expect(box.read('../ran')).toBe(`${password}\n`);
 });

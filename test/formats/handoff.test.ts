@@ -1,12 +1,18 @@
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import matter from 'gray-matter';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { PARTS } from '../../lib/formats/handoff/layout.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
+import { readStatus } from '../../lib/git/status.ts';
+import { handoffNotices } from '../../lib/handoff/notice.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { repository } from '../support/repository.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 function withTask() {
-  const box = sandbox();
+  const box = repository();
   box.git('switch', '-qc', 'feature');
   box.write('done.ts', 'x');
   box.commit();
@@ -39,20 +45,105 @@ test('has every part, says Unknown for the unsaid, and leaves the repository alo
   expect(box.ok('list')).not.toContain('handoff');
 });
 
-test.each([
-  ['branch', (box) => box.git('switch', '-qc', 'other'), 'names branch feature, but this worktree is on other'],
-  ['revision', (box) => box.commit(), '1 commit later'],
-  ['history', (box) => box.git('commit', '-q', '--amend', '-m', 'reworded'), 'does not descend from it'],
-  ['new file', (box) => box.write('new.ts', 'x'), 'dirty now but not in the handoff: new.ts'],
-  ['edit', (box) => box.write('src/a #1: [b].ts', 'other'), 'changed again since: src/a #1: [b].ts'],
-  ['revert', (box) => fs.removeSync(box.path('src')), 'no longer dirty: src/a'],
-])('is stale after a change of %s', (_, change, fact) => {
+const amend = (box) => box.git('commit', '-q', '--amend', '-m', 'reworded');
+
+/** What the digest says of the first task's handoffs. */
+async function notices(folder: string): Promise<string> {
+  const project = findProject(folder);
+  return project
+    ? (await handoffNotices(project, readTask(project.refs[0]), await readStatus(project.worktree))).join()
+    : '';
+}
+
+test('it is stale exactly when notes saved at the same moment have drifted', async () => {
   const box = withTask();
   box.ok('handoff');
-  change(box);
-  const digest = box.ok('restore');
-  expect(digest).toContain('is stale, and the repository outranks it');
-  expect(digest).toContain(fact);
+  for (const routine of [() => amend(box), () => box.commit(), () => box.git('reset', '-q', 'HEAD~')]) {
+    routine();
+    expect(await notices(box.project)).toContain('matches the repository');
+  }
+  for (const [change, fact] of [
+    [() => box.write('src/a #1: [b].ts', 'other'), '1 changed file: src/a #1: [b].ts'],
+    [() => fs.removeSync(box.path('src')), '1 changed file: src/a #1: [b].ts (deleted)'],
+    [() => box.write('new.ts', 'x'), 'new.ts (new)'],
+    [() => box.commit(), '1 commit, 2 changed files'],
+    [() => box.git('switch', '-qc', 'other'), 'Saved on branch feature, but this worktree is on other'],
+  ]) {
+    change();
+    expect(await notices(box.project)).toContain('is stale, and the repository outranks it');
+    expect(await notices(box.project)).toContain(fact);
+  }
+});
+
+describe('a temporary handoff', () => {
+  const goalsIn = (folder) => findProject(folder)?.refs.map((ref) => readTask(ref).goal.text) ?? [];
+  function written() {
+    const box = repository();
+    box.ok('handoff', '--goal', 'Fix the door');
+    return box;
+  }
+
+  test('follows its project through a rename, and does not go to a stranger at the old path', async () => {
+    const box = written();
+    fs.moveSync(box.project, box.path('../renamed'));
+    box.write('other.txt', '');
+    box.git('init', '-q');
+    box.commit('another project');
+    expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([['Fix the door'], []]);
+    expect(await notices(box.path('../renamed'))).toContain('matches the repository');
+    box.ok('handoff', '--goal', 'Paint the fence');
+    box.ok('handoff', '--next', 'Oil it', { cwd: '../renamed' });
+    expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([['Fix the door'], ['Paint the fence']]);
+    box.ok('handoff', '--discard', { cwd: '../renamed' });
+    expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([[], ['Paint the fence']]);
+  });
+
+  test('is found by a fresh clone in the same place, but not by a copy elsewhere', () => {
+    const box = written();
+    execaSync('cp', ['-a', box.project, box.path('../copy')]);
+    expect(goalsIn(box.path('../copy'))).toEqual([]);
+    fs.removeSync(box.project);
+    box.git('clone', '-q', 'copy', 'project', { cwd: '..' });
+    expect(goalsIn(box.project)).toEqual(['Fix the door']);
+  });
+
+  test('is found where the first release put it, and rewritten as one handoff', () => {
+    const box = repository();
+    const old = join(box.home, '.local/state/carryover/for', box.project, '.carryover/handoffs/door.md');
+    box.write(old, '## Intended outcome\nFix the door\n\n## Protected state\n- The lock\n');
+    expect(box.read(box.json('handoff', '--next', 'Oil it').path)).toContain('The lock');
+    expect(goalsIn(box.project)).toEqual(['Fix the door']);
+    box.ok('handoff', '--discard');
+    expect(goalsIn(box.project)).toEqual([]);
+  });
+});
+
+test('it belongs to its task, not to the next one at the same path', async () => {
+  const box = withTask();
+  box.ok('handoff', '--protect', 'The schema');
+  fs.removeSync(box.path('.task-state'));
+  box.ok('init', '--goal', 'Retry downloads', '--slot', 'main');
+  expect(await notices(box.project)).toBe('');
+  expect(box.read(box.json('handoff').path)).not.toContain('The schema');
+});
+
+test('an unrelated goal makes a task of its own, and a reworded one does not', async () => {
+  const box = withTask();
+  const { path, report } = box.json('handoff', '--goal', 'Fix the door sound', '--next', 'Remove the listener');
+  expect(report[0]).toContain('a task of its own');
+  expect(box.read(path)).not.toContain('Five tries');
+  expect(await notices(box.project)).toBe('');
+  box.ok('handoff', '--discard', '--slot', 'fix-the-door-sound');
+  box.ok('handoff', '--goal', 'Retry failed uploads with a cap', '--next', 'Test the cap');
+  expect(await notices(box.project)).toContain('a later next action: Test the cap');
+});
+
+test.each([[[]], [['--repo']]])("commands that run at once keep each other's lines (%j)", async (flags) => {
+  const box = withTask();
+  const runs = await Promise.all(
+    [1, 2, 3].map((n) => box.start('handoff', '--json', '--non-goal', `line${n}`, ...flags)),
+  );
+  expect(box.read(JSON.parse(runs[0].stdout).path).match(/line\d/g)).toHaveLength(3);
 });
 
 test('kept in the repository, it survives its own commit and a clone, but not a copy into another repository', () => {
@@ -65,7 +156,9 @@ test('kept in the repository, it survives its own commit and a clone, but not a 
   const other = sandbox();
   fs.copySync(box.path('.task-handoffs'), other.path('.task-handoffs'));
   expect(other.json('orient')).toMatchObject({ verdict: 'unsafe' });
-  expect(other.ok('restore')).toContain(`it was written in ${box.project}`);
+  expect(other.ok('restore')).toContain(`It was written in ${box.project}`);
+  fs.moveSync(box.project, box.path('../renamed'));
+  expect(box.ok('restore', { cwd: '../renamed' })).toContain('matches the repository');
 });
 
 test('without a task it is a task of its own, until it is discarded', () => {

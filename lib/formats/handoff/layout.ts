@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf, modifiedAt } from '../../files/read.ts';
-import { dropped, projectDrop } from '../../home/drop-box.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
+import { temporaryFolders } from './temporary.ts';
 
 export const KEPT_FOLDER = '.task-handoffs';
 export const UNKNOWN = 'Unknown';
@@ -33,8 +33,6 @@ export const PARTS = {
 
 export type Part = keyof typeof PARTS;
 
-export const dropFolder = (root: string): string => join(projectDrop(root), 'handoffs');
-
 export const fileOf = ({ id }: TaskPlace): string => id.slice(id.indexOf('/') + 1);
 
 function placesIn(folder: string, idPrefix: string, boundary?: string): TaskPlace[] {
@@ -43,19 +41,21 @@ function placesIn(folder: string, idPrefix: string, boundary?: string): TaskPlac
     .map(({ name }) => ({ name: name.slice(0, -3), id: `${idPrefix}/${name}`, folder, boundary, owns: [KEPT_FOLDER] }));
 }
 
-/** Of two copies, one of them left by a sandboxed command, the newer counts. */
-export function droppedHandoffs(root: string): TaskPlace[] {
+export const keptHandoffs = (root: string): TaskPlace[] =>
+  existsSync(`${root}/${KEPT_FOLDER}`) ? placesIn(`${root}/${KEPT_FOLDER}`, KEPT_FOLDER) : [];
+
+/** Of two copies with one name, as when a sandboxed command has rewritten a handoff, the newer counts. */
+export function temporaryHandoffs(root: string): TaskPlace[] {
   const writtenAt = (place: TaskPlace): number => modifiedAt(join(place.folder, fileOf(place)));
-  const places = dropped(dropFolder(root))
-    .map((folder) => realpathSync.native(folder))
+  const places = temporaryFolders(root)
     .flatMap((folder) => placesIn(folder, 'handoffs', folder))
     .sort((a, b) => writtenAt(a) - writtenAt(b));
   return [...new Map(places.map((place) => [place.id, place])).values()];
 }
 
-export const findHandoffs = (root: string, names: string[]): TaskPlace[] => [
-  ...(names.includes(KEPT_FOLDER) ? placesIn(`${root}/${KEPT_FOLDER}`, KEPT_FOLDER) : []),
-  ...(names.includes('.git') ? droppedHandoffs(root) : []),
+const findHandoffs = (root: string, names: string[]): TaskPlace[] => [
+  ...(names.includes(KEPT_FOLDER) ? keptHandoffs(root) : []),
+  ...(names.includes('.git') ? temporaryHandoffs(root) : []),
 ];
 
 /** Task handoffs: Markdown that is bound to one revision of the repository. */

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkpointFrom } from '../../checkpoint/checkpoint.ts';
+import { lastSave, notAfterArrival } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { factsUnder, itemsUnder, joinFacts } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
 import type { TaskPlace } from '../../task/place.ts';
+import type { SavedState } from '../../task/saved-state.ts';
 import { type Content, error, type Fact, type Todo, warning } from '../../task/task.ts';
 import { historyOf } from '../history.ts';
 import { type Binding, DETACHED, readBinding } from './binding.ts';
@@ -26,11 +28,19 @@ const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
 export const factsOfPart = (document: Document | undefined, part: Part): Fact[] =>
   factsUnder(document, ...namesOfPart(part)).filter(isKnown);
 
-function checkpointOf({ written, branch, revision, dirty, omitted }: Binding): Content['checkpoint'] {
-  const files = Object.fromEntries([...dirty].filter(([, fingerprint]) => fingerprint));
-  const complete = !omitted && Object.keys(files).length === dirty.size;
-  const time = Date.parse(written ?? '');
-  return checkpointFrom({ branch: branch === DETACHED ? undefined : branch, revision, files, complete }, time);
+/** A handoff describes the repository as it was when the command wrote it, however its text is edited afterwards. */
+function savedStateOf(notes: Notes, file: string, binding: Binding): SavedState {
+  const { written, branch, revision, dirty, complete } = binding;
+  const stated = Date.parse(written ?? '');
+  const saved =
+    stated > 0 ? { savedAt: notAfterArrival(stated, join(notes.folder, file)) } : lastSave(notes, { current: [file] });
+  const stored = {
+    branch: branch === DETACHED ? undefined : branch,
+    revision,
+    files: Object.fromEntries(dirty),
+    complete,
+  };
+  return { ...saved, checkpoint: checkpointFrom(stored, saved.savedAt) };
 }
 
 export function read(place: TaskPlace & { root: string }, notes: Notes): Content {
@@ -44,7 +54,6 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
       .filter(isTodo)
       .map((item) => todoFrom(document as Document, item))
       .filter(isKnown);
-  const checkpoint = checkpointOf(binding);
   const top = { file: mainFile, line: 1 };
   const orphaned = (): Fact[] =>
     binding.task && !existsSync(join(place.root, binding.task))
@@ -56,9 +65,8 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
     goal,
     next,
     todos: [...steps('todos'), ...steps('done').map((todo): Todo => ({ ...todo, state: 'done' }))],
-    savedAt: checkpoint?.exact?.time ?? document?.modifiedAt ?? 0,
-    checkpoint,
-    handoff: { task: binding.task, repository: binding.repository },
+    ...savedStateOf(notes, mainFile, binding),
+    handoff: { task: binding.task, identity: binding.identity, repository: binding.repository },
     details: () => ({
       blockers: facts('blockers'),
       questions: facts('questions'),

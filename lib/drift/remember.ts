@@ -1,0 +1,29 @@
+import { readFirstSeen, writeFirstSeen } from '../checkpoint/first-seen.ts';
+import type { GitStatus } from '../git/status.ts';
+import type { Task } from '../task/task.ts';
+import { changeTime } from './drift.ts';
+
+const MAX_VERSIONS = 20;
+const MAX_DELETIONS = 500;
+
+/**
+ * Records, outside the project, when the notes came to say what they do and when each deleted file went. A later
+ * stash or checkout then passes for no save, and an old deletion for no new work. It writes only if there is news.
+ */
+export function rememberTimes(task: Task, status: GitStatus | undefined): void {
+  const known = readFirstSeen(task.folder);
+  const version = task.savedVersion?.();
+  const isNewVersion = version && !known.versions.has(version);
+  if (isNewVersion) known.versions.set(version, task.savedAt);
+
+  let { deletions } = known;
+  if (status) {
+    const { top } = status.worktree;
+    const deleted = status.dirty.filter(({ kind }) => kind === 'deleted').slice(0, MAX_DELETIONS);
+    deletions = new Map(
+      deleted.map(({ path }) => [`${top}/${path}`, known.deletions.get(`${top}/${path}`) ?? changeTime(top, path)]),
+    );
+  }
+  if (isNewVersion || [...deletions.keys()].join() !== [...known.deletions.keys()].join())
+    writeFirstSeen(task.folder, { versions: new Map([...known.versions].slice(-MAX_VERSIONS)), deletions });
+}

@@ -1,0 +1,55 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { shortHash } from '../../base/hash.ts';
+import { stringAt } from '../../base/json.ts';
+import { entriesOf, pathWithin, readObjectIfAny } from '../../files/read.ts';
+import { hasVisited } from '../../git/reflog.ts';
+import { hasRemote } from '../../git/remotes.ts';
+import { checkoutId, statsOf, worktreeAround } from '../../git/worktree.ts';
+import { dropped, PROJECT_DROPS } from '../../home/drop-box.ts';
+
+// Temporary handoffs are kept outside the project, in a folder named for both its identity and its path. Either can
+// change while the project stays the same: a rename changes the path, and a fresh clone in its place the identity.
+
+const SHELF = join(PROJECT_DROPS, '.projects');
+export const OWNER_FILE = 'owner.json';
+
+/** What tells a project from another, where only half of a folder's name fits it. */
+export interface Owner {
+  root: string;
+  remote?: string;
+  revision?: string;
+}
+
+function projectId(root: string): string {
+  const worktree = worktreeAround(root);
+  return shortHash(worktree ? `${checkoutId(worktree)}/${pathWithin(worktree.top, root)}` : `${statsOf(root)?.ino}`);
+}
+
+/** Where, in a drop box, this project's temporary handoffs are written. */
+export const temporaryFolder = (root: string): string => join(SHELF, `${projectId(root)}.${shortHash(root)}`);
+
+function belongsTo(root: string, folder: string, name: string): boolean {
+  const [id, path] = name.split('.');
+  const [isSameProject, isSamePath] = [id === projectId(root), path === shortHash(root)];
+  if (isSameProject === isSamePath) return isSamePath;
+  const owner = readObjectIfAny(join(folder, OWNER_FILE));
+  const [oldRoot, remote, revision] = ['root', 'remote', 'revision'].map((key) => stringAt(owner, key));
+  // A copy can keep the identity too, but then the original is still in its place.
+  if (isSameProject) return !!oldRoot && projectId(oldRoot) !== id;
+  const worktree = worktreeAround(root);
+  if (!worktree) return !revision;
+  return (!!remote && hasRemote(worktree, remote)) || (!!revision && hasVisited(worktree, revision));
+}
+
+/** Every folder that holds temporary handoffs of this project. */
+export function temporaryFolders(root: string): string[] {
+  const shelved = dropped(SHELF).flatMap((shelf) =>
+    entriesOf(shelf)
+      .filter(({ name }) => belongsTo(root, join(shelf, name), name))
+      .map(({ name }) => join(shelf, name)),
+  );
+  // The first release went by the path alone.
+  const byPath = dropped(join(PROJECT_DROPS, root.replace(/^(\w):/, '$1'), '.carryover', 'handoffs'));
+  return [...shelved, ...byPath].map((folder) => realpathSync.native(folder));
+}
