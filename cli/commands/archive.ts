@@ -1,21 +1,28 @@
 import { basename } from 'node:path';
 import { shellWord } from '../../lib/base/shell.ts';
-import { writerFor } from '../../lib/edit/edit-task.ts';
-import { archiveHandoffs } from '../../lib/handoff/archive.ts';
+import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
+import { archiveTask } from '../../lib/formats/mrs/write/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';
+import { handoffCarrier, requireNative } from '../support/moving.ts';
 
 export const command: Command = {
   flags: SLOT,
   examples: ['carryover archive --slot uploads'],
   run(args) {
+    finishInterruptedMoves('.');
     const { project, task } = currentTask(args);
-    const path = writerFor(task, 'archive').put(task.root, task);
-    archiveHandoffs(project, { from: task.id, to: path });
+    const handoffs = handoffCarrier(project);
+    const path = archiveTask(requireNative(task), handoffs.copiesFor);
+    const remarks = handoffs.discardOriginals();
     return {
-      text: `Moved ${task.id} (${task.status}) to ${path}\nTo bring it back: ${ownCommand()} reopen ${shellWord(basename(path))}`,
-      json: { task: task.name, status: task.status, from: task.id, to: path },
+      text: [
+        `Moved ${task.id} (${task.status}) to ${path}`,
+        ...remarks,
+        `To bring it back: ${ownCommand()} reopen ${shellWord(basename(path))}`,
+      ].join('\n'),
+      json: { task: task.name, status: task.status, from: task.id, to: path, remarks },
     };
   },
 };

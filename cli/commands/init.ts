@@ -1,18 +1,38 @@
-import { Misuse } from '../../lib/base/errors.ts';
+import { join } from 'node:path';
+import { errorMessage, Misuse, Refusal } from '../../lib/base/errors.ts';
 import { oneLine } from '../../lib/base/plain.ts';
 import { writeAgentsBlock } from '../../lib/edit/agents-block.ts';
-import { forTask, occasionIn } from '../../lib/edit/edit-task.ts';
-import { WRITERS } from '../../lib/edit/writer-table.ts';
-import type { NewTask } from '../../lib/formats/writer-contract.ts';
-import { archiveHandoffs } from '../../lib/handoff/archive.ts';
-import { ownCommand } from '../../lib/home/folders.ts';
+import { forTask, occasionIn, writerFor } from '../../lib/edit/edit-task.ts';
+import {
+  committedSlots,
+  defaultSlot,
+  isAnothers,
+  isIgnored,
+  projectForPrivateTask,
+} from '../../lib/edit/new-task-place.ts';
+import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
+import { create as createAmnesia } from '../../lib/formats/amnesia/create.ts';
+import type { Created, NewTask } from '../../lib/formats/lifecycle.ts';
+import { create as createNative } from '../../lib/formats/mrs/write/create.ts';
 import { projectForNewState } from '../../lib/project/project.ts';
 import { noteWorkOn } from '../../lib/session/choice.ts';
+import type { Project } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
 import type { Arguments, Command } from '../support/command.ts';
+import { handoffCarrier } from '../support/moving.ts';
 import { parseArguments } from '../support/parse.ts';
+import { changesIn, SAVE_FLAGS } from '../support/save-flags.ts';
 
-const CREATORS = WRITERS.filter(({ create }) => create);
+const CREATORS = { mrs: createNative, amnesia: createAmnesia };
+type FormatName = keyof typeof CREATORS;
+
+/** The flags of `save`, but for the two that `init` has of its own and those that need earlier notes to work on. */
+const NOTE_FLAGS = Object.fromEntries(
+  Object.entries(SAVE_FLAGS).filter(
+    ([flag]) => !['goal', 'next', 'archive', 'drop', 'supersede', 'unblock'].includes(flag),
+  ),
+);
+
 const QUESTIONS = {
   goal: 'Goal: ',
   complexity: 'Complexity (small, medium or large) [medium]: ',
@@ -40,7 +60,7 @@ async function askForMissing(args: Arguments): Promise<Arguments> {
   return parseArguments(argv, command);
 }
 
-function newTaskFrom(args: Arguments): NewTask {
+function descriptionIn(args: Arguments) {
   const [goal, slot] = [oneLine(args.one('goal') ?? ''), args.one('slot')];
   if (!goal) throw new Misuse('--goal is needed');
   const requirements = args.all('requirements').flatMap((list) => list.split(/[;；]/).map(oneLine));
@@ -52,43 +72,87 @@ function newTaskFrom(args: Arguments): NewTask {
     requirements: [...new Set(requirements)].filter(Boolean),
     multiAgent: args.has('multi-agent'),
     force: args.has('force'),
+    shared: args.has('shared'),
   };
+}
+
+/** Where the task is, and what git will do with it. */
+async function startedLine(project: Project, format: FormatName, shared: boolean, created: Created): Promise<string> {
+  const { root, workFolder, worktree } = project;
+  if (format === 'amnesia') return `Started an amnesia task in ${root}`;
+  if (root !== workFolder) return `Started ${join(root, created.id)} (in the main worktree, and kept out of commits)`;
+  const started = `Started ${created.id}`;
+  if (!worktree) return started;
+  if (created.isPrivate) return `${started} (kept out of commits)`;
+  if (!shared) return `${started}. It is not kept out of commits, because a task of that name is already in git.`;
+  return (await isIgnored(project, created.id))
+    ? `${started}, but a rule of yours has git ignore it. Share it with: git add -f ${created.id}`
+    : `${started} (shared: commit it)`;
+}
+
+async function start(args: Arguments) {
+  const description = descriptionIn(args);
+  const { goal, shared } = description;
+  const format = (args.one('format') ?? 'mrs') as FormatName;
+  finishInterruptedMoves('.');
+  const here = projectForNewState('.');
+  const changes = { ...changesIn(args, here), goal: undefined };
+  const { project, warning } =
+    format === 'mrs' && !shared ? projectForPrivateTask('.') : { project: here, warning: '' };
+  // Written before the checkpoint is taken, or the new task would begin with drift.
+  const block = args.has('agents-md') ? [writeAgentsBlock(here.root)] : [];
+  const [now, committed] = await Promise.all([occasionIn(project), committedSlots(project)]);
+  const occasion = forTask(now, Math.random().toString(36).slice(2, 10));
+  const handoffs = handoffCarrier(project);
+  const hasNotes = Object.keys(NOTE_FLAGS).some((flag) => args.has(flag));
+  const remarks: string[] = [];
+  const task: NewTask = {
+    ...description,
+    defaultSlot: defaultSlot(project, goal, shared),
+    committedSlots: committed,
+    isAnothers: (other) => !shared && isAnothers(project, other),
+    filesToArchiveWith: handoffs.copiesFor,
+    amend(staged) {
+      if (!hasNotes) return [];
+      if (changes.plans?.length) writerFor(staged, 'registersPlans');
+      const edit = writerFor(staged, 'save')(staged, changes, occasion);
+      return edit.documents;
+    },
+  };
+  let created: Created;
+  try {
+    created = CREATORS[format](project.root, task, occasion);
+  } catch (error) {
+    throw block.length ? new Refusal([errorMessage(error), ...block].join('\n')) : error;
+  }
+  remarks.push(...handoffs.discardOriginals(), ...(warning ? [warning] : []));
+  noteWorkOn(project, created.id);
+  const report = [...created.report, await startedLine(project, format, shared, created), ...remarks, ...block];
+  return { id: created.id, root: project.root, format, report };
 }
 
 export const command: Command = {
   flags: {
     goal: { value: 'TEXT', help: 'what will be true when the task is done' },
     next: { value: 'TEXT', help: 'the first step' },
-    complexity: { value: 'SIZE', help: 'large also starts a log of decisions', choices: ['small', 'medium', 'large'] },
     requirements: { value: '"A;B"', help: 'each becomes a todo and a phase', repeats: true },
+    ...NOTE_FLAGS,
+    shared: { help: 'a task to commit, named for the branch or the goal; others stay out of commits' },
+    complexity: { value: 'SIZE', help: 'large also starts a log of decisions', choices: ['small', 'medium', 'large'] },
     'multi-agent': { help: 'several agents will share the task' },
-    format: { value: 'NAME', help: 'the files to write', choices: CREATORS.map(({ format }) => format) },
+    format: { value: 'NAME', help: 'the files to write', choices: Object.keys(CREATORS) },
     'agents-md': { help: 'keep a short block in AGENTS.md for agents without hooks; works without --goal' },
-    force: { help: 'archive a task that is in the way' },
+    force: { help: 'archive an unfinished task that is in the way; a completed one needs no flag' },
     slot: { value: 'NAME', help: 'a name for the task, to keep several side by side' },
   },
-  examples: ['carryover init --goal "Retry failed uploads" --requirements "Add backoff;Cap the retries"'],
+  examples: ['carryover init --goal "Retry failed uploads" --todo "Add backoff" --rule "At most 5 tries"'],
   writesText: true,
   async run(given) {
-    const project = projectForNewState(process.cwd());
     if (given.has('agents-md') && Object.keys(given.values).every((flag) => ['agents-md', 'json'].includes(flag))) {
-      const line = writeAgentsBlock(project.root);
+      const line = writeAgentsBlock(projectForNewState('.').root);
       return { text: line, json: { report: [line] } };
     }
-    const args = given.has('goal') ? given : await askForMissing(given);
-    const task = newTaskFrom(args);
-    const writer = CREATORS.find(({ format }) => format === args.one('format')) ?? CREATORS[0];
-    if (!writer?.create) throw new Misuse('no format can start a task');
-    // Written before the checkpoint is taken, or the new task would begin with drift.
-    const block = args.has('agents-md') ? [writeAgentsBlock(project.root)] : [];
-    const occasion = forTask(await occasionIn(project), Math.random().toString(36).slice(2, 10));
-    const { id, report, archived = [] } = writer.create(project, task, occasion);
-    for (const move of archived) archiveHandoffs(project, move);
-    noteWorkOn(project, id);
-    const hint = `Record each step with: ${ownCommand()} save --done "TODO" --next "STEP"`;
-    return {
-      text: [...report, ...block, hint].join('\n'),
-      json: { id, root: project.root, format: writer.format, report: [...report, ...block] },
-    };
+    const json = await start(given.has('goal') ? given : await askForMissing(given));
+    return { text: json.report.join('\n'), json };
   },
 };

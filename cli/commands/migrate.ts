@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
-import { Misuse, Refusal } from '../../lib/base/errors.ts';
-import { writerFor } from '../../lib/edit/edit-task.ts';
-import { WRITERS } from '../../lib/edit/writer-table.ts';
+import { Misuse } from '../../lib/base/errors.ts';
+import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
 import { pathWithin } from '../../lib/files/read.ts';
-import type { Migration } from '../../lib/formats/writer-contract.ts';
+import { migrate } from '../../lib/formats/mrs/migrate/index.ts';
+import { type Migration, resolveOldPath } from '../../lib/formats/mrs/migrate/journal.ts';
+import { rollback } from '../../lib/formats/mrs/migrate/rollback.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { type Command, type Outcome, SLOT } from '../support/command.ts';
 import { currentProject, namedTask } from '../support/current.ts';
+import { requireNative } from '../support/moving.ts';
 import { columns } from '../support/table.ts';
 
 const outcome = (migration: Migration, closing: string): Outcome => ({
@@ -32,18 +34,17 @@ export const command: Command = {
   run(args) {
     if (['apply', 'rollback', 'resolve'].filter((flag) => args.has(flag)).length > 1)
       throw new Misuse('give one of --apply, --rollback and --resolve');
+    finishInterruptedMoves('.');
     const project = currentProject();
     const { root } = project;
     const [slot, undone, oldPath] = ['slot', 'rollback', 'resolve'].map((flag) => args.one(flag));
-    const task = slot ? namedTask(project, slot) : undefined;
-    const migration = task ? writerFor(task, 'migration') : WRITERS.find((writer) => writer.migration)?.migration;
-    if (!migration) throw new Refusal('no format has an older layout');
-    if (undone) return outcome(migration.rollback(root, undone), `Rolled back ${undone}.`);
+    const task = slot ? requireNative(namedTask(project, slot)) : undefined;
+    if (undone) return outcome(rollback(root, undone), `Rolled back ${undone}.`);
     if (oldPath) {
-      const path = migration.resolve(root, pathWithin(root, resolve(root, oldPath)) ?? oldPath);
+      const path = resolveOldPath(root, pathWithin(root, resolve(root, oldPath)) ?? oldPath);
       return { text: path, json: { path } };
     }
-    const result = migration.run(root, { apply: args.has('apply'), only: task?.id, as: args.one('as') });
+    const result = migrate(root, { apply: args.has('apply'), only: task?.id, as: args.one('as') });
     if (result.id) return outcome(result, `Migrated. To undo it: ${ownCommand()} migrate --rollback ${result.id}`);
     return outcome(
       result,

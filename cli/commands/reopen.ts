@@ -1,56 +1,72 @@
-import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { count } from '../../lib/base/plain.ts';
-import { WRITERS } from '../../lib/edit/writer-table.ts';
-import { ancestors } from '../../lib/git/worktree.ts';
+import { forTask, occasionIn, writerFor } from '../../lib/edit/edit-task.ts';
+import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
+import { archivedTasks } from '../../lib/formats/archived.ts';
+import { slotId, tasksAt, unarchive } from '../../lib/formats/mrs/write/archive.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { findProject, projectForNewState } from '../../lib/project/project.ts';
+import { findProject, projectAt, projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
-import { chosenTask } from '../../lib/session/choice.ts';
-import type { Project } from '../../lib/task/place.ts';
+import { chosenTask, noteWorkOn } from '../../lib/session/choice.ts';
+import type { TaskRef } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
-import type { Task } from '../../lib/task/task.ts';
-import { type Command, SLOT } from '../support/command.ts';
-import { currentProject, namedTask } from '../support/current.ts';
-import { saveChanges } from '../support/saving.ts';
+import { identityOf, type Task } from '../../lib/task/task.ts';
+import { type Command, type Outcome, SLOT } from '../support/command.ts';
+import { currentProject } from '../support/current.ts';
+import { NO_CHANGES, saveChanges } from '../support/saving.ts';
 import { columns } from '../support/table.ts';
 
-/** A project whose every task is archived has no state to be found by, so the archive is looked for on its own. */
-function archivedTasks(found: Project | undefined) {
-  const folders = ancestors(realpathSync.native('.'));
-  const top = projectForNewState('.').root;
-  const roots = [...folders.slice(0, folders.indexOf(top) + 1), ...(found ? [found.root] : [])];
-  const inEach = roots.map((root) =>
-    WRITERS.flatMap(({ archive }) =>
-      (archive?.list(root) ?? []).map((entry) => ({
-        ...entry,
-        take: (slot: string) => archive?.take(root, entry, slot) as string,
-      })),
-    ),
-  );
-  return inEach.find((entries) => entries.length) ?? [];
-}
+const isIdle = ({ status }: Task): boolean => !['active', 'unfilled', 'unknown'].includes(status);
+const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
-type Shelved = ReturnType<typeof archivedTasks>[number];
-
-function meantTask(name: string | undefined, fromArchive: boolean): Task | Shelved {
+/** A live task, or the place of an archived one. */
+function meantTask(name: string | undefined, onlyArchived: boolean): Task | TaskRef {
   const project = findProject('.');
-  const live = project && !fromArchive ? allTasks(project) : [];
-  const archived = archivedTasks(project);
-  const idle = live.filter(({ status }) => ['paused', 'blocked', 'completed'].includes(status));
-  const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
+  const live = project && !onlyArchived ? allTasks(project) : [];
+  const archived =
+    possibleRoots('.')
+      .map((root) => archivedTasks(root))
+      .find((refs) => refs.length) ?? [];
+  const idle = live.filter(isIdle);
   const meant = name
-    ? (live.find((task) => task.name === name || task.id === name) ??
-      archived.find((entry) => entry.label === name || entry.name === name))
-    : (idle.find(({ id }) => project && id === chosenTask(project)) ??
-      only<Task | Shelved>(idle.length ? idle : archived));
+    ? [...live, ...archived].find(
+        (ref) => [ref.name, ref.id].includes(name) || (archived.includes(ref) && basename(ref.id) === name),
+      )
+    : (idle.find(({ id }) => project && id === chosenTask(project)) ?? only(idle.length ? idle : archived));
   if (meant) return meant;
   const rows = [
     ...idle.map((task) => [`  ${task.name}`, task.status]),
-    ...archived.map(({ label }) => [`  ${label}`, 'archived']),
+    ...archived.map(({ id }) => [`  ${basename(id)}`, 'archived']),
   ];
   if (!rows.length) throw new Refusal('no task here is paused, blocked, completed or archived');
   throw new Refusal(`${name ? `no task is named "${name}". ` : ''}Name the task to reopen:\n${columns(rows)}`);
+}
+
+function blockerRemarks(task: Task): string[] {
+  const blockers = task.details().blockers?.length;
+  return blockers
+    ? [`Still listed: ${count(blockers, 'blocker')}. Clear one with: ${ownCommand()} save --unblock WORDS`]
+    : [];
+}
+
+async function fromArchive(archived: TaskRef, slot: string): Promise<Outcome> {
+  const { root } = archived;
+  const here = projectForNewState('.');
+  const project = () => projectAt(root, tasksAt(root), here.worktree?.kind === 'linked' ? here.workFolder : root);
+  const occasion = await occasionIn(project());
+  const { documents, report } = unarchive(archived, slot, occasion.point.time, (task) =>
+    writerFor(task, 'save')(task, { ...NO_CHANGES, status: 'active' }, forTask(occasion, identityOf(task))),
+  );
+  const id = slotId(slot);
+  const task = readTask({ ...archived, name: slot, id, folder: `${root}/${id}` });
+  noteWorkOn(project(), id);
+  const remarks = blockerRemarks(task);
+  return {
+    text: [`Moved ${archived.id} to ${id}`, ...report.map((line) => `  ${line}`), ...remarks].join('\n'),
+    json: { task: slot, id, files: documents.map(({ file }) => file), report, remarks },
+  };
 }
 
 export const command: Command = {
@@ -61,12 +77,9 @@ export const command: Command = {
     const [name, ...others] = [...args.words, ...args.all('slot')];
     if (others.length) throw new Misuse('name one task');
     const renamed = args.one('as') && checkSlotName(args.one('as') as string);
+    finishInterruptedMoves('.');
     const meant = meantTask(name, !!renamed);
-    const id = 'take' in meant ? meant.take(renamed || meant.name) : meant.id;
-    const project = currentProject();
-    const task = namedTask(project, id);
-    const blockers = task.details().blockers?.length;
-    const remark = `Still listed: ${count(blockers ?? 0, 'blocker')}. Clear one with: ${ownCommand()} save --unblock WORDS`;
-    return saveChanges({ project, task }, { status: 'active' }, blockers ? [remark] : []);
+    if (!('notes' in meant)) return fromArchive(meant, renamed || meant.name);
+    return saveChanges({ project: currentProject(), task: meant }, { status: 'active' }, blockerRemarks(meant));
   },
 };

@@ -1,7 +1,8 @@
 import { closeSync, lstatSync, openSync, readdirSync, unlinkSync } from 'node:fs';
-import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
+import { Refusal } from '../base/errors.ts';
 import { isAlive, pidNamespace } from '../base/process.ts';
-import { isLeftover } from './replace.ts';
+import { entriesOf } from './read.ts';
+import { isLeftover, whyNotWritten } from './replace.ts';
 
 const ABANDONED_AFTER_MS = 10_000;
 const PREFIX = '.carryover-lock';
@@ -26,21 +27,13 @@ function removeIfAbandoned(path: string, namespace: string): boolean {
   return abandoned;
 }
 
-const CAUSES: Record<string, string> = {
-  ENOENT: 'it was moved or deleted',
-  ENOSPC: 'the disk is full',
-  EACCES: 'this user may not write there',
-  EROFS: 'it is read-only',
-};
-
 /** Makes this process's lock file, and then lists the folder to see who else wants the lock. */
 function announce(folder: string, own: string): string[] {
   try {
     closeSync(openSync(`${folder}/${own}`, 'wx'));
     return readdirSync(folder);
   } catch (error) {
-    const cause = CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
-    throw new Refusal(`cannot write in ${folder}: ${cause}. Nothing was written.`);
+    throw new Refusal(`cannot write in ${folder}: ${whyNotWritten(error)}. Nothing was written.`);
   }
 }
 
@@ -64,11 +57,17 @@ export function takeLock(folder: string, subject: string, patienceMs: number): (
   }
 }
 
-/** Runs `work` while no other carryover process writes in `folder`, after removing a killed one's temporary files. */
-export function withLock<Result>(folder: string, work: () => Result): Result {
+/** Takes the lock that every writer of `folder` takes, and removes a killed one's temporary files. */
+export function lockNotes(folder: string): () => void {
   const release = takeLock(folder, 'notes', 70_000);
+  for (const { name } of entriesOf(folder)) if (isLeftover(name)) remove(`${folder}/${name}`);
+  return release;
+}
+
+/** Runs `work` while no other carryover process writes in `folder`. */
+export function withLock<Result>(folder: string, work: () => Result): Result {
+  const release = lockNotes(folder);
   try {
-    for (const name of readdirSync(folder).filter(isLeftover)) remove(`${folder}/${name}`);
     return work();
   } finally {
     release();

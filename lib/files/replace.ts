@@ -26,6 +26,16 @@ export interface Replacement {
   modifiedAt?: number;
 }
 
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it was moved or deleted',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EACCES: 'this user may not write there',
+  EROFS: 'it is read-only',
+};
+
+export const whyNotWritten = (error: unknown): string => CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
+
 /** The file that a chain of links ends at, whether or not it exists yet. */
 export function linkTarget(path: string): string {
   let target = path;
@@ -65,8 +75,9 @@ export function replaceFiles(replacements: Replacement[]): void {
       stage(replacement, staged);
     } catch (error) {
       for (const temporary of staged.keys()) rmSync(temporary, { force: true });
-      const cause = errorCode(error) === 'ENOSPC' ? 'the disk is full' : errorMessage(error);
-      throw new Refusal(`cannot write ${replacement.path}: ${cause}. It is unchanged.`);
+      throw new Refusal(`cannot write ${replacement.path}: ${whyNotWritten(error)}. It is unchanged.`, {
+        cause: error,
+      });
     }
   }
   for (const [temporary, target] of staged) renameSync(temporary, target);

@@ -55,7 +55,7 @@ describe('setting a task aside', () => {
   test('archiving a task that lies in the container leaves the slots there', () => {
     const box = flatLayout();
     box.ok('archive', '--slot', 'main');
-    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['archive', 'other']);
+    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['.gitignore', 'archive', 'other']);
   });
 });
 
@@ -101,7 +101,7 @@ describe('migrating', () => {
     );
     expect(box.run('migrate', '--apply', '--as', 'other').stderr).toContain('that name is taken');
     box.ok('migrate', '--apply', '--as', 'kiosk');
-    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['.migrations', 'kiosk', 'other']);
+    expect(fs.readdirSync(box.path('.task-state'))).toEqual(['.gitignore', '.migrations', 'kiosk', 'other']);
     expect(box.read('.task-state/kiosk/task_state.md')).toContain(
       '.task-state/kiosk/findings.md and .task-state/other/plan.md',
     );

@@ -1,19 +1,21 @@
-import { existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { compactStamp } from '../../base/dates.ts';
 import { Misuse, Refusal } from '../../base/errors.ts';
-import { inside } from '../../files/boundary.ts';
 import { Document } from '../../files/document.ts';
-import { withLock } from '../../files/lock.ts';
-import { replaceFiles } from '../../files/replace.ts';
+import { type Area, transact } from '../../files/transaction.ts';
 import { NONE } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import type { Project } from '../../task/place.ts';
+import { type Created, type NewTask, refuseConflicts, refuseUnlessReplaceable, writeNewTask } from '../lifecycle.ts';
 import { unusedName } from '../mrs/layout.ts';
-import type { NewTask, Occasion } from '../writer-contract.ts';
+import { readTask } from '../read-task.ts';
+import type { Occasion } from '../writer-contract.ts';
+import { archivedName } from './archived.ts';
 import { withJournalEntries } from './edit-journal.ts';
-import { ARCHIVE, FILES, STATE_TITLE } from './layout.ts';
+import { ARCHIVE, amnesia, FILES, FORMAT_NAME, isAmnesiaPath, STATE_TITLE } from './layout.ts';
 import { withCheckpoint } from './save.ts';
+
+export const AREA: Area = { folder: ARCHIVE, lockedFolder: '.', isState: isAmnesiaPath };
 
 const section = (title: string, body = NONE): string => `## ${title}\n${body}`;
 const documentOf = (file: string, ...blocks: string[]): Document =>
@@ -40,25 +42,25 @@ function firstDocuments({ goal, next, requirements, multiAgent }: NewTask, { poi
   return [withCheckpoint(prompt, plan, point), plan, history];
 }
 
-function archive(root: string, time: number): string {
-  const folder = unusedName(`${ARCHIVE}/${compactStamp(time)}`, (name) => existsSync(join(root, name)));
-  mkdirSync(inside(root, join(root, folder)), { recursive: true });
-  // Under other names, or the archive would itself be found as a task.
-  for (const file of Object.values(FILES)) renameSync(join(root, file), join(root, folder, `old-${file}`));
-  return folder;
-}
-
-export function create({ root }: Project, task: NewTask, occasion: Occasion): { id: string; report: string[] } {
+export function create(root: string, task: NewTask, occasion: Occasion): Created {
   if (task.slot) throw new Misuse('an amnesia task has no slot: a folder holds one');
   const files = Object.values(FILES);
-  return withLock(root, () => {
+  const ref = { name: FORMAT_NAME, id: FILES.prompt, folder: root, owns: [], root, format: amnesia };
+  return transact(root, AREA, (transaction) => {
     const existing = files.filter((file) => lstatSync(join(root, file), { throwIfNoEntry: false }));
-    const isTask = existing.length === files.length;
-    if (isTask && !task.force) throw new Refusal(`${root} already holds an amnesia task. Archive it with --force.`);
-    if (existing.length && !isTask)
+    const report: string[] = [];
+    if (existing.length === files.length) {
+      const old = readTask(ref);
+      refuseUnlessReplaceable(old, task, `${root} already holds an amnesia task. Archive it with --force.`);
+      refuseConflicts(old, files);
+      const to = unusedName(`${ARCHIVE}/${compactStamp(occasion.point.time)}`, (name) => existsSync(join(root, name)));
+      for (const file of files) transaction.move(file, `${to}/${archivedName(file)}`);
+      for (const { file, bytes } of task.filesToArchiveWith(old)) transaction.create(`${to}/${file}`, bytes);
+      report.push(`Archived the ${old.status === 'completed' ? 'completed' : 'old'} task in ${to}`);
+    } else if (existing.length)
       throw new Refusal(`${existing.join(' and ')} would be overwritten. Move that away, or leave out --format.`);
-    const archived = isTask ? [`Archived the old task in ${archive(root, occasion.point.time)}`] : [];
-    replaceFiles(firstDocuments(task, occasion).map(({ file, bytes }) => ({ path: join(root, file), content: bytes })));
-    return { id: FILES.prompt, report: [...archived, `Started an amnesia task in ${root}: ${files.join(', ')}`] };
+    const folder = transaction.arrive(FORMAT_NAME, '.');
+    writeNewTask({ ...ref, folder }, firstDocuments(task, occasion), task, occasion);
+    return { id: FILES.prompt, isPrivate: false, report };
   });
 }

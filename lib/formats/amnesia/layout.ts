@@ -1,4 +1,5 @@
 import type { Document } from '../../files/document.ts';
+import { MOVING, readMovePlan } from '../../files/move-plan.ts';
 import { type Item, itemsIn } from '../../markdown/items.ts';
 import { type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isTodo } from '../../markdown/todos.ts';
@@ -11,11 +12,16 @@ export const STATE_TITLE = 'Current state / next actions';
 export const NEXT_NAMES = ['next', 'next action', 'next actions', 'next step', 'next steps'];
 export const BLOCKER_NAMES = ['blocker', 'blocked'];
 
+export const isAmnesiaPath = (path: string): boolean =>
+  ['.', ...Object.values(FILES)].includes(path) || path.startsWith(`${ARCHIVE}/`);
+
 /** Each of the file names is common on its own, so a folder holds a task only if it has all three. */
 export function findTriad(root: string, names: string[]): TaskPlace[] {
   const files = Object.values(FILES);
-  if (!files.every((file) => names.includes(file))) return [];
-  return [{ name: FORMAT_NAME, id: FILES.prompt, folder: root, owns: [...files, ARCHIVE] }];
+  const waiting = names.includes(ARCHIVE) ? readMovePlan(root, ARCHIVE, isAmnesiaPath)?.arrivals[0] : undefined;
+  if (!waiting && !files.every((file) => names.includes(file))) return [];
+  const [id, folder] = waiting ? [`${waiting.from}/${FILES.prompt}`, `${root}/${waiting.from}`] : [FILES.prompt, root];
+  return [{ name: FORMAT_NAME, id, folder, owns: [...files, ARCHIVE] }];
 }
 
 export const stateSections = (prompt: Document): Section[] =>
@@ -40,7 +46,7 @@ export function todoItems(plan: Document): Item[] {
 /** amnesia: a brief, a checklist and a journal, side by side. */
 export const amnesia: Format = {
   name: FORMAT_NAME,
-  markers: [FILES.prompt],
+  markers: [FILES.prompt, `${ARCHIVE}/${MOVING}`],
   mentions: Object.values(FILES),
   saveCommand: 'save --done "…" --next "…"',
   find: findTriad,

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { isInTransit, MOVING, readMovePlan } from '../../files/move-plan.ts';
 import { entriesOf } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
 
@@ -27,14 +28,23 @@ export const isSlotName = (name: string): boolean =>
 
 export const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ name }) => CORE_FILES.includes(name));
 
+export const isNativePath = (path: string): boolean => path.startsWith(CONTAINER);
+
 /** Slots, then the two older layouts: files directly in the container, and `.task-state-<slug>`. */
 export function findTasks(root: string, names: string[]): TaskPlace[] {
-  const candidates = names.flatMap((name): [string, string][] => {
+  const entries = names.includes(CONTAINER) ? entriesOf(join(root, CONTAINER)) : [];
+  let candidates = names.flatMap((name): [name: string, id: string][] => {
     if (name.startsWith(`${CONTAINER}-`)) return [[name.slice(CONTAINER.length + 1), name]];
     if (name !== CONTAINER) return [];
-    const slots = entriesOf(join(root, name)).filter((entry) => !entry.isFile() && isSlotName(entry.name));
+    const slots = entries.filter((entry) => !entry.isFile() && isSlotName(entry.name));
     return [...slots.map((slot): [string, string] => [slot.name, `${name}/${slot.name}`]), [DEFAULT_SLOT, name]];
   });
+  const plan = entries.some(({ name }) => name === MOVING) && readMovePlan(root, CONTAINER, isNativePath);
+  if (plan)
+    candidates = [
+      ...candidates.filter(([, id]) => !isInTransit(root, plan, id)),
+      ...plan.arrivals.map(({ from }): [string, string] => [basename(from), from]),
+    ];
   return candidates
     .map(([name, id]) => ({ name, id, folder: `${root}/${id}`, owns: [id.split('/')[0] as string, CONTAINER] }))
     .filter(({ folder }) => holdsTask(folder));

@@ -1,17 +1,26 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { compactStamp } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { contentHash } from '../../../base/hash.ts';
-import { inside } from '../../../files/boundary.ts';
+import { Document } from '../../../files/document.ts';
+import type { Move } from '../../../files/move-plan.ts';
 import { Notes } from '../../../files/notes.ts';
-import { type Replacement, replaceFiles } from '../../../files/replace.ts';
+import { transact, writeStaged } from '../../../files/transaction.ts';
 import { checkSlotName } from '../../../task/slot-name.ts';
-import type { Migration, MigrationOptions } from '../../writer-contract.ts';
+import { refuseConflicts } from '../../lifecycle.ts';
 import { CONTAINER, isSlotName, unusedName } from '../layout.ts';
-import { type Move, move, movesOf, slotId, tasksAt } from '../write/archive.ts';
-import { filesAt, hashOf, JOURNALS, type Journal, journalsAt, withLocks, writeJournal } from './journal.ts';
+import { AREA, clearFolder, isVacant, movesOf, slotId, tasksAt } from '../write/archive.ts';
+import { filesAt, hashOf, type Journal, journalPath, journalsAt, journalText, type Migration } from './journal.ts';
 import { repoint } from './repoint.ts';
+import { refuseUnfinishedReviews } from './reviews.ts';
+
+export interface MigrationOptions {
+  apply: boolean;
+  /** The id of the one task to move, and a new name for it. */
+  only?: string;
+  as?: string;
+}
 
 function tasksToMove(root: string, { only, as }: MigrationOptions): Move[] {
   const older = tasksAt(root).filter(({ id }) => !id.startsWith(`${CONTAINER}/`) && (!only || id === only));
@@ -19,34 +28,37 @@ function tasksToMove(root: string, { only, as }: MigrationOptions): Move[] {
   const taken = new Set<string>();
   return older.map(({ id, name }) => {
     const to = as ? slotId(checkSlotName(as)) : `${CONTAINER}/${name}`;
-    if (!isSlotName(as ?? name) || taken.has(to) || existsSync(join(root, to)))
+    if (!isSlotName(as ?? name) || taken.has(to) || !isVacant(join(root, to)))
       throw new Refusal(`${id} cannot become ${to}: that name is taken. Run: carryover migrate --slot ${id} --as NAME`);
     taken.add(to);
     return { from: id, to };
   });
 }
 
-function planMigration(root: string, tasks: Move[]): { journal: Journal; replacements: Replacement[] } {
+function planMigration(root: string, tasks: Move[]): { journal: Journal; rewritten: Map<string, Document[]> } {
   const moves = tasks.flatMap(({ from, to }) => movesOf(root, from, to));
   const hashes = Object.fromEntries(
     moves.flatMap(({ from, to }) =>
       filesAt(root, from).map((path) => [to + path.slice(from.length), hashOf(root, path)]),
     ),
   );
-  const journal: Journal = { version: 1, state: 'started', tasks, moves, hashes, rewrites: [] };
-  const replacements: Replacement[] = [];
+  const journal: Journal = { version: 1, state: 'applied', tasks, moves, hashes, rewrites: [] };
+  const rewritten = new Map<string, Document[]>();
   for (const { from, to } of tasks) {
-    for (const [before, after] of repoint(new Notes(root, join(root, from)), moves)) {
+    const notes = new Notes(root, join(root, from));
+    refuseConflicts({ notes });
+    refuseUnfinishedReviews(root, from);
+    for (const [before, after] of repoint(notes, moves)) {
       const [path, { modifiedAt }] = [`${to}/${before.file}`, before];
       const newLines = after.bytes.toString('latin1').split('\n');
       const changed = [...before.bytes.toString('latin1').split('\n').entries()].filter(
         ([at, line]) => line !== newLines[at],
       );
       journal.rewrites.push({ path, hash: contentHash(after.bytes), modifiedAt, lines: Object.fromEntries(changed) });
-      replacements.push({ path: join(root, path), content: after.bytes, modifiedAt });
+      rewritten.set(to, [...(rewritten.get(to) ?? []), new Document(before.file, after.bytes, modifiedAt)]);
     }
   }
-  return { journal, replacements };
+  return { journal, rewritten };
 }
 
 const summary = ({ moves, rewrites }: Journal): Migration => ({ moves, rewritten: rewrites.map(({ path }) => path) });
@@ -55,17 +67,23 @@ export function migrate(root: string, options: MigrationOptions): Migration {
   for (const [id, { state }] of journalsAt(root))
     if (state === 'started')
       throw new Refusal(`migration ${id} was interrupted. Run: carryover migrate --rollback ${id}`);
-  const tasks = tasksToMove(root, options);
-  if (!options.apply || !tasks.length) return summary(planMigration(root, tasks).journal);
-  const folders = [...new Set([CONTAINER, ...tasks.map(({ from }) => from)])].map((id) => inside(root, join(root, id)));
-  mkdirSync(join(root, CONTAINER), { recursive: true });
-  return withLocks(folders, () => {
-    const { journal, replacements } = planMigration(root, tasksToMove(root, options));
-    const id = unusedName(compactStamp(Date.now()), (name) => existsSync(join(root, JOURNALS, `${name}.json`)));
-    writeJournal(root, id, journal);
-    for (const step of journal.moves) move(root, step);
-    replaceFiles(replacements);
-    writeJournal(root, id, { ...journal, state: 'applied' });
+  const preview = summary(planMigration(root, tasksToMove(root, options)).journal);
+  if (!options.apply || !preview.moves.length) return preview;
+  return transact(root, AREA, (transaction, lockTask) => {
+    const tasks = tasksToMove(root, options);
+    if (!tasks.length) return { moves: [], rewritten: [] };
+    for (const { from } of tasks) lockTask(join(root, from));
+    const { journal, rewritten } = planMigration(root, tasks);
+    for (const { from, to } of tasks) {
+      clearFolder(join(root, to));
+      const moves = movesOf(root, from, to);
+      const folder = transaction.arrive(basename(to), to, moves);
+      for (const document of rewritten.get(to) ?? []) writeStaged(folder, [document], document.modifiedAt);
+      transaction.leave(from);
+      for (const step of moves) transaction.discard(step.from);
+    }
+    const id = unusedName(compactStamp(Date.now()), (name) => existsSync(join(root, journalPath(name))));
+    transaction.create(journalPath(id), journalText(journal));
     return { id, ...summary(journal) };
   });
 }

@@ -1,32 +1,38 @@
-import { existsSync, lstatSync, readFileSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../../base/errors.ts';
 import { contentHash } from '../../../base/hash.ts';
 import { isObject, listAt, stringAt } from '../../../base/json.ts';
-import { someOf } from '../../../base/plain.ts';
-import { inside } from '../../../files/boundary.ts';
-import { isLockOrLeftover, withLock } from '../../../files/lock.ts';
+import { isLockOrLeftover } from '../../../files/lock.ts';
+import type { Move } from '../../../files/move-plan.ts';
 import { entriesOf, readObjectIfAny } from '../../../files/read.ts';
-import { replaceFiles } from '../../../files/replace.ts';
-import type { Migration } from '../../writer-contract.ts';
-import { CONTAINER } from '../layout.ts';
-import { type Move, move } from '../write/archive.ts';
+import { CONTAINER, isNativePath } from '../layout.ts';
 
-export const JOURNALS = `${CONTAINER}/.migrations`;
+const JOURNALS = `${CONTAINER}/.migrations`;
+
+/** What a migration, its preview or its rollback reports. */
+export interface Migration {
+  /** Nothing for a preview. */
+  id?: string;
+  moves: Move[];
+  /** The files whose pointers change, by their paths in the slots. */
+  rewritten: string[];
+}
 
 export interface Rewrite {
-  /** After the move. */
+  /** The file's path after the move. */
   path: string;
-  /** Of the rewritten file. */
+  /** The hash of the rewritten file. */
   hash: string;
   modifiedAt: number;
-  /** The lines that changed as they were before, one character a byte, by index. */
+  /** The earlier text of each changed line, by its index, in Latin-1 so that any bytes survive. */
   lines: Record<number, string>;
 }
 
-/** Written before a migration's first move, so that even an interrupted one can be undone. */
+/** What a migration did, so that it can be undone and old paths can be looked up. */
 export interface Journal {
   version: 1;
+  /** Only version 0.1.0 wrote `started`, which a kill could leave behind with some of the files moved. */
   state: 'started' | 'applied' | 'rolled back';
   /** The tasks' old and new folders. */
   tasks: Move[];
@@ -50,14 +56,9 @@ export function filesAt(root: string, path: string): string[] {
   );
 }
 
-export const withLocks = <Result>(folders: string[], work: () => Result): Result =>
-  folders[0] ? withLock(folders[0], () => withLocks(folders.slice(1), work)) : work();
-
-export function writeJournal(root: string, id: string, journal: Journal): void {
-  replaceFiles([
-    { path: inside(root, join(root, JOURNALS, `${id}.json`)), content: `${JSON.stringify(journal, null, 2)}\n` },
-  ]);
-}
+export const journalPath = (id: string): string => `${JOURNALS}/${id}.json`;
+export const journalText = (journal: Journal): string => `${JSON.stringify(journal, null, 2)}
+`;
 
 /** A journal may come from a clone, so one that names anything but state is not read. */
 function isJournal(stored: unknown): stored is Journal {
@@ -69,7 +70,7 @@ function isJournal(stored: unknown): stored is Journal {
     ]),
     ...listAt(stored, 'rewrites').map((rewrite) => stringAt(rewrite, 'path')),
   ];
-  const isState = (path = ''): boolean => path.startsWith(CONTAINER) && !path.split(/[\\/]/).includes('..');
+  const isState = (path = ''): boolean => isNativePath(path) && !path.split(/[\\/]/).includes('..');
   return ['tasks', 'moves', 'rewrites'].every((key) => Array.isArray(stored[key])) && paths.every(isState);
 }
 
@@ -95,49 +96,4 @@ export function resolveOldPath(root: string, path: string): string {
   throw new Refusal(
     step ? `${path} moved to ${now}, which is gone` : `no migration moved ${path}, and it does not exist`,
   );
-}
-
-/** What a rollback would overwrite or leave behind. */
-function laterWork(root: string, { tasks, moves, hashes, rewrites }: Journal): string[] {
-  const isKnown = (path: string): boolean =>
-    [hashes[path], rewrites.find((rewrite) => rewrite.path === path)?.hash].includes(hashOf(root, path));
-  const exists = (path: string): boolean => existsSync(join(root, path));
-  return [
-    ...tasks.flatMap(({ to }) => filesAt(root, to)).filter((path) => !isKnown(path)),
-    ...moves.filter(({ from, to }) => exists(from) === exists(to)).map(({ from, to }) => (exists(from) ? from : to)),
-  ];
-}
-
-function originalOf(root: string, { path, lines }: Rewrite): Buffer {
-  const current = readFileSync(join(root, path), 'latin1').split('\n');
-  return Buffer.from(current.map((line, index) => lines[index] ?? line).join('\n'), 'latin1');
-}
-
-export function rollback(root: string, id: string): Migration {
-  const journals = journalsAt(root);
-  const journal = journals.get(id);
-  if (!journal)
-    throw new Refusal(`no migration is named ${id}. Known here: ${[...journals.keys()].join(', ') || 'none'}`);
-  if (journal.state === 'rolled back') throw new Refusal(`${id} is already rolled back`);
-  const exists = (path: string): boolean => existsSync(inside(root, join(root, path)));
-  const folders = [CONTAINER, ...journal.tasks.map(({ to }) => to)].filter(exists).map((path) => join(root, path));
-  const migration = withLocks(folders, () => {
-    const changed = laterWork(root, journal);
-    if (changed.length)
-      throw new Refusal(`rolling back would lose work done since: ${someOf(changed, 5)}. Nothing was changed.`);
-    const rewrites = journal.rewrites.filter(({ path }) => exists(path));
-    const moves = journal.moves.filter(({ to }) => exists(to)).map(({ from, to }) => ({ from: to, to: from }));
-    replaceFiles(
-      rewrites.map((one) => ({
-        path: join(root, one.path),
-        content: originalOf(root, one),
-        modifiedAt: one.modifiedAt,
-      })),
-    );
-    for (const step of moves) move(root, step);
-    writeJournal(root, id, { ...journal, state: 'rolled back' });
-    return { id, moves, rewritten: rewrites.map(({ path }) => path) };
-  });
-  for (const { to } of journal.tasks) if (exists(to) && !entriesOf(join(root, to)).length) rmdirSync(join(root, to));
-  return migration;
 }

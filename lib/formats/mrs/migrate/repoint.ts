@@ -1,11 +1,11 @@
 import { listAt, parseObject } from '../../../base/json.ts';
 import { checkpointLine, notesHash } from '../../../checkpoint/checkpoint.ts';
 import { Document } from '../../../files/document.ts';
+import type { Move } from '../../../files/move-plan.ts';
 import type { Notes } from '../../../files/notes.ts';
 import { splice } from '../../../markdown/edit.ts';
 import { FILES } from '../layout.ts';
 import { lineHash } from '../read/index.ts';
-import type { Move } from '../write/archive.ts';
 import { linesIn } from '../write/snapshot.ts';
 
 /** The documents that describe the present. The logs are history, and keep the paths of their day. */

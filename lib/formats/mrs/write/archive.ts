@@ -1,76 +1,115 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import fs from 'fs-extra';
 import { compactStamp } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { inside } from '../../../files/boundary.ts';
-import { isLockOrLeftover, withLock } from '../../../files/lock.ts';
+import type { Document } from '../../../files/document.ts';
+import { isLockOrLeftover } from '../../../files/lock.ts';
+import { MOVING, type Move } from '../../../files/move-plan.ts';
 import { entriesOf } from '../../../files/read.ts';
-import type { TaskPlace } from '../../../task/place.ts';
-import type { Archived } from '../../writer-contract.ts';
-import { ARCHIVE, CONTAINER, FILES, findTasks, holdsTask, isSlotName, unusedName } from '../layout.ts';
+import {
+  type Area,
+  type LockTask,
+  STAGING,
+  type Transaction,
+  transact,
+  writeStaged,
+} from '../../../files/transaction.ts';
+import type { TaskRef } from '../../../task/place.ts';
+import { identityOf, type Task } from '../../../task/task.ts';
+import { refuseConflicts } from '../../lifecycle.ts';
+import { readTask, readWholeTask } from '../../read-task.ts';
+import type { Edit } from '../../writer-contract.ts';
+import { ARCHIVE, CONTAINER, findTasks, holdsTask, isNativePath, isSlotName, mrs, unusedName } from '../layout.ts';
 
-const STAMP = /_\d{8}_\d{4}(?:-\d+)?$/;
+export const AREA: Area = { folder: CONTAINER, lockedFolder: CONTAINER, isState: isNativePath };
 
-/** Paths relative to the project. */
-export interface Move {
-  from: string;
-  to: string;
-}
-
-export const tasksAt = (root: string): TaskPlace[] => findTasks(root, readdirSync(root));
+export const tasksAt = (root: string): TaskRef[] =>
+  findTasks(root, fs.readdirSync(root)).map((place) => ({ ...place, root, format: mrs }));
 
 export function slotId(name: string): string {
   if (!isSlotName(name.toLowerCase())) throw new Misuse(`"${name}" is reserved and cannot name a task`);
   return `${CONTAINER}/${name}`;
 }
 
+/** Nothing is at `path`, or a folder with only the .gitignore that `rm *` leaves behind. */
+export function isVacant(path: string): boolean {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  return (
+    !stats ||
+    (stats.isDirectory() && fs.readdirSync(path).every((name) => name === '.gitignore' || isLockOrLeftover(name)))
+  );
+}
+
+/** Makes way for a task at `path`. False if something there is worth keeping. */
+export function clearFolder(path: string): boolean {
+  if (!isVacant(path)) return false;
+  fs.removeSync(path);
+  return true;
+}
+
 /** One rename, except for a task that lies directly in the container, beside things that are not its own. */
 export function movesOf(root: string, id: string, destination: string): Move[] {
   if (id !== CONTAINER) return [{ from: id, to: destination }];
   const isOwn = (name: string): boolean =>
-    !['archive', '.migrations', '.gitignore'].includes(name) &&
+    !['archive', '.migrations', '.gitignore', STAGING, MOVING].includes(name) &&
     !isLockOrLeftover(name) &&
+    `${id}/${name}` !== destination &&
     !(isSlotName(name) && holdsTask(join(root, id, name)));
   return entriesOf(join(root, id))
-    .map(({ name }) => name)
-    .filter(isOwn)
-    .sort((a, b) => Number(a === FILES.state) - Number(b === FILES.state))
-    .map((name) => ({ from: `${id}/${name}`, to: `${destination}/${name}` }));
+    .filter(({ name }) => isOwn(name))
+    .map(({ name }) => ({ from: `${id}/${name}`, to: `${destination}/${name}` }));
 }
 
-export function move(root: string, { from, to }: Move): void {
-  const target = inside(root, join(root, to));
-  mkdirSync(dirname(target), { recursive: true });
-  renameSync(inside(root, join(root, from)), target);
-  // The lock under which a folder moved has moved with it.
-  for (const { name } of entriesOf(target)) if (isLockOrLeftover(name)) rmSync(join(target, name), { force: true });
-}
-
-/** The caller holds the task's lock. */
-export function moveToArchive(root: string, { id, name }: TaskPlace): string {
+export function archivePath(root: string, name: string, alsoTaken: (path: string) => boolean = () => false): string {
   const base = `${ARCHIVE}/${name.replaceAll('/', '-').replace(/^\./, '')}_${compactStamp(Date.now())}`;
-  const destination = unusedName(base, (candidate) => existsSync(join(root, candidate)));
-  for (const step of movesOf(root, id, destination)) move(root, step);
-  return destination;
+  return unusedName(base, (candidate) => fs.existsSync(join(root, candidate)) || alsoTaken(candidate));
 }
 
-export const archiveTask = (root: string, task: TaskPlace): string =>
-  withLock(inside(root, task.folder), () => moveToArchive(root, task));
+/** Adds a task's move to the archive to a transaction. `extraFiles` sees the task under its lock, and may refuse. */
+export function stageArchiving(
+  transaction: Transaction,
+  lockTask: LockTask,
+  ref: TaskRef,
+  extraFiles: (task: Task) => Document[],
+): { from: Task; to: string } {
+  lockTask(join(ref.root, ref.id));
+  const task = readTask(ref);
+  const documents = extraFiles(task);
+  refuseConflicts(task);
+  const to = archivePath(ref.root, ref.name, (path) => transaction.willMake(path));
+  transaction.leave(ref.id);
+  // A copy from an earlier stay in the archive gives way to the new one.
+  const stale = documents.map(({ file }) => `${ref.id}/${file}`).filter((path) => fs.existsSync(join(ref.root, path)));
+  for (const path of stale) transaction.discard(path);
+  for (const step of movesOf(ref.root, ref.id, to)) transaction.move(step.from, step.to);
+  for (const { file, bytes } of documents) transaction.create(`${to}/${file}`, bytes);
+  return { from: task, to };
+}
 
-/** Newest first. */
-export const archivedAt = (root: string): Archived[] =>
-  entriesOf(join(root, ARCHIVE))
-    .filter(({ name }) => holdsTask(join(root, ARCHIVE, name)))
-    .map(({ name }) => ({ name: name.replace(STAMP, ''), label: name, when: STAMP.exec(name)?.[0] ?? '' }))
-    .sort((a, b) => (a.when < b.when ? 1 : -1));
+/** Returns where the task went, relative to the project. */
+export const archiveTask = (meant: Task, extraFiles: (task: Task) => Document[]): string =>
+  transact(meant.root, AREA, (transaction, lockTask) =>
+    stageArchiving(transaction, lockTask, meant, (task) => {
+      if (identityOf(task) !== identityOf(meant))
+        throw new Refusal(`another command has just moved or replaced ${meant.id}. Nothing was archived.`);
+      return extraFiles(task);
+    }),
+  ).to;
 
-export function unarchive(root: string, { label }: Archived, slot: string): string {
-  const id = slotId(slot);
-  return withLock(inside(root, join(root, CONTAINER)), () => {
-    if (tasksAt(root).some(({ name }) => name === slot) || entriesOf(join(root, id)).length)
+/** Moves an archived task to a slot, together with the edit that `change` makes to it. */
+export function unarchive(archived: TaskRef, slot: string, time: number, change: (task: Task) => Edit): Edit {
+  const [{ root }, id] = [archived, slotId(slot)];
+  return transact(root, AREA, (transaction) => {
+    if (!holdsTask(inside(root, archived.folder))) throw new Refusal(`${archived.id} is no longer there`);
+    const isNameTaken = tasksAt(root).some(({ name }) => name.toLowerCase() === slot.toLowerCase());
+    if (isNameTaken || !clearFolder(join(root, id)))
       throw new Refusal(`"${slot}" is in use. Give the archived task another name with --as NAME`);
-    if (existsSync(join(root, id))) rmdirSync(join(root, id));
-    move(root, { from: `${ARCHIVE}/${label}`, to: id });
-    return id;
+    const task = readWholeTask(archived);
+    refuseConflicts(task);
+    const edit = change(task);
+    writeStaged(transaction.arrive(slot, id, [{ from: archived.id, to: id }]), edit.documents, time);
+    transaction.discard(archived.id);
+    return edit;
   });
 }

@@ -1,23 +1,37 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import { stamp } from '../../../base/dates.ts';
-import { Refusal } from '../../../base/errors.ts';
 import { inside } from '../../../files/boundary.ts';
 import { Document } from '../../../files/document.ts';
-import { withLock } from '../../../files/lock.ts';
+import { MOVING } from '../../../files/move-plan.ts';
 import { Notes } from '../../../files/notes.ts';
-import { replaceFiles } from '../../../files/replace.ts';
+import { STAGING, transact } from '../../../files/transaction.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
-import type { Project } from '../../../task/place.ts';
-import type { Created, NewTask, Occasion } from '../../writer-contract.ts';
-import { CONTAINER, DEFAULT_SLOT, FILES } from '../layout.ts';
-import { archiveTask, moveToArchive, slotId, tasksAt } from './archive.ts';
+import { type Created, type NewTask, refuseUnlessReplaceable, writeNewTask } from '../../lifecycle.ts';
+import type { Occasion } from '../../writer-contract.ts';
+import { CONTAINER, FILES, mrs } from '../layout.ts';
+import { AREA, archivePath, clearFolder, slotId, stageArchiving } from './archive.ts';
+import { chooseSlot } from './choose-slot.ts';
 import { PendingFiles } from './pending-files.ts';
 import { phaseBlock } from './plan.ts';
 import { refreshSnapshot } from './snapshot.ts';
 import { render, type Template } from './templates.ts';
 import { todoLine } from './todos.ts';
+
+const documentOf = (file: string, lines: string[]): Document =>
+  new Document(file, Buffer.from(`${lines.join('\n')}\n`));
+
+// These lie in the task's own folder, so that they follow it into the archive and touch no other task.
+const PRIVATE = documentOf('.gitignore', ['# These notes stay out of commits. To share them, delete this file.', '*']);
+const SHARED = documentOf('.gitattributes', [
+  '# When two branches add to a log, keep the entries of both.',
+  ...[FILES.decisions, FILES.findings, FILES.progress].map((log) => `${log} merge=union`),
+]);
+const WORKING_FILES = documentOf(`${CONTAINER}/.gitignore`, [
+  "# carryover's working files. Each private task has a .gitignore of its own.",
+  ...['/.gitignore', `/${STAGING}/`, `/${MOVING}/`, '.carryover-lock*', '*.carryover-tmp'],
+]);
 
 /** Each requirement is a todo and a phase. */
 function firstDocuments(notes: Notes, task: NewTask, occasion: Occasion): Document[] {
@@ -35,40 +49,43 @@ function firstDocuments(notes: Notes, task: NewTask, occasion: Occasion): Docume
     next: escapeText(task.next ?? (requirements.length ? 'Work on the first open todo' : 'Break the goal into todos')),
   };
   const names: Template[] = ['state', 'plan', 'findings', 'progress', 'resources', 'problems'];
-  if (complexity === 'large' || multiAgent || requirements.length > 10) names.push('decisions');
+  if (complexity === 'large' || multiAgent || task.shared || requirements.length > 10) names.push('decisions');
   for (const name of names) pending.set(name, new Document(FILES[name], Buffer.from(render(name, values))));
   refreshSnapshot(pending, occasion.point);
   return pending.documents;
 }
 
-export function create({ root }: Project, task: NewTask, occasion: Occasion): Created {
-  const slot = task.slot ?? DEFAULT_SLOT;
-  const id = slotId(slot);
-  const folder = inside(root, join(root, id));
-  mkdirSync(join(root, CONTAINER), { recursive: true });
-  return withLock(join(root, CONTAINER), () => {
-    // Two names that differ in case are one folder on macOS and Windows.
-    const inTheWay = tasksAt(root).filter(({ name }) => name.toLowerCase() === slot.toLowerCase());
-    if (inTheWay[0] && !task.force)
-      throw new Refusal(
-        `${inTheWay[0].id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`,
-      );
-    const archived = inTheWay.map((old) => ({
-      from: old.id,
-      to: (old.id === CONTAINER ? moveToArchive : archiveTask)(root, old),
-    }));
-    const documents = firstDocuments(new Notes(root, folder), task, occasion);
-    replaceFiles(
-      [...documents, new Document('.gitignore', Buffer.from('*\n'))].map(({ file, bytes }) => ({
-        path: join(folder, file),
-        content: bytes,
-      })),
+export function create(root: string, task: NewTask, occasion: Occasion): Created {
+  if (task.slot) slotId(task.slot);
+  return transact(root, AREA, (transaction, lockTask) => {
+    const { slot, inTheWay } = chooseSlot(root, task);
+    const id = slotId(slot);
+    const archived = inTheWay.map((ref) =>
+      stageArchiving(transaction, lockTask, ref, (old) => {
+        refuseUnlessReplaceable(
+          old,
+          task,
+          `${old.id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`,
+        );
+        return task.filesToArchiveWith(old);
+      }),
     );
-    const files = documents.map(({ file }) => file).join(', ');
-    return {
-      id,
-      archived,
-      report: [...archived.map(({ to }) => `Archived the old task in ${to}`), `Started ${id}: ${files}`],
-    };
+    const report = archived.map(
+      ({ from, to }) => `Archived the ${from.status === 'completed' ? 'completed' : 'old'} task in ${to}`,
+    );
+    if (!inTheWay.some((ref) => ref.id === id) && !clearFolder(inside(root, join(root, id)))) {
+      const to = archivePath(root, slot);
+      transaction.move(id, to);
+      report.push(`Moved what was left in ${id} to ${to}`);
+    }
+    const folder = transaction.arrive(slot, id);
+    // git ignores no file that it tracks, and a checkout writes over ignored files without asking.
+    const isPrivate = !task.shared && !task.committedSlots.has(slot);
+    const documents = firstDocuments(new Notes(root, folder), task, occasion);
+    const gitFiles = task.shared ? [SHARED] : isPrivate ? [PRIVATE] : [];
+    writeNewTask({ name: slot, id, folder, owns: [], root, format: mrs }, [...documents, ...gitFiles], task, occasion);
+    if (!fs.lstatSync(join(root, WORKING_FILES.file), { throwIfNoEntry: false }))
+      transaction.create(WORKING_FILES.file, WORKING_FILES.bytes);
+    return { id, isPrivate, report };
   });
 }

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { errorMessage, Refusal } from '../../lib/base/errors.ts';
+import { Document } from '../../lib/files/document.ts';
+import { mrs } from '../../lib/formats/mrs/layout.ts';
+import { allHandoffs } from '../../lib/handoff/staleness.ts';
+import { discardHandoff } from '../../lib/handoff/write.ts';
+import type { Project } from '../../lib/task/place.ts';
+import type { Task } from '../../lib/task/task.ts';
+
+// What the commands that move tasks share.
+
+export function requireNative(task: Task): Task {
+  if (task.format === mrs) return task;
+  const file = join(task.folder, task.mainFile);
+  throw new Refusal(`this command cannot move a task in the ${task.format.name} format. Move ${file} by hand.`);
+}
+
+/** For a step that follows a finished move. Its failure is a remark, since the command has not failed. */
+export function afterMove(failure: string, step: () => void): string[] {
+  try {
+    step();
+    return [];
+  } catch (error) {
+    return [`${failure}: ${errorMessage(error)}`];
+  }
+}
+
+function handoffsToArchive(project: Project, task: Task): { documents: Document[]; discard(): void } {
+  const own = allHandoffs(project).filter(
+    ({ handoff, notes, mainFile }) => handoff?.task === task.id && notes.open(mainFile),
+  );
+  return {
+    documents: own.map(
+      ({ notes, mainFile, savedAt }) =>
+        new Document(`handoff_${Math.floor(savedAt)}.md`, (notes.open(mainFile) as Document).bytes),
+    ),
+    discard: () => void own.map((written) => discardHandoff(project, written)),
+  };
+}
+
+/** Handoffs are copied into the archive with their task, and deleted only once that has succeeded. */
+export function handoffCarrier(project: Project): { copiesFor(task: Task): Document[]; discardOriginals(): string[] } {
+  const discards: (() => void)[] = [];
+  return {
+    copiesFor(task) {
+      const { documents, discard } = handoffsToArchive(project, task);
+      discards.push(discard);
+      return documents;
+    },
+    discardOriginals: () =>
+      discards.flatMap((discard) => afterMove('Its handoff is archived too, but the original is still here', discard)),
+  };
+}

@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, mkdtempSync, rmdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { shortHash } from '../base/hash.ts';
+import { worktreeKey } from '../checkpoint/checkpoint.ts';
+import { CONTAINER, DEFAULT_SLOT, FILES } from '../formats/mrs/layout.ts';
+import { tasksAt } from '../formats/mrs/write/archive.ts';
+import { readTask } from '../formats/read-task.ts';
+import { git } from '../git/run.ts';
+import { currentBranch } from '../git/worktree.ts';
+import { projectAt, projectForNewState } from '../project/project.ts';
+import type { Project } from '../task/place.ts';
+import { slotNameFrom } from '../task/slot-name.ts';
+import type { Task } from '../task/task.ts';
+import { inMainWorktree } from './state-roots.ts';
+
+/** Branches that outlive any one task, and so do not name it. */
+const LONG_LIVED = /^(?:main|master|trunk|dev|develop|development|default|staging|production|next)$/;
+const BRANCHES_ASKED = 50;
+
+/** Only trying tells: a sandbox may forbid what the permissions allow. */
+function canKeepNotes(root: string): boolean {
+  try {
+    if (!existsSync(root)) return false;
+    mkdirSync(join(root, CONTAINER), { recursive: true });
+    rmdirSync(mkdtempSync(join(root, CONTAINER, '.probe-')));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** `git worktree remove` deletes ignored files, so private notes begun in a linked worktree go to the main one. */
+export function projectForPrivateTask(cwd: string): { project: Project; warning?: string } {
+  const here = projectForNewState(cwd);
+  if (here.worktree?.kind !== 'linked') return { project: here };
+  const main = inMainWorktree(here);
+  // A worktree that has notes of its own does not look for more in the main one.
+  if (main && !here.refs.length && canKeepNotes(main))
+    return { project: projectAt(main, tasksAt(main), here.workFolder) };
+  const cause = !main
+    ? 'there is no main worktree'
+    : here.refs.length
+      ? 'it has other notes'
+      : `${main} cannot be written`;
+  return {
+    project: here,
+    warning: `The notes are in this linked worktree, as ${cause}. Copy them out before \`git worktree remove\`, which deletes them.`,
+  };
+}
+
+/** In a linked worktree, only a task that was last saved there is its own. */
+export function isAnothers({ worktree }: Project, { checkpoint }: Task): boolean {
+  return worktree?.kind === 'linked' && checkpoint?.worktree !== worktreeKey(worktree);
+}
+
+/** Tasks that may meet in one folder, through a merge or from several worktrees, must not all be called `main`. */
+export function defaultSlot(project: Project, goal: string, shared: boolean): string {
+  const { worktree, root, workFolder } = project;
+  if (shared) {
+    const branch = worktree && currentBranch(worktree);
+    const source = branch && !LONG_LIVED.test(branch) ? branch : goal;
+    return slotNameFrom(source) || `task-${shortHash(source)}`;
+  }
+  if (worktree?.kind !== 'linked') return DEFAULT_SLOT;
+  const local = root === workFolder ? tasksAt(root).find(({ name }) => name === DEFAULT_SLOT) : undefined;
+  if (local && !isAnothers(project, readTask(local))) return DEFAULT_SLOT;
+  const name = slotNameFrom(basename(worktree.top));
+  return name && name !== DEFAULT_SLOT ? name : 'worktree';
+}
+
+/** The slots that git tracks, in the index or on a recent branch. */
+export async function committedSlots({ worktree, prefix }: Project): Promise<Set<string>> {
+  if (!worktree) return new Set();
+  const path = `:(literal)${prefix}${CONTAINER}`;
+  const [tracked, tips] = await Promise.all([
+    git(worktree, ['ls-files', '-z', '--', path]),
+    git(worktree, [
+      'for-each-ref',
+      '--sort=-committerdate',
+      `--count=${BRANCHES_ASKED}`,
+      '--format=%(tree)',
+      'refs/heads',
+      'refs/remotes',
+    ]),
+  ]);
+  const trees = [...new Set(tips?.split('\n').filter(Boolean))];
+  const onBranches = trees.length
+    ? await git(worktree, ['grep', '--no-textconv', '--no-color', '-lz', '-e', '', ...trees, '--', path], {
+        mayFindNothing: true,
+      })
+    : '';
+  const files = `${tracked ?? ''}${onBranches ?? ''}`.split('\0').map((file) => file.split('/'));
+  return new Set(
+    files.flatMap((parts) =>
+      parts.at(-1) === FILES.state && parts.at(-3)?.endsWith(CONTAINER) ? (parts.at(-2) as string) : [],
+    ),
+  );
+}
+
+/** Whether one of the user's own rules keeps a task out of commits. */
+export async function isIgnored({ worktree, prefix }: Project, id: string): Promise<boolean> {
+  const path = `./${prefix}${id}/${FILES.state}`;
+  return !!worktree && !!(await git(worktree, ['check-ignore', '--', path], { mayFindNothing: true }));
+}

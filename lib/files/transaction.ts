@@ -1,0 +1,224 @@
+import { basename, dirname, join } from 'node:path';
+import fs from 'fs-extra';
+import { errorCode, Refusal } from '../base/errors.ts';
+import { inside } from './boundary.ts';
+import type { Document } from './document.ts';
+import { isLockOrLeftover, lockNotes, withLock } from './lock.ts';
+import { MOVING, type Move, type MovePlan, PLAN_FILE, readMovePlan, waitingArrivals } from './move-plan.ts';
+import { entriesOf } from './read.ts';
+import { replaceFiles, whyNotWritten } from './replace.ts';
+
+// Moves tasks all or nothing. Whatever needs disk space is prepared in STAGING, which readers ignore. Renaming that
+// folder to MOVING commits the change: from then on readers follow its plan, and any command may finish carrying it out.
+
+export const STAGING = '.staging';
+/** A spare copy, deleted just before its disk space is needed. */
+const RESERVE = '.reserve';
+
+/** Where a format keeps its transactions. */
+export interface Area {
+  /** Relative to the project. */
+  folder: string;
+  /** The folder whose lock a transaction holds. It is also the only one that a task may share with other things. */
+  lockedFolder: string;
+  isState(path: string): boolean;
+}
+
+const copyTask = (from: string, to: string): void =>
+  fs.copySync(from, to, { preserveTimestamps: true, filter: (path) => !isLockOrLeftover(basename(path)) });
+
+function move(root: string, { from, to }: Move): void {
+  const [source, target] = [join(root, from), inside(root, join(root, to))];
+  inside(root, dirname(source));
+  fs.moveSync(source, target);
+  // The lock under which a folder moved has moved with it.
+  for (const { name } of entriesOf(target)) if (isLockOrLeftover(name)) fs.removeSync(join(target, name));
+}
+
+/** Without this, a power cut could take the copies after their originals have been deleted. */
+function flush(folder: string): void {
+  for (const entry of entriesOf(folder)) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) flush(path);
+    if (!entry.isFile()) continue;
+    // Windows flushes only a file that is open for writing.
+    const descriptor = fs.openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+    fs.fsyncSync(descriptor);
+    fs.closeSync(descriptor);
+  }
+}
+
+const isPresent = (path: string): boolean => !!fs.lstatSync(path, { throwIfNoEntry: false });
+
+/** Does whatever is left of a committed plan, so it can be run again after a kill at any point. */
+function carryOut(root: string, area: Area, plan: MovePlan): void {
+  const [moving, staging] = [join(root, area.folder, MOVING), join(root, area.folder, STAGING)];
+  for (const step of plan.moves)
+    if (isPresent(join(root, step.from)) && !isPresent(join(root, step.to))) move(root, step);
+  fs.removeSync(join(moving, RESERVE));
+  for (const step of waitingArrivals(root, plan)) {
+    // Into a shared folder the files go one by one, so the whole task must stay behind for readers until the end.
+    if (step.to === area.lockedFolder) copyTask(inside(root, join(root, step.from)), inside(root, join(root, step.to)));
+    else move(root, step);
+  }
+  fs.moveSync(moving, staging, { overwrite: true });
+  fs.removeSync(staging);
+}
+
+/** Collects the parts of one change. Paths are relative to the project. */
+export class Transaction {
+  private readonly plan: MovePlan = { leaving: [], moves: [], arrivals: [] };
+
+  constructor(
+    private readonly root: string,
+    private readonly area: Area,
+  ) {}
+
+  /** The task in `folder` is gone once this commits. `move` or `discard` says what becomes of its files. */
+  leave(folder: string): void {
+    this.plan.leaving.push(folder);
+  }
+
+  move(from: string, to: string): void {
+    inside(this.root, join(this.root, from));
+    this.plan.moves.push({ from, to });
+  }
+
+  willMake(path: string): boolean {
+    return this.plan.moves.some(({ to }) => `${to}/`.startsWith(`${path}/`));
+  }
+
+  discard(path: string): void {
+    this.move(path, this.committed(`.discarded-${this.plan.moves.length}`));
+  }
+
+  /** Makes a file that does not exist yet, or that has been discarded. */
+  create(path: string, content: Buffer | string): void {
+    const name = `.file-${this.plan.moves.length}`;
+    replaceFiles([{ path: this.staged(name), content }]);
+    this.move(this.committed(name), path);
+  }
+
+  /** Returns the folder in which to prepare the task that will be at `to`. It starts with the files that `copies` name. */
+  arrive(name: string, to: string, copies: Move[] = []): string {
+    const folder = this.staged(name);
+    fs.ensureDirSync(folder);
+    for (const copy of copies) copyTask(join(this.root, copy.from), folder + copy.to.slice(to.length));
+    this.plan.arrivals.push({ from: this.committed(name), to });
+    return folder;
+  }
+
+  /** Returns the plan if there is more to do than the commit itself. */
+  commit(): MovePlan | undefined {
+    const { root, area, plan } = this;
+    // What could stop the moves must show now, while stopping changes nothing.
+    for (const { to } of [...plan.moves, ...plan.arrivals]) {
+      const parent = to === area.lockedFolder ? to : dirname(to);
+      if (to.startsWith(this.committed('')) || plan.moves.some((earlier) => earlier.to === parent)) continue;
+      fs.ensureDirSync(inside(root, join(root, parent)));
+      fs.accessSync(join(root, parent), fs.constants.W_OK);
+    }
+    const [only, ...others] = plan.moves;
+    if (!others.length && !plan.arrivals.length) {
+      // One rename is all or nothing by itself, and works on a full disk.
+      if (only) move(root, only);
+      return undefined;
+    }
+    for (const { from, to } of plan.arrivals)
+      if (to === area.lockedFolder) copyTask(this.staged(from.slice(this.committed('').length)), this.staged(RESERVE));
+    fs.outputJsonSync(this.staged(PLAN_FILE), plan);
+    flush(this.staged(''));
+    fs.moveSync(this.staged(''), join(root, area.folder, MOVING));
+    return plan;
+  }
+
+  private staged(name: string): string {
+    return join(this.root, this.area.folder, STAGING, name);
+  }
+
+  private committed(name: string): string {
+    return `${this.area.folder}/${MOVING}/${name}`;
+  }
+}
+
+/** Writes into a folder that `Transaction.arrive` gave. */
+export const writeStaged = (folder: string, documents: Document[], modifiedAt?: number): void =>
+  replaceFiles(
+    documents.map(({ file, bytes }) => ({ path: inside(folder, join(folder, file)), content: bytes, modifiedAt })),
+  );
+
+function finish(root: string, area: Area, plan: MovePlan): void {
+  try {
+    carryOut(root, area, plan);
+  } catch (error) {
+    throw new Refusal(
+      `the change is recorded in ${join(root, area.folder, MOVING)}, but its files are not all in place: ${whyNotWritten(error)}. Nothing is lost. Mend that, and the next init, archive, reopen or migrate finishes it.`,
+    );
+  }
+}
+
+/** Finishes what a killed command had committed. The caller holds the area's lock. */
+function recover(root: string, area: Area): void {
+  const moving = join(root, area.folder, MOVING);
+  if (!isPresent(moving)) return;
+  const plan = readMovePlan(root, area.folder, area.isState);
+  if (!plan)
+    throw new Refusal(`${moving} holds no plan that can be followed. Take what you need from it, and delete it.`);
+  // A session may be saving into a task that waits there.
+  const releases = waitingArrivals(root, plan).map(({ from }) => lockNotes(inside(root, join(root, from))));
+  try {
+    finish(root, area, plan);
+  } finally {
+    for (const release of releases) release();
+  }
+}
+
+export function finishInterrupted(root: string, area: Area): void {
+  if (isPresent(join(root, area.folder, MOVING)))
+    withLock(inside(root, join(root, area.lockedFolder)), () => recover(root, area));
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch {
+    // It holds something.
+  }
+}
+
+/** Takes a task's lock for the rest of the transaction, so that no save goes into files that have been copied. */
+export type LockTask = (folder: string) => void;
+
+/** Runs `prepare` under the area's lock, and then makes the change that it describes. */
+export function transact<Result>(
+  root: string,
+  area: Area,
+  prepare: (transaction: Transaction, lockTask: LockTask) => Result,
+): Result {
+  const folder = inside(root, join(root, area.folder));
+  const releases = new Map<string, () => void>();
+  const lock: LockTask = (path) => releases.has(path) || releases.set(path, lockNotes(inside(root, path)));
+  const isNew = !isPresent(folder);
+  try {
+    fs.ensureDirSync(join(root, area.lockedFolder));
+    lock(join(root, area.lockedFolder));
+    recover(root, area);
+    try {
+      fs.removeSync(join(folder, STAGING));
+      const transaction = new Transaction(root, area);
+      const result = prepare(transaction, lock);
+      const plan = transaction.commit();
+      if (plan) finish(root, area, plan);
+      return result;
+    } finally {
+      fs.removeSync(join(folder, STAGING));
+    }
+  } catch (error) {
+    const cause = (error as Error).cause ?? error;
+    if (!errorCode(cause)) throw error;
+    throw new Refusal(`cannot write in ${folder}: ${whyNotWritten(cause)}. The notes are unchanged.`);
+  } finally {
+    for (const release of releases.values()) release();
+    if (isNew && area.folder !== area.lockedFolder) removeIfEmpty(folder);
+  }
+}
