@@ -4,8 +4,10 @@ import { count } from '../../lib/base/plain.ts';
 import { forTask, occasionIn, writerFor } from '../../lib/edit/edit-task.ts';
 import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
+import { mrs } from '../../lib/formats/mrs/layout.ts';
 import { slotId, tasksAt, unarchive } from '../../lib/formats/mrs/write/archive.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
+import { restoreHandoffs } from '../../lib/handoff/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { findProject, projectAt, projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
@@ -15,6 +17,7 @@ import { checkSlotName } from '../../lib/task/slot-name.ts';
 import { identityOf, type Task } from '../../lib/task/task.ts';
 import { type Command, type Outcome, SLOT } from '../support/command.ts';
 import { currentProject } from '../support/current.ts';
+import { afterMove } from '../support/moving.ts';
 import { NO_CHANGES, saveChanges } from '../support/saving.ts';
 import { columns } from '../support/table.ts';
 
@@ -62,7 +65,10 @@ async function fromArchive(archived: TaskRef, slot: string): Promise<Outcome> {
   const id = slotId(slot);
   const task = readTask({ ...archived, name: slot, id, folder: `${root}/${id}` });
   noteWorkOn(project(), id);
-  const remarks = blockerRemarks(task);
+  const remarks = [
+    ...afterMove(`Its handoff is still in ${id}, where no session finds it`, () => restoreHandoffs(project(), task)),
+    ...blockerRemarks(task),
+  ];
   return {
     text: [`Moved ${archived.id} to ${id}`, ...report.map((line) => `  ${line}`), ...remarks].join('\n'),
     json: { task: slot, id, files: documents.map(({ file }) => file), report, remarks },
@@ -80,6 +86,9 @@ export const command: Command = {
     finishInterruptedMoves('.');
     const meant = meantTask(name, !!renamed);
     if (!('notes' in meant)) return fromArchive(meant, renamed || meant.name);
-    return saveChanges({ project: currentProject(), task: meant }, { status: 'active' }, blockerRemarks(meant));
+    const project = currentProject();
+    // A kill during an earlier reopen may have left them in the task's folder.
+    if (meant.format === mrs) restoreHandoffs(project, meant);
+    return saveChanges({ project, task: meant }, { status: 'active' }, blockerRemarks(meant));
   },
 };

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { errorMessage, Refusal } from '../../lib/base/errors.ts';
-import { Document } from '../../lib/files/document.ts';
+import type { Document } from '../../lib/files/document.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
-import { allHandoffs } from '../../lib/handoff/staleness.ts';
-import { discardHandoff } from '../../lib/handoff/write.ts';
+import { handoffsToArchive } from '../../lib/handoff/archive.ts';
 import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 
@@ -23,19 +22,6 @@ export function afterMove(failure: string, step: () => void): string[] {
   } catch (error) {
     return [`${failure}: ${errorMessage(error)}`];
   }
-}
-
-function handoffsToArchive(project: Project, task: Task): { documents: Document[]; discard(): void } {
-  const own = allHandoffs(project).filter(
-    ({ handoff, notes, mainFile }) => handoff?.task === task.id && notes.open(mainFile),
-  );
-  return {
-    documents: own.map(
-      ({ notes, mainFile, savedAt }) =>
-        new Document(`handoff_${Math.floor(savedAt)}.md`, (notes.open(mainFile) as Document).bytes),
-    ),
-    discard: () => void own.map((written) => discardHandoff(project, written)),
-  };
 }
 
 /** Handoffs are copied into the archive with their task, and deleted only once that has succeeded. */

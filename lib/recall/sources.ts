@@ -1,5 +1,5 @@
 import { Document } from '../files/document.ts';
-import { archivedFolders, archivedHistory } from '../formats/amnesia/archived.ts';
+import { archivedFolders, readArchived } from '../formats/amnesia/archived.ts';
 import { archivedTasks } from '../formats/archived.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { SearchSource } from './search.ts';
@@ -13,7 +13,7 @@ const ARCHIVE_WEIGHT = 0.8;
 export function archiveSources(root: string): { sources: SearchSource[]; omitted: number } {
   const archived = [
     ...archivedTasks(root).map((ref) => ({ label: ref.id, read: () => readTask(ref).history() })),
-    ...archivedFolders(root).map((label) => ({ label, read: () => archivedHistory(root, label) })),
+    ...archivedFolders(root).map((label) => ({ label, read: () => readArchived(root, label).history() })),
   ];
   const sources: SearchSource[] = [];
   let bytes = 0;

@@ -1,5 +1,7 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
+import { migrate } from '../../lib/formats/mrs/migrate/index.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn } from './support.ts';
 
 /** The files of an older task directly in the container, beside a slot. */
@@ -41,6 +43,17 @@ describe('setting a task aside', () => {
     box.write('src/a', '');
     box.ok('reopen', { cwd: 'src' });
     expect(taskIn(box)).toMatchObject({ id: '.task-state/ferry', status: 'active' });
+  });
+
+  test('a task keeps its identity wherever it moves, and the next in its slot gets another', () => {
+    const box = started();
+    const identity = () => taskIn(box).checkpoint.task;
+    const first = identity();
+    fs.moveSync(box.path(MAIN), box.path('.task-state-main'));
+    for (const args of [['migrate', '--apply'], ['archive'], ['reopen']]) box.ok(...args);
+    expect(identity()).toBe(first);
+    box.ok('init', '--force', '--goal', 'Ship the kiosk');
+    expect(identity()).not.toBe(first);
   });
 
   test('an archived task never replaces one of the same name', () => {
@@ -118,6 +131,37 @@ describe('migrating', () => {
     const before = filesIn(box);
     expect(box.run('migrate', '--rollback', id).stderr).toContain('would lose work');
     expect(filesIn(box)).toEqual(before);
+  });
+
+  test('one that the first release left half done is refused, and rolls back to the same bytes', () => {
+    const box = sandbox({ git: false, fixture: 'mrs-by-hand' });
+    fs.moveSync(box.path(FERRY), box.path('.task-state'));
+    const before = filesIn(box);
+    const { id } = box.json('migrate', '--apply');
+    edit(box, `.task-state/.migrations/${id}.json`, '"applied"', '"started"');
+    for (const file of ['task_state.md', 'utils.md']) {
+      fs.removeSync(box.path(`${MAIN}/${file}`));
+      box.write(`.task-state/${file}`, Buffer.from(before[`.task-state/${file}`], 'latin1'));
+    }
+    expect(box.run('migrate', '--apply').stderr).toContain(`--rollback ${id}`);
+    box.ok('migrate', '--rollback', id);
+    fs.removeSync(box.path('.task-state/.migrations'));
+    expect(filesIn(box)).toEqual(before);
+  });
+
+  test.each([
+    [{ 'round-1.md': '**Status:** in_progress\n' }, false],
+    [{ 'r1/state.json': '{"status": "awaiting_reviewer"}', 'r2/state.json': '{"status": "done"}' }, false],
+    [{ 'request.md': 'Please review the plan.\n' }, false],
+    [{ 'r1/state.json': '{"status":"completed"}', 'r1/request.md': 'Please review.\n' }, true],
+    [{ 'log.md': '- Status: pending\r\n\r\n## Status\r\nApproved\r\n' }, true],
+  ])('with the reviews %j, a task may move: %s', (reviews, mayMove) => {
+    const box = sandbox({ git: false, fixture: 'mrs-by-hand' });
+    for (const [file, text] of Object.entries(reviews)) box.write(`${FERRY}/cross-agent-review/${file}`, text);
+    const apply = () => migrate(box.project, { apply: true });
+    if (mayMove) apply();
+    else expect(apply).toThrow('not known to be finished');
+    expect(box.exists('.task-state/ferry/cross-agent-review')).toBe(mayMove);
   });
 
   test('a journal that names files outside the state is not followed', () => {

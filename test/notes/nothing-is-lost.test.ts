@@ -63,17 +63,6 @@ test.each([1, 2, 3])('a disk that fills at file %i changes nothing', (nth) => {
   expect(filesIn(box)).toEqual(before);
 });
 
-test.each([2, 3, 5, 9])('a migration killed at rename %i rolls back to the same bytes', (nth) => {
-  const box = sandbox({ fixture: 'mrs-by-hand' });
-  fs.moveSync(box.path('.task-state-ferry'), box.path('.task-state'));
-  const before = filesIn(box);
-  expect(box.run('migrate', '--apply', failing(box, 'renameSync', nth, KILL)).signal).toBe('SIGKILL');
-  const [, id] = /--rollback (\S+)/.exec(box.run('migrate', '--apply').stderr);
-  box.ok('migrate', '--rollback', id);
-  fs.removeSync(box.path('.task-state/.migrations'));
-  expect(filesIn(box)).toEqual(before);
-});
-
 test('a read-only file stops the whole save, and other modes are kept', () => {
   const box = started();
   const before = filesIn(box);

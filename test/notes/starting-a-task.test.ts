@@ -39,6 +39,36 @@ test('a task that is in the way is refused, and --force archives it whole', () =
   expect(taskIn(box).goal.text).toBe('Other');
 });
 
+test('a completed task is archived without --force', () => {
+  const box = started('--status', 'completed');
+  expect(box.ok('init', '--goal', 'Next')).toMatch(/^Archived the completed task in \S+\nStarted [^\n]+$/);
+  expect(taskIn(box).goal.text).toBe('Next');
+});
+
+test.each(['mrs', 'amnesia'])("a new %s task takes save's flags", (format) => {
+  const box = started('--format', format, '--todo', 'Feed', '--decision', 'Cents', '--pin', '--next', 'Parse it');
+  const task = taskIn(box);
+  expect([task.goal.text, task.next.text, ...texts(task.todos)]).toEqual(['Ship the kiosk', 'Parse it', 'Feed']);
+  expect(JSON.stringify(task.details(true))).toContain('Cents');
+  expect(task.checkpoint.exact).toBeDefined();
+  expect(box.json('verify').findings).toEqual([]);
+});
+
+test('a flag that is refused starts nothing and archives nothing', () => {
+  const box = started();
+  const before = filesIn(box);
+  expect(box.run('init', '--force', '--goal', 'Other', '--plan', '../outside.md').exitCode).not.toBe(0);
+  expect(filesIn(box)).toEqual(before);
+});
+
+test('logs left in a slot are kept in the archive when a task is given that name', () => {
+  const box = sandbox({ git: false });
+  box.write(`${MAIN}/findings.md`, '- Left behind\n');
+  const [, kept] = /Moved what was left in \S+ to (\S+)/.exec(box.ok('init', '--goal', 'G', '--slot', 'main'));
+  expect(filesIn(box, kept)).toEqual({ 'findings.md': '- Left behind\n' });
+  expect(taskIn(box).details().findings.total).toBe(0);
+});
+
 test('a task in an older layout keeps its name', () => {
   expect(byHand().run('init', '--goal', 'Other', '--slot', 'ferry').stderr).toContain(
     '.task-state-ferry already holds',

@@ -3,7 +3,7 @@ import type { Document } from '../../files/document.ts';
 import { Notes } from '../../files/notes.ts';
 import { entriesOf } from '../../files/read.ts';
 import { showable } from '../../markdown/withhold.ts';
-import type { History, Reader } from '../../task/task.ts';
+import type { Content, Reader } from '../../task/task.ts';
 import { ARCHIVE, FORMAT_NAME } from './layout.ts';
 import { read } from './read.ts';
 
@@ -23,7 +23,7 @@ class ArchivedNotes extends Notes {
   }
 }
 
-export function archivedHistory(root: string, id: string): History[] {
+export function readArchived(root: string, id: string): Content {
   const place = { name: FORMAT_NAME, id, folder: join(root, id), owns: [], root };
-  return (read as Reader)(place, new ArchivedNotes(root, place.folder).shownAs(showable)).history();
+  return (read as Reader)(place, new ArchivedNotes(root, place.folder).shownAs(showable));
 }
