@@ -174,7 +174,7 @@ function recover(root: string, area: Area): void {
 }
 
 export function finishInterrupted(root: string, area: Area): void {
-  if (isPresent(join(root, area.folder, MOVING)))
+  if (fs.existsSync(join(root, area.folder, MOVING)))
     withLock(inside(root, join(root, area.lockedFolder)), () => recover(root, area));
 }
 

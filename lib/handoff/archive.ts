@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { inside } from '../files/boundary.ts';
 import { Document } from '../files/document.ts';
 import { entriesOf } from '../files/read.ts';
-import { replaceFiles } from '../files/replace.ts';
 import { readBinding } from '../formats/handoff/binding.ts';
 import { asYaml } from '../markdown/yaml/write.ts';
 import type { Project } from '../task/place.ts';
@@ -44,15 +42,5 @@ export function restoreHandoffs(project: Project, task: Task): void {
     };
     withHandoffLock(project, putBack, inRepository);
     rmSync(join(task.folder, name), { force: true });
-  }
-}
-
-export function archiveHandoffs(project: Project, { from, to }: { from: string; to: string }): void {
-  for (const written of allHandoffs(project).filter(({ handoff }) => handoff?.task === from)) {
-    const document = written.notes.open(written.mainFile);
-    if (!document) continue;
-    const path = inside(project.root, join(project.root, to, `handoff_${Math.floor(written.savedAt)}.md`));
-    replaceFiles([{ path, content: document.bytes }]);
-    discardHandoffs(project, [written]);
   }
 }
