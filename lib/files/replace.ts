@@ -31,6 +31,8 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EACCES: 'this user may not write there',
+  ENOTDIR: 'a file stands where a folder must be',
+  EEXIST: 'a file of that name is in the way',
   EROFS: 'it is read-only',
 };
 

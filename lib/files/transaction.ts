@@ -219,6 +219,7 @@ export function transact<Result>(
     throw new Refusal(`cannot write in ${folder}: ${whyNotWritten(cause)}. The notes are unchanged.`);
   } finally {
     for (const release of releases.values()) release();
-    if (isNew && area.folder !== area.lockedFolder) removeIfEmpty(folder);
+    // An empty folder would wake the hooks here.
+    if (isNew) removeIfEmpty(folder);
   }
 }

@@ -72,6 +72,12 @@ describe('setting a task aside', () => {
   });
 });
 
+test('only the commands that move tasks pay for loading fs-extra', () => {
+  const box = sandbox({ git: false, fixture: 'example-task' });
+  const loadsIt = (command: string) => box.run(command, { env: { NODE_DEBUG: 'module' } }).stderr.includes('fs-extra');
+  expect(['save', 'restore', 'list', 'archive'].filter(loadsIt)).toEqual(['archive']);
+});
+
 describe('migrating', () => {
   test('previews, then moves with pointers updated and history and times untouched', () => {
     const box = byHand();
