@@ -197,6 +197,14 @@ test('no file is read through a link that leaves the worktree', async () => {
   expect(await warnings(box)).toBe('');
 });
 
+test("the sandbox's placeholders in a checkpoint of the first release are not missed", async () => {
+  const box = withTask();
+  box.ok('save');
+  const snapshot = `${NOTES}/snapshot.md`;
+  box.write(snapshot, box.read(snapshot).replace('"files":{}', '"files":{".bashrc":"0:t17","gone.js":"2:abc"}'));
+  expect(await warnings(box)).toContain('1 changed file: gone.js (deleted)');
+});
+
 test("a file deleted before the session is not the session's work", async () => {
   const box = withTask();
   box.ok('save');
@@ -242,6 +250,14 @@ describe('rewritten history', () => {
     const box = savedAfterTwoCommits();
     box.git('reset', '-q', '--keep', 'HEAD~');
     expect(await warnings(box)).toMatch(/is not in this branch's history.*1 changed file: b.js/s);
+  });
+
+  test('is not reported by a git as old as 2.25, which rejects newer options', async () => {
+    const box = savedAfterTwoCommits();
+    commitFiles(box, 'c.js');
+    const newer = ['--no-relative', '--path-format', '--since-as-filter', '--diff-merges', '--config-env', '--no-lazy'];
+    wrapGit(box, `case "$*" in ${newer.map((option) => `*${option}*`).join('|')}) exit 128;; esac`);
+    expect(await warnings(box)).toBe('Newer than the notes, by git: 1 commit, 1 changed file: c.js.');
   });
 
   test('is not what a failure of git means', async () => {

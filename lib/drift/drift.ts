@@ -56,9 +56,11 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   const deletions = status.dirty.some(({ kind }) => kind === 'deleted') && readFirstSeen(task.folder).deletions;
 
   /** Nothing where the checkpoint does not know, and only the file's time can tell. */
-  function isAsSaved(path: string): boolean | undefined {
+  function isAsSaved(path: string, isDirty: boolean): boolean | undefined {
     const saved = exact?.files.get(path);
-    if (!exact || saved === '') return undefined;
+    if (!exact) return undefined;
+    // All that is known of a file listed by name alone is that it was uncommitted.
+    if (saved === '') return isDirty;
     if (saved) return matchesFingerprint(top, path, saved, exact.time);
     // `git reset --soft` makes committed files look new without touching them.
     const stats = history.differing?.has(path) && statsIn(top, path);
@@ -66,6 +68,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     return exact.complete ? false : undefined;
   }
 
+  const dirty = new Set(status.dirty.map(({ path }) => path));
   const judged = new Map<string, DriftedFile | undefined>();
   let drifted = 0;
   /** Judges a path once, and says whether it has drifted. */
@@ -73,7 +76,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     if (isStatePath(project, path)) return false;
     if (drifted >= MAX_FILES) return true;
     if (!judged.has(path)) {
-      const asSaved = isAsSaved(path);
+      const asSaved = isAsSaved(path, dirty.has(path));
       const seenGone = (deletions && kind === 'deleted' && deletions.get(`${top}/${path}`)) || Infinity;
       const changedAt = asSaved ? 0 : Math.min(seenGone, changeTime(top, path, kind === 'new' && !!deletions));
       const isNewer =
@@ -103,7 +106,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     commits: commits.length,
     capped: drifted >= MAX_FILES || history.commits.length >= MAX_COMMITS,
     branch: checkpoint?.branch && checkpoint.branch !== now ? { saved: checkpoint.branch, now } : undefined,
-    lostRevision: history.dropped?.some((path) => judged.get(path)?.kind === 'committed')
+    lostRevision: history.dropped?.some((path) => judged.get(path) && !dirty.has(path))
       ? checkpoint?.revision
       : undefined,
     gap: history.gap,

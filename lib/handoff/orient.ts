@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { count, someOf } from '../base/plain.ts';
 import { describeDrift } from '../drift/describe.ts';
 import { type Drift, measureDrift } from '../drift/drift.ts';
+import { CONFLICT, CONFLICT_FIX } from '../files/conflicts.ts';
 import { pathWithin } from '../files/read.ts';
 import { isCopied } from '../formats/handoff/labels.ts';
 import { type Remote, readRemotes } from '../git/remotes.ts';
@@ -155,6 +156,9 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
     ...[...task.notes.unreadable].map(([file, cause]) =>
       correction(`${pathInProject(task, file)} ${cause}.`, 'Run: carryover verify'),
     ),
+    ...task.notes
+      .conflicts()
+      .map(({ file, line }) => danger(`${pathInProject(task, file)}:${line} ${CONFLICT}.`, `${CONFLICT_FIX}.`)),
     ...cited(({ id, warnings }) => (id === task.id ? warnings : [])).map(({ text, source }) =>
       correction(text, `See ${source}.`),
     ),

@@ -5,14 +5,13 @@ import type { Document } from '../files/document.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
 import { isCopied } from '../formats/handoff/labels.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
-import { factsOfPart, namesOfPart } from '../formats/handoff/read.ts';
+import { addedSections, factsOfPart } from '../formats/handoff/read.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
 import type { GitStatus } from '../git/status.ts';
 import { checkoutId } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
-import { sectionsOf } from '../markdown/sections.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
 import { redact, safeLine } from '../secrets/redact.ts';
@@ -86,7 +85,10 @@ function stateOf(task: Task | undefined): Statement[] {
   return [{ text: `${task.status}${phase}`, source: pathInProject(task, task.mainFile) }];
 }
 
-/** What was typed into the previous handoff, by flag or by hand. What it copied is copied afresh, if it still can be. */
+/**
+ * The lines of the previous handoff that came from a flag or were typed by hand. Those that it copied from its task are
+ * left out, to be copied afresh, unless there is no longer a task to copy from.
+ */
 function keptFrom(previous: Document | undefined, part: Part, hasTask: boolean): Statement[] {
   return factsOfPart(previous, part)
     .map(({ text }) => safeLine(text))
@@ -106,13 +108,8 @@ function renderPart(part: Part, statements: Statement[]): string {
   return lines.join('\n') || UNKNOWN;
 }
 
-function sectionsAddedTo(previous: Document | undefined): string[] {
-  const known = ALL_PARTS.flatMap(namesOfPart);
-  if (!previous) return [];
-  return sectionsOf(previous)
-    .filter(({ heading, name }) => heading.level === 2 && !known.includes(name))
-    .map(({ heading, body }) => redact(previous.text(heading.start, body.end).trim()));
-}
+const sectionsAddedTo = (previous: Document): string[] =>
+  addedSections(previous).map(({ heading, body }) => redact(previous.text(heading.start, body.end).trim()));
 
 export interface Rendered {
   text: string;
@@ -147,7 +144,7 @@ export function renderHandoff(request: HandoffRequest, branching: Branching, tas
     frontMatterOf(request, task, branching.base).trimEnd(),
     '# Task handoff',
     ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
-    ...sectionsAddedTo(earlier),
+    ...(earlier ? sectionsAddedTo(earlier) : []),
   ];
   return {
     text: `${blocks.join('\n\n')}\n`,

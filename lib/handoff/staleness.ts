@@ -31,7 +31,8 @@ function isWrittenHere({ repository, checkout, remote }: Binding, { worktree }: 
 export async function measureStaleness(project: Project, written: Task, status: GitStatus): Promise<Staleness> {
   const binding = readBinding(written.notes.open(written.mainFile));
   const drift = await measureDrift(project, written, status);
-  const hasRevision = !!written.checkpoint?.revision;
+  // One that the command wrote before the first commit has no revision, but lists every file.
+  const isBound = !!(written.checkpoint?.revision || binding.checkout);
   // A temporary handoff is found only by the repository that it was written in.
   const isHere = !isKept(written) || isWrittenHere(binding, status, drift);
   return {
@@ -40,7 +41,7 @@ export async function measureStaleness(project: Project, written: Task, status: 
       ? undefined
       : `It was written in ${shown(binding.repository ?? '')}, but this is ${shown(status.worktree.top)}.`,
     unbound:
-      status.revision && !hasRevision ? `It names no revision, but HEAD is ${status.revision.slice(0, 8)}.` : undefined,
+      status.revision && !isBound ? `It names no revision, but HEAD is ${status.revision.slice(0, 8)}.` : undefined,
   };
 }
 

@@ -201,6 +201,13 @@ test('one written by hand is read, and is stale if it names no revision', () => 
   const { outcome, handoffs } = box.json('orient');
   expect(outcome.text).toBe('Stop the door sound from playing twice');
   expect(handoffs[0].stale).toEqual([expect.stringContaining('names no revision')]);
+  const [file] = fs.readdirSync(box.path('.task-handoffs')).map((name) => box.path(`.task-handoffs/${name}`));
+  const bound = `revision: ${box.git('rev-parse', '--short', 'HEAD')}\nwritten: 2026-01-05\nbranch:`;
+  box.write(file, `${box.read(file).replace('branch:', bound)}\n## Watch out\nIt rings the real bell.\n`);
+  box.write('src/door.ts', 'listed by name, so any content will do');
+  expect(box.ok('restore')).toMatch(/matches the repository.*Watch out: It rings the real bell/s);
+  fs.removeSync(box.path('src'));
+  expect(box.json('orient').handoffs[0].stale).toEqual([expect.stringContaining('src/door.ts (deleted)')]);
 });
 
 test('without git, it asks for --repo', () => {
@@ -208,3 +215,17 @@ test('without git, it asks for --repo', () => {
   expect(box.run('handoff', '--goal', 'a').stderr).toContain('Add --repo');
   expect(box.read(box.json('handoff', '--goal', 'a', '--repo').path)).toContain('revision: Unknown');
 });
+
+test.each([[[]], [['--repo']]])(
+  'it goes into the archive with its task, and comes back with it (%j)',
+  async (flags) => {
+    const box = withTask();
+    const { path } = box.json('handoff', '--non-goal', 'No schema changes', ...flags);
+    box.ok('archive');
+    expect([box.exists(path), findProject(box.project)?.refs ?? []]).toEqual([false, []]);
+    box.ok('reopen', '--as', 'uploads');
+    const notice = await notices(box.project);
+    expect(notice).toMatch(flags.length ? /at .task-handoffs\/uploads.md matches/ : /home.*uploads.md matches/);
+    expect(box.read(/at (\S+)/.exec(notice)[1])).toContain('No schema changes');
+  },
+);

@@ -4,8 +4,9 @@ import { checkpointFrom } from '../../checkpoint/checkpoint.ts';
 import { lastSave, notAfterArrival } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
+import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
-import { factsUnder, itemsUnder, joinFacts } from '../../markdown/sections.ts';
+import { factsOf, factsUnder, itemsUnder, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isTodo, todoFrom } from '../../markdown/todos.ts';
 import type { TaskPlace } from '../../task/place.ts';
 import type { SavedState } from '../../task/saved-state.ts';
@@ -21,7 +22,21 @@ const OTHER_TITLES: Partial<Record<Part, string[]>> = {
   locked: ['locked human decisions'],
 };
 
-export const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
+const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
+
+/** The sections that the handoff's author has added. */
+export function addedSections(document: Document): Section[] {
+  const known = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
+  return sectionsOf(document).filter(({ heading, name }) => heading.level === 2 && !known.includes(name));
+}
+
+function addedFacts(document: Document | undefined): Fact[] {
+  if (!document) return [];
+  return addedSections(document).flatMap(({ title, body }) => {
+    const fact = joinFacts(factsOf(document, itemsIn(document, body)));
+    return fact ? labelled(`${title}: `, [fact]) : [];
+  });
+}
 
 const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
 
@@ -31,7 +46,8 @@ export const factsOfPart = (document: Document | undefined, part: Part): Fact[] 
 /** A handoff describes the repository as it was when the command wrote it, however its text is edited afterwards. */
 function savedStateOf(notes: Notes, file: string, binding: Binding): SavedState {
   const { written, branch, revision, dirty, complete } = binding;
-  const stated = Date.parse(written ?? '');
+  // A date without a time, as a person writes it, would make that whole day's work look newer.
+  const stated = written?.endsWith('Z') ? Date.parse(written) : 0;
   const saved =
     stated > 0 ? { savedAt: notAfterArrival(stated, join(notes.folder, file)) } : lastSave(notes, { current: [file] });
   const stored = {
@@ -76,7 +92,11 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
         ...facts('constraints'),
       ],
       test: facts('test')[0],
-      notes: [...labelled('Checked: ', facts('checked')), ...labelled('Still to check: ', facts('unchecked'))],
+      notes: [
+        ...addedFacts(document),
+        ...labelled('Checked: ', facts('checked')),
+        ...labelled('Still to check: ', facts('unchecked')),
+      ],
       warnings: orphaned(),
       decisions: logFrom([...facts('locked'), ...facts('decisions')], facts('locked').length),
       findings: logFrom(facts('findings')),
