@@ -1,12 +1,11 @@
 // The entry that the `carryover` command names.
 import { runBundle } from '../lib/home/code-cache.ts';
 
-// `doctor` and `orient` promise to write nothing, and the other two replace the folder that holds the code cache.
-const UNCACHED = ['install', 'uninstall', 'doctor', 'orient'];
+// `doctor` promises to write nothing, and the other two replace the folder that holds the code cache.
+const UNCACHED = ['install', 'uninstall', 'doctor'];
 
 const name = process.argv[2] ?? '';
-runBundle(
-  __dirname,
-  'cli/main.cjs',
-  /^[a-z]{1,12}$/.test(name) && !UNCACHED.includes(name) ? `cli-${name}` : undefined,
-);
+const isCached = /^[a-z]{1,12}$/.test(name) && !UNCACHED.includes(name);
+// `orient` writes nothing either, so it reads the cache of the command that runs most often.
+if (name === 'orient') runBundle(__dirname, 'cli/main.cjs', 'cli-save', false);
+else runBundle(__dirname, 'cli/main.cjs', isCached ? `cli-${name}` : undefined);

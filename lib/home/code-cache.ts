@@ -27,7 +27,7 @@ const twice = (bytes: Buffer): Buffer => Buffer.concat([bytes, bytes]);
  * Runs `bundle`, a file below `folder`. Compiling it costs as much as running it, so once carryover is installed, V8's
  * result is kept under `cacheName`.
  */
-export function runBundle(folder: string, bundle: string, cacheName: string | undefined): void {
+export function runBundle(folder: string, bundle: string, cacheName: string | undefined, mayWrite = true): void {
   const filename = `${folder}/${bundle}`;
   const runtime = runtimeFolder();
   const cache = `${runtime}/cache/${cacheName}.${process.version}.${folder === runtime ? 'own' : shortHash(folder)}`;
@@ -37,7 +37,7 @@ export function runBundle(folder: string, bundle: string, cacheName: string | un
     filename,
     cachedData,
   });
-  if (cacheName && (!cachedData || script.cachedDataRejected || Math.random() * REFRESH_EVERY < 1)) {
+  if (cacheName && mayWrite && (!cachedData || script.cachedDataRejected || Math.random() * REFRESH_EVERY < 1)) {
     process.on('exit', () => existsSync(`${runtime}/hook`) && writeRecord(cache, twice(script.createCachedData())));
   }
   script.runInThisContext()(require, folder);

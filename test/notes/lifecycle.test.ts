@@ -2,7 +2,8 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { migrate } from '../../lib/formats/mrs/migrate/index.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn } from './support.ts';
+import { append, edit, FERRY, filesIn, MAIN, taskIn } from './support.ts';
+import { byHand, started } from './without-git.ts';
 
 /** The files of an older task directly in the container, beside a slot. */
 function flatLayout() {
@@ -140,7 +141,7 @@ describe('migrating', () => {
   });
 
   test('one that the first release left half done is refused, and rolls back to the same bytes', () => {
-    const box = sandbox({ git: false, fixture: 'mrs-by-hand' });
+    const box = byHand();
     fs.moveSync(box.path(FERRY), box.path('.task-state'));
     const before = filesIn(box);
     const { id } = box.json('migrate', '--apply');
@@ -162,7 +163,7 @@ describe('migrating', () => {
     [{ 'r1/state.json': '{"status":"completed"}', 'r1/request.md': 'Please review.\n' }, true],
     [{ 'log.md': '- Status: pending\r\n\r\n## Status\r\nApproved\r\n' }, true],
   ])('with the reviews %j, a task may move: %s', (reviews, mayMove) => {
-    const box = sandbox({ git: false, fixture: 'mrs-by-hand' });
+    const box = byHand();
     for (const [file, text] of Object.entries(reviews)) box.write(`${FERRY}/cross-agent-review/${file}`, text);
     const apply = () => migrate(box.project, { apply: true });
     if (mayMove) apply();

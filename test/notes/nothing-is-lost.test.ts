@@ -1,7 +1,8 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { filesIn, MAIN, taskIn, texts } from './support.ts';
+import { started } from './without-git.ts';
 
 const SAVE = ['save', '--todo', 'New todo', '--finding', 'New finding'];
 
@@ -27,7 +28,7 @@ test('50 saves at once keep all 50', async () => {
 });
 
 test('problems added at once get an id each, and of several inits one wins', async () => {
-  const box = sandbox();
+  const box = sandbox({ git: false });
   const eight = [...'abcdefgh'];
   const inits = await Promise.all(eight.map((goal) => box.start('init', '--goal', goal)));
   expect(inits.filter(({ exitCode }) => exitCode === 0)).toHaveLength(1);
