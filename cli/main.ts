@@ -46,8 +46,9 @@ const printJson = (value: unknown): void =>
 
 async function main([name = '--help', ...argv]: string[]): Promise<number> {
   if (name === 'help' && argv[0]) return main([argv[0], '--help']);
-  if (['--help', '-h', 'help', '--version', '-v'].includes(name)) {
-    print(name.includes('v') ? version : overview());
+  const asksVersion = ['--version', '-v'].includes(name);
+  if (asksVersion || ['--help', '-h', 'help'].includes(name)) {
+    print(asksVersion ? version : overview());
     return 0;
   }
   let help = `Commands: ${Object.keys(COMMANDS).join(', ')}\nMore: carryover --help`;

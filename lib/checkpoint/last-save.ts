@@ -41,13 +41,13 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
 
   /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
-  function goingByFiles(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
+  function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
     const savedVersion = (): string => `${hashOf(savedIn)}.${stored?.time ?? ''}`;
     const { versions } = readFirstSeen(notes.folder);
     if ([...versions.values()].includes(time)) return { savedAt: time };
     return { savedAt: Math.min(time, (versions.size && versions.get(savedVersion())) || time), savedVersion };
   }
-  if (!holder || !stored) return { savedIn, ...goingByFiles(newest(savedIn)) };
+  if (!holder || !stored) return { savedIn, isByFileTime: true, ...firstSeen(newest(savedIn)) };
 
   const stated = numberAt(stored, 'time') ?? 0;
   const time = notAfterArrival(stated, pathOf(holder));
@@ -63,8 +63,9 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   }
   const isEdited = !(stated > 0) || (areTouched && stored.notes !== hashOf(current));
   const edited = [...(isEdited ? current : []), ...editedLogs(stored)];
-  if (edited.length) return { savedIn, ...goingByFiles(newest(edited)), checkpoint: checkpointFrom(stored) };
-  const saved = time === stated ? { savedAt: time } : goingByFiles(time);
+  if (edited.length)
+    return { savedIn, isByFileTime: true, ...firstSeen(newest(edited)), checkpoint: checkpointFrom(stored) };
+  const saved = time === stated ? { savedAt: time } : firstSeen(time);
   return { savedIn, ...saved, checkpoint: checkpointFrom(stored, saved.savedAt) };
 }
 

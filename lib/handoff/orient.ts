@@ -127,7 +127,7 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
   const written = handoffsOf(project, task);
   const compared = status ? await Promise.all(written.map((each) => compareHandoff(project, each, status))) : [];
   const current = compared.find(({ stale }) => !stale.length)?.written;
-  // A handoff that still holds speaks for the task, unless the task was saved after it.
+  // Facts come from the task and from a handoff that still holds. Where both give one, the newer of the two wins.
   const speakers = [...new Set([task, current ?? task])]
     .sort((a, b) => b.savedAt - a.savedAt)
     .map((speaker) => ({ ...speaker.details(), ...speaker }));

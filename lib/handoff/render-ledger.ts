@@ -29,7 +29,7 @@ export function deriveOutcome({ done, todos, blockers }: Summary, task: Task | u
   return isMostlyDone && !blockers.length && task?.status !== 'blocked' ? 'PARTIAL_PLUS' : 'PARTIAL_MINUS';
 }
 
-/** `name: detail` becomes the map that the format asks for. */
+/** The format wants a decision or finding as a map of one entry, which `name: detail` can become. */
 function asPair(text: string): string | Record<string, string> {
   const [, name, detail] = /^([^:]{1,60}): (.+)/s.exec(text) ?? [];
   return name && detail ? { [name]: detail } : text;
@@ -37,7 +37,7 @@ function asPair(text: string): string | Record<string, string> {
 
 function bodyOf(request: HandoffRequest, summary: Summary, origin: Origin, limit: number): string {
   let omitted = 0;
-  // What was typed is kept whole. What was copied is still where it came from.
+  // Lines from flags are kept whole. Those copied from the notes may be cut, since the notes still have them.
   const some = (statements: Statement[], most = limit): string[] => {
     const copied = statements.filter(({ source }) => source);
     omitted += Math.max(0, copied.length - most);

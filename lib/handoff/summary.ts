@@ -53,7 +53,7 @@ export const pathInProject = ({ root, folder }: Task, file: string): string =>
 /** What the flags say, then what the task's notes say, newest first. */
 export function summarise(request: HandoffRequest, task: Task | undefined): Summary {
   const details = task?.details() ?? {};
-  // Both sides of a conflict would be copied as fact.
+  // A handoff made from notes in mid-merge would lack whatever is in conflict.
   task?.notes.refuseConflicts();
   const from = (flag: string, ...lists: ((Fact | undefined)[] | undefined)[]): Statement[] =>
     withoutRepeats([

@@ -17,14 +17,16 @@ export interface Checkpoint {
   };
 }
 
-/** When a task was last saved, and from where. A reader gets the first four from `lastSave`. */
+/** When a task was last saved, and from where. A reader gets all but the last two from `lastSave`. */
 export interface SavedState {
   /** Work from after this moment is unsaved. To show a date, use `savedTime`. */
   savedAt: number;
+  /** No command recorded `savedAt`: it is the time of a file, which a clone or a copy renews. */
+  isByFileTime?: boolean;
   checkpoint?: Checkpoint;
   /** The files, relative to the task's folder, in which an edit by hand counts as a save. */
   savedIn?: string[];
-  /** Where `savedAt` rests on a file's time, which git may later change: a hash of what the files say. */
+  /** A hash of what those files say, while `savedAt` is yet to be remembered under it. */
   savedVersion?(): string;
   /** The date of the last save in the notes' own words. */
   savedOn?: string;

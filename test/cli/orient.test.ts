@@ -105,3 +105,14 @@ test('the test command is run as it was recorded, and never in its redacted form
   expect(oriented(box, '--run-tests')[2]).toContain('was not run');
   expect(box.read('../ran')).toBe(`${password}\n`);
 });
+
+test('a conflict left in the notes is unsafe, and neither side is quoted', () => {
+  const box = sandbox();
+  box.write(
+    'task_plan.md',
+    '## Goal\nShip it\n\n## Next Step\n<<<<<<< ours\nUse SQLite\n=======\nUse Postgres\n>>>>>>> theirs\n',
+  );
+  const [, verdict, text] = oriented(box);
+  expect([verdict, text]).toEqual(['unsafe', expect.stringContaining('task_plan.md:5 holds a git conflict marker')]);
+  expect(text).not.toMatch(/SQLite|Postgres/);
+});

@@ -1,6 +1,7 @@
 import type { Fact } from '../../task/task.ts';
 
-// A digest has no section for approaches, so a label tells them from other findings, and from one handoff to the next.
+// A task has no field for approaches that worked or failed. They are kept among its findings and problems under these
+// labels, by which the next handoff sorts them out again.
 export const WORKED = 'Worked: ';
 export const FAILED = 'Failed: ';
 

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { stringAt } from '../../base/json.ts';
 import { entriesOf, pathWithin, readObjectIfAny } from '../../files/read.ts';
@@ -26,12 +26,14 @@ function projectId(root: string): string {
   return shortHash(worktree ? `${checkoutId(worktree)}/${pathWithin(worktree.top, root)}` : `${statsOf(root)?.ino}`);
 }
 
-/** Where, in a drop box, this project's temporary handoffs are written. */
-export const temporaryFolder = (root: string): string => join(SHELF, `${projectId(root)}.${shortHash(root)}`);
+const folderName = (root: string): string => `${projectId(root)}.${shortHash(root)}`;
 
-function belongsTo(root: string, folder: string, name: string): boolean {
-  const [id, path] = name.split('.');
-  const [isSameProject, isSamePath] = [id === projectId(root), path === shortHash(root)];
+/** Where, in a drop box, this project's temporary handoffs are written. */
+export const temporaryFolder = (root: string): string => join(SHELF, folderName(root));
+
+function belongsTo(root: string, ownName: string, folder: string): boolean {
+  const [id, path] = basename(folder).split('.');
+  const [isSameProject, isSamePath] = [ownName.startsWith(`${id}.`), ownName.endsWith(`.${path}`)];
   if (isSameProject === isSamePath) return isSamePath;
   const owner = readObjectIfAny(join(folder, OWNER_FILE));
   const [oldRoot, remote, revision] = ['root', 'remote', 'revision'].map((key) => stringAt(owner, key));
@@ -44,11 +46,9 @@ function belongsTo(root: string, folder: string, name: string): boolean {
 
 /** Every folder that holds temporary handoffs of this project. */
 export function temporaryFolders(root: string): string[] {
-  const shelved = dropped(SHELF).flatMap((shelf) =>
-    entriesOf(shelf)
-      .filter(({ name }) => belongsTo(root, join(shelf, name), name))
-      .map(({ name }) => join(shelf, name)),
-  );
+  const all = dropped(SHELF).flatMap((shelf) => entriesOf(shelf).map(({ name }) => join(shelf, name)));
+  const ownName = all.length ? folderName(root) : '';
+  const shelved = all.filter((folder) => belongsTo(root, ownName, folder));
   // The first release went by the path alone.
   const byPath = dropped(join(PROJECT_DROPS, root.replace(/^(\w):/, '$1'), '.carryover', 'handoffs'));
   return [...shelved, ...byPath].map((folder) => realpathSync.native(folder));
