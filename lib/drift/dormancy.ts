@@ -36,7 +36,7 @@ export async function dormantSince(
   const { checkpoint } = task;
   let time = task.savedAt;
   let notesCommit: Commit | undefined;
-  if (task.isByFileTime) {
+  if (task.isByFileTime || !checkpoint?.exact) {
     const stated = savedTime(task);
     const isStatedRecent = stated !== time && !isOld(stated);
     if (isStatedRecent || !(isOld(time) || mayBeCopied(worktree, time))) return undefined;
