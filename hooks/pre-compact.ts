@@ -1,16 +1,15 @@
 import { summariserBrief } from '../lib/digest/brief.ts';
+import { forgetWhatWasSaid, noteCompaction } from '../lib/moments/compaction.ts';
+import { reachesModel } from '../lib/moments/hook.ts';
 import { learnCompactionPoint } from '../lib/moments/pressure.ts';
 import { runHook } from '../lib/moments/run.ts';
-import { ownTask } from '../lib/session/context.ts';
-import { keepAwake } from '../lib/session/gate.ts';
+import { ownTask } from '../lib/moments/task-of.ts';
 
-runHook('pre-compact', (hook) => {
-  const { harness, event, session } = hook;
-  if (event.inSubagent) return undefined;
-  if (event.isAutomatic) learnCompactionPoint(hook);
-  // The next cycle starts with nothing said, and on fresh terms.
-  Object.assign(session, { delivered: undefined, warned: false, recalled: undefined });
-  keepAwake(session.id);
-  const task = harness.speaksToSummariser ? ownTask(hook) : undefined;
+runHook('pre-compact', async (hook) => {
+  if (hook.event.inSubagent) return undefined;
+  if (hook.event.isAutomatic) learnCompactionPoint(hook);
+  forgetWhatWasSaid(hook);
+  noteCompaction(hook);
+  const task = reachesModel(hook) ? await ownTask(hook) : undefined;
   return task && { toModel: summariserBrief(task) };
 });

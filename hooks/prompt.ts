@@ -1,6 +1,15 @@
-import { together } from '../lib/moments/hook.ts';
-import { takeLateWork } from '../lib/moments/late-work.ts';
-import { takeNote } from '../lib/moments/note.ts';
+import { lookForCompaction } from '../lib/moments/compaction.ts';
+import { answerPointer, deliverOwed } from '../lib/moments/deliver.ts';
 import { runHook } from '../lib/moments/run.ts';
+import { ownTask } from '../lib/moments/task-of.ts';
+import { withinSizeCap } from '../lib/moments/tool-call.ts';
+import { takeNote } from '../lib/session/delivery.ts';
 
-runHook('prompt', (hook) => (hook.event.inSubagent ? undefined : together(takeLateWork(hook), takeNote(hook))));
+runHook('prompt', async (hook) => {
+  const { event, session } = hook;
+  if (event.inSubagent) return undefined;
+  lookForCompaction(hook);
+  const digest = (await deliverOwed(hook)) ?? (await answerPointer(hook));
+  const task = session.delivery.note && (await ownTask(hook));
+  return withinSizeCap(hook, task, digest, [takeNote(session, task)]);
+});

@@ -1,9 +1,4 @@
-import { wakeThoseWaiting } from '../lib/moments/late-work.ts';
 import { runHook } from '../lib/moments/run.ts';
+import { end } from '../lib/session/life.ts';
 
-runHook('session-end', (hook) => {
-  hook.session.endedAt = Date.now();
-  // Once the record is stored, or a woken hook could look too early and sleep again.
-  process.on('exit', () => wakeThoseWaiting(hook));
-  return undefined;
-});
+runHook('session-end', ({ session }) => end(session));

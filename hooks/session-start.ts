@@ -1,28 +1,15 @@
+import { forgetWhatWasSaid } from '../lib/moments/compaction.ts';
 import { deliverDigest } from '../lib/moments/deliver.ts';
+import { reachesModel } from '../lib/moments/hook.ts';
 import { runHook } from '../lib/moments/run.ts';
-import { succeed } from '../lib/session/succession.ts';
+import { occasionOfStart, oweDigest } from '../lib/session/delivery.ts';
+import { tidyRecords } from '../lib/session/prune.ts';
 
 runHook('session-start', (hook) => {
-  const { project, harness, event, session } = hook;
-  const origin = event.origin ?? 'startup';
-  if (origin === 'resume') {
-    // What changed while it was closed is for the digest to report, not for a reminder.
-    session.startedAt = Date.now();
-    session.succeeded = false;
-    succeed(project, harness, session, false);
-  }
-  if (!harness.speaksAtStart) {
-    if (origin === 'resume') session.owed ??= 'resume';
-    return undefined;
-  }
-  // A harness may fire this once for each compaction since its last request.
-  if (origin === 'compact' && session.repeats) {
-    session.repeats--;
-    return undefined;
-  }
-  const wasCompacted = !!session.compactions;
-  session.repeats = origin === 'compact' ? Math.max(0, (session.compactions ?? 0) - 1) : 0;
-  session.compactions = 0;
-  if (origin === 'compact' || wasCompacted) session.warned = false;
-  return deliverDigest(hook, wasCompacted ? 'compact' : origin);
+  const { project, event, session } = hook;
+  tidyRecords(project, session);
+  if (!reachesModel(hook)) return event.origin === 'resume' ? oweDigest(session, 'resume') : undefined;
+  const occasion = occasionOfStart(session, event.origin ?? 'startup');
+  if (occasion === 'compact') forgetWhatWasSaid(hook);
+  return occasion && deliverDigest(hook, occasion);
 });

@@ -1,16 +1,13 @@
 import { subagentBrief } from '../lib/digest/brief.ts';
+import { reachesModel } from '../lib/moments/hook.ts';
 import { runHook } from '../lib/moments/run.ts';
-import { ownTask } from '../lib/session/context.ts';
-import { newSession, saveSession } from '../lib/session/record.ts';
+import { ownTask } from '../lib/moments/task-of.ts';
+import { recordSubagent } from '../lib/session/chain.ts';
 
-runHook('subagent-start', (hook) => {
-  const { project, harness, event, session } = hook;
-  const task = ownTask(hook);
-  if (harness.speaksAtStart) return task && { toModel: subagentBrief(hook, task) };
-  // Here the child is a session of its own, which gets its brief with its first tool result.
-  if (event.subagentId) {
-    const child = newSession(project, harness.name, event.subagentId);
-    saveSession(project.root, { ...child, isSubagent: true, task: session.task, owed: 'clear' });
-  }
+runHook('subagent-start', async (hook) => {
+  const { project, event, session } = hook;
+  const task = await ownTask(hook);
+  if (reachesModel(hook)) return task && { toModel: subagentBrief(hook, task) };
+  if (event.subagentId) recordSubagent(project, session, event.subagentId);
   return undefined;
 });

@@ -1,85 +1,193 @@
 import { shellWord } from '../lib/base/shell.ts';
 import { FORMATS } from '../lib/formats/index.ts';
+import type { Harness } from '../lib/harness/harness.ts';
 import { HARNESSES } from '../lib/harness/index.ts';
-import { PROJECT_DROPS, TEMPORARY_NAME } from '../lib/home/drop-box.ts';
+import { STATUS_END } from '../lib/moments/early-status.ts';
+import { FOLDER_NOTES } from '../lib/session/gate.ts';
 
 const header = (node: string): string => `#!/bin/sh
 # Written by "carryover install", which also replaces it.
 node=${shellWord(node)}
-[ -x "$node" ] || node=node`;
+[ -x "$node" ] || node=node
+
+# A relative entry in PATH would find a program in the repository.
+use_absolute_path() {
+  set -f
+  IFS=:
+  set -- $PATH
+  unset IFS
+  set +f
+  PATH=
+  for entry; do case $entry in /*) PATH=$PATH:$entry ;; esac; done
+  PATH=\${PATH#:}
+  PATH=\${PATH:-/usr/bin:/bin}
+}`;
 
 export const commandLauncher = (node: string): string => `${header(node)}
 self=$0
-[ -L "$self" ] && self=$(readlink "$self")
+[ -L "$self" ] && self=$(use_absolute_path; readlink "$self")
+[ "$node" != node ] || node=$(use_absolute_path; command -v node) || { echo "carryover: found no Node" >&2; exit 127; }
 exec "$node" "\${self%/*}/carryover.cjs" "$@"
 `;
 
-// A harness that also runs another's hooks answers through its own alone.
-const borrowedHookChecks = (): string =>
-  HARNESSES.filter(({ hookVariable }) => hookVariable)
-    .map(
-      ({ name, hookVariable, sessionVariable }) =>
-        `if [ -n "$${hookVariable}" ]; then [ "$1" = ${name} ] || exit 0; session=$${sessionVariable}; fi`,
-    )
-    .join('\n');
+const reference = (variable: string | undefined): string => (variable ? `$${variable}` : '');
+
+/** A harness that also runs another's hooks answers through its own alone. */
+const borrowingCheck = ({ name, hookVariables: { signature } }: Harness): string[] =>
+  signature ? [`[ -z "$${signature}" ] || [ "$1" = ${name} ] || exit 0`] : [];
+
+const harnessCase = ({ name, hookVariables, sessionKey, compactionSignal }: Harness): string =>
+  `${name}) session=${reference(hookVariables.sessionId)} start=${reference(hookVariables.startFolder)} key=${sessionKey} signal=${typeof compactionSignal === 'string' ? compactionSignal : ''} ;;`;
 
 /**
- * Spares Node's start-up where there is nothing to do: no folder above can hold state, or the session's gate
- * (lib/session/gate.ts) says to sleep through this call. Whenever it is unsure, it starts Node.
+ * Spares Node's start where there is nothing to do: no folder above holds notes and no session here has asked for
+ * attention, or the terms in the session's gate (lib/session/gate.ts) still hold. Whenever it is unsure, it starts Node.
+ * The path of an idle hook uses only the shell's own commands, since starting any program would double its cost.
  */
 export const hookLauncher = (node: string): string => `${header(node)}
 exec 2>/dev/null
 [ "$CARRYOVER" = off ] && exit 0
-session=
-${borrowedHookChecks()}
-state=\${XDG_STATE_HOME:-$HOME/.local/state}/carryover
+${HARNESSES.flatMap(borrowingCheck).join('\n')}
+case $1 in
+${HARNESSES.map(harnessCase).join('\n')}
+*) exit 0 ;;
+esac
+case $session in *[!A-Za-z0-9_-]*) session= ;; esac
+records=\${XDG_STATE_HOME:-$HOME/.local/state}/carryover
+cd -P . || exit 0
+start=\${start:-$PWD}
+prepared=$records/${FOLDER_NOTES.parent}$start/${FOLDER_NOTES.name}
 
-may_hold_state() {
-  for marker in ${FORMATS.flatMap(({ markers }) => markers.map((marker) => `"$1"/${marker}`)).join(' ')} \\
-    "$state/${PROJECT_DROPS}$1/.carryover" "\${TMPDIR:-/tmp}/${TEMPORARY_NAME}/${PROJECT_DROPS}$1/.carryover"; do
+may_hold_notes() {
+  for marker in ${FORMATS.flatMap(({ markers }) => markers.map((marker) => `"$1"/${marker}`)).join(' ')}; do
     [ -e "$marker" ] && return
   done
-  [ -f "$1/.git" ]
-}
-cd -P . && folder=$PWD || exit 0
-until may_hold_state "$folder"; do
-  [ -e "$folder/.git/HEAD" ] || [ -z "$folder" ] && exit 0
-  folder=\${folder%/*}
-done
-
-# Copies the payload, and gives up on a pipe that is never closed.
-relay() {
-  exec 3<&0
-  cat <&3 & reader=$!
-  { sleep 0.7; kill $reader; } >/dev/null 3<&- & guard=$!
-  wait $reader
-  kill $guard
 }
 
-is_asleep() {
-  set -f
-  # Splitting takes linear time, where trimming a long string does not.
-  case $payload in '{"session_id":"'*) IFS='"'; set -- "$1" $payload; session=$5; unset IFS ;; esac
-  case $session in '' | *[!A-Za-z0-9_-]*) return 1 ;; esac
-  gate=$state/gates/$session
-  [ -e "$gate" ] || return
-  [ "$1" = prompt ] && return
-  { read -r watched; read -r words; } <"$gate" && read -r calls bytes <"$gate.left" || return
-  case $calls:$bytes in *[!0-9:]* | :* | *:) return 1 ;; esac
-  [ "$calls" -gt 0 ] && [ "$bytes" -gt \${#payload} ] && ! [ "$watched" -nt "$gate" ] || return
-  for word in $words; do case $payload in *$word*) return 1 ;; esac; done
-  echo $((calls - 1)) $((bytes - \${#payload})) >"$gate.left"
+needs_attention() {
+  for flag in "$prepared"/awake-*; do [ -e "$flag" ] && return; done
+  [ -z "$session" ] || [ -e "$records/gates/$session.left" ] || return 0
+  folder=$PWD
+  until may_hold_notes "$folder"; do
+    # A linked worktree may use the notes of the main one.
+    [ -f "$folder/.git" ] && read -r _ link <"$folder/.git" && may_hold_notes "\${link%/.git/*}" && return
+    [ -e "$folder/.git/HEAD" ] || [ -z "$folder" ] || [ "\${folder%/*}" = "$HOME" ] && return 1
+    folder=\${folder%/*}
+  done
 }
 
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-export CARRYOVER_PARENT=$PPID
 case $2 in
-prompt | tool)
-  LC_ALL=C
-  payload=$(relay)
-  is_asleep "$2" || printf %s "$payload" | "$node" "\${0%/*}/hook.cjs" "$@"
-  ;;
-*) relay | "$node" "\${0%/*}/hook.cjs" "$@" ;;
+session-end) [ -e "$records/gates/$session.left" ] && true >"$records/gates/$session.ended" && exit 0 ;;
+session-start | post-compact | "$signal") ;;
+*) needs_attention || exit 0 ;;
 esac
+
+use_absolute_path
+unset NODE_OPTIONS NODE_EXTRA_CA_CERTS CARRYOVER_STATUS
+export CARRYOVER_PARENT=$PPID CARRYOVER_FOLDER="$start"
+LC_ALL=C
+exec 4<&0
+line_break='
+'
+payload= is_whole= status_now=
+
+# within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
+within() {
+  seconds=$1
+  shift
+  "$@" <&4 & worker=$!
+  { sleep "$seconds"; kill $worker; } >/dev/null 4<&- & guard=$!
+  wait $worker
+  set -- $?
+  kill $guard
+  return "$1"
+}
+
+# Only the start of a payload is held, since a shell needs many times its size.
+read_payload() {
+  payload=$(within 0.7 dd bs=32768 count=8)
+  case $payload in *'}') is_whole=yes ;; esac
+  # Splitting takes linear time, where trimming a long string does not.
+  IFS='"'
+  before= last=
+  for word in $payload; do
+    [ "$before" = "$key" ] && [ "$last" = : ] && session=$word && break
+    before=$last last=$word
+  done
+  unset IFS
+}
+
+give_payload() {
+  printf %s "$payload"
+  [ -n "$is_whole" ] && [ \${#payload} -lt 32768 ] || within 0.7 cat
+}
+
+git_status() {
+  within 2 . "$prepared/status" && echo '${STATUS_END}'
+}
+
+# Loads the terms for this moment, and checks those that all moments share.
+terms_hold() {
+  terms= watched= patterns= output= room= expires= lookout=
+  [ -f "$gate.$1" ] && command . "$gate.$1" && [ "$terms" = "$1" ] || return
+  IFS=$line_break
+  for path in $watched; do [ ! -e "$path" ] || [ "$gate.$1" -nt "$path" ] || return; done
+  [ -z "$lookout" ] || ! tail -c "+$offset" "$lookout" | grep -q -F -e "$text"
+}
+
+prompt_sleeps() {
+  [ -z "$output" ] && return
+  # Of a global and a project install, only the one that makes this file prints.
+  set -C
+  true >"$gate.printed" && printf %s "$output"
+  return 0
+}
+
+read_allowance() {
+  IFS=' ' read -r calls turns bytes <"$gate.left" || return
+  case $calls:$turns:$bytes in *[!0-9:]* | :* | *::* | *:) return 1 ;; esac
+}
+
+tool_sleeps() {
+  [ -n "$is_whole" ] && read_allowance && [ "$calls" -gt 0 ] && [ "$bytes" -gt \${#payload} ] || return
+  for pattern in $patterns; do case $payload in *$pattern*) return 1 ;; esac; done
+  echo $((calls - 1)) "$turns" $((bytes - \${#payload})) 1<>"$gate.left"
+}
+
+few_files_changed() {
+  [ -z "$expires" ] || { true >"$gate.now" && [ "$gate.until" -nt "$gate.now" ]; } || return
+  for path in $files; do [ -e "$path" ] && [ "$gate.stop" -nt "$path" ] || room=$((room - 1)); done
+  [ "$room" -gt 0 ] && [ -f "$prepared/status" ] && status_now=$(git_status) || return
+  [ "$status_now" = "$status" ] && return
+  [ \${#status_now} -lt $((\${#status} + 5000)) ] || return
+  for line in $status_now; do
+    case $line_break$status$line_break in *"$line_break$line$line_break"*) continue ;; esac
+    # The lines that start with a hash name the branch and its commit.
+    case $line in '#'* | /*) return 1 ;; esac
+    room=$((room - 1))
+  done
+  [ "$room" -gt 0 ]
+}
+
+stop_sleeps() {
+  read_allowance && [ "$turns" -gt 0 ] && { [ -z "$room" ] || few_files_changed; } || return
+  echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left"
+}
+
+case $2 in prompt | tool | stop)
+  set -f
+  [ -n "$session" ] && [ "$2" != tool ] || read_payload
+  case $session in '' | *[!A-Za-z0-9_-]*) ;; *) gate=$records/gates/$session && terms_hold "$2" && "$2_sleeps" && exit 0 ;; esac
+  unset IFS
+esac
+
+case $2 in session-start | stop) [ -f "$prepared/status" ] && export CARRYOVER_STATUS=1 ;; esac
+if [ -z "$CARRYOVER_STATUS" ]; then
+  give_payload | "$node" "\${0%/*}/hook.cjs" "$@"
+else
+  # git works while Node starts, and Node reads its answer from descriptor 3.
+  if [ -n "$status_now" ]; then printf '%s\\n' "$status_now"; else git_status; fi |
+    { give_payload | "$node" "\${0%/*}/hook.cjs" "$@"; } 3<&0
+fi
 exit 0
 `;

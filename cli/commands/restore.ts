@@ -1,7 +1,7 @@
 import { MIN_BUDGET } from '../../lib/home/config.ts';
-import { findProject } from '../../lib/project/project.ts';
+import { callerProject } from '../../lib/session/caller.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentProject, NO_TASK, namedTask } from '../support/current.ts';
+import { currentProject, namedTask } from '../support/current.ts';
 import { showDigest } from '../support/digest.ts';
 
 export const command: Command = {
@@ -10,8 +10,7 @@ export const command: Command = {
   run(args) {
     const slot = args.one('slot');
     const budget = args.number('budget', MIN_BUDGET);
-    const project = slot ? currentProject() : findProject(process.cwd());
-    if (!project) return { text: NO_TASK, json: { task: null, characters: 0, bytes: 0, digest: '' } };
+    const project = slot ? currentProject() : callerProject();
     return showDigest(project, slot ? namedTask(project, slot) : undefined, budget);
   },
 };

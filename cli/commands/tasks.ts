@@ -1,9 +1,8 @@
 import { age } from '../../lib/base/dates.ts';
-import { entriesOf } from '../../lib/files/read.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { safeLine } from '../../lib/secrets/redact.ts';
 import { mergeLists, ownerKey, RESTORED_FOR_MS } from '../../lib/session/native-tasks.ts';
-import { loadSession, sessionsFolder } from '../../lib/session/record.ts';
+import { sessionsOf } from '../../lib/session/recent.ts';
 import { wordsOf } from '../../lib/task/words.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentProject, namedTask } from '../support/current.ts';
@@ -20,10 +19,7 @@ export const command: Command = {
     const slot = args.one('slot');
     const query = args.one('search');
     const words = query ? wordsOf(query) : [];
-    const sessions = entriesOf(sessionsFolder(project.root))
-      .filter(({ name }) => name.endsWith('.json'))
-      .flatMap(({ name }) => loadSession(project.root, name.slice(0, -'.json'.length)) ?? [])
-      .filter(({ list }) => list);
+    const sessions = sessionsOf(project).filter(({ list }) => list);
     const names = new Map(allTasks(project).map((task) => [ownerKey(task), task.name]));
     const tasks = mergeLists(sessions, slot ? namedTask(project, slot) : undefined)
       .map(({ title, description, status, waitsFor, owner, session }) => ({

@@ -1,9 +1,7 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
-import { findProject } from '../../lib/project/project.ts';
-import { selectTask } from '../../lib/project/selection.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
-import { chosenTask } from '../../lib/session/choice.ts';
+import { callerProject, callerSelection } from '../../lib/session/caller.ts';
 import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 import type { Arguments } from './command.ts';
@@ -12,8 +10,8 @@ import { columns } from './table.ts';
 export const NO_TASK = 'There is no task in this project. Start one: carryover init --goal "..."';
 
 export function currentProject(): Project {
-  const project = findProject(process.cwd());
-  if (!project) throw new Refusal(NO_TASK);
+  const project = callerProject();
+  if (!project.refs.length) throw new Refusal(NO_TASK);
   return project;
 }
 
@@ -30,12 +28,11 @@ export function namedTask(project: Project, name: string): Task {
 export function currentTask(args: Arguments, project = currentProject()): { project: Project; task: Task } {
   const slot = args.one('slot');
   if (slot) return { project, task: namedTask(project, slot) };
-  const chosen = chosenTask(project);
-  const { task, tasks } = selectTask(project, chosen);
-  const meant = task ?? (!chosen && tasks.length === 1 ? tasks[0] : undefined);
+  const { task, tasks, isLost } = callerSelection(project);
+  const meant = task ?? (!isLost && tasks.length === 1 ? tasks[0] : undefined);
   if (meant) return { project, task: meant };
   const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
   throw new Refusal(
-    `${chosen ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
+    `${isLost ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
   );
 }

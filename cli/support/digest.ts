@@ -1,29 +1,70 @@
 import { Refusal } from '../../lib/base/errors.ts';
 import { restoreDigest } from '../../lib/digest/restore.ts';
+import { awakeSelection } from '../../lib/drift/awake.ts';
+import { HARNESSES } from '../../lib/harness/index.ts';
+import { MEGABYTE } from '../../lib/harness/read-transcript.ts';
 import { loadConfig } from '../../lib/home/config.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { adoptChoice, callingSession, noteWorkOn } from '../../lib/session/choice.ts';
-import { type SessionContext, sessionSelection } from '../../lib/session/context.ts';
-import { newSession } from '../../lib/session/record.ts';
+import { redact } from '../../lib/secrets/redact.ts';
+import { noteActivity } from '../../lib/session/activity.ts';
+import { callerSession } from '../../lib/session/caller.ts';
+import { announceTakeUp } from '../../lib/session/chain.ts';
+import { bindTask, chooseTask, noteWorkOn } from '../../lib/session/choice.ts';
+import type { SessionContext } from '../../lib/session/context.ts';
+import { sessionSelection } from '../../lib/session/own-task.ts';
+import type { Session } from '../../lib/session/record.ts';
+import { transcriptOf } from '../../lib/session/transcript.ts';
 import type { Project } from '../../lib/task/place.ts';
-import { isOpen, type Task } from '../../lib/task/task.ts';
+import type { Task } from '../../lib/task/task.ts';
+import { identityOf, isOpen } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
+import { NO_TASK } from './current.ts';
 
-/** The digest that a hook would send to the calling session, or to a new one. */
-export async function showDigest(project: Project, named: Task | undefined, budget?: number): Promise<Outcome> {
+function contextFor(project: Project): SessionContext {
   const { config, faults } = loadConfig();
   if (faults.length)
     throw new Refusal(`${faults.join('\n')}. Mend it; until then the hooks use the defaults and read no transcripts.`);
-  const caller = callingSession(project);
-  const session = caller?.record ?? newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
-  if (caller) adoptChoice(project, session);
-  const context: SessionContext = { project, config, session, command: ownCommand, report: () => {} };
-  const selection = named ? { task: named, tasks: [named] } : sessionSelection(context);
-  const { text } = await restoreDigest(context, selection, session.owed === 'compact' ? 'compact' : 'startup', budget);
+  const session = callerSession(project);
+  const report = (fault: string): void =>
+    noteActivity(
+      session.harness || (HARNESSES.find(({ title }) => fault.includes(`${title} transcript`))?.name ?? ''),
+      'session-start',
+      'failed',
+      project.workFolder,
+      redact(fault),
+    );
+  return { project, config, session, command: ownCommand, report };
+}
+
+const wasCompacted = (session: Session): boolean =>
+  session.delivery.owed === 'compact' ||
+  transcriptOf(session, { effort: 4 * MEGABYTE, workRows: 0 }).events.some(({ kind }) => kind === 'compaction');
+
+function explainSilence({ project, config }: SessionContext): string {
+  if (project.refs.length) return 'The only plan here is an unfilled template, so the model is told nothing.';
+  const recap = config.unsavedWork
+    ? 'No session of the last week has left work here, other than one that is still open.'
+    : 'The recap is off ("unsavedWork": false).';
+  return `${recap}\n${NO_TASK}`;
+}
+
+/** The notes and the recap, for the calling session or for a new one. A session then continues that work. */
+export async function showDigest(project: Project, named: Task | undefined, budget?: number): Promise<Outcome> {
+  const context = contextFor(project);
+  const { session } = context;
+  if (named) bindTask(session, { id: named.id, identity: identityOf(named) });
+  const awake = await awakeSelection(project, session);
+  // With nothing else to restore, a dormant task comes back, for later sessions too.
+  const isRevived = !awake.task && !!awake.dormant && awake.tasks.filter(isOpen).length === awake.dormant.size;
+  const selection = isRevived ? sessionSelection(project, session) : awake;
+  if (isRevived && selection.task) chooseTask(project, { id: selection.task.id }, '');
+  const occasion = wasCompacted(session) ? 'compact' : 'startup';
+  const { text, takesUp } = await restoreDigest(context, selection, { occasion, askedBy: 'restore', budget });
   const { task } = selection;
-  if (caller && task && isOpen(task)) noteWorkOn(project, task.id);
+  if (session.id && task && isOpen(task)) noteWorkOn(project, task.id, identityOf(task));
+  if (session.id && takesUp) announceTakeUp(session.id, takesUp.latest.id);
   return {
-    text: text || 'The only plan here is an unfilled template, so the model is told nothing.',
+    text: text || explainSilence(context),
     json: { task: task?.name ?? null, characters: text.length, bytes: Buffer.byteLength(text), digest: text },
   };
 }

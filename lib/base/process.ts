@@ -1,4 +1,4 @@
-import { existsSync, readlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { errorCode } from './errors.ts';
 
 export function isAlive(pid: number): boolean {
@@ -15,4 +15,37 @@ let namespace: string | undefined;
 export function pidNamespace(): string {
   namespace ??= existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid').slice(5, -1) : 'host';
   return namespace;
+}
+
+/** A pid is given out again, so a process is known by its start time too, where the system tells that. */
+export interface ProcessId {
+  pid: number;
+  namespace: string;
+  started?: string;
+}
+
+/** In clock ticks since boot. 'dead' for a process that has ended but that its parent has not yet waited for. */
+function startTime(pid: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return fields[0] === 'Z' ? 'dead' : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+export const identify = (pid: number): ProcessId => ({ pid, namespace: pidNamespace(), started: startTime(pid) });
+
+export const isSameProcess = (one?: ProcessId, other?: ProcessId): boolean =>
+  !!one &&
+  one.pid === other?.pid &&
+  one.namespace === other.namespace &&
+  (one.started ?? other.started) === (other.started ?? one.started);
+
+/** Undefined for a process in another namespace, which cannot be seen from here. */
+export function isRunning(known: ProcessId): boolean | undefined {
+  if (known.namespace !== pidNamespace()) return undefined;
+  const now = identify(known.pid);
+  return now.started ? now.started !== 'dead' && isSameProcess(known, now) : isAlive(known.pid);
 }

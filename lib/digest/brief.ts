@@ -1,6 +1,8 @@
 import type { SessionContext } from '../session/context.ts';
 import type { Task } from '../task/task.ts';
+import { pointer } from '../task/task.ts';
 import { fitParts, type Part } from './budget.ts';
+import { safeSource } from './cite.ts';
 import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';
 import { lineFrom } from './parts.ts';
 
@@ -17,7 +19,10 @@ function bindingLines(task: Task): string[] {
     lines: facts.slice(0, 20).map(lineFrom),
     total: facts.length,
   };
-  return fitParts([part], BINDING_BUDGET);
+  const conflicts = task.notes
+    .conflicts()
+    .map((place) => `Warning: ${pointer(safeSource(place))} holds a merge conflict, and that part is withheld.`);
+  return [...conflicts.slice(0, 2), ...fitParts([part], BINDING_BUDGET)];
 }
 
 /** Short, because a manual compaction also leaves it in the conversation, beside the full digest that follows. */

@@ -1,12 +1,13 @@
-import { minuteOf } from '../base/dates.ts';
+import { dayOf, minuteOf } from '../base/dates.ts';
 import { count } from '../base/plain.ts';
+import { savedTime } from '../checkpoint/last-save.ts';
+import type { Selection } from '../project/selection.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { isOpen, openTodos, type Task } from '../task/task.ts';
 import { fitParts } from './budget.ts';
 import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
-import { textPart } from './session-parts.ts';
-import { savedTime } from './task-digest.ts';
+import { textPart } from './task-digest.ts';
 
 const short = (text: string | undefined, length: number): string => safeClip(text ?? 'Unknown', length);
 const newestFirst = (tasks: Task[]): Task[] =>
@@ -16,7 +17,7 @@ const newestFirst = (tasks: Task[]): Task[] =>
     .map(({ task }) => task);
 
 /** For several open tasks with nothing to choose between them. */
-export function listDigest({ command, project }: SessionContext, tasks: Task[], budget: number): string {
+function listDigest({ command, project }: SessionContext, tasks: Task[], budget: number): string {
   const open = newestFirst(tasks.filter(isOpen));
   const header = `carryover: this project has ${count(open.length, 'open task')}, and none is known to be this session's. If the user's request does not name one, ask before working on any. ${PROVENANCE}`;
   const footer = `To load one: ${command()} use NAME`;
@@ -34,11 +35,31 @@ export function listDigest({ command, project }: SessionContext, tasks: Task[], 
 }
 
 /** One line, however many tasks are finished or were never filled in. */
-export function finishedLine({ project, command }: SessionContext, tasks: Task[]): string {
-  const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed'));
+function finishedLine({ project, command }: SessionContext, tasks: Task[]): string {
+  const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed' || status === 'cancelled'));
   if (!task) return '';
-  const [unticked] = openTodos(task);
+  const [unticked] = task.status === 'completed' ? openTodos(task) : [];
   const facts = `${short(task.name, 40)} (${short(`${task.id.endsWith(task.mainFile) ? '' : `${task.id}/`}${task.mainFile}`, 80)}): ${short(task.goal?.text, 200)}${unticked ? ` | still unticked: ${short(unticked.text, 80)}` : ''}`;
   const others = project.refs.length > 1 ? ` For the project's other state: ${command()} list` : '';
-  return `carryover: this task is completed, so there is nothing to resume (notes from disk): ${FENCE_OPEN}${defused(facts)}${FENCE_CLOSE}${others}`;
+  return `carryover: this task is ${task.status}, so there is nothing to resume (notes from disk): ${FENCE_OPEN}${defused(facts)}${FENCE_CLOSE}${others}`;
+}
+
+/** One line, however many tasks are dormant. It gives no goal or step that could be taken for an order. */
+function dormantLine({ command }: SessionContext, tasks: Task[], dormant: Map<string, number>): string {
+  const [id, since] = [...dormant].reduce((newest, next) => (next[1] > newest[1] ? next : newest));
+  const { mainFile } = tasks.find((task) => task.id === id) as Task;
+  const file = short(id.endsWith(mainFile) ? id : `${id}/${mainFile}`, 80);
+  const more = dormant.size > 1 ? ` and ${dormant.size - 1} more` : '';
+  return `carryover: this project has old task notes (${FENCE_OPEN}${defused(file)}${FENCE_CLOSE}${more}), last saved ${dayOf(since)} and since overtaken by commits. Only if the user asks for that work, run: ${command()} restore`;
+}
+
+/** What is said of the project's tasks when none of them is this session's open one. */
+export function withoutTaskDigest(
+  context: SessionContext,
+  { task, tasks, dormant = new Map() }: Selection,
+  budget: number,
+): string {
+  const awake = tasks.filter(({ id }) => !dormant.has(id));
+  if (!task && awake.some(isOpen)) return listDigest(context, awake, Math.floor(budget));
+  return dormant.size && !task ? dormantLine(context, tasks, dormant) : finishedLine(context, tasks);
 }

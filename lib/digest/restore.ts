@@ -1,111 +1,161 @@
 import { shortHash } from '../base/hash.ts';
-import { count, someOf } from '../base/plain.ts';
-import { describeDrift } from '../drift/describe.ts';
-import { measureDrift } from '../drift/drift.ts';
+import { count } from '../base/plain.ts';
+import { rememberTimes } from '../drift/remember.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
-import { handoffNotices } from '../handoff/notice.ts';
 import { harnessNamed } from '../harness/index.ts';
 import type { Selection } from '../project/selection.ts';
-import { safeLine } from '../secrets/redact.ts';
+import { changesDuring } from '../recap/changes.ts';
+import { type EarlierWork, findEarlierWork } from '../recap/earlier.ts';
+import { planInUse } from '../recap/plan.ts';
+import { type Recap, readRecap } from '../recap/recap.ts';
+import { unfinishedListItems } from '../recap/task-list.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
+import { loadChain } from '../session/chain.ts';
 import type { SessionContext } from '../session/context.ts';
-import { unfinishedNativeTasks } from '../session/native-tasks.ts';
-import { findUnsavedWork } from '../session/unsaved.ts';
-import { isOpen, pointer, type Task } from '../task/task.ts';
-import { verifyTask } from '../verify/verify.ts';
-import type { Part } from './budget.ts';
-import { finishedLine, listDigest } from './choice-digest.ts';
-import { slotFlag } from './frame.ts';
+import type { Occasion } from '../session/delivery.ts';
+import { livenessOf } from '../session/life.ts';
+import { isOpen, type Task } from '../task/task.ts';
+import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
-import { nativePart, textPart, unsavedPart } from './session-parts.ts';
-import { taskDigest } from './task-digest.ts';
+import { describeWork, MAY_BE_OPEN, pointerLine, recapDigest } from './recap-digest.ts';
+import { RecapLines } from './recap-lines.ts';
+import { taskDigest, textPart } from './task-digest.ts';
+import { choiceWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
 
-export type Occasion = 'startup' | 'clear' | 'resume' | 'compact';
+export interface DigestRequest {
+  occasion: Occasion;
+  /** How earlier work was asked for. Unasked, it is only pointed to unless it is certainly this session's. */
+  askedBy?: 'prompt' | 'restore';
+  /** The notes have been sent already. */
+  recapOnly?: boolean;
+  budget?: number;
+}
 
 export interface Digest {
+  /** Empty when there is nothing to tell. */
   text: string;
+  /** One line that shows the user what was restored. */
+  toUser?: string;
   /** The same for the same notes and repository, whatever the sessions around them did. */
   hash: string;
-  /** The text without what it quotes from a transcript. */
-  withoutQuotes: string;
+  /** The earlier work that it holds, or that it only points to. */
+  takesUp?: EarlierWork;
+  pointsTo?: EarlierWork;
+  status?: GitStatus;
 }
 
-const MAX_SCANNED_BYTES = 64 * 1024;
+type Sources = Pick<Digest, 'takesUp' | 'pointsTo'> & { recap?: Recap };
 
-const plainDigest = (text: string): Digest => ({ text, hash: shortHash(text), withoutQuotes: text });
-
-function errorLine(context: SessionContext, task: Task): string[] {
-  const errors = verifyTask(task, MAX_SCANNED_BYTES).filter(({ severity }) => severity === 'error');
-  const [first] = errors;
-  if (!first) return [];
-  const all = `${context.command()} verify${slotFlag(context, task)}`;
-  return [
-    `The notes have ${count(errors.length, 'error')} (${all}). ${pointer(first)}: ${first.message}. Fix: ${first.fix}`,
-  ];
-}
-
-async function repositoryWarnings(
-  { project }: SessionContext,
-  task: Task,
-  status: GitStatus | undefined,
-): Promise<string[]> {
-  return [
-    ...(await handoffNotices(project, task, status)),
-    ...(status ? describeDrift(await measureDrift(project, task, status)) : []),
-    ...(project.worktree && !status ? ['git gave no answer, so changes since the last save are Unknown.'] : []),
-    ...(project.root === project.workFolder
-      ? []
-      : [`The notes are in another worktree. You work in ${project.workFolder}.`]),
-  ];
-}
-
-function choiceWarning({ task, tasks, reason }: Selection): string[] {
-  const others = tasks.filter((other) => other !== task && isOpen(other)).map(({ name }) => name);
-  return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
-}
-
-function sessionParts(context: SessionContext, task: Task, occasion: Occasion): [Part, Part] {
-  const { session, config } = context;
+function sourcesFor(
+  context: SessionContext,
+  { tasks }: Selection,
+  task: Task | undefined,
+  { occasion, askedBy }: DigestRequest,
+): Sources {
+  const { project, config, session } = context;
+  const isSilenced = !config.unsavedWork || (!task && !config.withoutTask && askedBy !== 'restore');
   // A resumed session still has its own history.
-  if (occasion === 'resume') return [unsavedPart(undefined), nativePart([])];
-  const isCompaction = occasion === 'compact';
-  const isResent = isCompaction && harnessNamed(session.harness)?.taskList.survivesCompaction;
-  return [
-    unsavedPart(
-      config.unsavedWork ? findUnsavedWork(context, task, (other) => isCompaction || other !== session) : undefined,
-    ),
-    nativePart(unfinishedNativeTasks(context, task).filter((item) => !isResent || item.session !== session)),
-  ];
+  if (isSilenced || occasion === 'resume') return {};
+  const continued = loadChain(project, session.chain.continues);
+  if (occasion === 'compact') return { recap: readRecap(context, [...continued, session], task) };
+  if (continued.length) return { recap: readRecap(context, continued, task) };
+  const work = findEarlierWork(context, { task, tasks, isRestore: askedBy === 'restore' });
+  if (!work) return {};
+  // Among several tasks, words that were for none of them are not passed off as the work of one.
+  const isWanted =
+    work.isCertain ||
+    askedBy === 'prompt' ||
+    (askedBy === 'restore' && (!task || !!work.latest.task || project.refs.length < 2));
+  return isWanted ? { takesUp: work, recap: work.recap } : askedBy ? {} : { pointsTo: work };
 }
 
-/** What a model with no memory is told about this project. Empty when there is nothing to tell. */
+function recapLines(
+  context: SessionContext,
+  recap: Recap | undefined,
+  task: Task | undefined,
+  { occasion }: DigestRequest,
+  status: GitStatus | undefined,
+): RecapLines {
+  const { project, session } = context;
+  const isCompaction = occasion === 'compact';
+  const keepsOwnList = isCompaction && harnessNamed(session.harness)?.taskList.survivesCompaction;
+  const listItems = occasion === 'resume' || !(task || recap) ? [] : unfinishedListItems(context, recap, task);
+  return new RecapLines({
+    recap,
+    isCompaction,
+    savedAt: task?.savedAt,
+    plan: recap && planInUse(project, recap),
+    changes: recap && status && changesDuring(context, recap, status, task?.savedAt ?? 0),
+    listItems: listItems.filter((item) => !keepsOwnList || item.session.id !== session.id),
+  });
+}
+
+function lineForUser(task: Task | undefined, { recap, pointsTo }: Sources): string | undefined {
+  const short = (text: string, length: number): string => safeClip(text, length).replace(/[.。]$/, '');
+  const restored = [
+    task && `"${short(task.goal?.text ?? task.name, 50)}"${task.next ? `, next: ${short(task.next.text, 50)}` : ''}`,
+    recap?.messages.length && `${task ? 'with ' : ''}a recap of ${count(recap.messages.length, 'message')} of yours`,
+  ].filter(Boolean);
+  const sentences = [
+    restored.length && `restored ${restored.join('; ')}`,
+    pointsTo &&
+      `${task ? 'There' : 'there'} is earlier work here (${describeWork(pointsTo)}). Type "continue" to pick it up`,
+  ].filter(Boolean);
+  return sentences.length ? `carryover: ${sentences.join('. ')}.` : undefined;
+}
+
+/** What a model with no memory is told about this project. */
 export async function restoreDigest(
   context: SessionContext,
   selection: Selection,
-  occasion: Occasion,
-  budget = context.config.budget,
+  request: DigestRequest,
 ): Promise<Digest> {
-  const { task, tasks } = selection;
-  if (!task && tasks.some(isOpen)) return plainDigest(listDigest(context, tasks, budget));
-  if (!task || !isOpen(task)) return plainDigest(finishedLine(context, tasks));
+  const { project, session } = context;
+  const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
+  const hasNotes = task && !request.recapOnly;
+  // git works while the notes and transcripts are read.
+  const early = hasNotes ? readStatus(project.worktree) : undefined;
+  const sources = sourcesFor(context, selection, task, request);
+  const { recap, takesUp, pointsTo } = sources;
+  const mayQuote = !task && pointsTo?.recap.sessions.every(({ harness }) => harness === session.harness);
+  const pointer = pointsTo ? pointerLine(context, pointsTo, !!mayQuote) : '';
+  const budget = (request.budget ?? context.config.budget) - (pointer ? pointer.length + 1 : 0);
+  const digest = (text: string, version: string, status?: GitStatus): Digest => ({
+    text: [text, pointer].filter(Boolean).join('\n'),
+    toUser: lineForUser(hasNotes ? task : undefined, sources),
+    hash: shortHash(version),
+    takesUp,
+    pointsTo,
+    status,
+  });
 
-  // git works while the notes are read.
-  const status = readStatus(context.project.worktree);
+  if (!hasNotes) {
+    const hasRecap = !!recap?.events.size;
+    const line = request.recapOnly
+      ? ''
+      : withoutTaskDigest(context, selection, hasRecap ? Math.max(700, budget / 3) : budget);
+    if (!hasRecap) return digest(line, line);
+    const lines = recapLines(context, recap, task, request, await readStatus(project.worktree));
+    return digest(recapDigest(context, lines, takesUp, line, budget), line);
+  }
+
   const details = task.details();
   const { open, known } = notesParts(task, details);
-  const [unsaved, native] = sessionParts(context, task, occasion);
-  const aboutNotes = [
-    ...errorLine(context, task),
-    ...(details.warnings ?? []).map((fact) => `${fact.text} (${pointer(fact)})`),
-  ];
-  const warnings = [...(await repositoryWarnings(context, task, await status)), ...aboutNotes].map(safeLine);
-
-  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings]);
-  const text = taskDigest(context, task, [warningPart, unsaved, ...open, native, ...known], budget);
-  const hash = shortHash([task.id, budget, task.notes.versions(), ...warnings].join());
-  const quoted = new RegExp(`^${unsaved.title.split(' (')[0]}.*(?:\\n- .*)*`, 'm');
-  return {
-    text,
-    hash,
-    withoutQuotes: unsaved.total ? text.replace(quoted, '(Unsaved work was quoted here. It is not kept.)') : text,
-  };
+  const aboutNotes = notesWarnings(context, task, details);
+  const status = await early;
+  rememberTimes(task, status);
+  const warnings = [...(await repositoryWarnings(context, task, status)), ...aboutNotes].map(safeLine);
+  const doubts =
+    takesUp && livenessOf(takesUp.latest) !== 'over'
+      ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
+      : [];
+  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings, ...doubts]);
+  const text = taskDigest(
+    context,
+    task,
+    [warningPart, ...open, ...known],
+    recapLines(context, recap, task, request, status),
+    budget,
+  );
+  return digest(text, [task.id, task.notes.versions(), ...warnings].join(), status);
 }

@@ -7,9 +7,10 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   statSync,
 } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { type JsonObject, parseObject } from '../base/json.ts';
 
@@ -70,3 +71,7 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const below = relative(folder, path).split(sep);
   return below[0] === '..' || isAbsolute(below.join(sep)) ? undefined : below.join('/');
 }
+
+/** A file's path with the links among its folders followed, such as macOS's /tmp. */
+export const throughLinks = (path: string): string =>
+  existsSync(dirname(path)) ? join(realpathSync.native(dirname(path)), basename(path)) : path;

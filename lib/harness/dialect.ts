@@ -1,9 +1,15 @@
 import { type JsonObject, listAt, stringAt } from '../base/json.ts';
-import type { HookEvent, Moment, NativeTask, Reply } from './harness.ts';
+import type { HookEntry, HookEvent, Moment, Reply } from './harness.ts';
+import type { NativeTask } from './transcript.ts';
 
 // The parts of the hook protocol that the harnesses share.
 
-const ORIGINS: Record<string, HookEvent['origin']> = { clear: 'clear', resume: 'resume', compact: 'compact' };
+const ORIGINS: Record<string, HookEvent['origin']> = {
+  clear: 'clear',
+  resume: 'resume',
+  fork: 'resume',
+  compact: 'compact',
+};
 
 export function commonEvent(payload: JsonObject): HookEvent {
   return {
@@ -12,6 +18,7 @@ export function commonEvent(payload: JsonObject): HookEvent {
     sessionId: stringAt(payload, 'session_id'),
     transcript: stringAt(payload, 'transcript_path'),
     origin: ORIGINS[stringAt(payload, 'source') ?? ''] ?? 'startup',
+    prompt: stringAt(payload, 'prompt'),
     isAutomatic: payload.trigger === 'auto',
     isExtraRound: payload.stop_hook_active === true,
     inSubagent: 'agent_id' in payload,
@@ -20,8 +27,8 @@ export function commonEvent(payload: JsonObject): HookEvent {
 }
 
 /** Context is valid only where a hook may add it. Anywhere else it fails the hook, or forces another request. */
-export function commonOutput(events: Record<string, Moment>, moment: Moment, event: HookEvent, reply: Reply): string {
-  const names = Object.keys(events).filter((name) => events[name] === moment);
+export function commonOutput(hooks: HookEntry[], moment: Moment, event: HookEvent, reply: Reply): string {
+  const names = hooks.filter((entry) => entry.moment === moment).map((entry) => entry.event);
   const hookEventName = names.find((name) => name === event.name) ?? names[0];
   const output = JSON.stringify({
     systemMessage: reply.toUser,
@@ -54,4 +61,18 @@ export function nativeTasks(items: unknown[], titleKey: string): NativeTask[] {
       blockedBy: listAt(item, 'blockedBy').map(String),
     };
   });
+}
+
+export const eventsOf = (hooks: HookEntry[]): Record<string, Moment> =>
+  Object.fromEntries(hooks.map(({ event, moment }) => [event, moment]));
+
+/** A prompt without the blocks that the harness put in front of it, in tags whose names match `known`. */
+export function withoutInjections(text: string, known: RegExp): string {
+  let rest = text.trim();
+  for (let tag = /^<([\w-]+)[^>]{0,200}>/.exec(rest)?.[1]; tag && known.test(tag); ) {
+    const close = rest.indexOf(`</${tag}>`);
+    rest = close < 0 ? '' : rest.slice(close + tag.length + 3).trim();
+    tag = /^<([\w-]+)[^>]{0,200}>/.exec(rest)?.[1];
+  }
+  return rest;
 }

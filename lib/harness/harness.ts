@@ -1,15 +1,18 @@
 import type { JsonObject } from '../base/json.ts';
+import type { NativeTask, TranscriptReader } from './transcript.ts';
 
 /** The moments at which a hook runs. Each has an entry script in hooks/. */
 export type Moment =
   'session-start' | 'pre-compact' | 'post-compact' | 'stop' | 'prompt' | 'tool' | 'subagent-start' | 'session-end';
 
-export interface NativeTask {
-  id: string;
-  title: string;
-  description?: string;
-  status: 'pending' | 'in_progress' | 'completed';
-  blockedBy: string[];
+/** One entry in a harness's settings. */
+export interface HookEntry {
+  /** The harness's own name for the event. */
+  event: string;
+  moment: Moment;
+  matcher?: string;
+  /** The agent does not wait for it, and its text comes with some later request. */
+  async?: boolean;
 }
 
 export interface ToolCall {
@@ -18,7 +21,7 @@ export interface ToolCall {
   /** For a shell call. */
   command?: string;
   output: string;
-  /** Nothing where only the transcript knows. */
+  /** Undefined where only the transcript knows. */
   failed?: boolean;
   editedPaths: string[];
 }
@@ -32,6 +35,9 @@ export interface HookEvent {
   transcript?: string;
   /** Why a session starts. */
   origin?: 'startup' | 'clear' | 'resume' | 'compact';
+  /** What the user has just typed. */
+  prompt?: string;
+  /** The harness chose to compact, and not the user. */
   isAutomatic?: boolean;
   /** This turn has already been extended by a Stop hook. */
   isExtraRound?: boolean;
@@ -43,6 +49,8 @@ export interface HookEvent {
   model?: string;
   contextWindow?: number;
   tool?: ToolCall;
+  /** For a harness whose output repeats a part of it. */
+  payload?: JsonObject;
 }
 
 export interface Reply {
@@ -52,50 +60,48 @@ export interface Reply {
   demand?: string;
 }
 
-export type TranscriptEvent = { at: number } & (
-  | { kind: 'request' | 'reply'; text: string }
-  | { kind: 'edit'; path: string }
-  | { kind: 'command'; id?: string; command: string; failed: boolean; output: string }
-  | { kind: 'usage'; tokens?: number; window?: number }
-  | { kind: 'turn-end' | 'compaction' }
-);
-
-export interface TranscriptShape {
-  /** Text in each row worth parsing: for everything, for requests alone, and for context use alone. */
-  marks: { all: string[]; requests: string[]; usage: string[] };
-  /** Text that any transcript of this harness holds. */
-  signature: string;
-  /** A reader for one pass over the rows, newest first. */
-  reader(): (row: JsonObject) => TranscriptEvent[];
+/** The names of the environment variables in which a harness tells its hooks something. */
+export interface HookVariables {
+  /** Is set in every hook that this harness runs, also in those that it borrows from another's settings. */
+  signature?: string;
+  sessionId?: string;
+  /** The folder in which the session began, where the hook's own follows the agent's `cd`. */
+  startFolder?: string;
+  /** The harness's process, where that is not the hook's parent. */
+  pid?: string;
 }
 
+/** All that shared code knows of a harness. It asks for these abilities, and never for the name. */
 export interface Harness {
   name: string;
   title: string;
   /** The harness's configuration folder. */
   home(): string;
-  /** The hooks to install: the harness's event names, and the moment that each stands for. */
+  hooks: HookEntry[];
+  /** @deprecated for `hooks` */
   events: Record<string, Moment>;
+  hookVariables: HookVariables;
+  /** The payload's key for the session's id, which the launcher looks for when no variable holds it. */
+  sessionKey: string;
   /** Names the session in the agent's own shell. */
-  sessionVariable: string;
-  /** Set in every hook that this harness runs, also those that it borrows from another's settings. */
-  hookVariable?: string;
-  /** Nothing when the payload is not for us to answer. */
-  parse(payload: JsonObject): HookEvent | undefined;
-  format(moment: Moment, event: HookEvent, reply: Reply): string;
-  /** Whether text from the session-start, prompt and subagent-start hooks reaches a model. If not, the tool hook carries it. */
-  speaksAtStart: boolean;
-  /** Whether text from the pre-compaction hook reaches the summariser. */
-  speaksToSummariser: boolean;
-  /** One process has one session at a time, which links the two sides of a clear. */
-  oneSessionPerProcess: boolean;
-  /** How long after a clear or quit its session-end hook may come, where the process lives on. */
-  endReportedWithinMs?: number;
-  /** The variable that holds the harness's pid, where a hook's parent is not it. */
-  pidVariable?: string;
+  sessionVariable?: string;
   /** The agent's shell reads a login profile, so its PATH is not the hook's. */
   resetsPath?: boolean;
-  transcript: TranscriptShape;
+  /** Undefined when the payload is not for us to answer. */
+  parse(payload: JsonObject, moment: Moment): HookEvent | undefined;
+  format(moment: Moment, event: HookEvent, reply: Reply): string;
+  /** The moments whose text reaches a model. What is due at any other waits for the next of these. */
+  reachesModel: Moment[];
+  /** What tells of a compaction: the hook of one moment or, where none fires, text that the transcript gains. */
+  compactionSignal: Moment | { transcriptText: string };
+  /** Its prompt hook's output repeats a part of the payload, so none can be prepared ahead for the launcher to print. */
+  promptOutputNeedsPayload?: boolean;
+  /**
+   * What one process of the harness serves: one session at a time, which links the two sides of a clear; one terminal,
+   * with any number of sessions; or all terminals, so that its being alive says nothing about a session.
+   */
+  processServes: 'session' | 'terminal' | 'all';
+  transcript: TranscriptReader;
   /** The context size at which a window of this size compacts by default. */
   compactionPoint(window: number): number;
   /** For a harness that states its window in neither payload nor transcript. */
@@ -106,8 +112,12 @@ export interface Harness {
   failureMarks?: string[];
   editTools: string[];
   taskList: {
+    /** The tools that change the harness's own task list. */
     tools: string[];
+    /** The list, from the payload of one of those tools. */
     read(payload: JsonObject): NativeTask[];
+    /** For a harness that keeps the list in files, and not in the transcript. */
+    stored?(sessionId: string): NativeTask[];
     /** The harness itself puts the list back after compaction. */
     survivesCompaction?: boolean;
   };

@@ -7,11 +7,18 @@ import { configFile } from './folders.ts';
 export interface Config {
   budget: number;
   drift: 'remind' | 'save' | 'off';
+  /** Whether transcripts may be quoted. */
   unsavedWork: boolean;
+  /** Whether the hooks speak in a project that has no task. */
+  withoutTask: boolean;
 }
 
 export const MIN_BUDGET = 800;
-const DEFAULTS: Config = { budget: 4000, drift: 'remind', unsavedWork: true };
+const DEFAULTS: Config = { budget: 4000, drift: 'remind', unsavedWork: true, withoutTask: true };
+const SWITCH = {
+  expected: 'true or false',
+  read: (typed: string) => [true, false].find((flag) => `${flag}` === typed),
+};
 const SETTINGS: { key: keyof Config; expected: string; read(typed: string): unknown }[] = [
   {
     key: 'budget',
@@ -23,7 +30,8 @@ const SETTINGS: { key: keyof Config; expected: string; read(typed: string): unkn
     expected: '"remind", "save" or "off"',
     read: (typed) => ['remind', 'save', 'off'].find((choice) => choice === typed),
   },
-  { key: 'unsavedWork', expected: 'true or false', read: (typed) => [true, false].find((flag) => `${flag}` === typed) },
+  { key: 'unsavedWork', ...SWITCH },
+  { key: 'withoutTask', ...SWITCH },
 ];
 
 /** A bad setting keeps its default and is named in `faults`. */

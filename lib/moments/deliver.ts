@@ -1,22 +1,63 @@
-import { type Occasion, restoreDigest } from '../digest/restore.ts';
-import { sessionSelection } from '../session/context.ts';
-import { bindTask } from '../session/record.ts';
+import { subagentBrief } from '../digest/brief.ts';
+import { FENCE_CLOSE, PROVENANCE } from '../digest/frame.ts';
+import { type DigestRequest, restoreDigest } from '../digest/restore.ts';
+import type { Reply } from '../harness/harness.ts';
+import { onlySaysGoOn } from '../recap/go-on.ts';
+import { chainThrough, offer, takeUp } from '../session/chain.ts';
+import { type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
+import { keepTask } from '../session/own-task.ts';
+import { latestOf } from '../session/transcript.ts';
 import { isOpen } from '../task/task.ts';
-import type { Answer, HookContext } from './hook.ts';
-import { awaitEndings } from './late-work.ts';
+import { prepareEarlyStatus } from './early-status.ts';
+import type { HookContext } from './hook.ts';
+import { lateWarningNotice } from './pressure.ts';
+import { restUntilWork } from './rest.ts';
+import { ownTask, selectionOf } from './task-of.ts';
 
-/** The digest, unless a resumed session already has the same one. Restoring a task makes it the session's own. */
-export async function deliverDigest(hook: HookContext, occasion: Occasion): Promise<Answer | undefined> {
-  const { session } = hook;
-  const selection = sessionSelection(hook);
-  const { text, hash, withoutQuotes } = await restoreDigest(hook, selection, occasion);
-  if (selection.task && isOpen(selection.task)) bindTask(session, selection.task.id);
-  if (occasion === 'startup' || occasion === 'clear') awaitEndings(hook);
-  else session.awaited = undefined;
-  const isRepeat = occasion === 'resume' && session.delivered === hash;
-  session.delivered = hash;
-  session.owed = undefined;
-  // The digest reports drift itself.
-  if (!isRepeat) session.note = undefined;
-  return text && !isRepeat ? { toModel: text, forTheRecord: withoutQuotes } : undefined;
+async function send(hook: HookContext, request: DigestRequest): Promise<Reply | undefined> {
+  const { session, event } = hook;
+  const selection = await selectionOf(hook);
+  const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
+  const { text, toUser, hash, takesUp, pointsTo, status } = await restoreDigest(hook, selection, request);
+  // Restoring a task makes it the session's own, and a recap makes its work the session's own.
+  if (task) keepTask(session, task);
+  if (takesUp) takeUp(session, chainThrough(takesUp.recap.sessions));
+  if (request.recapOnly) return text ? { toModel: text, toUser } : undefined;
+  if (pointsTo && event.prompt === undefined) offer(session, pointsTo.latest.id);
+  prepareEarlyStatus(hook, !!task);
+  if (hook.moment === 'session-start' && request.occasion !== 'compact') restUntilWork(hook, task, status);
+  const isNew = recordDigest(session, request.occasion, hash);
+  return text && isNew ? { toModel: text + lateWarningNotice(hook), toUser } : undefined;
+}
+
+/** Where only a tool call reaches the model, the prompt that led to it is in the transcript. */
+function firstPrompt({ event, session }: HookContext): string | undefined {
+  return event.tool ? latestOf(session, 'work', 200).findLast((each) => each.kind === 'said')?.text : event.prompt;
+}
+
+/** The digest for this occasion, unless a resumed session already has the same one. */
+export function deliverDigest(hook: HookContext, occasion: Occasion): Promise<Reply | undefined> {
+  const isFresh = occasion === 'startup' || occasion === 'clear';
+  return send(hook, { occasion, askedBy: isFresh && onlySaysGoOn(firstPrompt(hook)) ? 'prompt' : undefined });
+}
+
+/** What became due at a moment that could not reach the model. */
+export async function deliverOwed(hook: HookContext): Promise<Reply | undefined> {
+  const { session, event } = hook;
+  const occasion = takeOwed(session);
+  const { command = '', output = '' } = event.tool ?? {};
+  const wasFetched = /\b(?:restore|use)\b/.test(command) && output.includes(PROVENANCE) && output.includes(FENCE_CLOSE);
+  if (!occasion || wasFetched) return undefined;
+  if (!session.life.isSubagent) return deliverDigest(hook, occasion);
+  const task = await ownTask(hook);
+  return task && { toModel: subagentBrief(hook, task) };
+}
+
+/** The first prompt after a pointer gets the recap if it only says to go on. Any other starts fresh work. */
+export async function answerPointer(hook: HookContext): Promise<Reply | undefined> {
+  const { session, event } = hook;
+  const isAsked = session.chain.offered && onlySaysGoOn(event.prompt);
+  const reply = isAsked ? await send(hook, { occasion: 'startup', askedBy: 'prompt', recapOnly: true }) : undefined;
+  offer(session, undefined);
+  return reply;
 }

@@ -1,24 +1,29 @@
 import type { JsonObject } from '../base/json.ts';
-import type { Harness, HookEvent, Reply } from '../harness/harness.ts';
+import type { Harness, HookEvent, Moment, Reply } from '../harness/harness.ts';
 import type { SessionContext } from '../session/context.ts';
 
+/** All that one run of a hook knows. */
 export interface HookContext extends SessionContext {
   harness: Harness;
+  moment: Moment;
   event: HookEvent;
   payload: JsonObject;
 }
 
-export interface Answer extends Reply {
-  /** What `doctor` may keep of `toModel`, where that quotes the user. */
-  forTheRecord?: string;
-}
+/** Whether what this hook says reaches a model. */
+export const reachesModel = ({ harness, moment }: HookContext): boolean => harness.reachesModel.includes(moment);
 
-/** Several things to say to the model, as one. */
-export function together(...answers: (Answer | string | false | undefined)[]): Answer {
-  const given = answers.map((answer): Answer => (typeof answer === 'string' ? { toModel: answer } : answer || {}));
-  const joined = (texts: (string | undefined)[]): string | undefined => texts.filter(Boolean).join('\n') || undefined;
-  return {
-    toModel: joined(given.map(({ toModel }) => toModel)),
-    forTheRecord: joined(given.map(({ forTheRecord, toModel }) => forTheRecord ?? toModel)),
-  };
+/** Whether the agent goes on without waiting for this hook. */
+export const isUnawaited = ({ harness, event }: HookContext): boolean =>
+  harness.hooks.some((entry) => entry.async && entry.event === event.name);
+
+/** Several things to say, as one. A string is for the model. */
+export function together(...replies: (Reply | string | false | undefined)[]): Reply {
+  const given = replies.map((reply): Reply => (typeof reply === 'string' ? { toModel: reply } : reply || {}));
+  const joined = (key: keyof Reply): string | undefined =>
+    given
+      .map((reply) => reply[key])
+      .filter(Boolean)
+      .join('\n') || undefined;
+  return { toModel: joined('toModel'), toUser: joined('toUser') };
 }

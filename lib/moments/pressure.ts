@@ -3,41 +3,48 @@ import { howToSave } from '../digest/frame.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { sessionKey, writeRecord } from '../home/records.ts';
-import { type Allowance, LONG_SLEEP } from '../session/gate.ts';
-import { USAGE, visitEvents } from '../session/transcript.ts';
+import { type Allowance, LONG_SLEEP, setAllowance } from '../session/gate.ts';
+import { otherSessions } from '../session/recent.ts';
+import type { Session } from '../session/record.ts';
+import { latestOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
+import { isUnawaited } from './hook.ts';
 
 const WARNING_SHARE = 0.8;
 const TOKENS_PER_CALL = 3000;
 const MAX_CALLS_UNMEASURED = 15;
+const ROWS_FOR_USAGE = 5;
 
 const learnedFile = ({ session }: HookContext): string =>
-  `${recordsFolder()}/compaction/${session.harness}.${sessionKey(session.model ?? 'any')}`;
+  `${recordsFolder()}/compaction/${session.harness}.${sessionKey(session.pressure.model ?? 'any')}`;
 
-/** The context in use since the last compaction. Notes the window on the way. */
+/** Notes the model and its window, which only some payloads state. */
+export function observeModel({ session: { pressure }, event }: HookContext): void {
+  if (event.inSubagent) return;
+  pressure.model = event.model ?? pressure.model;
+  pressure.window = event.contextWindow ?? pressure.window;
+}
+
+/** The tokens in use since the last compaction. Notes the window on the way. */
 function measure({ harness, session }: HookContext): number | undefined {
-  let tokens: number | undefined;
-  let rowsLeft = 4;
-  visitEvents(session, USAGE, (event) => {
-    if (event.kind === 'compaction') return false;
-    if (event.kind !== 'usage') return true;
-    tokens ||= event.tokens;
-    session.contextWindow = event.window ?? session.contextWindow;
-    return !tokens || (!session.contextWindow && --rowsLeft > 0);
-  });
-  if (session.transcript) session.contextWindow = harness.contextWindow?.(session.transcript) ?? session.contextWindow;
-  return tokens;
+  const { pressure, life } = session;
+  const events = latestOf(session, 'usage', ROWS_FOR_USAGE);
+  const compaction = events.findIndex(({ kind }) => kind === 'compaction');
+  const usages = events.slice(0, compaction < 0 ? undefined : compaction).filter((event) => event.kind === 'usage');
+  const stated = life.transcript ? harness.contextWindow?.(life.transcript) : undefined;
+  pressure.window = stated ?? usages.find(({ window }) => window)?.window ?? pressure.window;
+  return usages.find(({ tokens }) => tokens)?.tokens;
 }
 
 /** An automatic compaction shows where this harness and model really compact. */
 export function learnCompactionPoint(hook: HookContext): void {
   const tokens = measure(hook);
-  if (tokens) writeRecord(learnedFile(hook), JSON.stringify({ tokens, window: hook.session.contextWindow }));
+  if (tokens) writeRecord(learnedFile(hook), JSON.stringify({ tokens, window: hook.session.pressure.window }));
 }
 
 function compactionPoint(hook: HookContext): number | undefined {
-  const window = hook.session.contextWindow;
+  const { window } = hook.session.pressure;
   const learned = readObjectIfAny(learnedFile(hook));
   const fitsWindow = !window || (numberAt(learned, 'window') ?? window) === window;
   const points = [fitsWindow && numberAt(learned, 'tokens'), window && hook.harness.compactionPoint(window)];
@@ -45,15 +52,8 @@ function compactionPoint(hook: HookContext): number | undefined {
   return known.length ? Math.min(...known) : undefined;
 }
 
-export interface Pressure {
-  /** The tokens in use, when that is near the point of compaction and the model has not been told. */
-  nearAt?: number;
-  /** How much may happen before it is worth measuring again. */
-  allowance: Allowance;
-}
-
-export function measurePressure(hook: HookContext): Pressure {
-  if (hook.session.warned || hook.config.drift === 'off') return { allowance: LONG_SLEEP };
+function assess(hook: HookContext): { nearAt?: number; allowance: Allowance } {
+  if (hook.session.pressure.warnedAt) return { allowance: LONG_SLEEP };
   const tokens = measure(hook);
   const point = compactionPoint(hook);
   if (!point) return { allowance: LONG_SLEEP };
@@ -65,7 +65,30 @@ export function measurePressure(hook: HookContext): Pressure {
   return { allowance: { calls, bytes: headroom * hook.harness.payloadBytesPerToken } };
 }
 
+/** The tokens in use, if compaction is near and the model has not been told. Sets when to measure again. */
+export function watchPressure(hook: HookContext): number | undefined {
+  const { nearAt, allowance } = assess(hook);
+  setAllowance(hook.session.id, allowance);
+  return nearAt;
+}
+
 export function takeWarning(hook: HookContext, task: Task, tokens: number): string {
-  hook.session.warned = true;
+  Object.assign(hook.session.pressure, { warnedAt: Date.now(), wasUnawaited: isUnawaited(hook) });
   return `carryover: the context holds about ${Math.round(tokens / 1000)}k tokens, so compaction is near, and there is unsaved work. While you still have the detail, ${howToSave(hook, task)}`;
+}
+
+export function forgetWarning({ pressure }: Session): void {
+  pressure.warnedAt = undefined;
+}
+
+/** An unawaited hook's text waits for the next request, even if a clear comes first. It cannot be taken back. */
+export function lateWarningNotice({ project, session, event }: HookContext): string {
+  const cleared =
+    event.origin === 'clear'
+      ? otherSessions(project, session.id).find(({ id }) => id === session.chain.replaced)
+      : undefined;
+  const warnedAt = cleared?.pressure.wasUnawaited && cleared.pressure.warnedAt;
+  // Two more replies from the model show that a request was made after the warning.
+  const isLate = warnedAt && latestOf(cleared, 'usage', 20).filter(({ at }) => at > warnedAt).length < 2;
+  return isLate ? '\nThe context was just cleared. Ignore any carryover warning here about its size.' : '';
 }

@@ -1,43 +1,64 @@
-import { existsSync } from 'node:fs';
 import { errorMessage } from '../base/errors.ts';
 import { writeFully } from '../files/output.ts';
-import type { Harness, Moment } from '../harness/harness.ts';
+import type { Harness, Moment, Reply } from '../harness/harness.ts';
 import { HARNESSES, harnessNamed } from '../harness/index.ts';
 import { isSwitchedOff, loadConfig } from '../home/config.ts';
 import { ownCommand } from '../home/folders.ts';
-import { findProject } from '../project/project.ts';
 import { redact } from '../secrets/redact.ts';
-import { noteActivity } from '../session/activity.ts';
-import { sleepUntilState } from '../session/gate.ts';
-import { withSession } from '../session/lifecycle.ts';
-import type { Answer, HookContext } from './hook.ts';
+import { noteActivity, withoutQuotes } from '../session/activity.ts';
+import { takeNote } from '../session/delivery.ts';
+import { takePrintTime } from '../session/gate.ts';
+import { withSession } from '../session/with-session.ts';
+import { useEarlyStatus } from './early-status.ts';
+import type { HookContext } from './hook.ts';
 import { readPayload } from './payload.ts';
+import { observeModel } from './pressure.ts';
+import { restUnlessOwed } from './rest.ts';
 
-type Handler = (hook: HookContext) => Answer | undefined | Promise<Answer | undefined>;
+type Handler = (hook: HookContext) => Reply | undefined | Promise<Reply | undefined>;
 
-// Without a record, any other hook would repeat itself at every call.
+const GIT_PATIENCE_MS = 2000;
+/** Where no record can be stored, any other hook would repeat itself at every call. */
 const NEED_NO_RECORD: Moment[] = ['session-start', 'pre-compact', 'subagent-start'];
 
+/** Another harness runs this hook, from the settings of the one that it was installed for. */
 const isBorrowed = (harness: Harness): boolean =>
-  HARNESSES.some((other) => other !== harness && other.hookVariable && process.env[other.hookVariable]);
+  HARNESSES.some((other) => other !== harness && process.env[other.hookVariables.signature ?? '']);
+
+/** The launcher may have printed the session's note since the last hook. */
+function notePrinted({ harness, session, project }: HookContext): void {
+  const time = takePrintTime(session.id);
+  const text = session.delivery.note?.text;
+  if (!time || !text) return;
+  takeNote(session, undefined);
+  noteActivity(harness.name, 'prompt', 'sent', project.workFolder, text, time);
+}
 
 async function answer(harness: Harness, moment: Moment, handle: Handler, report: HookContext['report']): Promise<void> {
   const payload = await readPayload();
-  const event = harness.parse(payload);
+  const event = harness.parse(payload, moment);
   if (!event) return;
-  const cwd = event.cwd && existsSync(event.cwd) ? event.cwd : process.cwd();
-  const project = findProject(cwd);
-  if (!project) return sleepUntilState(event.sessionId);
-  noteActivity(harness.name, moment, 'fired', cwd);
   const command = (): string => ownCommand(!harness.resetsPath);
-  const { result, isRecorded } = await withSession(
-    { project, harness, event, scope: process.argv[4] ?? 'global' },
-    (session) => handle({ project, config: loadConfig().config, session, command, report, harness, event, payload }),
-  );
+  const call = { harness, moment, event, scope: process.argv[4] ?? 'global' };
+  let folder = '';
+  const { result, isRecorded } = await withSession(call, async (project, session) => {
+    const hook: HookContext = { ...call, project, session, config: loadConfig().config, command, report, payload };
+    folder = project.workFolder;
+    if (project.worktree) {
+      project.worktree.patienceMs = GIT_PATIENCE_MS;
+      useEarlyStatus(project.worktree);
+    }
+    noteActivity(harness.name, moment, 'fired', folder);
+    notePrinted(hook);
+    observeModel(hook);
+    const reply = await handle(hook);
+    restUnlessOwed(hook);
+    return reply;
+  });
   if (!result || !(isRecorded || NEED_NO_RECORD.includes(moment))) return;
   writeFully(1, harness.format(moment, event, result));
-  const sent = result.forTheRecord ?? result.toModel ?? result.demand ?? result.toUser;
-  if (sent) noteActivity(harness.name, moment, 'sent', cwd, sent);
+  const sent = result.toModel ?? result.demand ?? result.toUser;
+  if (sent) noteActivity(harness.name, moment, 'sent', folder, withoutQuotes(sent));
 }
 
 /** Runs one hook from payload to output. It always exits 0; `doctor` shows what went wrong. */

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { MINUTE } from '../base/dates.ts';
-import { modifiedAt, pathWithin } from '../files/read.ts';
+import { modifiedAt, pathWithin, throughLinks } from '../files/read.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { ToolCall } from '../harness/harness.ts';
-import { bindTask } from '../session/record.ts';
+import { bindTask } from '../session/choice.ts';
 import type { TaskRef } from '../task/place.ts';
+import { identityOf } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
 
 const JUST_WRITTEN_MS = 2 * MINUTE;
@@ -27,7 +28,7 @@ function holds({ root, folder, owns }: TaskRef, path: string): boolean {
 
 /** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */
 export function bindToWrittenTask({ project, session, event }: HookContext, { editedPaths, command }: ToolCall): void {
-  const located = (path: string): string => resolve(event.cwd ?? project.workFolder, path);
+  const located = (path: string): string => throughLinks(resolve(event.cwd ?? project.workFolder, path));
   const byShell = shellTargets(command ?? '')
     .map(located)
     .filter((path) => Date.now() - modifiedAt(path) < JUST_WRITTEN_MS);
@@ -36,6 +37,8 @@ export function bindToWrittenTask({ project, session, event }: HookContext, { ed
     const [ref] = project.refs
       .filter((candidate) => holds(candidate, absolute))
       .sort((a, b) => b.folder.length - a.folder.length);
-    if (ref) bindTask(session, readTask(ref).handoff?.task ?? ref.id);
+    const task = ref && readTask(ref);
+    if (task)
+      bindTask(session, task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) });
   }
 }

@@ -1,8 +1,10 @@
-import { readdirSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { pathWithin } from '../files/read.ts';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { pathWithin, throughLinks } from '../files/read.ts';
+import { archivedTasks } from '../formats/archived.ts';
 import { FORMATS } from '../formats/index.ts';
 import { ancestors, otherWorktrees, worktreeAround, worktreeAt } from '../git/worktree.ts';
+import { homeFolder } from '../home/folders.ts';
 import type { Project, TaskRef } from '../task/place.ts';
 
 function tasksIn(root: string): TaskRef[] {
@@ -22,16 +24,27 @@ function tasksIn(root: string): TaskRef[] {
   );
 }
 
+let realHome: string | undefined;
+
+function isHomeAbove(folder: string, below: string): boolean {
+  realHome ??= existsSync(homeFolder()) ? realpathSync.native(homeFolder()) : '';
+  return folder === realHome && below !== folder;
+}
+
 export function projectAt(root: string, refs: TaskRef[] = [], workFolder = root): Project {
-  const worktree = worktreeAround(workFolder);
+  const around = worktreeAround(workFolder);
+  // A repository of dotfiles in the home folder is not that of the folders below it.
+  const worktree = around && isHomeAbove(around.top, workFolder) ? undefined : around;
   const below = worktree && pathWithin(worktree.top, workFolder);
   return { root, workFolder, worktree, prefix: below ? `${below}/` : '', refs };
 }
 
-/** The nearest folder with state, at or above `cwd`. A repository inherits nothing from outside, unless it is a submodule. */
+/** The nearest folder with state, at or above `cwd`. Nothing is inherited from the home folder, nor by a repository, unless it is a submodule. */
 export function findProject(cwd: string): Project | undefined {
   const visited: string[] = [];
-  for (const folder of ancestors(realpathSync.native(cwd))) {
+  const start = realpathSync.native(cwd);
+  for (const folder of ancestors(start)) {
+    if (isHomeAbove(folder, start)) break;
     const refs = tasksIn(folder);
     if (refs.length) return projectAt(folder, refs);
     visited.push(folder);
@@ -49,12 +62,27 @@ export function findProject(cwd: string): Project | undefined {
   return undefined;
 }
 
+/** With no state to go by, the project is the worktree, or without git the folder itself. */
+function bareProject(cwd: string): Project {
+  const project = projectAt(realpathSync.native(cwd));
+  const top = project.worktree?.top;
+  return top ? { ...project, root: top, workFolder: top, prefix: '' } : project;
+}
+
+export const projectFor = (cwd: string): Project => findProject(cwd) ?? bareProject(cwd);
+
 /** Where new state belongs: beside the existing state of this worktree, else at its top. */
 export function projectForNewState(cwd: string): Project {
-  const found = findProject(cwd);
-  if (found && found.root === found.workFolder) return found;
-  const folder = realpathSync.native(cwd);
-  return projectAt(found?.workFolder ?? worktreeAround(folder)?.top ?? folder);
+  const found = projectFor(cwd);
+  return found.root === found.workFolder ? found : projectAt(found.workFolder);
+}
+
+/** A path as git names it. Undefined for state, and for a file outside the project. */
+export function projectFile(project: Project, path: string): string | undefined {
+  const top = project.worktree?.top ?? project.workFolder;
+  const absolute = resolve(project.workFolder, path);
+  const file = pathWithin(top, absolute) ?? pathWithin(top, throughLinks(absolute));
+  return file && !isStatePath(project, file) ? file : undefined;
 }
 
 const ownedPaths = new WeakMap<Project, string[]>();
@@ -72,4 +100,15 @@ export function isStatePath(project: Project, path: string): boolean {
   return (ownedPaths.get(project) as string[]).some((owned) =>
     owned.startsWith('.') ? bounded.includes(`/${owned}/`) : bounded.startsWith(`/${project.prefix}${owned}/`),
   );
+}
+
+/** A project whose every task is archived has no state to be found by, so its archive is looked for on its own. */
+export function archiveRoot({ root, refs, worktree }: Project, cwd = root): string {
+  if (refs.length) return root;
+  const folders = ancestors(realpathSync.native(cwd));
+  const above = worktree
+    ? folders.slice(0, folders.indexOf(worktree.top) + 1)
+    : folders.filter((folder, index) => !index || !ancestors(homeFolder()).includes(folder));
+  const siblings = worktree?.kind === 'linked' ? otherWorktrees(worktree) : [];
+  return [...above, ...siblings].find((folder) => archivedTasks(folder, 1).length) ?? root;
 }

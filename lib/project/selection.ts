@@ -1,6 +1,7 @@
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
+import { continues } from '../formats/handoff/continues.ts';
 import { readTask } from '../formats/read-task.ts';
-import { currentBranch } from '../git/worktree.ts';
+import { currentBranch, otherWorktrees, worktreeAt } from '../git/worktree.ts';
 import type { Project } from '../task/place.ts';
 import { isOpen, type Task } from '../task/task.ts';
 
@@ -9,6 +10,10 @@ export interface Selection {
   task?: Task;
   /** Why this one, when there was a choice to make. */
   reason?: string;
+  /** The open tasks that were passed over as dormant, by id, and when each was last saved. */
+  dormant?: Map<string, number>;
+  /** The chosen task is no longer here. */
+  isLost?: boolean;
   /** Every task, unless the session's own made reading the others needless. */
   tasks: Task[];
 }
@@ -17,20 +22,40 @@ const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? it
 
 /** A handoff for a task that is still here is part of that task, and no task of its own. */
 export function allTasks(project: Project): Task[] {
-  return project.refs.map(readTask).filter(({ handoff }) => !project.refs.some(({ id }) => id === handoff?.task));
+  const tasks = project.refs.map(readTask);
+  const isPartOf = (written: Task, task: Task): boolean =>
+    written.handoff?.task === task.id || continues(written, task, project.refs);
+  return tasks.filter((written) => !written.handoff?.task || !tasks.some((task) => isPartOf(written, task)));
 }
 
-/** The session's own task; else the only open one; else the only one saved on this branch or worktree. Never the newest. */
-export function selectTask(project: Project, ownId: string | undefined): Selection {
-  const own = project.refs.find(({ id }) => id === ownId);
-  if (own) {
-    const task = readTask(own);
-    return { task, tasks: [task] };
-  }
+/** Whether a task was last saved in another linked worktree that still exists, on a branch other than this one's. */
+function belongsElsewhere({ worktree }: Project, { checkpoint }: Task): boolean {
+  if (!worktree || !checkpoint?.worktree || checkpoint.worktree === worktreeKey(worktree)) return false;
+  if (checkpoint.branch === currentBranch(worktree)) return false;
+  const others = otherWorktrees(worktree).flatMap((top) => worktreeAt(top) ?? []);
+  return others.some((other) => other.kind === 'linked' && worktreeKey(other) === checkpoint.worktree);
+}
+
+interface Options {
+  /** That of the task which `ownId` named when it was chosen. */
+  identity?: string;
+  /** Which tasks may be meant without having been chosen. */
+  isEligible?(task: Task): boolean;
+}
+
+/** The chosen task; else the only open one; else the only one saved on this branch or worktree. Never the newest. */
+export function selectTask(
+  project: Project,
+  ownId: string | undefined,
+  { identity, isEligible = isOpen }: Options = {},
+): Selection {
+  const ref = project.refs.find(({ id }) => id === ownId);
+  const own = ref && readTask(ref);
+  // Another task may have taken its path. That is certain only where a save has recorded that one's identity.
+  if (own && (!identity || (own.checkpoint?.task ?? identity) === identity)) return { task: own, tasks: [own] };
   const tasks = allTasks(project);
-  // A session whose task has been archived is not thereby working on another.
-  if (ownId) return { tasks };
-  const open = tasks.filter(isOpen);
+  if (ownId) return { tasks, isLost: true };
+  const open = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task));
   if (open.length < 2 || !project.worktree) return { task: only(open), tasks };
   const branch = currentBranch(project.worktree);
   const here = worktreeKey(project.worktree);

@@ -5,57 +5,98 @@ import { HARNESSES } from '../harness/index.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
-import { bindTask, loadSession, type Session } from './record.ts';
+import { loadSession, type Session } from './record.ts';
+
+// The task that a session, or a person in a plain terminal, has chosen. A command leaves its choice in a file, because
+// it may run in a sandbox that cannot write the session's record. The session's next hook takes it over.
 
 /** Stands in for a session when a person runs `use` in a plain terminal. */
 const TERMINAL = 'terminal';
 
+export interface Choice {
+  id: string;
+  identity?: string;
+  /** The task has just been started. */
+  isNew?: boolean;
+}
+
 const choiceFile = ({ workFolder }: Project, sessionId: string): string =>
   `choices/${projectKey(workFolder)}.${sessionKey(sessionId)}`;
 
-function readChoice(project: Project, sessionId: string): { id: string; at: number } | undefined {
+export function readChoice(project: Project, sessionId: string): (Choice & { at: number }) | undefined {
   return dropped(choiceFile(project, sessionId))
     .map(readObjectIfAny)
-    .map((saved) => ({ id: stringAt(saved, 'id') ?? '', at: numberAt(saved, 'at') ?? 0 }))
+    .map((saved) => ({
+      id: stringAt(saved, 'id') ?? '',
+      identity: stringAt(saved, 'identity'),
+      isNew: saved?.isNew === true,
+      at: numberAt(saved, 'at') ?? 0,
+    }))
+    .filter(({ id }) => id)
     .sort((a, b) => b.at - a.at)[0];
 }
 
-/** The agent session whose shell runs this command. One started inside another inherits both ids; it is the younger. */
-export function callingSession(project: Project): { id: string; harness: Harness; record?: Session } | undefined {
-  return HARNESSES.flatMap((harness) => {
-    const id = process.env[harness.sessionVariable];
-    return id ? [{ id, harness, record: loadSession(project.root, id) }] : [];
-  }).sort((a, b) => (b.record?.startedAt ?? 0) - (a.record?.startedAt ?? 0))[0];
+/** Makes a task the session's own. A new task keeps the talk that led to it; one that existed starts with none. */
+export function bindTask(session: Session, { id, identity, isNew }: Choice, at = Date.now()): void {
+  const earlier = session.task;
+  const isSame = earlier?.id === id && (!identity || (earlier.identity ?? identity) === identity);
+  const since = !earlier || isSame ? earlier?.since : isNew ? earlier.at : at;
+  session.task = { id, identity: identity ?? (isSame ? earlier.identity : undefined), at, since };
+}
+
+/** For a session that carries on from another, after a clear or as a fork. */
+export function inheritTask(session: Session, { task }: Session, since?: number): void {
+  session.task ??= task && {
+    id: task.id,
+    identity: task.identity,
+    at: session.life.startedAt,
+    since,
+    isInherited: true,
+  };
+}
+
+export function releaseTask(session: Session): void {
+  session.task = undefined;
 }
 
 /** Takes over what the session's own commands have chosen since its last hook. */
 export function adoptChoice(project: Project, session: Session): void {
   const choice = readChoice(project, session.id);
-  if (choice?.id && choice.at > (session.task?.at ?? 0)) bindTask(session, choice.id, choice.at);
+  if (choice && choice.at > (session.task?.at ?? 0)) bindTask(session, choice, choice.at);
 }
 
-export function terminalChoice(project: Project): string | undefined {
-  const chosen = readChoice(project, TERMINAL)?.id;
-  return project.refs.find(({ id }) => id === chosen)?.id;
+/** The agent session whose shell runs this command. One started inside another inherits both ids; it is the younger. */
+export function callingSession(project: Project): { id: string; harness: Harness; record?: Session } | undefined {
+  return HARNESSES.flatMap((harness) => {
+    const id = process.env[harness.sessionVariable ?? ''];
+    return id ? [{ id, harness, record: loadSession(id, project.root) }] : [];
+  }).sort((a, b) => (b.record?.life.startedAt ?? 0) - (a.record?.life.startedAt ?? 0))[0];
 }
 
-/** The id of the task that the caller is known to work on. */
+export const terminalChoice = (project: Project): Choice | undefined => readChoice(project, TERMINAL);
+
+/** @deprecated for `callerSelection` */
 export function chosenTask(project: Project): string | undefined {
   const caller = callingSession(project);
   if (caller?.record) adoptChoice(project, caller.record);
-  return caller?.record?.task?.id ?? (caller && readChoice(project, caller.id)?.id) ?? terminalChoice(project);
+  const standing = project.refs.find(({ id }) => id === terminalChoice(project)?.id)?.id;
+  return caller?.record?.task?.id ?? (caller && readChoice(project, caller.id)?.id) ?? standing;
 }
 
 /** Makes a task the calling session's own, or with no session, the default in this worktree. */
-export function chooseTask(project: Project, id: string): void {
-  drop(choiceFile(project, callingSession(project)?.id ?? TERMINAL), JSON.stringify({ id, at: Date.now() }));
+export function chooseTask(project: Project, choice: Choice, sessionId = callingSession(project)?.id): void {
+  const chooser = sessionId || TERMINAL;
+  const earlier = readChoice(project, chooser);
+  // A save may follow `init` before any hook has seen that the task is new.
+  const isNew = choice.isNew || (earlier?.isNew && earlier.id === choice.id && earlier.identity === choice.identity);
+  drop(choiceFile(project, chooser), JSON.stringify({ ...choice, isNew, at: Date.now() }));
 }
 
 /** A session belongs to the task that it last wrote or restored. A person who moves to another task ends their `use`. */
-export function noteWorkOn(project: Project, id: string): void {
+export function noteWorkOn(project: Project, id: string, identity?: string, isNew = false): void {
   try {
-    if (callingSession(project)) chooseTask(project, id);
-    else if (terminalChoice(project) !== id) dropped(choiceFile(project, TERMINAL)).forEach(removeRecord);
+    if (callingSession(project)) chooseTask(project, { id, identity, isNew });
+    else if (terminalChoice(project)?.id !== id) dropped(choiceFile(project, TERMINAL)).forEach(removeRecord);
   } catch {
     // With nowhere to write, the command's own work still stands.
   }

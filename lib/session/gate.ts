@@ -1,40 +1,127 @@
-import { existsSync } from 'node:fs';
-import { FORMATS } from '../formats/index.ts';
+import { existsSync, utimesSync } from 'node:fs';
+import { shellWord } from '../base/shell.ts';
+import { entriesOf, modifiedAt } from '../files/read.ts';
 import { recordsFolder } from '../home/folders.ts';
-import { removeRecord, sessionKey, writeRecord } from '../home/records.ts';
+import { readRecord, removeRecord, sessionKey, writeRecord } from '../home/records.ts';
 
-// A session's gate tells the launcher which prompt and tool calls Node can sleep through. No gate means: wake me.
+// A session's gate is a few small files that tell the launcher (installers/launcher.ts) which hooks need no Node.
+// Each file of terms sets shell variables. Where one is missing, or a watched path is newer than it, Node is started.
 
+/** How much may happen before the context is measured again. */
 export interface Allowance {
   calls: number;
-  /** Of payload, which stands in for the context that the calls add. */
+  /** The total size of the calls' payloads, which is about what they add to the context. */
   bytes: number;
 }
 
 export const LONG_SLEEP: Allowance = { calls: 60, bytes: 4_000_000 };
 
-const gateFile = (sessionId: string): string => `${recordsFolder()}/gates/${sessionKey(sessionId)}`;
-
-export const keepAwake = (sessionId: string): void => removeRecord(gateFile(sessionId));
-
-/** An empty gate lets prompts sleep, and wakes the next tool call to set its terms. */
-export function sleepThroughPrompts(sessionId: string): void {
-  if (!existsSync(gateFile(sessionId))) writeRecord(gateFile(sessionId), '');
+/** When the end of a turn need not look: while fewer than `room` files differ from what was last seen. */
+export interface QuietChanges {
+  /** What `git status` printed. Each line that it has gained counts as a changed file. */
+  status: string;
+  /** These count once they are newer than the terms, or gone. */
+  files: string[];
+  room: number;
+  /** When the terms expire. */
+  until?: number;
 }
 
+/** Wakes a hook once `file` holds `text` after byte `offset`. */
+export interface Lookout {
+  file: string;
+  offset: number;
+  text: string;
+}
+
+const lookoutTerms = (lookout?: Lookout): Record<string, string> =>
+  lookout ? { lookout: lookout.file, offset: `${lookout.offset + 1}`, text: lookout.text } : {};
+
+const MAX_LISTED_FILES = 150;
+/** A little before this hook read anything, so that a change while it runs counts as newer than its terms. */
+export const TERMS_TIME = Date.now() - 10;
+
+const gateFile = (sessionId: string, part: string): string =>
+  `${recordsFolder()}/gates/${sessionKey(sessionId)}.${part}`;
+
+export function writeDated(path: string, content: string, time: number): void {
+  if (writeRecord(path, content)) utimesSync(path, time / 1000, time / 1000);
+}
+
+function writeTerms(sessionId: string, moment: string, terms: Record<string, string | string[]>): void {
+  const lists = Object.values(terms).filter(Array.isArray);
+  // The launcher splits a list at its line breaks.
+  if (lists.flat().some((item) => item.includes('\n'))) removeRecord(gateFile(sessionId, moment));
+  else {
+    const lines = Object.entries(terms).map(([name, value]) => `${name}=${shellWord([value].flat().join('\n'))}\n`);
+    // The last line shows that the file is whole.
+    writeDated(gateFile(sessionId, moment), `${lines.join('')}terms=${moment}\n`, TERMS_TIME);
+  }
+}
+
+export function wakeAt(sessionId: string, ...moments: ('prompt' | 'tool' | 'stop')[]): void {
+  for (const moment of moments) removeRecord(gateFile(sessionId, moment));
+}
+
+/** Shows the launcher that Node has seen this session. */
+export function openGate(sessionId: string): void {
+  if (!existsSync(gateFile(sessionId, 'left'))) setAllowance(sessionId, LONG_SLEEP);
+}
+
+/** A tool call spends from the calls, and the end of a turn from a count of its own that starts the same. */
 export const setAllowance = (sessionId: string, { calls, bytes }: Allowance): boolean =>
-  writeRecord(`${gateFile(sessionId)}.left`, `${calls} ${bytes}\n`);
+  writeRecord(gateFile(sessionId, 'left'), `${calls} ${calls} ${bytes}\n`);
 
-/** Sleeps until the allowance is spent, `watchedFile` changes, or a payload matches a shell pattern or mentions state. */
-export function sleepThroughTools(sessionId: string, allowance: Allowance, patterns: string[], watchedFile = ''): void {
-  const words = [...FORMATS.flatMap(({ mentions }) => mentions), ...patterns];
-  setAllowance(sessionId, allowance);
-  writeRecord(gateFile(sessionId), `${watchedFile.replaceAll('\n', '')}\n${words.join(' ')}\n`);
+/** With `output`, the launcher prints that at the next prompt, once. */
+export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, output = '', watched: string[] = []): void {
+  const isAsleep = !output && !lookout && readRecord(gateFile(sessionId, 'prompt')) === 'terms=prompt\n';
+  if (!isAsleep) writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...(output && { output, watched }) });
 }
 
-/** For a folder that only looked as if it might hold state. The terms of a session that has state elsewhere stand. */
-export function sleepUntilState(sessionId: string | undefined): void {
-  if (!sessionId) return;
-  if (!existsSync(`${gateFile(sessionId)}.left`)) sleepThroughTools(sessionId, LONG_SLEEP, []);
-  else setAllowance(sessionId, LONG_SLEEP);
+/** When the launcher printed the prepared output, if it has since this was last asked. */
+export function takePrintTime(sessionId: string): number {
+  const time = modifiedAt(gateFile(sessionId, 'printed'));
+  if (time) for (const part of ['prompt', 'printed']) removeRecord(gateFile(sessionId, part));
+  return time;
 }
+
+/** Sleeps until the allowance is spent, or a payload matches one of the shell patterns. */
+export const sleepThroughTools = (sessionId: string, patterns: string[], watched: string[], lookout?: Lookout): void =>
+  writeTerms(sessionId, 'tool', { patterns, watched, ...lookoutTerms(lookout) });
+
+/** With no `changes`, no change of the project's files can make anything due. */
+export function sleepThroughStops(sessionId: string, watched: string[], changes?: QuietChanges): void {
+  if (!changes) writeTerms(sessionId, 'stop', { watched });
+  else if (changes.files.length > MAX_LISTED_FILES || changes.status.length > 200 * MAX_LISTED_FILES)
+    wakeAt(sessionId, 'stop');
+  else {
+    const { status, files, room, until } = changes;
+    // A shell cannot read the clock without starting a program, but it can compare the times of two files.
+    if (until) writeDated(gateFile(sessionId, 'until'), '', until);
+    writeTerms(sessionId, 'stop', { watched, status, files, room: `${room}`, expires: until ? 'yes' : '' });
+  }
+}
+
+/** When the launcher saw the session end, or 0. */
+export const reportedEnd = (sessionId: string): number => modifiedAt(gateFile(sessionId, 'ended'));
+export const forgetEnd = (sessionId: string): void => removeRecord(gateFile(sessionId, 'ended'));
+
+/** What is prepared for the hooks that start in one folder. Its path mirrors the folder's, so that a shell can name it. */
+export const FOLDER_NOTES = { parent: 'folders', name: '.carryover' };
+
+/** Undefined when no launcher started this hook. */
+export function folderNotes(): string | undefined {
+  const folder = process.env.CARRYOVER_FOLDER;
+  return folder && `${recordsFolder()}/${FOLDER_NOTES.parent}${folder}/${FOLDER_NOTES.name}`;
+}
+
+/** The launcher exits at once where it sees no notes, unless some session there has asked it to look at the gates. */
+export function askForAttention(sessionId: string, isNeeded: boolean): void {
+  const flag = folderNotes() && `${folderNotes()}/awake-${sessionKey(sessionId)}`;
+  if (flag && !isNeeded) removeRecord(flag);
+  else if (flag && !existsSync(flag)) writeRecord(flag, '');
+}
+
+/** The sessions that have asked for attention in this folder. */
+export const sessionsAsking = (): string[] =>
+  entriesOf(folderNotes() ?? '').flatMap(({ name }) => (name.startsWith('awake-') ? name.slice('awake-'.length) : []));

@@ -1,13 +1,10 @@
 import { DAY } from '../base/dates.ts';
-import { shortHash } from '../base/hash.ts';
 import { comparable } from '../base/plain.ts';
-import type { NativeTask } from '../harness/harness.ts';
+import type { NativeTask } from '../harness/transcript.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { Task } from '../task/task.ts';
-import type { SessionContext } from './context.ts';
-import { otherSessions } from './recent.ts';
+import { identityOf } from '../task/task.ts';
 import type { ListedTask, Session } from './record.ts';
-import { isOver } from './succession.ts';
 
 export interface MirroredTask extends ListedTask {
   /** The titles of the unfinished tasks that it waits for. */
@@ -17,17 +14,16 @@ export interface MirroredTask extends ListedTask {
 
 export const RESTORED_FOR_MS = 7 * DAY;
 
-/** A slot is used again once its task is archived, so the goal is part of a task's identity. */
-export const ownerKey = ({ id, goal }: Task): string => `${id}#${shortHash(goal?.text.slice(0, 200) ?? '')}`;
+export const ownerKey = (task: Task): string => `${task.id}#${identityOf(task)}`;
 
-export function mirrorList(session: Session, task: Task | undefined, tasks: NativeTask[]): void {
+export function mirrorList(session: Session, task: Task | undefined, tasks: NativeTask[], at = Date.now()): void {
   const owners = new Map(session.list?.items.map(({ title, owner }) => [title, owner]));
   const items = tasks.slice(-200).map((item) => {
     const title = safeClip(item.title, 500);
     const description = item.description && safeClip(item.description, 4000);
     return { ...item, title, description, owner: owners.get(title) ?? (task && ownerKey(task)) };
   });
-  session.list = { at: Date.now(), items };
+  session.list = { at, items };
 }
 
 /** Items planned before the session had chosen a task belong to the one that it then chose. */
@@ -55,13 +51,14 @@ export function mergeLists(sessions: Session[], task?: Task): MirroredTask[] {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-/** Unfinished items of this task's recent lists. What the task's own files list, open or done, is theirs to say. */
-export function unfinishedNativeTasks({ project, session }: SessionContext, task: Task): MirroredTask[] {
-  const isCurrent = ({ list }: Session): boolean => !!list && Date.now() - list.at < RESTORED_FOR_MS;
-  const earlier = otherSessions(project.root, session.id).filter((other) => isCurrent(other) && isOver(other));
-  const merged = mergeLists([...[session].filter(isCurrent), ...earlier], task);
+/** The unfinished items of these sessions' recent lists. What the task's own files list, open or done, is theirs to say. */
+export function unfinishedItems(sessions: Session[], task: Task | undefined): MirroredTask[] {
+  const merged = mergeLists(
+    sessions.filter(({ list }) => list && Date.now() - list.at < RESTORED_FOR_MS),
+    task,
+  );
   if (!merged.length) return [];
-  const states = new Map(task.todos.map(({ text, state }) => [comparable(text), state]));
+  const states = new Map(task?.todos.map(({ text, state }) => [comparable(text), state]));
   return merged
     .filter(({ status, title }) => status !== 'completed' && !states.has(comparable(title)))
     .map((item) => ({ ...item, waitsFor: item.waitsFor.filter((title) => states.get(comparable(title)) !== 'done') }))

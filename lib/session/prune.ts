@@ -3,7 +3,12 @@ import { DAY } from '../base/dates.ts';
 import { entriesOf, modifiedAt } from '../files/read.ts';
 import { dropped } from '../home/drop-box.ts';
 import { recordsFolder } from '../home/folders.ts';
-import { removeRecord, writeRecord } from '../home/records.ts';
+import { removeRecord, sessionKey, writeRecord } from '../home/records.ts';
+import type { Project } from '../task/place.ts';
+import { askForAttention, FOLDER_NOTES, sessionsAsking } from './gate.ts';
+import { lastActive, livenessOf } from './life.ts';
+import type { Session } from './record.ts';
+import { loadSession } from './record.ts';
 
 const KEPT_FOR_MS = 30 * DAY;
 
@@ -18,9 +23,19 @@ function pruneFolder(folder: string): void {
 }
 
 /** Removes records that are a month old, at most once a day. */
-export function pruneRecords(): void {
+function pruneRecords(): void {
   const stamp = `${recordsFolder()}/pruned`;
   if (Date.now() - modifiedAt(stamp) < DAY || !writeRecord(stamp, '')) return;
-  for (const name of ['sessions', 'gates', 'locks', 'activity']) pruneFolder(`${recordsFolder()}/${name}`);
+  for (const name of ['sessions', 'gates', 'locks', 'activity', 'times', FOLDER_NOTES.parent])
+    pruneFolder(`${recordsFolder()}/${name}`);
   dropped('choices').forEach(pruneFolder);
+}
+
+/** For the start of a session. One that crashed could not take back its request for the launcher's attention. */
+export function tidyRecords(project: Project, session: Session): void {
+  for (const id of sessionsAsking().filter((key) => key !== sessionKey(session.id))) {
+    const other = loadSession(id, project.root);
+    if (!other || livenessOf(other) === 'over' || Date.now() - lastActive(other) > 7 * DAY) askForAttention(id, false);
+  }
+  pruneRecords();
 }

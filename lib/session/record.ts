@@ -1,6 +1,6 @@
-import { join } from 'node:path';
-import { isObject, parseObject } from '../base/json.ts';
-import type { NativeTask } from '../harness/harness.ts';
+import { isObject, type JsonObject, parseObject } from '../base/json.ts';
+import type { ProcessId } from '../base/process.ts';
+import type { NativeTask } from '../harness/transcript.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, sessionKey, writeRecord } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
@@ -10,85 +10,123 @@ export interface ListedTask extends NativeTask {
   owner?: string;
 }
 
-/** What is remembered of one session in one project. It points at the transcript and holds no prompt. */
+/**
+ * What is remembered of one session. It points at the transcript and holds no prompt.
+ * Each group is changed only by the file that its comment names.
+ */
 export interface Session {
-  version: 1;
+  version: 2;
   id: string;
   harness: string;
-  workFolder: string;
-  startedAt: number;
-  endedAt?: number;
-  /** A clear has continued it in another session. */
-  succeeded?: boolean;
-  /** The harness's process. */
-  pid?: number;
-  pidNamespace?: string;
-  isSubagent?: boolean;
-  transcript?: string;
-  hadTurn?: boolean;
-  model?: string;
-  contextWindow?: number;
-  /** `since` is set where it came from another task, whose work lies before that time. */
-  task?: { id: string; at: number; since?: number };
-  /** Which of a global and a project install is answering. */
-  answeredBy?: { scope: string; at: number };
-  /** Why a digest is due, on a harness that takes one only with a tool result. */
-  owed?: 'clear' | 'resume' | 'compact';
-  /** A hash of the digest that is in the model's history. */
-  delivered?: string;
-  /** Compactions since the last digest, and the repeats of session-start that they will still cause. */
-  compactions?: number;
-  repeats?: number;
-  /** Text for the model's next prompt or tool result. A save makes it moot. */
-  note?: { text: string; savedAt: number };
+  /** Where and when it runs: session/life.ts. */
+  life: {
+    /** The folder that it began in, from which its project is found. */
+    startFolder: string;
+    workFolder: string;
+    startedAt: number;
+    endedAt?: number;
+    process?: ProcessId;
+    transcript?: string;
+    /** The transcript has been seen to exist. */
+    hadTranscript?: boolean;
+    isSubagent?: boolean;
+    /** Which of a global and a project install answered last. */
+    answeredBy?: { scope: string; at: number };
+  };
+  /** How it follows on from other sessions, by their ids: session/chain.ts. */
+  chain: {
+    /** The sessions whose work it continues, oldest first. */
+    continues?: string[];
+    /** The session that it took the place of in its terminal. */
+    replaced?: string;
+    /** The session that a pointer told it of, until its first prompt. */
+    offered?: string;
+    /** It began as a resume, though we had never seen it, so it may be a fork of another. */
+    mayBeFork?: boolean;
+  };
+  /** The task that it works on: session/choice.ts. Work before `since` was for another task. */
+  task?: { id: string; identity?: string; at: number; since?: number; isInherited?: boolean };
+  /** What the model has been sent, and is still to be sent: session/delivery.ts. */
+  delivery: {
+    /** Why a digest is due, while no hook that reaches the model has run. */
+    owed?: 'startup' | 'clear' | 'resume' | 'compact';
+    /** A hash of the digest that is in the model's history. */
+    digest?: string;
+    /** Compactions since the last digest, and the repeats of session-start that they will still cause. */
+    compactions?: number;
+    repeats?: number;
+    /** When the last compaction that we know of happened, where only the transcript tells. */
+    compactedAt?: number;
+    /** Text for the model's next prompt or tool result. A save after `savedAt` makes it moot. */
+    note?: { text: string; savedAt: number };
+  };
+  /** How near compaction is: moments/pressure.ts. */
+  pressure: { model?: string; window?: number; warnedAt?: number; wasUnawaited?: boolean };
+  /** The last drift reminder: moments/reminder.ts. */
   reminded?: { savedAt: number; at: number; files: number; commits: number };
-  /** Sessions that looked live when the last digest was made. */
-  awaited?: { at: number; ids: string[] };
-  warned?: boolean;
+  /** The fixes that were recalled since the last compaction: moments/known-fix.ts. */
   recalled?: string[];
+  /** A copy of the harness's own task list: session/native-tasks.ts. */
   list?: { at: number; items: ListedTask[] };
 }
 
-const folders = new Map<string, string>();
+/** The folder that lists a project's sessions. Version 1 kept their records there too. */
+export const sessionsFolder = (root: string): string => `${recordsFolder()}/sessions/${projectKey(root)}`;
 
-export function sessionsFolder(root: string): string {
-  if (!folders.has(root)) folders.set(root, join(recordsFolder(), 'sessions', projectKey(root)));
-  return folders.get(root) as string;
+const recordFile = (id: string): string => `${recordsFolder()}/sessions/${sessionKey(id)}.json`;
+
+/** Version 1 had the same facts as loose fields. */
+function fromVersion1(old: JsonObject): JsonObject {
+  const { id, harness, task, reminded, recalled, list, owed, compactions, repeats, note, model } = old;
+  const { workFolder, startedAt, endedAt, transcript, isSubagent, answeredBy, pid } = old;
+  const process = pid ? { pid, namespace: old.pidNamespace } : undefined;
+  return {
+    ...{ version: 2, id, harness, task, reminded, recalled, list, chain: {} },
+    life: { startFolder: workFolder, workFolder, startedAt, endedAt, process, transcript, isSubagent, answeredBy },
+    delivery: { owed, digest: old.delivered, compactions, repeats, note },
+    pressure: { model, window: old.contextWindow, warnedAt: old.warned ? startedAt : undefined },
+  };
 }
 
-const fileFor = (root: string, id: string): string => `${sessionsFolder(root)}/${sessionKey(id)}.json`;
-
-const isOptional = (value: unknown, type: string): boolean => value === undefined || typeof value === type;
+const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === 'string';
+const isOptionalList = (value: unknown): boolean => value === undefined || Array.isArray(value);
 const isListed = (item: unknown): boolean =>
   isObject(item) && typeof item.title === 'string' && Array.isArray(item.blockedBy);
 
-/** A damaged record is as good as none. */
-export function loadSession(root: string, id: string): Session | undefined {
-  const saved = parseObject(readRecord(fileFor(root, id))) as Session | undefined;
-  const isSound =
-    saved?.version === 1 &&
-    [saved.id, saved.harness, saved.workFolder].every((text) => typeof text === 'string') &&
-    typeof saved.startedAt === 'number' &&
-    [saved.transcript, saved.task?.id, saved.note?.text].every((text) => isOptional(text, 'string')) &&
-    (!saved.awaited || Array.isArray(saved.awaited.ids)) &&
-    (!saved.recalled || Array.isArray(saved.recalled)) &&
-    (!saved.list || (Array.isArray(saved.list.items) && saved.list.items.every(isListed)));
-  return isSound ? saved : undefined;
+function isSound({ version, id, harness, life, chain, delivery, pressure, task, recalled, list }: Session): boolean {
+  return (
+    version === 2 &&
+    [life, chain, delivery, pressure].every(isObject) &&
+    [id, harness, life.startFolder, life.workFolder].every((text) => typeof text === 'string') &&
+    typeof life.startedAt === 'number' &&
+    [life.transcript, task?.id, delivery.note?.text, chain.replaced, chain.offered].every(isOptionalText) &&
+    [chain.continues, recalled].every(isOptionalList) &&
+    (!list || (Array.isArray(list.items) && list.items.every(isListed)))
+  );
 }
 
-export const saveSession = (root: string, session: Session): boolean =>
-  writeRecord(fileFor(root, session.id), JSON.stringify(session));
-
-export function bindTask(session: Session, id: string, at = Date.now()): void {
-  const earlier = session.task;
-  session.task = { id, at, since: earlier && earlier.id !== id ? at : earlier?.since };
+/** A damaged record is as good as none. `root` is where a record of version 1 would be. */
+export function loadSession(id: string, root?: string): Session | undefined {
+  const text = readRecord(recordFile(id)) || (root && readRecord(`${sessionsFolder(root)}/${sessionKey(id)}.json`));
+  const saved = text ? parseObject(text) : undefined;
+  const session = (saved?.version === 1 ? fromVersion1(saved) : saved) as Session | undefined;
+  return session && isSound(session) ? session : undefined;
 }
 
-export const newSession = ({ workFolder }: Project, harness: string, id: string): Session => ({
-  version: 1,
+export const saveSession = (session: Session): boolean => writeRecord(recordFile(session.id), JSON.stringify(session));
+
+export const newSession = (
+  { workFolder }: Project,
+  harness: string,
+  id: string,
+  startFolder = workFolder,
+): Session => ({
+  version: 2,
   id,
   harness,
-  workFolder,
   // When this process began, since the agent may already be at work while an unawaited hook starts.
-  startedAt: Math.floor(Date.now() - process.uptime() * 1000),
+  life: { startFolder, workFolder, startedAt: Math.floor(Date.now() - process.uptime() * 1000) },
+  chain: {},
+  delivery: {},
+  pressure: {},
 });

@@ -1,24 +1,28 @@
 import { join } from 'node:path';
-import { type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
+import { type JsonObject, numberAt, stringAt } from '../../base/json.ts';
 import { entriesOf, readObjectIfAny } from '../../files/read.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
-import type { Harness, NativeTask, ToolCall } from '../harness.ts';
-import { EDIT_TOOLS, editedPath, transcript } from './transcript.ts';
+import { commonEvent, commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import type { Harness, HookEntry, ToolCall } from '../harness.ts';
+import type { NativeTask } from '../transcript.ts';
+import { EDIT_TOOLS, editedPath, SHELL_TOOLS, todosIn, transcript } from './transcript.ts';
 
 const FAILURE_EVENT = 'PostToolUseFailure';
+/** Keys in the payloads of other programs that run the hooks in Claude Code's settings: Grok and Cursor. */
+const BORROWERS_KEYS = ['hookEventName', 'cursor_version'];
 const home = (): string => folderFrom('CLAUDE_CONFIG_DIR', '.claude');
 
-const events: Harness['events'] = {
-  SessionStart: 'session-start',
-  UserPromptSubmit: 'prompt',
-  PostToolUse: 'tool',
-  [FAILURE_EVENT]: 'tool',
-  PreCompact: 'pre-compact',
-  Stop: 'stop',
-  SubagentStart: 'subagent-start',
-  SessionEnd: 'session-end',
-};
+const hooks: HookEntry[] = [
+  { event: 'SessionStart', moment: 'session-start' },
+  { event: 'UserPromptSubmit', moment: 'prompt' },
+  // Nothing that follows a successful call is urgent, and there are hundreds a day.
+  { event: 'PostToolUse', moment: 'tool', async: true },
+  { event: FAILURE_EVENT, moment: 'tool', matcher: SHELL_TOOLS.join('|') },
+  { event: 'PreCompact', moment: 'pre-compact' },
+  { event: 'Stop', moment: 'stop' },
+  { event: 'SubagentStart', moment: 'subagent-start' },
+  { event: 'SessionEnd', moment: 'session-end' },
+];
 
 function toolCall(payload: JsonObject): ToolCall | undefined {
   const name = stringAt(payload, 'tool_name');
@@ -34,9 +38,8 @@ function toolCall(payload: JsonObject): ToolCall | undefined {
   };
 }
 
-function readTaskList(payload: JsonObject): NativeTask[] {
-  if (payload.tool_name === 'TodoWrite') return nativeTasks(listAt(payload, 'tool_input', 'todos'), 'content');
-  const list = process.env.CLAUDE_CODE_TASK_LIST_ID || (stringAt(payload, 'session_id') ?? '');
+function storedTasks(sessionId: string): NativeTask[] {
+  const list = process.env.CLAUDE_CODE_TASK_LIST_ID || sessionId;
   const folder = join(home(), 'tasks', list.replace(/[^\w-]/g, '-'));
   const files = entriesOf(folder).filter(({ name }) => /^\d+\.json$/.test(name));
   return nativeTasks(
@@ -49,12 +52,13 @@ export const claude: Harness = {
   name: 'claude',
   title: 'Claude Code',
   home,
-  events,
+  hooks,
+  events: eventsOf(hooks),
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  pidVariable: 'CLAUDE_PID',
-  // A camel-case event name means that another harness has borrowed these settings.
+  hookVariables: { sessionId: 'CLAUDE_CODE_SESSION_ID', startFolder: 'CLAUDE_PROJECT_DIR', pid: 'CLAUDE_PID' },
+  sessionKey: 'session_id',
   parse: (payload) =>
-    'hookEventName' in payload
+    BORROWERS_KEYS.some((key) => key in payload)
       ? undefined
       : {
           ...commonEvent(payload),
@@ -62,15 +66,22 @@ export const claude: Harness = {
           tool: toolCall(payload),
         },
   format: (moment, event, reply) =>
-    moment === 'pre-compact' ? (reply.toModel ?? '') : commonOutput(events, moment, event, reply),
-  speaksAtStart: true,
-  speaksToSummariser: true,
-  oneSessionPerProcess: true,
+    moment === 'pre-compact' ? (reply.toModel ?? '') : commonOutput(hooks, moment, event, reply),
+  reachesModel: ['session-start', 'prompt', 'tool', 'subagent-start', 'pre-compact'],
+  compactionSignal: 'session-start',
+  processServes: 'session',
   transcript,
   // It keeps this much back for the summary.
   compactionPoint: (window) => window - 33_000,
   payloadBytesPerToken: 2,
   failureMarks: [FAILURE_EVENT],
   editTools: EDIT_TOOLS,
-  taskList: { tools: ['TaskCreate', 'TaskUpdate', 'TodoWrite'], read: readTaskList },
+  taskList: {
+    tools: ['TaskCreate', 'TaskUpdate', 'TodoWrite'],
+    read: (payload) =>
+      payload.tool_name === 'TodoWrite'
+        ? todosIn(payload.tool_input)
+        : storedTasks(stringAt(payload, 'session_id') ?? ''),
+    stored: storedTasks,
+  },
 };

@@ -1,60 +1,113 @@
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
-import { blockText, rowTime } from '../dialect.ts';
-import type { TranscriptEvent, TranscriptShape } from '../harness.ts';
+import { blockText, nativeTasks, rowTime } from '../dialect.ts';
+import type { CommandEvent, NativeTask, TranscriptEvent, TranscriptReader } from '../transcript.ts';
+import { isSpoken, isSynthetic, withoutRewound } from './rewinds.ts';
+import { answersIn, reasonIn, wordsIn } from './user-words.ts';
 
 export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+export const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const TOKEN_COUNTS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 
 export const editedPath = (input: unknown): string | undefined =>
   stringAt(input, 'file_path') ?? stringAt(input, 'notebook_path');
 
-function reader(): (row: JsonObject) => TranscriptEvent[] {
-  // Read backwards, a result comes before the call that it answers.
-  const results = new Map<unknown, { at: number; failed: boolean; output: string }>();
+export const todosIn = (input: unknown): NativeTask[] => nativeTasks(listAt(input, 'todos'), 'content');
 
-  const fromBlock = (block: unknown, calledAt: number): TranscriptEvent[] => {
-    const text = stringAt(block, 'text');
-    if (text) return [{ kind: 'reply', at: calledAt, text }];
-    const name = stringAt(block, 'name') ?? '';
-    const { at = calledAt, failed = false, output = '' } = results.get(dig(block, 'id')) ?? {};
-    const command = name === 'Bash' && stringAt(block, 'input', 'command');
-    if (command) return [{ kind: 'command', at, command, failed, output }];
-    const path = EDIT_TOOLS.includes(name) && !failed && editedPath(dig(block, 'input'));
-    return path ? [{ kind: 'edit', at, path }] : [];
-  };
+const blocksOf = (row: JsonObject): unknown[] => listAt(row, 'message', 'content');
+const resultsIn = (row: JsonObject): unknown[] => blocksOf(row).filter((block) => dig(block, 'tool_use_id'));
+const isPrompt = (row: JsonObject): boolean => row.type === 'user' && !resultsIn(row).length && !!wordsIn(row);
 
-  return (row) => {
-    const at = rowTime(row);
-    const content = dig(row, 'message', 'content');
-    if (row.isSidechain) return [];
-    if (row.subtype === 'compact_boundary') return [{ kind: 'compaction', at }];
-    if (row.type === 'assistant') {
-      const tokens = TOKEN_COUNTS.reduce((sum, key) => sum + (numberAt(row, 'message', 'usage', key) ?? 0), 0);
-      return [
-        ...listAt(content)
-          .toReversed()
-          .flatMap((block) => fromBlock(block, at)),
-        { kind: 'usage', at, tokens },
-      ];
-    }
-    if (row.type !== 'user') return [];
-    // Summaries, slash commands and notices are user rows too, but nobody sent them.
-    const isRequest = row.promptSource && row.promptSource !== 'system' && !row.isMeta;
-    if (isRequest) return [{ kind: 'request', at, text: blockText(content) }];
-    for (const block of listAt(content)) {
-      const failed = dig(block, 'is_error') === true;
-      results.set(dig(block, 'tool_use_id'), { at, failed, output: failed ? blockText(dig(block, 'content')) : '' });
-    }
-    return [];
-  };
+function commandResult(result: unknown): Pick<CommandEvent, 'outcome' | 'output'> {
+  if (!dig(result, 'is_error')) return { outcome: result ? 'passed' : 'unknown', output: '' };
+  // Only a command that ran has an exit code.
+  const output = blockText(dig(result, 'content'));
+  return { outcome: output.startsWith('Exit code') ? 'failed' : 'stopped', output };
 }
 
-export const transcript: TranscriptShape = {
+function fromAssistant(row: JsonObject, at: number, results: Map<unknown, unknown>): TranscriptEvent[] {
+  if (isSynthetic(row)) return row.isApiErrorMessage ? [{ kind: 'service-error', at }] : [];
+  const tokens = TOKEN_COUNTS.reduce((sum, key) => sum + (numberAt(row, 'message', 'usage', key) ?? 0), 0);
+  const fromBlock = (block: unknown): TranscriptEvent[] => {
+    const [text, name, input] = [stringAt(block, 'text'), stringAt(block, 'name'), dig(block, 'input')];
+    if (!name) return text ? [{ kind: 'reply', at, text }] : [];
+    const result = results.get(dig(block, 'id'));
+    const command = SHELL_TOOLS.includes(name) && stringAt(input, 'command');
+    if (command) return [{ kind: 'command', at, command, ...commandResult(result) }];
+    const path = EDIT_TOOLS.includes(name) && editedPath(input);
+    if (path && !dig(result, 'is_error')) return [{ kind: 'edit', at, path }];
+    return [name === 'TodoWrite' ? { kind: 'list', at, tasks: todosIn(input) } : { kind: 'call', at }];
+  };
+  return [{ kind: 'usage', at, tokens }, ...blocksOf(row).flatMap(fromBlock)];
+}
+
+function fromResult(row: JsonObject, result: unknown, call: unknown, at: number): TranscriptEvent[] {
+  const [name, input, reason] = [stringAt(call, 'name'), dig(call, 'input'), reasonIn(result)];
+  // In place of an answer, the harness writes a long instruction of its own, whose first line is the gist.
+  if (reason && name === 'AskUserQuestion')
+    return [
+      { kind: 'said', at, text: '', aside: `left a question unanswered; the harness noted: ${reason.split('\n', 1)}` },
+    ];
+  const refused =
+    name === 'ExitPlanMode' ? 'the plan' : (stringAt(input, 'command') ?? editedPath(input) ?? name ?? 'a call');
+  if (reason) return [{ kind: 'said', at, text: reason, aside: `refusing ${refused}` }];
+  if (name !== 'ExitPlanMode' || dig(result, 'is_error')) return [];
+  const text = stringAt(row, 'toolUseResult', 'plan') ?? stringAt(input, 'plan');
+  return [
+    { kind: 'plan', at, text, path: stringAt(row, 'toolUseResult', 'filePath') ?? stringAt(input, 'planFilePath') },
+  ];
+}
+
+function fromUser(row: JsonObject, at: number, calls: Map<unknown, unknown>): TranscriptEvent[] {
+  const [results, text, plan] = [resultsIn(row), wordsIn(row), stringAt(row, 'planContent')];
+  const events = results.flatMap((result) => fromResult(row, result, calls.get(dig(result, 'tool_use_id')), at));
+  for (const [question, answer] of answersIn(row))
+    events.push({ kind: 'said', at, text: answer, aside: `answering: ${question}` });
+  if (text) events.push({ kind: 'said', at, text, aside: results.length || row.attachment ? '' : undefined });
+  if (plan) events.push({ kind: 'plan', at, text: plan });
+  if (text && row.entrypoint === 'sdk-cli') events.push({ kind: 'scripted', at });
+  if (blockText(dig(row, 'message', 'content')).startsWith('[Request interrupted'))
+    events.push({ kind: 'interrupted', at });
+  return events;
+}
+
+function events(allRows: JsonObject[]): TranscriptEvent[] {
+  const rows = withoutRewound(
+    allRows.filter((row) => !row.isSidechain),
+    isPrompt,
+  );
+  const [calls, results] = [new Map<unknown, unknown>(), new Map<unknown, unknown>()];
+  for (const block of rows.flatMap(blocksOf)) {
+    if (dig(block, 'tool_use_id')) results.set(dig(block, 'tool_use_id'), block);
+    else calls.set(dig(block, 'id'), block);
+  }
+  return rows.flatMap((row): TranscriptEvent[] => {
+    const at = rowTime(row);
+    if (row.subtype === 'compact_boundary') return [{ kind: 'compaction', at }];
+    if (row.type === 'assistant') return fromAssistant(row, at, results);
+    return row.type === 'user' || row.type === 'attachment' ? fromUser(row, at, calls) : [];
+  });
+}
+
+/** A refusal needs its call. A prompt needs the rows up to the reply that it follows, which also show a rewind. */
+function needs(row: JsonObject): string | undefined {
+  const [result] = resultsIn(row);
+  if (result)
+    return reasonIn(result) || dig(row, 'toolUseResult', 'isAgent') === false
+      ? `"id":"${dig(result, 'tool_use_id')}"`
+      : undefined;
+  return row.parentUuid && (row.type === 'user' || !isSpoken(row)) ? `"uuid":"${row.parentUuid}"` : undefined;
+}
+
+export const transcript: TranscriptReader = {
   marks: {
-    all: ['"type":"user"', '"type":"assistant"'],
-    requests: ['"promptSource":'],
-    usage: ['"type":"assistant"', '"compact_boundary"'],
+    // Of the user's rows that carry a tool's result, only those that hold words or an approved plan too.
+    words: `"type":"user"(?!.{0,300}?"tool_(?:use_id|result)")|"answers":\\{|the user said:|"\\},\\{"type":"text"|"queued_command"|"isAgent":false|"compact_boundary"`,
+    edits: `"name":"(?:${EDIT_TOOLS.join('|')}|TodoWrite)","input"|"is_error":true`,
+    work: '"type":"(?:user|assistant)"',
+    usage: '"type":"assistant"|"compact_boundary"',
   },
+  copies: /"type":"(?:progress|api-request[\w-]*)"/,
+  needs,
+  events,
   signature: '"sessionId":',
-  reader,
 };

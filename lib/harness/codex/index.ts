@@ -1,21 +1,22 @@
 import { type JsonObject, listAt, stringAt } from '../../base/json.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
-import type { Harness, ToolCall } from '../harness.ts';
+import { commonEvent, commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import type { Harness, HookEntry, ToolCall } from '../harness.ts';
 import { transcript } from './transcript.ts';
 
 const PATCH_TOOL = 'apply_patch';
 
-const events: Harness['events'] = {
-  SessionStart: 'session-start',
-  UserPromptSubmit: 'prompt',
-  PostToolUse: 'tool',
-  PreCompact: 'pre-compact',
-  PostCompact: 'post-compact',
-  Stop: 'stop',
-  SubagentStart: 'subagent-start',
-  SessionEnd: 'session-end',
-};
+// Any change to these, a matcher too, makes Codex ask its user for approval again.
+const hooks: HookEntry[] = [
+  { event: 'SessionStart', moment: 'session-start' },
+  { event: 'UserPromptSubmit', moment: 'prompt' },
+  { event: 'PostToolUse', moment: 'tool' },
+  { event: 'PreCompact', moment: 'pre-compact' },
+  { event: 'PostCompact', moment: 'post-compact' },
+  { event: 'Stop', moment: 'stop' },
+  { event: 'SubagentStart', moment: 'subagent-start' },
+  { event: 'SessionEnd', moment: 'session-end' },
+];
 
 function toolCall(payload: JsonObject): ToolCall | undefined {
   const name = stringAt(payload, 'tool_name');
@@ -31,14 +32,16 @@ export const codex: Harness = {
   name: 'codex',
   title: 'Codex',
   home: () => folderFrom('CODEX_HOME', '.codex'),
-  events,
+  hooks,
+  events: eventsOf(hooks),
   sessionVariable: 'CODEX_SESSION_ID',
   parse: (payload) => ({ ...commonEvent(payload), tool: toolCall(payload) }),
-  format: (moment, event, reply) => commonOutput(events, moment, event, reply),
-  speaksAtStart: true,
-  speaksToSummariser: false,
-  oneSessionPerProcess: false,
-  endReportedWithinMs: 75_000,
+  format: (moment, event, reply) => commonOutput(hooks, moment, event, reply),
+  hookVariables: {},
+  sessionKey: 'session_id',
+  reachesModel: ['session-start', 'prompt', 'tool', 'subagent-start'],
+  compactionSignal: 'session-start',
+  processServes: 'all',
   resetsPath: true,
   transcript,
   compactionPoint: (window) => window * 0.9,

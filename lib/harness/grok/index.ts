@@ -2,21 +2,21 @@ import { dirname, join } from 'node:path';
 import { type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { readObjectIfAny } from '../../files/read.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonOutput, nativeTasks } from '../dialect.ts';
-import type { Harness, HookEvent, ToolCall } from '../harness.ts';
+import { commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import type { Harness, HookEntry, HookEvent, ToolCall } from '../harness.ts';
 import { shellResult, transcript } from './transcript.ts';
 
 const EDIT_TOOLS = ['write', 'search_replace'];
 const home = (): string => folderFrom('GROK_HOME', '.grok');
 
-const events: Harness['events'] = {
-  SessionStart: 'session-start',
-  PostToolUse: 'tool',
-  PreCompact: 'pre-compact',
-  PostCompact: 'post-compact',
-  Stop: 'stop',
-  SubagentStart: 'subagent-start',
-};
+const hooks: HookEntry[] = [
+  { event: 'SessionStart', moment: 'session-start' },
+  { event: 'PostToolUse', moment: 'tool' },
+  { event: 'PreCompact', moment: 'pre-compact' },
+  { event: 'PostCompact', moment: 'post-compact' },
+  { event: 'Stop', moment: 'stop' },
+  { event: 'SubagentStart', moment: 'subagent-start' },
+];
 
 function toolCall(payload: JsonObject): ToolCall | undefined {
   const name = stringAt(payload, 'toolName');
@@ -50,14 +50,16 @@ export const grok: Harness = {
   name: 'grok',
   title: 'Grok',
   home,
-  events,
+  hooks,
+  events: eventsOf(hooks),
   sessionVariable: 'GROK_SESSION_ID',
-  hookVariable: 'GROK_HOOK_EVENT',
+  hookVariables: { signature: 'GROK_HOOK_EVENT', sessionId: 'GROK_SESSION_ID' },
+  sessionKey: 'sessionId',
   parse,
-  format: (moment, event, reply) => commonOutput(events, moment, event, reply),
-  speaksAtStart: false,
-  speaksToSummariser: false,
-  oneSessionPerProcess: false,
+  format: (moment, event, reply) => commonOutput(hooks, moment, event, reply),
+  reachesModel: ['tool'],
+  compactionSignal: 'post-compact',
+  processServes: 'terminal',
   transcript,
   compactionPoint: (window) => window * 0.85,
   contextWindow: (path) => numberAt(readObjectIfAny(join(dirname(path), 'signals.json')), 'contextWindowTokens'),

@@ -1,5 +1,6 @@
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
-import type { TranscriptEvent, TranscriptShape } from '../harness.ts';
+import { nativeTasks, withoutInjections } from '../dialect.ts';
+import type { TranscriptEvent, TranscriptReader } from '../transcript.ts';
 
 /** A shell tool's result, which has the same shape in a payload and in the transcript. */
 export function shellResult(result: unknown): { command: string; failed: boolean; output: string } | undefined {
@@ -9,52 +10,90 @@ export function shellResult(result: unknown): { command: string; failed: boolean
     : undefined;
 }
 
-/** Its newest update is written late, so after a kill only the start of the last call is there. */
-function fromToolCall(update: unknown, at: number, seen: Set<unknown>): TranscriptEvent[] {
-  const status = dig(update, 'status');
-  const started = stringAt(update, 'rawInput', 'command');
-  if (seen.has(dig(update, 'toolCallId'))) return [];
-  if (status) seen.add(dig(update, 'toolCallId'));
-  const result = shellResult(dig(update, 'rawOutput')) ?? (started && { command: started, failed: false, output: '' });
-  if (result) return [{ kind: 'command', at, ...result }];
-  const diffs = status === 'failed' ? [] : listAt(update, 'content').filter((part) => dig(part, 'type') === 'diff');
-  return diffs.map((diff) => ({ kind: 'edit', at, path: stringAt(diff, 'path') ?? '' }));
+/** What one update says of a tool call. Grok writes its newest row late, so after a kill there is only the call's start. */
+function fromToolCall(update: unknown, at: number): TranscriptEvent | undefined {
+  const [result, hasFailed] = [shellResult(dig(update, 'rawOutput')), dig(update, 'status') === 'failed'];
+  if (result) return { kind: 'command', at, ...result, outcome: result.failed ? 'failed' : 'passed' };
+  const command = stringAt(update, 'rawInput', 'command');
+  if (command) return { kind: 'command', at, command, outcome: 'unknown', output: '' };
+  const path = stringAt(
+    listAt(update, 'content').find((part) => dig(part, 'type') === 'diff'),
+    'path',
+  );
+  if (path && !hasFailed) return { kind: 'edit', at, path };
+  return hasFailed || dig(update, 'sessionUpdate') === 'tool_call' ? { kind: 'call', at } : undefined;
 }
 
-function fromUpdate(update: unknown, at: number, seenCalls: Set<unknown>): TranscriptEvent[] {
-  const text = stringAt(update, 'content', 'text') ?? '';
+function fromUser(update: unknown, at: number): TranscriptEvent | undefined {
+  if (dig(update, '_meta', 'hostTurn') || dig(update, '_meta', 'hideFromScrollback')) return undefined;
+  // Where the model gets more than was typed, as for a skill or a message in mid-turn, the typed words are kept apart.
+  const shown = stringAt(update, 'content', '_meta', 'displayText') ?? stringAt(update, 'content', 'text');
+  const text = withoutInjections(shown ?? '', /^system-/);
+  return text ? { kind: 'said', at, text, aside: dig(update, '_meta', 'interjection') ? '' : undefined } : undefined;
+}
+
+function fromUpdate(update: unknown, at: number): TranscriptEvent | undefined {
   switch (dig(update, 'sessionUpdate')) {
     case 'user_message_chunk':
-      return dig(update, '_meta', 'hostTurn') ? [] : [{ kind: 'request', at, text }];
+      return fromUser(update, at);
     case 'agent_message_chunk':
-      return [{ kind: 'reply', at, text }];
+      return { kind: 'reply', at, text: stringAt(update, 'content', 'text') ?? '' };
+    case 'tool_call':
     case 'tool_call_update':
-      return fromToolCall(update, at, seenCalls);
-    case 'turn_completed':
-      return [{ kind: 'turn-end', at }];
+      return fromToolCall(update, at);
+    case 'plan':
+      return { kind: 'list', at, tasks: nativeTasks(listAt(update, 'entries'), 'content') };
+    case 'turn_completed': {
+      const reason = dig(update, 'stop_reason');
+      return {
+        kind:
+          reason === 'cancelled'
+            ? 'interrupted'
+            : reason === 'error' || reason === 'rate_limit'
+              ? 'service-error'
+              : 'turn-end',
+        at,
+      };
+    }
     case 'compaction_checkpoint':
-      return [{ kind: 'compaction', at }];
+      return { kind: 'compaction', at };
     default:
-      return [];
+      return undefined;
   }
 }
 
-function fromRow({ params, timestamp }: JsonObject, seenCalls: Set<unknown>): TranscriptEvent[] {
-  const at = numberAt(params, '_meta', 'agentTimestampMs') ?? (Number(timestamp) * 1000 || 0);
-  const tokens = numberAt(params, '_meta', 'totalTokens');
-  const events = fromUpdate(dig(params, 'update'), at, seenCalls);
-  return tokens ? [...events, { kind: 'usage', at, tokens }] : events;
+function events(rows: JsonObject[]): TranscriptEvent[] {
+  const found: TranscriptEvent[] = [];
+  // Where each prompt and each tool call stands among the events.
+  const [prompts, calls] = [new Map<unknown, number>(), new Map<unknown, number>()];
+  for (const { params, timestamp } of rows) {
+    const [update, tokens] = [dig(params, 'update'), numberAt(params, '_meta', 'totalTokens')];
+    const at = numberAt(params, '_meta', 'agentTimestampMs') ?? (Number(timestamp) * 1000 || 0);
+    if (dig(update, 'sessionUpdate') === 'rewind_marker')
+      found.splice(prompts.get(dig(update, 'target_prompt_index')) ?? found.length);
+    if (tokens) found.push({ kind: 'usage', at, tokens });
+    const event = fromUpdate(update, at);
+    if (!event) continue;
+    const [callId, promptIndex] = [stringAt(update, 'toolCallId'), numberAt(update, '_meta', 'promptIndex')];
+    const isCall = callId && /^tool_call/.test(`${dig(update, 'sessionUpdate')}`);
+    const earlier = isCall ? found[calls.get(callId) ?? -1] : undefined;
+    if (event.kind === 'said' && promptIndex !== undefined) prompts.set(promptIndex, found.length);
+    // A later update of a call replaces the earlier. A command that ends with no result did not run to its end.
+    if (earlier)
+      Object.assign(earlier, earlier.kind === 'command' && event.kind === 'call' ? { outcome: 'stopped' } : event);
+    else if (isCall) calls.set(callId, found.push(event) - 1);
+    else found.push(event);
+  }
+  return found;
 }
 
-export const transcript: TranscriptShape = {
+export const transcript: TranscriptReader = {
   marks: {
-    all: ['_message_chunk"', '"tool_call_update"', '"turn_completed"'],
-    requests: ['"user_message_chunk"'],
-    usage: ['"totalTokens":', '"compaction_checkpoint"'],
+    words: '"sessionUpdate":"(?:(?:user|agent)_message_chunk|turn_completed|rewind_marker|compaction_checkpoint)"',
+    edits: '"type":"diff"|"status":"failed"|"sessionUpdate":"plan"',
+    work: '"sessionUpdate":"tool_call',
+    usage: '"totalTokens":|"compaction_checkpoint"',
   },
+  events,
   signature: '"sessionUpdate":',
-  reader() {
-    const seenCalls = new Set<unknown>();
-    return (row) => fromRow(row, seenCalls);
-  },
 };

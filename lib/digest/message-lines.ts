@@ -1,0 +1,114 @@
+import { clip, count } from '../base/plain.ts';
+import type { Message } from '../recap/messages.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
+
+// The user's messages as lines of a digest: as many as fit, and then each as whole as the room allows.
+
+/** Narrower than this, a message no longer says what it is about. */
+const NARROWEST = 140;
+const ASIDE_WIDTH = { narrow: 60, wide: 160 };
+/** More of a paste than any budget shows is kept on both sides of a cut, so that a secret there is still seen whole. */
+const REDACTED_ENDS = 14_000;
+const CUT = ' […] ';
+
+export interface MessageRequest {
+  /** Oldest first. */
+  messages: Message[];
+  /** When the notes were last saved. */
+  savedAt?: number;
+  /** Messages before this time come first when not all fit, since a summary holds the later ones. */
+  summarisedFrom?: number;
+  /** The count of what is left out is a lower bound. */
+  isPartial: boolean;
+}
+
+function cutInMiddle(text: string, width: number): string {
+  if (text.length <= width) return text;
+  const tail = Math.max(15, Math.floor((width - 100) * 0.45));
+  return (
+    clip(text, width - tail - CUT.length + 1).slice(0, -1) + CUT + text.slice(-tail).replace(/^[\udc00-\udfff]/, '')
+  );
+}
+
+export class MessageLines {
+  private readonly safeTexts = new Map<number, [text: string, aside: string]>();
+  /** Positions of the messages, in order of worth. */
+  private readonly byWorth: number[];
+
+  constructor(private readonly request: MessageRequest) {
+    const { messages, savedAt = Infinity, summarisedFrom = Infinity } = request;
+    const worth = (position: number): number => {
+      const { at } = messages[position] as Message;
+      if (position === messages.length - 1 || position === 0) return position ? 4 : 3;
+      return at > savedAt ? 2 : Number(at < summarisedFrom);
+    };
+    this.byWorth = [...messages.keys()].sort((a, b) => worth(b) - worth(a) || b - a);
+  }
+
+  private line(position: number, width: number): string {
+    const { messages } = this.request;
+    if (!this.safeTexts.has(position)) {
+      const { text, aside = '' } = messages[position] as Message;
+      const ends =
+        text.length > 2 * REDACTED_ENDS ? `${text.slice(0, REDACTED_ENDS)}\n${text.slice(-REDACTED_ENDS)}` : text;
+      this.safeTexts.set(position, [safeLine(ends), aside && safeClip(aside, ASIDE_WIDTH.wide)]);
+    }
+    const [text, aside] = this.safeTexts.get(position) as [string, string];
+    const isEnd = position === 0 || position === messages.length - 1;
+    const shownAside = aside && `[${clip(aside, width > NARROWEST || !text ? ASIDE_WIDTH.wide : ASIDE_WIDTH.narrow)}]`;
+    return ['>', cutInMiddle(text, isEnd && width > NARROWEST ? 2 * width - NARROWEST : width), shownAside]
+      .filter(Boolean)
+      .join(' ');
+  }
+
+  private render(shown: number, width: number): string[] {
+    const { messages, savedAt, isPartial } = this.request;
+    const chosen = new Set(this.byWorth.slice(0, shown));
+    const lines: string[] = [];
+    let [skipped, hasGap] = [0, false];
+    let isBeforeSave = false;
+    for (const [position, { at, followsGap }] of messages.entries()) {
+      hasGap ||= !!followsGap && isPartial;
+      if (!chosen.has(position)) {
+        skipped++;
+        continue;
+      }
+      if (skipped) lines.push(`(${hasGap ? 'at least ' : ''}${count(skipped, 'message')} not shown)`);
+      else if (hasGap) lines.push('(a long stretch of the transcript was not read)');
+      if (savedAt && isBeforeSave && at > savedAt) lines.push('(the notes were last saved here)');
+      [skipped, hasGap, isBeforeSave] = [0, false, !!savedAt && at <= savedAt];
+      lines.push(this.line(position, width));
+    }
+    return lines;
+  }
+
+  /** The room that the opening request, the newest and all since the last save need, at this width. */
+  essentialSize(width: number): number {
+    const { messages, savedAt = Infinity } = this.request;
+    const unsaved = messages.slice(1, -1).filter(({ at }) => at > savedAt).length;
+    return sizeOf(this.render(Math.min(2 + unsaved, 60), width));
+  }
+
+  /** The lines that fit in `room` characters, none much wider than `widest`. */
+  fit(room: number, widest: number): string[] {
+    const fits = (shown: number, width: number): boolean => sizeOf(this.render(shown, width)) <= room;
+    const all = Math.min(this.byWorth.length, Math.floor(room / 8));
+    if (fits(all, widest)) return this.render(all, widest);
+    const shown = largest(Math.min(2, all), all, (amount) => fits(amount, NARROWEST));
+    const width = largest(40, widest, (amount) => fits(shown, amount));
+    return fits(shown, width) ? this.render(shown, width) : [];
+  }
+}
+
+export const sizeOf = (lines: string[]): number => lines.reduce((size, line) => size + line.length + 1, 0);
+
+/** The largest amount from `least` to `most` that passes, or `least`. */
+function largest(least: number, most: number, passes: (amount: number) => boolean): number {
+  let [low, high] = [least, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,0 +1,55 @@
+import { age, minuteOf } from '../base/dates.ts';
+import { clip, count } from '../base/plain.ts';
+import type { EarlierWork } from '../recap/earlier.ts';
+import { harnessTitle } from '../recap/recap.ts';
+import { safeClip } from '../secrets/redact.ts';
+import type { SessionContext } from '../session/context.ts';
+import { lastActive, livenessOf } from '../session/life.ts';
+import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
+import type { RecapLines } from './recap-lines.ts';
+
+const POINTER_LENGTH = 300;
+const SHORTEST_QUOTE = 20;
+
+export const MAY_BE_OPEN = 'That session may still be open in another terminal.';
+
+export function describeWork({ latest, recap }: EarlierWork): string {
+  const amounts = [
+    count(recap.messages.length, 'request'),
+    ...(recap.edits.size ? [`${count(recap.edits.size, 'file')} edited`] : []),
+  ];
+  return `${harnessTitle(latest)}, ${age(lastActive(latest))}, ${amounts.join(', ')}`;
+}
+
+/** One line that says there is earlier work, and how to fetch it. `mayQuote` adds the start of its opening request. */
+export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQuote: boolean): string {
+  const line = (quote: string): string =>
+    `carryover: there is earlier work here (${describeWork(work)})${quote}. Only if the user's request continues it, run: ${command()} restore`;
+  const quoted = (text: string): string => `, which began ${FENCE_OPEN}${defused(text)}${FENCE_CLOSE}`;
+  const room = Math.min(80, POINTER_LENGTH - line(quoted('')).length);
+  const opening = work.recap.messages[0]?.text.slice(0, 14_000);
+  return clip(
+    line(mayQuote && opening && room >= SHORTEST_QUOTE ? quoted(safeClip(opening, room)) : ''),
+    POINTER_LENGTH,
+  );
+}
+
+/** A recap with no notes beside it. `work` is undefined where it is of the session's own conversation. */
+export function recapDigest(
+  { command }: SessionContext,
+  lines: RecapLines,
+  work: EarlierWork | undefined,
+  before: string,
+  budget: number,
+): string {
+  const subject = work
+    ? `earlier work in this project, last active ${minuteOf(lastActive(work.latest))}`
+    : 'this conversation';
+  const doubt = work && livenessOf(work.latest) !== 'over' ? ` ${MAY_BE_OPEN}` : '';
+  const assemble = (body: string[]): string =>
+    `${before && `${before}\n`}carryover: a recap of ${subject}.${doubt} ${PROVENANCE}\n${fenced(body)}\nTo search all that the user said: ${command()} recall "words"`;
+  return withinCaps(budget, (allowed) => {
+    const body = lines.fit(allowed - assemble([]).length);
+    return body.length ? assemble(body) : before;
+  });
+}

@@ -1,0 +1,48 @@
+import { count, someOf } from '../base/plain.ts';
+import { describeDrift } from '../drift/describe.ts';
+import { measureDrift } from '../drift/drift.ts';
+import type { GitStatus } from '../git/status.ts';
+import { handoffNotices } from '../handoff/notice.ts';
+import type { Selection } from '../project/selection.ts';
+import type { SessionContext } from '../session/context.ts';
+import { type Details, isOpen, pointer, type Task } from '../task/task.ts';
+import { verifyTask } from '../verify/verify.ts';
+import { slotFlag } from './frame.ts';
+
+// What a digest warns of. The sentences are not yet redacted.
+
+const MAX_SCANNED_BYTES = 64 * 1024;
+
+export function notesWarnings(context: SessionContext, task: Task, { warnings = [] }: Details): string[] {
+  const errors = verifyTask(task, MAX_SCANNED_BYTES).filter(({ severity }) => severity === 'error');
+  const [first] = errors;
+  const verify = (): string => `${context.command()} verify${slotFlag(context, task)}`;
+  return [
+    ...(first
+      ? [
+          `The notes have ${count(errors.length, 'error')} (${verify()}). ${pointer(first)}: ${first.message}. Fix: ${first.fix}`,
+        ]
+      : []),
+    ...warnings.map((fact) => `${fact.text} (${pointer(fact)})`),
+  ];
+}
+
+export async function repositoryWarnings(
+  { project }: SessionContext,
+  task: Task,
+  status: GitStatus | undefined,
+): Promise<string[]> {
+  return [
+    ...(await handoffNotices(project, task, status)),
+    ...(status ? describeDrift(await measureDrift(project, task, status)) : []),
+    ...(project.worktree && !status ? ['git gave no answer, so changes since the last save are Unknown.'] : []),
+    ...(project.root === project.workFolder
+      ? []
+      : [`The notes are in another worktree. You work in ${project.workFolder}.`]),
+  ];
+}
+
+export function choiceWarning({ task, tasks, reason }: Selection): string[] {
+  const others = tasks.filter((other) => other !== task && isOpen(other)).map(({ name }) => name);
+  return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
+}

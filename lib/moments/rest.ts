@@ -1,0 +1,134 @@
+import { existsSync, statSync } from 'node:fs';
+import { entriesOf } from '../files/read.ts';
+import { FORMATS } from '../formats/index.ts';
+import type { GitStatus } from '../git/status.ts';
+import { dropBoxes } from '../home/drop-box.ts';
+import { configFile } from '../home/folders.ts';
+import { isStatePath } from '../project/project.ts';
+import type { QuietChanges } from '../session/gate.ts';
+import {
+  askForAttention,
+  type Lookout,
+  setAllowance,
+  sleepThroughPrompts,
+  sleepThroughStops,
+  sleepThroughTools,
+  wakeAt,
+} from '../session/gate.ts';
+import type { Project } from '../task/place.ts';
+import type { Task } from '../task/task.ts';
+import { STATUS_END } from './early-status.ts';
+import type { HookContext } from './hook.ts';
+import { isUnawaited } from './hook.ts';
+import { isWatched } from './task-of.ts';
+
+// Each hook that starts Node ends by saying which later ones can do without it.
+
+/** How much more work makes the next reminder due. */
+export interface Slack {
+  files: number;
+  /** These have been counted already. */
+  counted: string[];
+  until?: number;
+}
+
+const NO_SLACK: Slack = { files: 1, counted: [] };
+const UNTIL_FIRST_MEASURE = { calls: 4, bytes: 100_000 };
+const mentions = (): string[] => FORMATS.flatMap((format) => format.mentions);
+
+/** An edit in place does not change the time of the task's folder. That folder may be the project's own. */
+const notesFiles = ({ folder, root, owns }: Task): string[] =>
+  (folder === root
+    ? owns
+    : entriesOf(folder)
+        .map(({ name }) => name)
+        .filter((name) => !name.startsWith('.'))
+        .slice(-40)
+  ).map((name) => `${folder}/${name}`);
+
+const choiceFolders = (): string[] => dropBoxes().map((box) => `${box}/choices`);
+
+/** The paths whose change may mean another task, a save, or other settings. */
+function watchedPaths({ project }: HookContext, task: Task | undefined): string[] {
+  const state = task
+    ? [...(task.folder === task.root ? [] : [task.folder]), ...notesFiles(task)]
+    : [
+        project.root,
+        ...mentions().map((name) => `${project.root}/${name}`),
+        ...project.refs.map(({ folder }) => folder),
+      ];
+  return [...new Set([...state, ...choiceFolders(), configFile()])];
+}
+
+/** Where no hook tells of a compaction, the launcher looks for one in what the transcript has gained. */
+function lookout({ harness: { compactionSignal }, session: { life } }: HookContext): Lookout | undefined {
+  if (typeof compactionSignal === 'string' || !life.transcript) return undefined;
+  const offset = statSync(life.transcript, { throwIfNoEntry: false })?.size ?? 0;
+  return { file: life.transcript, offset, text: compactionSignal.transcriptText };
+}
+
+/** `patterns` are shell patterns, for the payloads that must wake the hook beside those that mention notes. */
+export function restThroughTools(hook: HookContext, task: Task | undefined, patterns: string[]): void {
+  const fixes = task?.fixes ? [`${task.folder}/${task.fixes.file}`] : [];
+  // Only a hook that nobody waits for gains from waking at a save.
+  const watched = task && !isUnawaited(hook) ? fixes : [...fixes, ...watchedPaths(hook, task)];
+  sleepThroughTools(hook.session.id, [...mentions(), ...patterns], watched, lookout(hook));
+}
+
+function quietChanges(project: Project, { worktree, dirty, output }: GitStatus, slack: Slack): QuietChanges {
+  const counted = new Set(slack.counted);
+  const files = dirty
+    .filter(({ path, kind }) => kind !== 'deleted' && !counted.has(path) && !isStatePath(project, path))
+    .map(({ path }) => `${worktree.top}/${path}`);
+  return { status: `${worktree.top}\n${output}${STATUS_END}`, files, room: slack.files, until: slack.until };
+}
+
+/** The end of a turn can sleep until the project's files have changed by more than `slack`. */
+export function restThroughStops(
+  hook: HookContext,
+  task: Task | undefined,
+  status?: GitStatus,
+  slack = NO_SLACK,
+): void {
+  const { project, session } = hook;
+  const watched = watchedPaths(hook, task);
+  if (!project.worktree || !isWatched(hook, task)) sleepThroughStops(session.id, watched);
+  // The launcher's status does not look into submodules.
+  else if (!status || existsSync(`${status.worktree.top}/.gitmodules`)) wakeAt(session.id, 'stop');
+  else sleepThroughStops(session.id, watched, quietChanges(project, status, slack));
+}
+
+/** For a session that has only just started, and so has changed nothing. */
+export function restUntilWork(hook: HookContext, task: Task | undefined, status: GitStatus | undefined): void {
+  if (!hook.project.refs.length) return;
+  setAllowance(hook.session.id, UNTIL_FIRST_MEASURE);
+  restThroughStops(hook, task, status);
+}
+
+/** Lets the launcher print the session's note at the next prompt, unless the task is saved first. */
+export function restWithNote(hook: HookContext, task: Task): void {
+  const { harness, session } = hook;
+  const text = session.delivery.note?.text;
+  if (!text) return;
+  if (!harness.reachesModel.includes('prompt')) wakeAt(session.id, 'tool');
+  else if (harness.promptOutputNeedsPayload) wakeAt(session.id, 'prompt');
+  else
+    sleepThroughPrompts(
+      session.id,
+      lookout(hook),
+      harness.format('prompt', {}, { toModel: text }),
+      watchedPaths(hook, task),
+    );
+}
+
+/** For the end of any hook. */
+export function restUnlessOwed(hook: HookContext): void {
+  const { project, harness, session } = hook;
+  const { owed, note } = session.delivery;
+  const awaitsPrompt = !!session.chain.offered && harness.reachesModel.includes('prompt');
+  if (owed) wakeAt(session.id, 'prompt', 'tool');
+  else if (awaitsPrompt) wakeAt(session.id, 'prompt');
+  else if (!note) sleepThroughPrompts(session.id, lookout(hook));
+  const looksOut = typeof harness.compactionSignal !== 'string' && hook.config.unsavedWork && hook.config.withoutTask;
+  askForAttention(session.id, !session.life.endedAt && (project.refs.length > 0 || !!owed || awaitsPrompt || looksOut));
+}

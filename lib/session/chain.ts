@@ -1,0 +1,124 @@
+import { stringAt } from '../base/json.ts';
+import { isSameProcess } from '../base/process.ts';
+import { readObjectIfAny } from '../files/read.ts';
+import type { Harness } from '../harness/harness.ts';
+import { MEGABYTE } from '../harness/read-transcript.ts';
+import { drop, dropped } from '../home/drop-box.ts';
+import { sessionKey } from '../home/records.ts';
+import type { Project } from '../task/place.ts';
+import { adoptChoice, inheritTask } from './choice.ts';
+import { oweDigest } from './delivery.ts';
+import { end, endedAt, lastActive, markSubagent } from './life.ts';
+import { otherSessions } from './recent.ts';
+import { loadSession, newSession, type Session, saveSession } from './record.ts';
+import { isMidTurn, transcriptOf } from './transcript.ts';
+
+// How a session follows on from others: in the same terminal after a clear, as a fork, or by taking up their recap.
+
+const MAX_CHAIN = 40;
+
+/** In a process that holds several sessions, the cleared one is known only when there is one candidate. */
+function clearedAmong(siblings: Session[]): Session | undefined {
+  const [open, ...alsoOpen] = siblings.filter((other) => !endedAt(other));
+  const ended = siblings.find((other) => endedAt(other) > (open?.life.startedAt ?? 0));
+  return ended ?? (open && !alsoOpen.length && !isMidTurn(open) ? open : undefined);
+}
+
+/** Ends the session whose place a new one takes, and hands on its task where the link between them is certain. */
+export function replaceEarlier(project: Project, harness: Harness, session: Session, isClear: boolean): void {
+  const isCertain = harness.processServes === 'session';
+  if (!isClear && !isCertain) return;
+  const others = otherSessions(project, session.id);
+  const siblings = others.filter(
+    (other) =>
+      other.harness === session.harness &&
+      isSameProcess(other.life.process, session.life.process) &&
+      !others.some(({ chain }) => chain.replaced === other.id && other.life.endedAt),
+  );
+  const replaced = isCertain ? siblings[0] : clearedAmong(siblings);
+  if (!replaced) return;
+  adoptChoice(project, replaced);
+  end(replaced);
+  saveSession(replaced);
+  if (isClear) session.chain.replaced = replaced.id;
+  if (isClear && isCertain) inheritTask(session, replaced);
+}
+
+/** For a harness whose subagent is a session of its own, and is briefed with its first tool result. */
+export function recordSubagent(project: Project, parent: Session, id: string): void {
+  const child = newSession(project, parent.harness, id, parent.life.startFolder);
+  markSubagent(child);
+  inheritTask(child, parent);
+  oweDigest(child, 'startup');
+  saveSession(child);
+}
+
+/** The sessions that stood in this one's terminal before it, the latest first. */
+export function terminalHistory(session: Session, others: Session[]): Session[] {
+  const history: Session[] = [];
+  const before = ({ chain }: Session): Session | undefined => others.find(({ id }) => id === chain.replaced);
+  for (let earlier = before(session); earlier && !history.includes(earlier); earlier = before(earlier))
+    history.push(earlier);
+  return history;
+}
+
+/** The ids of `sessions` and of all that they continue, oldest first. A long chain keeps its first and its latest. */
+export function chainThrough(sessions: Session[]): string[] {
+  const ids = [...new Set(sessions.flatMap(({ id, chain }) => [...(chain.continues ?? []), id]))];
+  return ids.toSpliced(1, Math.max(0, ids.length - MAX_CHAIN));
+}
+
+export const loadChain = ({ root }: Project, ids: string[] = []): Session[] =>
+  ids.flatMap((id) => loadSession(`${id}`, root) ?? []);
+
+export function takeUp(session: Session, ids: string[]): void {
+  session.chain.continues = ids.filter((id) => id !== session.id);
+  session.chain.offered = undefined;
+}
+
+export function offer(session: Session, earlierId: string | undefined): void {
+  session.chain.offered = earlierId;
+}
+
+const takeUpFile = (sessionId: string): string => `choices/continues.${sessionKey(sessionId)}`;
+
+/** For `restore`, which may run in a sandbox that cannot write the session's record. */
+export function announceTakeUp(sessionId: string, earlierId: string): void {
+  try {
+    drop(takeUpFile(sessionId), JSON.stringify({ id: earlierId }));
+  } catch {
+    // With nowhere to write, the recap that was printed still stands.
+  }
+}
+
+/** Takes over what the session's own `restore` has taken up. */
+export function adoptTakeUp(project: Project, session: Session): void {
+  if (session.chain.continues) return;
+  const ids = dropped(takeUpFile(session.id)).flatMap((file) => stringAt(readObjectIfAny(file), 'id') ?? []);
+  if (ids.length) takeUp(session, chainThrough(loadChain(project, ids)));
+}
+
+export function suspectFork(session: Session): void {
+  session.chain.mayBeFork = true;
+}
+
+function openingOf(session: Session): string | undefined {
+  const opening = transcriptOf(session, { effort: MEGABYTE, workRows: 0 }).events.find(({ kind }) => kind === 'said');
+  return opening && JSON.stringify(opening);
+}
+
+/** No payload names a fork's parent, but their transcripts open with the same message, sent at the same time. */
+export function followFork(project: Project, session: Session): void {
+  const opening = session.chain.mayBeFork && openingOf(session);
+  if (!opening) return;
+  session.chain.mayBeFork = undefined;
+  const parent = otherSessions(project, session.id)
+    .filter(({ harness }) => harness === session.harness)
+    .sort((a, b) => lastActive(b) - lastActive(a))
+    .find((other) => openingOf(other) === opening);
+  if (!parent) return;
+  adoptChoice(project, parent);
+  adoptTakeUp(project, parent);
+  inheritTask(session, parent, parent.task?.since);
+  session.chain.continues ??= parent.chain.continues;
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { MINUTE } from '../base/dates.ts';
+import { identify, isRunning } from '../base/process.ts';
+import { modifiedAt } from '../files/read.ts';
+import type { Harness, HookEvent } from '../harness/harness.ts';
+import { harnessNamed } from '../harness/index.ts';
+import type { Project } from '../task/place.ts';
+import { forgetEnd, reportedEnd } from './gate.ts';
+import type { Session } from './record.ts';
+import { isMidTurn } from './transcript.ts';
+
+// Where and when a session runs, and whether it still does.
+
+const SAME_EVENT_MS = 5000;
+
+/** Notes what any hook shows: that the session runs, and in which process and project. */
+export function observe(session: Session, project: Project, harness: Harness, event: HookEvent): void {
+  const { life } = session;
+  const pid = Number(process.env[harness.hookVariables.pid ?? ''] || process.env.CARRYOVER_PARENT);
+  life.process = pid > 1 ? identify(pid) : undefined;
+  life.workFolder = project.workFolder;
+  life.transcript = event.transcript ?? life.transcript;
+  life.hadTranscript ||= !!life.transcript && existsSync(life.transcript);
+  life.isSubagent ||= event.isSubagentSession;
+}
+
+/** A session that had ended is at work again. What changed meanwhile is for the digest to report, not for a reminder. */
+export function reopen(session: Session, isResume: boolean): void {
+  session.life.endedAt = undefined;
+  forgetEnd(session.id);
+  if (isResume) session.life.startedAt = Date.now();
+}
+
+export function moveTo(session: Session, folder: string): void {
+  session.life.startFolder = folder;
+}
+
+export function end(session: Session): undefined {
+  session.life.endedAt ??= Date.now();
+}
+
+export function markSubagent(session: Session): void {
+  session.life.isSubagent = true;
+}
+
+/** With both a global and a project install, each event comes twice. */
+export const isAnsweredByOther = ({ life: { answeredBy } }: Session, scope: string): boolean =>
+  !!answeredBy && answeredBy.scope !== scope && Date.now() - answeredBy.at < SAME_EVENT_MS;
+
+export function noteAnswer(session: Session, scope: string): void {
+  session.life.answeredBy = { scope, at: Date.now() };
+}
+
+export const lastActive = ({ life }: Session): number =>
+  Math.max(life.startedAt, life.transcript ? modifiedAt(life.transcript) : 0);
+
+export const endedAt = (session: Session): number => session.life.endedAt ?? reportedEnd(session.id);
+
+/** `unknown` where its process cannot be seen from here, or serves every terminal. */
+export function livenessOf(session: Session): 'over' | 'open' | 'unknown' {
+  const runs = session.life.process && isRunning(session.life.process);
+  if (runs === false || endedAt(session)) return 'over';
+  if (!runs) return 'unknown';
+  if (harnessNamed(session.harness)?.processServes !== 'all') return 'open';
+  return Date.now() - lastActive(session) < MINUTE && isMidTurn(session) ? 'open' : 'unknown';
+}

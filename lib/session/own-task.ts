@@ -1,0 +1,29 @@
+import { type Selection, selectTask } from '../project/selection.ts';
+import type { Project } from '../task/place.ts';
+import { identityOf, isOpen, type Task } from '../task/task.ts';
+import { bindTask, releaseTask, terminalChoice } from './choice.ts';
+import type { Session } from './record.ts';
+
+/**
+ * Which task a session means: its own, else the one chosen in a terminal, else what the project leaves no doubt about.
+ * A session whose own task is finished or gone is not thereby working on another, unless it only came with a clear.
+ */
+export function sessionSelection(project: Project, session: Session, isEligible?: (task: Task) => boolean): Selection {
+  const isOwn = !!session.task && !session.task.isInherited;
+  const claim = session.task ?? terminalChoice(project);
+  const selection = selectTask(project, claim?.id, { identity: claim?.identity, isEligible });
+  if (!claim || (selection.task && isOpen(selection.task))) return selection;
+  if (isOwn && (!selection.task || selection.task.savedAt >= session.life.startedAt)) return selection;
+  if (!isOwn) releaseTask(session);
+  return selectTask(project, undefined, { isEligible });
+}
+
+/** Binds the session to a task that it has been shown. That is no choice of its own, so an earlier one keeps its time. */
+export function keepTask(session: Session, task: Task): void {
+  const at = session.task?.id === task.id ? session.task.at : Date.now();
+  bindTask(session, { id: task.id, identity: identityOf(task) }, at);
+}
+
+/** Whether a session worked on this very task, and not on another that had its path. */
+export const isOnTask = ({ task: own }: Session, task: Task): boolean =>
+  own?.id === task.id && (own.identity ?? identityOf(task)) === identityOf(task);

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { otherWorktrees } from '../git/worktree.ts';
+import { projectFor } from '../project/project.ts';
+import type { Project } from '../task/place.ts';
+import { readChoice } from './choice.ts';
+import type { Session } from './record.ts';
+
+function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
+  if (!one || !other || one.top === other.top) return false;
+  const [linked, sibling] = one.kind === 'linked' ? [one, other] : [other, one];
+  return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
+}
+
+/**
+ * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
+ * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there.
+ */
+export function projectOfSession(session: Session, cwd: string, here: Project): Project {
+  const { startFolder } = session.life;
+  if (startFolder === cwd || !existsSync(startFolder)) return here;
+  const own = projectFor(startFolder);
+  const choseHere =
+    (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
+  return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
+}

@@ -1,0 +1,86 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { takeLock } from '../files/lock.ts';
+import type { Harness, HookEvent, Moment } from '../harness/harness.ts';
+import { recordsFolder } from '../home/folders.ts';
+import { ensureFolder, sessionKey } from '../home/records.ts';
+import { projectFor } from '../project/project.ts';
+import type { Project } from '../task/place.ts';
+import { adoptTakeUp, replaceEarlier, suspectFork } from './chain.ts';
+import { adoptChoice, releaseTask } from './choice.ts';
+import { oweDigest } from './delivery.ts';
+import { openGate } from './gate.ts';
+import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
+import { markRecent } from './recent.ts';
+import { loadSession, newSession, type Session, saveSession } from './record.ts';
+import { projectOfSession } from './whereabouts.ts';
+
+interface Call {
+  harness: Harness;
+  moment: Moment;
+  event: HookEvent;
+  /** The install that made this call: global or project. */
+  scope: string;
+}
+
+function lockSession(id: string): (() => void) | undefined {
+  try {
+    ensureFolder(`${recordsFolder()}/locks`);
+    return takeLock(`${recordsFolder()}/locks`, sessionKey(id), 4500);
+  } catch {
+    return undefined;
+  }
+}
+
+const existingFolder = (...paths: (string | undefined)[]): string =>
+  realpathSync.native(paths.find((path) => path && existsSync(path)) ?? '.');
+
+/** The session's record, or a new one, and the project that it works in. */
+function locate({ harness, moment, event }: Call, id: string): { project: Project; session: Session; isNew: boolean } {
+  const cwd = existingFolder(event.cwd);
+  const startFolder = existingFolder(process.env[harness.hookVariables.startFolder ?? ''], cwd);
+  const here = projectFor(cwd);
+  const known = id ? loadSession(id, here.root) : undefined;
+  const session = known ?? newSession(here, harness.name, id, startFolder);
+  const isLaunch = moment === 'session-start' && event.origin !== 'compact';
+  if (isLaunch) moveTo(session, startFolder);
+  const project = event.inSubagent
+    ? projectFor(existingFolder(session.life.startFolder))
+    : projectOfSession(session, cwd, here);
+  if (project === here && known && known.life.workFolder !== here.workFolder) {
+    moveTo(session, cwd);
+    if (!here.refs.some((ref) => ref.id === session.task?.id)) releaseTask(session);
+  }
+  return { project, session, isNew: !known };
+}
+
+/** Lends a hook its session's record, under a lock, and stores what the hook changes. */
+export async function withSession<Result>(
+  call: Call,
+  work: (project: Project, session: Session) => Promise<Result>,
+): Promise<{ result?: Result; isRecorded: boolean }> {
+  const { harness, moment, event, scope } = call;
+  const id = event.sessionId ?? '';
+  const release = id ? lockSession(id) : undefined;
+  try {
+    const { project, session, isNew } = locate(call, id);
+    if (isAnsweredByOther(session, scope)) return { isRecorded: true };
+    if (!event.inSubagent) observe(session, project, harness, event);
+    // A hook that the agent does not wait for may outlive its session.
+    if (moment !== 'tool') reopen(session, moment === 'session-start' && event.origin === 'resume');
+    // The start of the session may not have been awaited, or may come after this hook.
+    if (isNew && !harness.reachesModel.includes('session-start')) oweDigest(session, event.origin ?? 'startup');
+    if (isNew && event.origin === 'resume') suspectFork(session);
+    if (release && (isNew || event.origin === 'resume') && !session.life.isSubagent)
+      replaceEarlier(project, harness, session, event.origin === 'clear');
+    adoptChoice(project, session);
+    adoptTakeUp(project, session);
+    const result = await work(project, session);
+    noteAnswer(session, scope);
+    const isRecorded = !!release && saveSession(session);
+    if (isRecorded) openGate(id);
+    if (isRecorded && !session.life.isSubagent) markRecent(project, id);
+    return { result, isRecorded };
+  } finally {
+    release?.();
+  }
+}
