@@ -37,7 +37,7 @@ describe('bad input', () => {
   });
 
   test.each(['{"session_id":"s","source":"startup"}', ''])(
-    'fault 12: a pipe that is never closed (%j) does not hold a hook',
+    'a pipe that is never closed (%j) does not hold a hook',
     async (payload) => {
       const box = installed();
       for (const event of ['Stop', 'PostToolUse', 'SessionStart']) {
@@ -62,7 +62,7 @@ describe('bad input', () => {
     }
   });
 
-  test('fault 33: a git that hangs takes no lock and does not stop the digest', () => {
+  test('a git that hangs takes no lock and does not stop the digest', () => {
     const box = installed();
     const env = shim(box, 'git', `echo "$@" > ${box.base}/arguments; exec sleep 30`);
     const digest = modelText(box.session('s', { env }).fire('SessionStart', {}, { timeout: 20_000 }));
@@ -104,7 +104,7 @@ describe('bad input', () => {
 });
 
 describe('contracts', () => {
-  test('fault 13: compaction and Stop hooks print only what their event allows', () => {
+  test('compaction and Stop hooks print only what their event allows', () => {
     const box = installed();
     expect(box.session().fire('PreCompact', { trigger: 'auto' })).toMatch(
       /^carryover: keep this task's goal.*Money is integer cents/s,
@@ -116,7 +116,7 @@ describe('contracts', () => {
     expect(Object.keys(JSON.parse(codex.fire('Stop')))).toEqual(['systemMessage']);
   });
 
-  test("fault 14: Grok's own spelling starts a session under its id", () => {
+  test("Grok's own spelling starts a session under its id", () => {
     const box = installed();
     box
       .session('g1', { harness: 'grok' })
@@ -127,7 +127,7 @@ describe('contracts', () => {
     expect(box.session('g2', { harness: 'grok' }).shell()).toContain(GOAL);
   });
 
-  test("fault 15: Claude Code's hooks are silent when Grok runs them", () => {
+  test("Claude Code's hooks are silent when Grok runs them", () => {
     const box = installed();
     box.configure({ drift: 'save' });
     box.session().start();
@@ -146,7 +146,7 @@ describe('contracts', () => {
     expect(session.shell()).toBe('');
   });
 
-  test('fault 25: a restore uses nothing up and writes nothing in the project', () => {
+  test('a restore uses nothing up and writes nothing in the project', () => {
     const box = installed();
     const before = filesIn(box.project);
     const digest = box.session('cron').start();
@@ -172,21 +172,26 @@ describe('contracts', () => {
   test('records are private, and pruned after a month', () => {
     const box = installed();
     box.session('old', { pid: deadPid() }).start();
+    fs.utimesSync(`${box.state}/pruned`, 1000, 1000);
     const record = `${box.state}/sessions/${Object.keys(filesIn(`${box.state}/sessions`)).find((name) => name.endsWith('old.json'))}`;
     expect([fs.statSync(box.state).mode & 0o777, fs.statSync(record).mode & 0o777]).toEqual([0o700, 0o600]);
     fs.utimesSync(record, 1000, 1000);
-    box.session('new').stop();
+    box.session('new').start();
     expect(box.exists(record)).toBe(false);
   });
 });
 
 describe('the launcher', () => {
-  test('does not start Node in an ordinary repository', () => {
+  test('starts Node for no prompt, tool call or end of turn in an ordinary repository', () => {
     const box = installed({ fixture: '' });
     for (const file of ['PLAN.md', 'HISTORY.md', 'thoughts/ideas.md', '.planning/roadmap.md'])
       box.write(file, '# Notes\n');
+    for (const harness of HARNESSES) expect(box.session(harness, { harness }).start()).toBe('');
+    expect(box.session('grok', { harness: 'grok' }).shell()).toBe('');
     const starts = countNodeStarts(box);
-    for (const [harness, event] of everyHook(box)) expect(box.session('s', { harness }).fire(event)).toBe('');
+    for (const [harness, event] of everyHook(box).filter(([, name]) => !/^Session|^PostCompact/.test(name)))
+      expect(box.session(harness, { harness }).fire(event)).toBe('');
+    box.session('claude').fire('SessionEnd');
     expect(starts()).toBe(0);
   });
 

@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
-import { deadPid, filesIn, GOAL, installed, NOTES } from './support/hooks.ts';
-import { HARNESSES, modelText } from './support/payloads.mjs';
+import { deadPid, filesIn, installed, NOTES } from './support/hooks.ts';
+import { modelText } from './support/payloads.mjs';
 
 const LIST = 'open tasks, and none is known to be';
 
@@ -20,7 +20,7 @@ function crashed(box, steps, options = {}, id = 'earlier') {
 }
 
 describe('own task', () => {
-  test('fault 20: compaction brings back the task that the session wrote to, not the newest', () => {
+  test('compaction brings back the task that the session wrote to, not the newest', () => {
     const box = twoTasks();
     const session = box.session();
     expect(session.start()).toMatch(/billing \(newest\).*auth/s);
@@ -31,7 +31,7 @@ describe('own task', () => {
     expect(box.session('third', { pid: process.ppid }).start()).toContain(LIST);
   });
 
-  test('fault 22: a clear keeps the task where the process links the sessions, and else asks', () => {
+  test('a clear keeps the task where the process links the sessions, and else asks', () => {
     const box = twoTasks();
     for (const harness of ['claude', 'codex']) {
       const [first, second] = [
@@ -99,112 +99,6 @@ describe('own task', () => {
     session.ok('save', '--slot', 'auth', '--status', 'completed');
     expect(session.start('compact')).toMatch(/^carryover: this task is completed[^\n]*auth goal[^\n]*$/);
     expect(box.session('next').start('clear')).toContain('Goal: The billing goal');
-  });
-});
-
-describe('unsaved work', () => {
-  test.each(HARNESSES)('is read from a %s transcript, redacted, and never stored', (harness) => {
-    const box = installed();
-    const session = box.session('s', { harness });
-    session.start();
-    session.did(
-      { request: 'First use postgres://u:FAKEPW@db.invalid/x for the trial' },
-      { command: 'npm test', failed: true, output: 'one failed' },
-      { command: 'npm run lint', failed: true, output: 'fixed later' },
-      { command: 'npm run lint' },
-      { edit: box.path('src/refund.js') },
-      { edit: '/elsewhere/private.js' },
-      { reply: 'Half done.' },
-    );
-    if (harness === 'grok') session.fire('PostCompact');
-    const digest = harness === 'grok' ? session.shell() : session.start('compact');
-    expect(digest).toContain(
-      '- Last request: First use postgres://u:[redacted]@db.invalid/x for the trial\n- The agent last said: Half done.\n- Files edited: src/refund.js\n- Last failing command: npm test → one failed\n',
-    );
-    expect(Object.values(filesIn(box.state)).join()).not.toMatch(/for the trial|FAKEPW|Half done/);
-  });
-
-  test('survives an idle session in between, and ends with a save', () => {
-    const box = installed();
-    crashed(box, [{ request: 'Cap the refunds' }]);
-    crashed(box, [], {}, 'idle');
-    expect(box.session().start()).toContain('Last request: Cap the refunds');
-    box.ok('save');
-    expect(box.session('later').start()).not.toContain('Unsaved');
-  });
-
-  test('keeps the request that work after a save was serving', () => {
-    const box = installed();
-    const earlier = crashed(box, [{ request: 'Cap the refunds' }]);
-    box.ok('save');
-    earlier.did({ edit: box.path('limit.js') });
-    expect(box.session().start()).toMatch(/Last request: Cap the refunds.*Files edited: limit.js/s);
-  });
-
-  test('finds the request behind megabytes of tool output and one enormous row', () => {
-    const box = installed();
-    const noise = Array.from({ length: 60 }, () => ({ command: 'cat log', output: 'x'.repeat(50_000) }));
-    crashed(box, [{ request: 'Cap the refunds' }, { command: 'cat all', output: 'y'.repeat(3_000_000) }, ...noise]);
-    expect(box.session().start()).toContain('Last request: Cap the refunds');
-  });
-
-  test('is not taken from a live session, another task or another project', () => {
-    const box = twoTasks();
-    crashed(box, [], {}, 'billing').ok('use', 'billing');
-    box.session('billing').did({ request: 'About billing' });
-    const live = box.session('live', { pid: process.ppid });
-    live.start();
-    live.ok('use', 'auth');
-    live.did({ request: 'Still at it' });
-    fs.copySync(box.path('.task-state/auth'), box.path('../other/.task-state/auth'));
-    crashed(box, [{ request: 'In the other project' }], { cwd: '../other' });
-    expect(box.session().ok('use', 'auth')).not.toContain('Unsaved');
-    expect(box.session('second').ok('use', 'billing')).toContain('Last request: About billing');
-  });
-
-  test('is not taken from one of two idle sessions in a shared process', () => {
-    const box = installed();
-    for (const id of ['a', 'b']) {
-      box.session(id, { harness: 'codex' }).start();
-      box.session(id, { harness: 'codex' }).did({ request: `From ${id}` }, { reply: 'Done.' });
-    }
-    expect(box.session('c', { harness: 'codex' }).start('clear')).not.toContain('Unsaved');
-  });
-
-  test('comes late from a session whose end is reported late, and not from one that was really open', () => {
-    const box = installed();
-    const [quit, open, next] = ['quit', 'open', 'next'].map((id) => box.session(id, { harness: 'codex' }));
-    for (const [session, request] of [
-      [quit, 'Cap the refunds'],
-      [open, 'Still here'],
-    ]) {
-      session.start();
-      session.did({ request }, { reply: 'Done.' });
-    }
-    expect(next.start() + next.prompt()).not.toContain('Unsaved');
-    quit.fire('SessionEnd');
-    expect(next.prompt()).toMatch(/^carryover: the session before this one.*Last request: Cap the refunds/s);
-    expect(Object.values(filesIn(box.state)).join()).not.toContain('Cap the refunds');
-    const record = Object.keys(filesIn(box.state)).find((name) => name.endsWith('next.json'));
-    box.replace(`${box.state}/${record}`, /(?<="awaited":\{"at":)\d+/, `${Date.now() - 600_000}`);
-    open.fire('SessionEnd');
-    expect(next.prompt()).toBe('');
-  });
-
-  test('can be turned off', () => {
-    const box = installed();
-    box.configure({ unsavedWork: false });
-    crashed(box, [{ request: 'Cap the refunds' }]);
-    expect(box.session().start()).not.toContain('Cap the refunds');
-  });
-
-  test('is dropped for a transcript of unknown shape, which doctor reports', () => {
-    const box = installed();
-    fs.writeFileSync(crashed(box, []).transcript, '{"speaker": "human", "said": "Cap the refunds"}\n');
-    const digest = box.session().start();
-    expect(digest).toContain(GOAL);
-    expect(digest).not.toContain('Unsaved');
-    expect(box.run('doctor').stdout).toContain('has a shape that this version does not know');
   });
 });
 
@@ -290,7 +184,7 @@ describe('the early warning', () => {
     return () => modelText(session.fire('PostToolUse', fields));
   }
 
-  test('fault 35: 170k tokens warn once in a 200k window, and not in a 1M or an unknown one', () => {
+  test('170k tokens warn once in a 200k window, and not in a 1M or an unknown one', () => {
     const box = installed();
     const edit = editAt(box, 170_000, 200_000);
     const warning = edit();

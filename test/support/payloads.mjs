@@ -2,7 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const SETTINGS = { claude: '.claude/settings.json', codex: '.codex/hooks.json', grok: '.grok/hooks/carryover.json' };
+export const SETTINGS = {
+  claude: '.claude/settings.json',
+  codex: '.codex/hooks.json',
+  grok: '.grok/hooks/carryover.json',
+};
 export const HARNESSES = Object.keys(SETTINGS);
 
 export const installedHooks = (home, harness) => JSON.parse(readFileSync(join(home, SETTINGS[harness]), 'utf8')).hooks;
@@ -10,21 +14,12 @@ export const installedHooks = (home, harness) => JSON.parse(readFileSync(join(ho
 const snakeCase = (name) => name.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 const camelCase = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
 
-/** The installed command, its stdin and its extra environment for one event. */
-export function hookCall({
-  home,
-  harness,
-  event,
-  cwd,
-  session = 'session-1',
-  pid = process.pid,
-  transcript,
-  ...fields
-}) {
-  const command = installedHooks(home, harness)[event].at(-1).hooks[0].command;
+/** A hook's stdin and its extra environment for one event. */
+export function hookInput({ harness, event, cwd, session = 'session-1', pid = process.pid, transcript, ...fields }) {
   const payload = { session_id: session, transcript_path: transcript, cwd, hook_event_name: event, ...fields };
-  if (harness === 'codex') return { command, input: JSON.stringify(payload), env: {} };
-  if (harness === 'claude') return { command, input: JSON.stringify(payload), env: { CLAUDE_PID: `${pid}` } };
+  if (harness === 'codex') return { input: JSON.stringify(payload), env: {} };
+  if (harness === 'claude')
+    return { input: JSON.stringify(payload), env: { CLAUDE_PID: `${pid}`, CLAUDE_CODE_SESSION_ID: session } };
   const camel = Object.fromEntries(Object.entries(payload).map(([name, value]) => [camelCase(name), value]));
   const input = JSON.stringify({
     ...camel,
@@ -32,8 +27,14 @@ export function hookCall({
     toolResult: fields.tool_response,
     ...payload,
   });
-  return { command, input, env: { GROK_HOOK_EVENT: snakeCase(event), GROK_SESSION_ID: session } };
+  return { input, env: { GROK_HOOK_EVENT: snakeCase(event), GROK_SESSION_ID: session } };
 }
+
+/** The same, with the installed command. */
+export const hookCall = ({ home, ...call }) => ({
+  command: installedHooks(home, call.harness)[call.event].at(-1).hooks[0].command,
+  ...hookInput(call),
+});
 
 /** The fields of the event that follows a shell command. */
 export function shellCall(harness, command, output = '', exitCode = 0) {
@@ -62,7 +63,8 @@ const ROWS = {
     if (step.request) return [row('user', step.request, { promptSource: 'typed' })];
     if (step.reply) return [row('assistant', [{ type: 'text', text: step.reply }])];
     const [name, input] = step.edit ? ['Edit', { file_path: step.edit }] : ['Bash', { command: step.command }];
-    const result = { type: 'tool_result', tool_use_id: id, is_error: !!step.failed, content: step.output ?? '' };
+    const content = `${step.failed ? 'Exit code 1\n' : ''}${step.output ?? ''}`;
+    const result = { type: 'tool_result', tool_use_id: id, is_error: !!step.failed, content };
     return [row('assistant', [{ type: 'tool_use', id, name, input }]), row('user', [result])];
   },
   codex(step, time, id) {
@@ -108,7 +110,7 @@ const ROWS = {
 /** Steps are `{request}`, `{reply}`, `{edit}` or `{command, output, failed}`, each with optional `tokens` and `at`. */
 export const transcriptText = (harness, steps, start = Date.now()) =>
   steps
-    .flatMap((step, index) => ROWS[harness](step, step.at ?? start + index, `call-${index}`))
+    .flatMap((step, index) => ROWS[harness](step, step.at ?? start + index, `call-${start}-${index}`))
     .map((row) => `${JSON.stringify(row)}\n`)
     .join('');
 
