@@ -1,10 +1,13 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { occasionIn } from '../../lib/edit/edit-task.ts';
 import { WRITERS } from '../../lib/edit/writer-table.ts';
+import { isSameGoal } from '../../lib/formats/handoff/continues.ts';
+import { ledger } from '../../lib/formats/ledger/layout.ts';
 import { allHandoffs, handoffsOf } from '../../lib/handoff/find.ts';
 import { discardHandoffs } from '../../lib/handoff/store.ts';
-import { findProject, projectForNewState } from '../../lib/project/project.ts';
+import { projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
+import { callerProject, callerSelection } from '../../lib/session/caller.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
@@ -17,10 +20,16 @@ const texts = (help: string): Flag => ({ ...text(help), repeats: true });
 
 /** With a goal of its own, a handoff needs no task, and continues none that is finished. */
 function subject(args: Arguments): { project: Project; task?: Task } {
-  const project = findProject(process.cwd());
-  if (project && (args.has('slot') || !args.has('goal') || allTasks(project).some(isOpen)))
-    return currentTask(args, project);
-  return args.has('slot') ? currentTask(args) : { project: projectForNewState(process.cwd()) };
+  const project = callerProject();
+  const goal = args.one('goal');
+  if (args.has('slot') || (!goal && project.refs.length)) return currentTask(args);
+  const open = allTasks(project).filter(isOpen);
+  if (!goal || !open.length) return { project: projectForNewState(project.workFolder) };
+  if (args.one('format') === ledger.name) return currentTask(args, project);
+  const { task } = callerSelection(project);
+  const related = open.filter((other) => isSameGoal(goal, other.goal?.text ?? goal));
+  // With none chosen, only a goal that fits several tasks needs the user to say which is meant.
+  return task || related.length < 2 ? { project, task: task ?? related[0] } : currentTask(args, project);
 }
 
 function discard(args: Arguments): Outcome {

@@ -2,10 +2,8 @@ import { realpathSync } from 'node:fs';
 import { clip, someOf } from '../../lib/base/plain.ts';
 import { type Cited, correction, type Orientation, orient, verdictOf } from '../../lib/handoff/orient.ts';
 import { runRecordedTest, type TestRun } from '../../lib/handoff/run-test.ts';
-import { findProject, projectForNewState } from '../../lib/project/project.ts';
-import { selectTask } from '../../lib/project/selection.ts';
 import { safeLine } from '../../lib/secrets/redact.ts';
-import { chosenTask } from '../../lib/session/choice.ts';
+import { callerProject, callerSelection } from '../../lib/session/caller.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';
 import { columns } from '../support/table.ts';
@@ -56,10 +54,8 @@ export const command: Command = {
   examples: ['carryover orient'],
   async run(args) {
     const cwd = realpathSync.native(process.cwd());
-    const project = findProject(cwd) ?? projectForNewState(cwd);
-    const { task, tasks } = args.has('slot')
-      ? { task: currentTask(args).task, tasks: [] }
-      : selectTask(project, chosenTask(project));
+    const project = callerProject(cwd);
+    const { task, tasks } = args.has('slot') ? { task: currentTask(args).task, tasks: [] } : callerSelection(project);
     const { testCommand, ...found } = await orient(project, cwd, task, tasks);
     const run =
       args.has('run-tests') && testCommand ? await runRecordedTest(testCommand, project.workFolder) : undefined;

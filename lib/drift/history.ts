@@ -36,7 +36,7 @@ const FAILED: CommittedWork = { commits: [], gap: 'git failed' };
 
 /** The task's files as git names them, if they are in this worktree and have no uncommitted change. */
 export function cleanNotes(project: Project, task: Task, { dirty }: GitStatus): string[] | undefined {
-  const folder = project.root === project.workFolder ? pathWithin(task.root, task.folder) : undefined;
+  const folder = task.root === project.workFolder ? pathWithin(task.root, task.folder) : undefined;
   if (folder === undefined) return undefined;
   const paths = (task.savedIn ?? [task.mainFile]).map((file) =>
     join(project.prefix, folder, file).replaceAll('\\', '/'),

@@ -7,7 +7,7 @@ import { recordsFolder } from './folders.ts';
 // Where a command leaves a file for a later hook: our records folder, or a temporary one if a sandbox forbids that.
 
 const USER = process.getuid?.() ?? 'user';
-export const TEMPORARY_NAME = `carryover-${USER}`;
+const TEMPORARY_NAME = `carryover-${USER}`;
 /** Claude Code's sandbox sets the shell's TMPDIR to this folder inside the one that its hooks are given. */
 const SANDBOX_NAME = `claude-${USER}`;
 const LOCK_PATIENCE_MS = 70_000;

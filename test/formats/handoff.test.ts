@@ -133,6 +133,7 @@ test('an unrelated goal makes a task of its own, and a reworded one does not', a
   expect(report[0]).toContain('a task of its own');
   expect(box.read(path)).not.toContain('Five tries');
   expect(await notices(box.project)).toBe('');
+  expect(box.json('handoff', '--goal', 'Fix the door sound', '--todo', 'Listen').path).toBe(path);
   box.ok('handoff', '--discard', '--slot', 'fix-the-door-sound');
   box.ok('handoff', '--goal', 'Retry failed uploads with a cap', '--next', 'Test the cap');
   expect(await notices(box.project)).toContain('a later next action: Test the cap');
