@@ -36,7 +36,7 @@ export async function repositoryWarnings(
     ...(await handoffNotices(project, task, status)),
     ...(status ? describeDrift(await measureDrift(project, task, status)) : []),
     ...(project.worktree && !status ? ['git gave no answer, so changes since the last save are Unknown.'] : []),
-    ...(project.root === project.workFolder
+    ...(task.root === project.workFolder
       ? []
       : [`The notes are in another worktree. You work in ${project.workFolder}.`]),
   ];

@@ -39,6 +39,17 @@ export function projectAt(root: string, refs: TaskRef[] = [], workFolder = root)
   return { root, workFolder, worktree, prefix: below ? `${below}/` : '', refs };
 }
 
+/** A task begun in a linked worktree is kept in the main one, out of git. It stays in sight beside the worktree's own. */
+function withPrivateTasksOfMain(project: Project): Project {
+  const { worktree, prefix, refs } = project;
+  const [main] = worktree?.kind === 'linked' ? otherWorktrees(worktree) : [];
+  const kept = (main ? tasksIn(resolve(main, prefix)) : []).filter(
+    ({ id, name, folder, root }) =>
+      folder !== root && existsSync(`${folder}/.gitignore`) && !refs.some((own) => own.id === id || own.name === name),
+  );
+  return kept.length ? { ...project, refs: [...refs, ...kept] } : project;
+}
+
 /** The nearest folder with state, at or above `cwd`. Nothing is inherited from the home folder, nor by a repository, unless it is a submodule. */
 export function findProject(cwd: string): Project | undefined {
   const visited: string[] = [];
@@ -46,7 +57,7 @@ export function findProject(cwd: string): Project | undefined {
   for (const folder of ancestors(start)) {
     if (isHomeAbove(folder, start)) break;
     const refs = tasksIn(folder);
-    if (refs.length) return projectAt(folder, refs);
+    if (refs.length) return withPrivateTasksOfMain(projectAt(folder, refs));
     visited.push(folder);
     const worktree = worktreeAt(folder);
     if (!worktree || worktree.kind === 'submodule') continue;

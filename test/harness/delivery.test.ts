@@ -14,6 +14,9 @@ describe.each(AGENTS)('%s', (name) => {
     const box = scene();
     const agent = await startAgent(name, box);
     expectOneDigest(await nextRequest(name, agent), 'Add the over-refund check');
+    expect(agent.userMessages).toEqual([
+      expect.stringMatching(/^carryover: restored "Let support staff.*", next: Add the over-refund/),
+    ]);
 
     box.ok('save', '--next', 'Step after the clear');
     await agent.clear();
@@ -51,8 +54,10 @@ describe.each(AGENTS)('%s', (name) => {
     expect(requests.map((text) => text.includes(REMINDER))).toEqual([false, false, true]);
   });
 
-  test('gets nothing in a project without state', async () => {
-    const agent = await startAgent(name, scene({ fixture: '' }));
+  test('gets nothing in a project without a task when withoutTask is false', async () => {
+    const box = scene({ fixture: '' });
+    box.configure({ withoutTask: false });
+    const agent = await startAgent(name, box);
     await agent.prompt('Add a file.', { tools: [edit('new.txt'), { shell: 'exit 3' }] });
     await agent.compact();
     await nextRequest(name, agent);
@@ -112,6 +117,24 @@ test.each([
   const digest = digestIn(await nextRequest(name, agent));
   expect(digest).toContain(`Goal: ${goal}`);
   expect(digest).toContain(`Next action: ${next}`);
+});
+
+test('a task that nobody has saved for weeks of commits costs one line and no reminder, until it is restored', async () => {
+  const box = scene({ fixture: '' });
+  const longAgo = { env: { GIT_AUTHOR_DATE: '2020-01-01T12:00', GIT_COMMITTER_DATE: '2020-01-01T12:00' } };
+  box.write('task_plan.md', '## Goal\nPort the importer\n### Phase 1: Port\n- [ ] Drop the old tables\n');
+  box.git('add', '-A');
+  box.git('commit', '-qm', 'plan', longAgo);
+  for (let commit = 0; commit < 5; commit++) box.commit();
+  box.git('clone', '-q', '.', '../clone');
+  const agent = await startAgent('claude', box, { cwd: '../clone' });
+  await agent.prompt('Add a file.', { tools: [edit('new.txt')] });
+  const request = await nextRequest('claude', agent, 'And another.');
+  expect(occurrences(request, 'carryover: this project has old task notes')).toBe(1);
+  expect(request).not.toMatch(new RegExp(`Drop the old tables|${REMINDER}`));
+  box.ok('restore', { cwd: '../clone' });
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toContain('Goal: Port the importer');
 });
 
 test('a task handoff reaches the next session, in a project with no other state', async () => {

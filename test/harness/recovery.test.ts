@@ -2,7 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { GOAL, NOTES } from '../support/hooks.ts';
 import { AGENTS, startAgent } from './support/agent.ts';
-import { COMMAND, digestIn, edit, LOOK, looks, nextRequest, occurrences, scene, turns } from './support/scene.ts';
+import {
+  COMMAND,
+  digestIn,
+  edit,
+  LOOK,
+  looks,
+  nextRequest,
+  occurrences,
+  POINTER,
+  scene,
+  turns,
+} from './support/scene.ts';
 
 const WARNING = 'compaction is near';
 const FIX = 'this failure matches a solved problem';
@@ -10,14 +21,14 @@ const FIX = 'this failure matches a solved problem';
 const THINK = { run: () => sleep(500) };
 
 describe.each(AGENTS)('%s', (name) => {
-  test('gets unsaved work back after /clear, and none after a save', async () => {
+  test("gets the recap after /clear, and after a save only the user's words", async () => {
     const agent = await startAgent(name, scene());
     await agent.prompt('Cap refunds at ninety days.', {
       tools: [edit('src/limit.js'), { shell: 'echo no such order >&2; exit 3' }],
     });
     await agent.clear();
     const digest = digestIn(await nextRequest(name, agent));
-    expect(digest).toContain('Last request: Cap refunds at ninety days.');
+    expect(digest).toContain('\n> Cap refunds at ninety days.');
     expect(digest).toContain('Files edited: src/limit.js');
     expect(digest).toMatch(/Last failing command: echo no such order.*→.*no such order/);
     expect(digest).toContain('The agent last said: Mock reply.');
@@ -26,7 +37,8 @@ describe.each(AGENTS)('%s', (name) => {
     await agent.clear();
     const clean = digestIn(await nextRequest(name, agent));
     expect(clean).toContain('Next action: Write the receipt');
-    expect(clean).not.toMatch(/Unsaved work|Warnings/);
+    expect(clean).not.toMatch(/Files edited|failing command|Warning/);
+    expect(clean).toContain('\n> Cap refunds at ninety days.');
     expect(agent.hookFailures).toEqual([]);
   });
 
@@ -37,8 +49,8 @@ describe.each(AGENTS)('%s', (name) => {
       tools: [edit('src/limit.js'), THINK, { run: () => victim.kill() }],
     });
     const digest = digestIn(await nextRequest(name, await startAgent(name, box)));
-    expect(digest).toContain('Last request: Cap refunds at ninety days.');
-    expect(digest).toContain('stopped in mid-turn, after editing limit.js');
+    expect(digest).toContain('\n> Cap refunds at ninety days.');
+    expect(digest).toContain('cut off in mid-turn, at an edit of limit.js');
   });
 
   test('keeps its own task through compaction while another is newer', async () => {
@@ -113,25 +125,58 @@ describe.each(AGENTS)('%s', (name) => {
   });
 });
 
-test('work begun in Claude Code is resumed in Codex', async () => {
+test('work begun in Claude Code reaches Codex only when the user asks to continue there', async () => {
   const box = scene();
   const claude = await startAgent('claude', box);
   await claude.prompt('Cap refunds at ninety days.', { tools: [edit('src/limit.js')] });
-  const whileOpen = await startAgent('codex', box);
-  expect(digestIn(await nextRequest('codex', whileOpen))).not.toContain('ninety days');
+  expect(await nextRequest('codex', await startAgent('codex', box))).not.toMatch(/ninety days|earlier work/);
   await claude.quit();
-  const digest = digestIn(await nextRequest('codex', await startAgent('codex', box)));
-  expect(digest).toMatch(/Claude Code transcript.*Cap refunds at ninety days.*src\/limit.js/s);
+  const [unasked] = turns(await (await startAgent('codex', box)).prompt('What does src/refund.js export?'));
+  expect(unasked).toMatch(new RegExp(`${GOAL}.*${POINTER} \\(Claude Code`, 's'));
+  expect(unasked).not.toContain('ninety days');
+  const asked = await nextRequest('codex', await startAgent('codex', box));
+  expect(asked).toMatch(/What the user said in Claude Code.*Cap refunds at ninety days.*src\/limit.js/s);
 });
 
-test('work left in a Codex session reaches the next one as soon as Codex reports its end', async () => {
+test("a Codex session whose end is not yet reported, as under Codex's daemon, is pointed to at once", async () => {
   const box = scene();
   const [earlier, later] = [await startAgent('codex', box), await startAgent('codex', box)];
   await earlier.prompt('Cap refunds at ninety days.', { tools: [edit('src/limit.js')] });
-  expect(await nextRequest('codex', later)).not.toContain('ninety days');
-  await earlier.quit();
-  await nextRequest('codex', later);
-  expect(occurrences(await nextRequest('codex', later), 'Last request: Cap refunds at ninety days.')).toBe(1);
+  const request = await nextRequest('codex', later);
+  expect(request).toMatch(new RegExp(`${POINTER}.*may still be open.*Cap refunds at ninety days`, 's'));
+  expect(occurrences(await nextRequest('codex', later), 'Cap refunds at ninety days.')).toBe(1);
+});
+
+test('Claude Code keeps its task in a nested repository, and as a fork', async () => {
+  const box = scene();
+  box.ok('save');
+  box.ok('init', '--slot', 'auth', '--goal', 'Rotate the signing keys');
+  const agent = await startAgent('claude', box);
+  const tools = [
+    `${COMMAND} use auth`,
+    'mkdir -p vendor/lib && cd vendor/lib && git init -q',
+    `${COMMAND} save --next "Publish it"`,
+  ];
+  await agent.prompt('Keys, please.', { tools: tools.map((shell) => ({ shell })) });
+  await agent.compact();
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    /Goal: Rotate the signing keys.*Next action: Publish it/s,
+  );
+  await agent.quit();
+  const fork = await startAgent('claude', box, { args: ['--resume', agent.sessionId(), '--fork-session'] });
+  expect(await nextRequest('claude', fork)).not.toContain('none is known to be');
+  await fork.compact();
+  expect(digestIn(await nextRequest('claude', fork))).toContain('Goal: Rotate the signing keys');
+});
+
+test('a fix from an archived task is handed over when its failure comes again', async () => {
+  const box = scene();
+  box.ok('archive');
+  const agent = await startAgent('claude', box);
+  const [, afterFailure] = turns(
+    await agent.prompt('Run the tests.', { tools: [{ shell: 'echo "connect ECONNREFUSED ledger:5544"; exit 1' }] }),
+  );
+  expect(afterFailure).toMatch(/notes of an archived task.*archive\/main\S*problems.md:3\) Fix: Run `npm run ledger`/s);
 });
 
 test('two live Claude Code sessions each keep their own task through /clear', async () => {
@@ -144,8 +189,8 @@ test('two live Claude Code sessions each keep their own task through /clear', as
   await first.clear();
   await second.clear();
   const [refunds, keys] = [digestIn(await nextRequest('claude', first)), digestIn(await nextRequest('claude', second))];
-  expect(refunds).toMatch(/Goal: Let support staff.*Last request: Refunds, please/s);
-  expect(keys).toMatch(/Goal: Rotate the signing keys.*Last request: Keys, please/s);
+  expect(refunds).toMatch(/Goal: Let support staff.*> Refunds, please/s);
+  expect(keys).toMatch(/Goal: Rotate the signing keys.*> Keys, please/s);
   expect(refunds).not.toMatch(/Keys, please|signing keys/);
   expect(keys).not.toMatch(/Refunds, please|support staff/);
 });

@@ -1,6 +1,8 @@
 import { installed } from '../../support/hooks.ts';
 
 export const DIGEST = "carryover: the saved state of this project's task";
+export const POINTER = 'carryover: there is earlier work here';
+export const RECAP = 'carryover: a recap of';
 export const REMINDER = 'carryover: the task notes are behind the code';
 export const LOOK = { shell: 'ls' };
 /** They differ, since a harness may end a turn that repeats itself. */
@@ -15,8 +17,8 @@ export const turns = (requests) => requests.filter(({ kind }) => kind === 'turn'
 export const edit = (path, content = 'changed\n') => ({ write: { path, content } });
 
 /** Runs a turn with one tool call. Gives the first request that must hold what is due: on Grok, the one after the call. */
-export async function nextRequest(name, agent) {
-  return turns(await agent.prompt('Go on.', { tools: [LOOK] }))[name === 'grok' ? 1 : 0];
+export async function nextRequest(name, agent, prompt = 'Go on.') {
+  return turns(await agent.prompt(prompt, { tools: [LOOK] }))[name === 'grok' ? 1 : 0];
 }
 
 /** The last digest in a request, so that a test cannot be satisfied by the rest of the conversation. */

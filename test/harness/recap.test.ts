@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { filesIn } from '../support/hooks.ts';
+import { AGENTS, startAgent } from './support/agent.ts';
+import { COMMAND, edit, LOOK, nextRequest, occurrences, POINTER, RECAP, scene, turns } from './support/scene.ts';
+
+const OPENING = 'Build an importer for the harbour feed.';
+const RULE = 'Heights are whole millimetres, never floats.';
+const PROMPTS = [
+  OPENING,
+  RULE,
+  'Skip retired stations.',
+  'Log each bad row.',
+  'Sort by time.',
+  'Now write the parser.',
+];
+const OURS = /carryover: (?!Keep a task|\(file)|<\/carryover-notes>/;
+// A real model takes seconds to answer, in which a harness writes its transcript.
+const THINK = { run: () => sleep(500) };
+
+/** The last recap in a request, so that a test cannot be satisfied by the rest of the conversation. */
+const recapIn = (text) =>
+  text.includes(RECAP) ? text.slice(text.lastIndexOf(RECAP)).split('</carryover-notes>')[0] : '';
+
+/** A project with no task, and six prompts in it. `more` ends the last turn. */
+async function afterSixPrompts(name, more = (_agent) => []) {
+  const box = scene({ fixture: '' });
+  const agent = await startAgent(name, box);
+  for (const prompt of PROMPTS.slice(0, -1)) await agent.prompt(prompt);
+  await agent.prompt(PROMPTS.at(-1), { tools: [edit('src/parser.js'), ...more(agent)] });
+  return { box, agent };
+}
+
+describe.each(AGENTS)('with no task, %s', (name) => {
+  test('gets nothing in a first session, and the second of six prompts after /clear and "continue", twice over', async () => {
+    const { box, agent } = await afterSixPrompts(name);
+    expect(agent.requests.map(({ text }) => text).join()).not.toMatch(OURS);
+    expect(agent.userMessages).toEqual([]);
+
+    await agent.clear();
+    const request = await nextRequest(name, agent, 'continue');
+    expect(occurrences(request, RECAP)).toBe(1);
+    expect(recapIn(request)).toContain(PROMPTS.map((prompt) => `> ${prompt}`).join('\n'));
+    expect(recapIn(request)).toContain('Files edited: src/parser.js');
+    expect(agent.userMessages.at(-1)).toBe('carryover: restored a recap of 6 messages of yours.');
+
+    await agent.prompt('Add a test for it.');
+    await agent.clear();
+    expect(recapIn(await nextRequest(name, agent, 'keep going'))).toMatch(
+      new RegExp(`${OPENING}.*${RULE}.*Add a test for it`, 's'),
+    );
+    expect(agent.hookFailures).toEqual([]);
+    expect(box.git('status', '--porcelain', '--ignored')).toBe('?? src/');
+    expect(Object.values(filesIn(box.state)).join()).not.toMatch(/harbour feed|millimetres|Mock reply/);
+  });
+
+  test('gets the rule after a kill in mid-turn', async () => {
+    const { box } = await afterSixPrompts(name, (victim) => [THINK, { run: () => victim.kill() }]);
+    const recap = recapIn(await nextRequest(name, await startAgent(name, box), 'continue'));
+    expect(recap).toContain(RULE);
+    expect(recap).toContain('cut off in mid-turn, at an edit of parser.js');
+  });
+
+  test('gets the rule after two compactions', async () => {
+    const { agent } = await afterSixPrompts(name);
+    await agent.compact();
+    await nextRequest(name, agent, 'Add a test for it.');
+    await agent.compact();
+    const request = await nextRequest(name, agent, 'And the docs.');
+    expect(occurrences(request, RECAP)).toBe(1);
+    expect(recapIn(request)).toMatch(new RegExp(`${RULE}.*Add a test for it`, 's'));
+  });
+
+  test('gets only the pointer after /clear and an unrelated question, and the recap when it runs restore', async () => {
+    const { agent } = await afterSixPrompts(name);
+    await agent.clear();
+    const request = await nextRequest(name, agent, 'What is a spring tide?');
+    expect([occurrences(request, POINTER), occurrences(request, RECAP), request.includes(RULE)]).toEqual([1, 0, false]);
+    expect(request.slice(request.indexOf(POINTER)).split('\n')[0].length).toBeLessThanOrEqual(300);
+    await agent.compact();
+    expect(recapIn(await nextRequest(name, agent, 'And a neap tide?'))).toMatch(/^(?!.*millimetres).*spring tide/s);
+
+    await agent.clear();
+    const [, fetched] = turns(
+      await agent.prompt('Back to the importer.', { tools: [{ shell: `${COMMAND} restore` }] }),
+    );
+    expect(recapIn(fetched)).toContain(RULE);
+    await agent.compact();
+    expect(recapIn(await nextRequest(name, agent, 'Add a test for it.'))).toMatch(
+      new RegExp(`${RULE}.*Back to the importer`, 's'),
+    );
+  });
+
+  test("gets the checklist in use, its own task list and a shell command's changes", async () => {
+    const box = scene({ fixture: '' });
+    box.write('OLD.md', '- [ ] An abandoned step\n');
+    box.commit();
+    const agent = await startAgent(name, box);
+    const todos = [{ title: 'Wire the feed', status: 'in_progress' }];
+    const checklist = edit('tasks/todo.md', '- [x] Read the feed\n- [ ] Parse the rows\n- [ ] Draw the chart\n');
+    await agent.prompt(OPENING, { tools: [checklist, { todos }, { shell: 'echo 1 > by-shell.txt' }] });
+    box.replace('tasks/todo.md', '[ ] Parse', '[x] Parse');
+    await agent.clear();
+    const recap = recapIn(await nextRequest(name, agent, 'where were we?'));
+    expect(recap).toContain('The plan in use (tasks/todo.md) has 1 open item. Next:\n- Draw the chart');
+    expect(recap).toContain('[in progress] Wire the feed');
+    expect(recap).toContain('Also changed while it worked: by-shell.txt');
+    expect(recap).not.toContain('abandoned');
+  });
+
+  test('keeps the conversation so far when a task is started in mid-session', async () => {
+    const { agent } = await afterSixPrompts(name, () => [{ shell: `${COMMAND} init --goal "Import the feed"` }, LOOK]);
+    await agent.clear();
+    expect(await nextRequest(name, agent, 'What is next on the list?')).toMatch(
+      new RegExp(`Goal: Import the feed.*> ${RULE}`, 's'),
+    );
+  });
+});
+
+test('with no task, work begun in Claude Code is pointed to in Codex without a quote, and comes with "continue"', async () => {
+  const { box, agent } = await afterSixPrompts('claude');
+  await agent.quit();
+  const unasked = await nextRequest('codex', await startAgent('codex', box), 'What is a spring tide?');
+  expect(unasked).toContain(`${POINTER} (Claude Code`);
+  expect(unasked).not.toMatch(/harbour feed|millimetres/);
+  expect(recapIn(await nextRequest('codex', await startAgent('codex', box), '继续'))).toContain(RULE);
+});
+
+test("with no task, a plan that was approved in Claude Code's plan mode comes back", async () => {
+  const box = scene({ fixture: '' });
+  const agent = await startAgent('claude', box, {
+    args: ['--permission-mode', 'plan', '--permission-prompt-tool', 'stdio'],
+  });
+  agent.program().on('message', ({ type, request_id, request }) => {
+    const response = { subtype: 'success', request_id, response: { behavior: 'allow', updatedInput: request?.input } };
+    if (type === 'control_request') agent.program().send({ type: 'control_response', response });
+  });
+  const [first] = turns(await agent.prompt('Plan the cache.'));
+  const [path] = /\/\S+\/\.claude\/plans\/\S+?\.md/.exec(first);
+  const tools = [
+    edit(path, '# Cache\n1. Add the ring buffer\n2. Expire at midnight\n'),
+    { name: 'ExitPlanMode', args: {} },
+    edit('src/cache.js'),
+  ];
+  expect(turns(await agent.prompt('Write it up.', { tools })).at(-1)).toContain('approved your plan');
+  await agent.clear();
+  expect(recapIn(await nextRequest('claude', agent, 'continue'))).toMatch(
+    /plan that the user approved \(\S+plans\/\S+\).*ring buffer/s,
+  );
+});
+
+test('with no task, Codex gets what came before a revert, without the reverted turn, and knows of an interruption', async () => {
+  const agent = await startAgent('codex', scene({ fixture: '' }));
+  const turnIds = [];
+  agent.program().on('message', ({ method, params }) => method === 'turn/started' && turnIds.push(params.turn.id));
+  const threadId = agent.sessionId();
+  await agent.prompt(OPENING, { tools: [edit('src/parser.js')] });
+  await agent.prompt('Rewrite it all in COBOL.');
+  await agent.program().call('thread/revert', { threadId, beforeTurnId: turnIds[1] });
+  const interrupt = () => agent.program().call('turn/interrupt', { threadId, turnId: turnIds[2] });
+  await agent.prompt('Add a test for it.', {
+    tools: [{ run: () => void sleep(500).then(interrupt) }, { shell: 'sleep 20' }],
+  });
+  await agent.clear();
+  const recap = recapIn(await nextRequest('codex', agent, 'continue'));
+  expect(recap).toMatch(
+    new RegExp(`${OPENING}\n> Add a test for it.*The user interrupted this turn.*src/parser.js`, 's'),
+  );
+  expect(recap).not.toContain('COBOL');
+});
