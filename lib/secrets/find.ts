@@ -1,5 +1,7 @@
-import { type Found, secretsFor } from './labelled.ts';
-import { LABEL_CUE, labelAt } from './labels.ts';
+import { secretsApart } from './apart-from-label.ts';
+import { isInQuery, secretsBeside } from './beside-label.ts';
+import type { Found } from './judge.ts';
+import { LABEL_CUE, nameAt } from './labels.ts';
 import { SHAPES, type Shape } from './shapes.ts';
 
 interface Secret extends Found {
@@ -37,14 +39,14 @@ export function secretsIn(text: string): Secret[] {
   for (let cue = CUES.exec(text); cue; cue = CUES.exec(text)) {
     const shape = SHAPES[cue.indexOf(cue[0], 1) - 1];
     if (shape) shapes.add(shape);
-    const label = !shape && cue.index >= readTo && labelAt(text, cue.index, cue[0]);
-    if (!label) continue;
+    if (shape || cue.index < readTo) continue;
+    const label = nameAt(text, cue.index, cue[0]);
     readTo = label.end;
-    const kind = /[?&]$/.test(label.before) ? 'token in a URL' : 'password or key';
-    for (const found of secretsFor(text, label)) {
-      labelled.push({ ...found, kind });
-      if (!found.isApart) readTo = Math.max(readTo, found.end);
-    }
+    if (!label.strength) continue;
+    const kind = isInQuery(label) ? 'token in a URL' : 'password or key';
+    const beside = secretsBeside(text, label);
+    for (const found of beside.length ? beside : secretsApart(text, label)) labelled.push({ ...found, kind });
+    readTo = Math.max(readTo, beside.at(-1)?.end ?? 0);
   }
   // A shape names the kind better, so it goes first.
   return shapes.size || labelled.length

@@ -19,65 +19,99 @@ export interface Label {
   before: string;
 }
 
-const PASSWORD_ABROAD = '密[码碼]|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe';
-const SECRET_ABROAD = '密[钥鑰]|秘钥|令牌|トークン';
+const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe';
+const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン';
 
 /** Every label holds one of these, in either case. */
-export const LABEL_CUE = `pass(?!e[ds]|ing)|pw|psk|secret|token|key|auth(?!or)|cred|login|bearer|identified |signature|sig=|${PASSWORD_ABROAD}|${SECRET_ABROAD}`;
+export const LABEL_CUE = `pass(?!e[ds]|ing)|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
+
+/** Cheaper than a pattern, which a hook would have to compile. */
+const oneOf =
+  (words: string) =>
+  (word = ''): boolean =>
+    `|${words}|`.includes(`|${word}|`);
 
 /** Endings that leave a name's meaning as it is: API_KEY_PROD, secret_key_base. */
-const NEUTRAL_END =
-  /(?:_(?:prod|production|staging|dev|test|old|new|base|value|data|str|string|plain|b64|base64)|_?\d+)+$/;
-const NO_SECRET =
-  /_(?:file|path|dir|ur[il]|endpoint|name|ids?|arn|ref|type|header|count|hash|digest|fingerprint|version|prefix)$|(?:^|_)(?:(?:page|next|continuation|cancel|cancellation|sync|design|pad|[be]os)_token|(?:primary|foreign|sort|partition|cache|public|pub|idempotency|object|issue|routing|row|s3|gpg|host)_key)s?$/;
-/** "Reset password" and `showPassword` are features. */
-const FEATURE =
-  /(?:^|_)(?:forgot|reset|change|show|hide|invalid|wrong|missing|has|is|no|use|using|require|existing)_[a-z]+$/;
+const isNeutral = oneOf('prod|production|staging|dev|test|old|new|base|value|data|str|string|plain|b');
+/** Endings that make it the name of something else: token_url. */
+const isAttribute = oneOf(
+  'file|path|dir|url|uri|endpoint|name|id|ids|arn|ref|type|header|count|hash|digest|fingerprint|version|prefix',
+);
+const makesHarmless = oneOf(
+  'page|next|continuation|cancel|cancellation|sync|design|pad|bos|eos|primary|foreign|sort|partition|cache|public|pub|idempotency|object|issue|routing|row|gpg|host',
+);
+const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|account|auth|refresh|session|bearer');
+/** "Reset password" and `showPassword` are features, so a plain word after them is not one. */
+const makesFeature = oneOf('forgot|reset|change|show|hide|invalid|wrong|missing|has|is|no|require');
+/** What has a "pass" that is a password, where a compiler's or a renderer's is not. */
+const hasPassword = oneOf('db|smtp|mail|ftp|ssh|user|admin|root|auth|mysql|redis|become|require|store|key');
+const isAccount = oneOf('cred|creds|credential|credentials|login|auth');
+const isVague = oneOf('pass|password|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
 
-/** `phrase` is the name in snake case, after the word in front of it if it is a single word. */
-function strengthOf(phrase: string, isVariable: boolean): Strength | undefined {
-  if (NO_SECRET.test(phrase)) return undefined;
-  if (
-    /pass(?:wor[dt]|wd|phrase|code)s?$|(?:^|_)(?:pwd?|psk|identified)$|(?:require|store|key|ssh|(?:db|smtp|mail|ftp|user|admin|root|auth|mysql|redis|become)_?)pass$/.test(
-      phrase,
-    )
-  )
-    return FEATURE.test(phrase) ? 'secret' : 'password';
-  if (
-    /secrets?$|bearer$|(?:api|access|secret|private|signing|encryption|master|account|auth|refresh|bearer|session)_?(?:key|token)$/.test(
-      phrase,
-    )
-  )
-    return 'secret';
-  if (/(?:^|_)(?:pass|token)$/.test(phrase) && isVariable) return 'secret';
-  if (/(?:^|_)(?:cred(?:ential)?s?|login|auth)$/.test(phrase)) return 'account';
-  return /(?:^|_)(?:pass(?:word)?|secret|sig|signature)(?:_|$)|(?:key|token)s?(?:_|$)/.test(phrase)
-    ? 'vague'
-    : undefined;
+/** `isSetting`: the syntax is that of a setting, in which a bare "pass" or "token" is not vague. */
+function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
+  const words: string[] = snakeCase(phrase).match(/[a-z]+/g) ?? [];
+  while (isNeutral(words.at(-1))) words.pop();
+  if (isAttribute(words.at(-1))) return undefined;
+  // The last word may be two: PGPASSWORD, apikey.
+  const [, joined, noun] =
+    /^(.*?)(pass(?:wor[dt]|wd|phrase|code|$)|secret|token|key|$)s?$/.exec(words.at(-1) ?? '') ?? [];
+  const qualifier = joined || words.at(-2);
+  if (noun === 'pass' && hasPassword(qualifier)) return 'password';
+  if (noun === 'pass') return joined ? undefined : isSetting ? 'secret' : 'vague';
+  if (noun === 'token' || noun === 'key') {
+    if (makesHarmless(qualifier)) return undefined;
+    return makesSecret(qualifier) || (noun === 'token' && isSetting) ? 'secret' : 'vague';
+  }
+  // On its own, "pwd" may be the command.
+  if (noun === 'secret' || joined === 'bearer' || oneOf('pw|pwd')(words.join())) return 'secret';
+  if (noun || oneOf('pw|pwd|psk|identified')(joined)) return makesFeature(words.at(-2)) ? 'secret' : 'password';
+  if (isAccount(joined)) return 'account';
+  return words.some(isVague) ? 'vague' : undefined;
 }
 
-const REST_OF_NAME = /(?:\w|[.-](?=[A-Za-z])){0,64}/y;
-const isNameCharacter = (character = ''): boolean => /[\w.-]/.test(character);
+/**
+ * Where a sentence goes on after a name in plain words, only a password can be among them. This one test, at the end
+ * of the name, spares talk about tokens and keys every other pattern. It looks for punctuation that ties a value to the
+ * name, for "… as the key", and for something further on that is no plain word.
+ */
+const MAY_HAVE_VALUE =
+  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|(?<= [ai]s (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
 
-/** The label around a cue that was found at `at`, if it is one. */
-export function labelAt(text: string, at: number, cue: string): Label | undefined {
-  let [start, end] = [at, at + cue.length];
-  const isAbroad = !/^\w+[ =]?$/.test(cue) || cue.toLowerCase() === 'senha';
-  if (!isAbroad) {
-    while (at - start < 64 && isNameCharacter(text[start - 1])) start--;
-    REST_OF_NAME.lastIndex = at;
-    REST_OF_NAME.test(text);
-    end = REST_OF_NAME.lastIndex;
+const mayNamePassword = (name: string): boolean =>
+  name !== 'pass' && ['pass', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
+
+const MAX_NAME_PART = 64;
+const isLetter = (character = ''): boolean =>
+  (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+const isInWord = (character = ''): boolean =>
+  isLetter(character) || (character >= '0' && character <= '9') || character === '_';
+const isJoiner = (character?: string): boolean => character === '.' || character === '-';
+
+/** The name around a cue that was found at `at`. It is a label if it has a strength. */
+export function nameAt(text: string, at: number, cue: string): Label | { end: number; strength?: undefined } {
+  let [start, end] = [at, at];
+  const named = (strength?: Strength) =>
+    strength
+      ? { name: text.slice(start, end), strength, end, before: text.slice(Math.max(0, start - 100), start) }
+      : { end };
+  const isPasswordAbroad = oneOf(PASSWORDS_ABROAD)(cue.toLowerCase());
+  if (isPasswordAbroad || oneOf(SECRETS_ABROAD)(cue)) {
+    end += cue.length;
+    return named(isPasswordAbroad ? 'password' : 'secret');
   }
-  const [name, before] = [text.slice(start, end), text.slice(Math.max(0, start - 100), start)];
-  if (isAbroad) return { name, end, before, strength: new RegExp(SECRET_ABROAD).test(cue) ? 'secret' : 'password' };
-  const wordBefore = /^[a-z]+$/i.test(name) ? (/\w+ $/.exec(before.slice(-16))?.[0] ?? '') : '';
-  const phrase = snakeCase(wordBefore + name)
-    .replace(/[\W_]+/g, '_')
-    .replace(NEUTRAL_END, '');
-  const isVariable =
-    /^(?:[A-Z\d_]+|token|pass)$/.test(name) &&
-    (text[end] === '=' || (name === 'pass' && (!wordBefore || text[end + 1] !== ' ')));
-  const strength = strengthOf(phrase, isVariable);
-  return strength && { name, strength, end, before };
+
+  while (at - start < MAX_NAME_PART && (isInWord(text[start - 1]) || isJoiner(text[start - 1]))) start--;
+  while (end - at < MAX_NAME_PART && (isInWord(text[end]) || (isJoiner(text[end]) && isLetter(text[end + 1])))) end++;
+  const name = text.slice(start, end);
+  MAY_HAVE_VALUE.lastIndex = end;
+  if (!mayNamePassword(name.toLowerCase()) && !MAY_HAVE_VALUE.test(text)) return named();
+
+  // A single word is qualified by the one in front of it: "API key", "cache key".
+  let phraseStart = start;
+  if (text[start - 1] === ' ' && [...name].every(isLetter))
+    for (phraseStart--; start - phraseStart < 16 && isLetter(text[phraseStart - 1]); ) phraseStart--;
+  const isAssigned = text[end] === '=' && (name === name.toUpperCase() || name === 'token' || name === 'pass');
+  const isField = name === 'pass' && (start - phraseStart < 2 || text[end + 1] !== ' ');
+  return named(strengthOf(text.slice(phraseStart, end), isAssigned || isField));
 }

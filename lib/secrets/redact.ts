@@ -1,6 +1,6 @@
 import { clip, oneLine, printable } from '../base/plain.ts';
 import { secretsIn } from './find.ts';
-import type { Found } from './labelled.ts';
+import type { Found } from './judge.ts';
 
 export const MASK = '[redacted]';
 

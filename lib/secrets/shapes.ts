@@ -1,6 +1,6 @@
 // Secrets that need no label, since their form or their place gives them away.
 
-import { CHOSEN, GENERATED, gradeOf, WORD } from './values.ts';
+import { isAtLeast } from './values.ts';
 
 export interface Shape {
   kind: string;
@@ -11,12 +11,12 @@ export interface Shape {
   accepts?(secret: string): boolean;
 }
 
-const isValue = (word: string): boolean => gradeOf(word.replace(/^["']|["']$/g, ''), true) >= WORD;
-const isChosen = (word: string): boolean => gradeOf(word.replace(/^["']|["']$/g, '')) >= CHOSEN;
+const isValue = (word: string): boolean => isAtLeast('word', word.replace(/^["']|["']$/g, ''), true);
+const isChosen = (word: string): boolean => isAtLeast('chosen', word.replace(/^["']|["']$/g, ''));
 
 /** Between `user:` and `@` stands a password, however short or plain, unless it is a placeholder. */
 const isUrlPassword = (word: string): boolean =>
-  gradeOf(word) >= CHOSEN ||
+  isAtLeast('chosen', word) ||
   !/^[$<{[%*…]|^\.\.\.|^#\{|^x+$|^(?:(?:your|my|db)[-_]?)?(?:pass(?:word|wd)?|pwd?|token)$/i.test(word);
 
 /** A branch such as sk-fix-login-redirect, or a key whose characters are all "x". */
@@ -25,8 +25,8 @@ const isLookalike = (word: string): boolean =>
 
 const holdsSession = (cookies: string): boolean =>
   cookies.split(/; ?/).some((cookie) => {
-    const needed = /^[^=]*(?:sess|sid|token|auth)/i.test(cookie) ? WORD : GENERATED;
-    return gradeOf(cookie.slice(cookie.indexOf('=') + 1), true) >= needed;
+    const needed = /^[^=]*(?:sess|sid|token|auth)/i.test(cookie) ? 'word' : 'generated';
+    return isAtLeast(needed, cookie.slice(cookie.indexOf('=') + 1));
   });
 
 const ARGUMENT = String.raw`("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'\x60-][^\s"'\x60]*)`;
@@ -43,7 +43,7 @@ export const SHAPES: Shape[] = [
   {
     kind: 'password in a URL',
     cue: String.raw`://(?=\S{1,256}@)`,
-    pattern: /(:\/\/[^\s:/]{0,256}:)(?!\d{1,5}[/?#])(\S{1,256}?)(?=@[^\s@]{0,256}?(?:[\s/]|$))/g,
+    pattern: /(:\/\/[^\s:/]{0,256}:)(?!(?:\d{1,5}|port)[/?#])(\S{1,256}?)(?=@[^\s@]{0,256}?(?:[\s/]|$))/g,
     accepts: isUrlPassword,
   },
   {
@@ -66,7 +66,7 @@ export const SHAPES: Shape[] = [
     kind: 'authorization header',
     cue: 'authorization',
     pattern:
-      /(authorization[\\"'\]]{0,3} ?[:=,] ?[\\"'`]{0,2}(?:(?:bearer|basic|token|api-?key|key|bot) |(?=[\w.~+/=-]{16})))([\w.~+/=:-]{4,})/gi,
+      /(authorization[\\"'\]]{0,3} ?[:=,] ?[\\"'`]{0,2}(?:(?:bearer|basic|digest|token|api-?key|key|bot)(?: |%20)|(?=[\w.~+/=-]{16})))([\w.~+/=:-]{4,})/gi,
     accepts: (word) => isChosen(word) || (/^[a-z]+[A-Z]\w*[A-Z]\w*=*$|^[A-Z]{6,}$/.test(word) && isValue(word)),
   },
   {
@@ -92,7 +92,7 @@ export const SHAPES: Shape[] = [
     kind: 'password on a command line',
     cue: 'mysql|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli',
     pattern: new RegExp(
-      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?|sshpass -p ?|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
+      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
       'g',
     ),
     accepts: isValue,
@@ -102,7 +102,7 @@ export const SHAPES: Shape[] = [
     cue: ' -[pw] |-stdin',
     // For any program: -p after a user's name, or what is piped to --password-stdin.
     pattern: new RegExp(
-      String.raw`( -(?:[uUD]|-user(?:name)?)${OTHER_ARGUMENTS}-[pPw] |echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
+      String.raw`((?: -(?:[uU]|-user(?:name)?)${OTHER_ARGUMENTS}-[pP]|ldap\w+${OTHER_ARGUMENTS}-w) (?=\S{6})|echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
       'g',
     ),
     accepts: isChosen,

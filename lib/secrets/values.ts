@@ -1,40 +1,38 @@
 // How much a value looks like a secret, whatever its label says.
 
-/** Code, a placeholder, a path, a technical term, or a word about a secret, such as "expired". */
-const HARMLESS = 0;
-/** `sunshine`, `correct-horse`: a secret only where the syntax leaves no doubt. */
-export const WORD = 1;
-/** `hunter2`, `Summer@24`: what people choose. */
-export const CHOSEN = 2;
-/** `Zq8vK2mXp9Lw`: what machines make. */
-export const GENERATED = 3;
-export type Grade = typeof HARMLESS | typeof WORD | typeof CHOSEN | typeof GENERATED;
+/**
+ * From the lowest. Code, placeholders, paths, technical terms and words such as "expired" have no grade.
+ * - `word`: `sunshine`, `correct-horse`. A secret only where the syntax leaves no doubt.
+ * - `chosen`: `hunter2`, `Summer@24`. What people make up.
+ * - `generated`: `Zq8vK2mXp9Lw`. What machines make.
+ */
+export type Grade = 'word' | 'chosen' | 'generated';
 
 const JUDGED_LENGTH = 80;
 
-/** A URL or link, a file, an e-mail address, a date, a version, or a regular expression. */
+/** A URL or link, a file, an e-mail address, a date, a version, a contract's address, or a regular expression. */
 const WELL_KNOWN_FORM =
-  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+)?(?:-[a-z]+[.\d]*)?$|^\/[\^[(\\]/;
+  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\/[\^[(\\]/;
 /** Algorithms, encodings and amounts have a secret's digits. */
 const TERM =
   /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
 const PLACEHOLDER =
   /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|placeholder|redacted|xxx|\*\*\*|\.\.\.|^(\D)\1*$/i;
 
-/** A template's field, a path, a flag, a variable, a call or a member. */
+/** A template's field, a path, a flag, a variable, a call or a member. One long word after `$` may be a password. */
 const CODE =
-  /^[<{[(%/~.\\-]|^\$(?:[{(\d]|[A-Z_\d]+\b|[a-z][A-Za-z_]*\d?(?:$|[-[.:,]))|^\W*[\w$]+(?:[([<]|[?!]?\.[A-Za-z_$]|::|->)/;
+  /^[<{[(%/~.\\-]|^\$(?:[{(\d]|[A-Z_\d]+\b|(?![a-z]{8,}$)[a-z][A-Za-z_]*\d?(?:$|[-[.:,]))|^\W*[\w$]+(?:[([<]|[?!]?\.(?![a-z.]+\d\d+$)[A-Za-z_$]|::|->)/;
 /** A constant, or the next `name=` or `name:`. */
 const OTHER_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$|^[\w-]+=$|^[A-Za-z_]{3,}=[^=]/;
 const HAS_DIGITS_OR_SYMBOLS = /[A-Za-z]\d|\d[A-Za-z]{3}|^[A-Z][a-z]+[-_.]\d\d|.[!@#$%^&*+~]/;
-/** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`. */
+/** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`, `k8s-managed`. */
 const NUMBERED_NAME =
-  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$/;
+  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$|^[a-z\d]+-[a-z]{4,}$/;
 
 const KEYWORD =
   /^(?:true|false|null|none|undefined|string|required|optional|(?:en|dis)abled|missing|expired|empty|unset|hidden|value|todo|include)$/i;
 const SAID_OF_A_SECRET =
-  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|keychain|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
+  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|varchar|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|keychain|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
 /** `password`, `new_password2` and `apiKey` name a secret. `supersecret` and `password123` are secrets. */
 const NAMES_A_SECRET =
   /(?:^|[^a-z])(?:api)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|auth|cred(?:ential)?)s?\d?(?:$|[^a-z\d])/;
@@ -62,27 +60,49 @@ function jumbledLength(value: string): number {
   return changes >= 3 && inWords / length < (piecesAreShort ? 0.75 : 0.55) ? length : 0;
 }
 
-function gradeOfWords(value: string, isLiteral: boolean): Grade {
-  const namesSecret = NAMES_A_SECRET.test(snakeCase(value));
-  // A passphrase, unless it is a message.
-  if (value.includes(' ')) return !namesSecret && /^[a-z][\w ]*$/.test(value) ? WORD : HARMLESS;
-  if (/^\$[a-z]{8,}$/.test(value) && !namesSecret) return WORD;
-  if (CODE.test(value) || OTHER_NAME.test(value)) return HARMLESS;
-  if (HAS_DIGITS_OR_SYMBOLS.test(value) && /[a-z]/i.test(value) && !NUMBERED_NAME.test(value)) return CHOSEN;
-  if (!/^(?:\w|[!@#^&*][A-Z]|[!@#^&*][a-z]+[A-Z])/.test(value) || KEYWORD.test(value)) return HARMLESS;
-  if (isLiteral) return !namesSecret || /^(?:my|super|top|dev|test)[-_]|^secret$/.test(value) ? WORD : HARMLESS;
-  return namesSecret || SAID_OF_A_SECRET.test(value) || /[_:/]|[a-z][A-Z]/.test(value) ? HARMLESS : WORD;
+function isGenerated(value: string, least: number): boolean {
+  if (value.length < least || value.includes(' ') || value.startsWith('${') || value.startsWith('$(')) return false;
+  if (jumbledLength(value) >= least) return true;
+  const isLongRunOfOneCase = value.length >= 16 && /^(?:[a-z\d]+|[A-Z\d]+)$/.test(value);
+  return isLongRunOfOneCase && /\d\D+\d|[^aeiouy]{6}/i.test(value) && /\D/.test(value) && !PLACEHOLDER.test(value);
 }
 
-/** `isLiteral`: the value stands in quotes, or somewhere else where it can be neither a variable nor prose. */
-export function gradeOf(whole: string, isLiteral = false): Grade {
+const isChosen = (value: string): boolean =>
+  HAS_DIGITS_OR_SYMBOLS.test(value) && /^\S*[A-Za-z]\S*$/.test(value) && !NUMBERED_NAME.test(value);
+
+function isWord(value: string, isLiteral: boolean): boolean {
+  const namesSecret = NAMES_A_SECRET.test(snakeCase(value));
+  // A passphrase, unless it is a message.
+  if (value.includes(' '))
+    return (
+      /[a-z][\d@$][a-z]|[a-z] ?\d\d+!?$/.test(value) ||
+      (!namesSecret && /^[a-z][\w ]*$|^(?:[A-Z][a-z]+ ){2,}[A-Z][a-z]+$/.test(value))
+    );
+  if (!/^(?:[\w$]|[!@#^&*][a-z]*[A-Z])/.test(value) || KEYWORD.test(value)) return false;
+  if (/[a-z][-_.]\d\d+$/.test(value)) return true;
+  // A weak secret may hold the word itself: `my-secret-pw`.
+  if (isLiteral)
+    return (
+      !namesSecret || /^(?:my|super|top|dev|test)[-_]|^(?:secret|SECRET)$|^[a-z]{2,}(?:[-_][a-z]+){2,}$/.test(value)
+    );
+  return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !/[_:/]|[a-z][A-Z]/.test(value);
+}
+
+/**
+ * Whether a value is of this grade or a higher one. The likeliest reasons for "no" come first, and cost least.
+ * `isLiteral`: it stands in quotes, or somewhere else where it can be neither a variable nor prose.
+ */
+export function isAtLeast(grade: Grade, whole: string, isLiteral = false): boolean {
   const value = whole.slice(0, JUDGED_LENGTH);
-  if (value.length < 4 || /[^ -\u052f]/.test(value) || WELL_KNOWN_FORM.test(value) || TERM.test(value)) return HARMLESS;
-  const jumbled = /^\$[{(]| /.test(value) ? 0 : jumbledLength(value);
+  if (value.length < 4) return false;
   // Short hexadecimal is most often a commit.
-  if (jumbled) return jumbled < 10 || /^[\da-f]{1,15}$/.test(value) ? CHOSEN : GENERATED;
-  if (PLACEHOLDER.test(value)) return HARMLESS;
-  const isLongRunOfOneCase = /^(?:[a-z\d]{16,}|[A-Z\d]{16,})$/.test(value);
-  if (isLongRunOfOneCase && /\d\D+\d|[^aeiouy]{6}/i.test(value) && /\D/.test(value)) return GENERATED;
-  return gradeOfWords(value, isLiteral);
+  const fits =
+    grade === 'generated'
+      ? isGenerated(value, 10) && !/^[\da-f]{1,15}$/.test(value)
+      : isGenerated(value, 4) ||
+        ((isChosen(value) || (grade === 'word' && isWord(value, isLiteral))) &&
+          !CODE.test(value) &&
+          !OTHER_NAME.test(value) &&
+          !PLACEHOLDER.test(value));
+  return fits && !/[^ -\u052f]/.test(value) && !WELL_KNOWN_FORM.test(value) && !TERM.test(value);
 }

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
-import { statsOf } from '../checkpoint/fingerprint.ts';
 import { CONFLICT, CONFLICT_FIX, conflictLine } from '../files/conflicts.ts';
 import { entriesOf, pathWithin, readTextIfAny } from '../files/read.ts';
+import { statsOf } from '../git/worktree.ts';
 import { credentialLines } from '../secrets/redact.ts';
 import type { TaskPlace } from '../task/place.ts';
 import { type Defect, error, type Task } from '../task/task.ts';

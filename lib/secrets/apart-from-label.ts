@@ -1,0 +1,77 @@
+// Values that stand away from their label: on the lines below it, or in its column.
+
+import { endOf, type Found, judge, matchAt, valueAt } from './judge.ts';
+import type { Label } from './labels.ts';
+
+/** The rest of a label's line: closing marks, a remark, a colon, and YAML's sign for a block of text. */
+const LINE_END =
+  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\))?(?: is| for [\w -]{1,32})? ?([:=：]?)\*{0,2}( [|>]-?)?[ \t]{0,64}(?=\n)/y;
+/** Up to the next value: blank lines and a fence, then perhaps a bullet and a name. */
+const LINE_BELOW =
+  /[^\n]{0,4096}\n\s{0,64}(?:```\w{0,16}\n[ \t]{0,64})?([-*+] |\d\. )?(\*{0,2}[\w .-]{1,30}:\*{0,2} )?/y;
+const MAX_LINES_BELOW = 12;
+
+/** Each value is alone on its line, but for a remark. */
+function below(text: string, label: Label): Found[] {
+  const [rest, colon, block] = matchAt(LINE_END, text, label.end) ?? [];
+  // Without a colon, the label must be a heading, not the last word of a long sentence.
+  if (rest === undefined || (!colon && !/(?:^|\n)[#*\s-]{0,16}(?:\w+ ){0,4}$/.test(label.before))) return [];
+  const found: Found[] = [];
+  for (let [at, count] = [LINE_END.lastIndex, 0]; count < MAX_LINES_BELOW; count++) {
+    const [lead, bullet, name] = matchAt(LINE_BELOW, text, at) ?? [];
+    // Below a label in the singular, `name: value` is another setting.
+    if (!lead || (name && !bullet && !label.name.toLowerCase().endsWith('s'))) break;
+    at = LINE_BELOW.lastIndex;
+    const value = valueAt(text, at);
+    const isField = block || (colon && lead.endsWith('  '));
+    const secret =
+      /^[,;]?[ \t]*(?:$|\n)|^ [(#—–-]/.test(value.after) &&
+      judge(text, name ? { ...label, strength: 'vague' } : label, value, isField ? 'field' : colon ? 'stated' : 'near');
+    if (secret) found.push(secret);
+    else if (!bullet && !name) break;
+  }
+  return found;
+}
+
+const MAX_ROW_LENGTH = 400;
+const CELL_END = /[`*]{0,2}(?: \([^()\n]{1,32}\))?:? {0,64}\| {0,64}/y;
+const RULE_BELOW = /[^\n]{0,400}\n[ \t>]{0,8}\|? ?:?-[-:| ]*(?=\n)/y;
+const ROW_BELOW = /\n[ \t>]{0,8}(?=\|(?! ?:?--?[-:| ]{0,400}\n))/y;
+const CELL = /(?:\\[^\n]|[^\\|\n]){0,400}\| {0,64}/y;
+
+/** In a Markdown table: the column below a label in the header, or else the next cell. */
+function inTable(text: string, label: Label): Found[] {
+  const nextCell = endOf(CELL_END, text, label.end);
+  if (!nextCell) return [];
+  const upToLabel = text.slice(Math.max(0, label.end - MAX_ROW_LENGTH), label.end);
+  const column = upToLabel.slice(upToLabel.lastIndexOf('\n') + 1).split('|').length - 1;
+  if (!column) return [];
+  let rowEnd = endOf(RULE_BELOW, text, label.end);
+  const cells = rowEnd ? [] : [nextCell];
+  while (rowEnd > 0 && endOf(ROW_BELOW, text, rowEnd)) {
+    let at = ROW_BELOW.lastIndex;
+    rowEnd = text.indexOf('\n', at);
+    for (let passed = 0; at && passed < column; passed++) at = endOf(CELL, text, at);
+    if (at) cells.push(at);
+  }
+  return cells.flatMap((at) => {
+    const value = valueAt(text, at);
+    return (/^\s*(?:$|[|(])/.test(value.after) && judge(text, label, value, 'stated')) || [];
+  });
+}
+
+const ROW_OF_VALUES = /[^()\n]{0,200}\)\s{1,16}values\s{0,16}\(/iy;
+const SQL_VALUE = /(?:'[^'\n]{0,256}'|[^,'\n]){1,64},\s{0,16}/y;
+
+/** `INSERT INTO users (name, password) VALUES ('amy', 'x')` */
+function inserted(text: string, label: Label): Found | undefined {
+  let at = endOf(ROW_OF_VALUES, text, label.end);
+  const columnsBefore = at && label.before.slice(label.before.lastIndexOf('(')).split(',').length - 1;
+  for (let passed = 0; at && passed < columnsBefore; passed++) at = endOf(SQL_VALUE, text, at);
+  return at && text[at] === "'" ? judge(text, label, valueAt(text, at), 'literal') : undefined;
+}
+
+export const secretsApart = (text: string, label: Label): Found[] =>
+  [...below(text, label), ...inTable(text, label)]
+    .concat(inserted(text, label) ?? [])
+    .map((found) => ({ ...found, isApart: true }));

@@ -1,0 +1,143 @@
+// The ways in which code, configuration, shells and prose put a value beside its label.
+
+import { endOf, type Found, judge, judgeNear, matchAt, type Tie, type Value, valueAt } from './judge.ts';
+import type { Label } from './labels.ts';
+
+/** The end of the line, a comment, a flag, or the next field of lines that were joined. */
+const FIELD_END = /^[ \t]*(?:$|\n|#|\/\/|\||\\\n)|^ (?:[\w.-]+:\s|[\w.-]+ ?=|--?\w)/;
+const IN_CODE = /\b(?:const|let|var|val|if|return|final) (?:mut |\()?\w+$|\b(?:this|self)\.\S*$/;
+
+export const isInQuery = ({ before }: Label): boolean => before.endsWith('?') || before.endsWith('&');
+
+function tieOfAssignment(label: Label, operator: string, { quote, after }: Value): Tie {
+  const { name, before } = label;
+  // In a sentence, backticks mark any technical word.
+  if (quote) return quote === '`' && operator.endsWith(': ') && !FIELD_END.test(after) ? 'stated' : 'literal';
+  if (IN_CODE.test(before + name) || /[=!]=|=>|\|\||\?\?/.test(operator)) return 'stated';
+  if (!['=', ':=', ':-'].includes(operator)) return FIELD_END.test(after) ? 'field' : 'stated';
+  const isInCall =
+    /^(?:\)|,$|,\n)/.test(after) || (after.startsWith(',') && before.lastIndexOf('(') > before.lastIndexOf(')'));
+  const isKeywordArgument = isInCall && name !== name.toUpperCase() && !isInQuery(label);
+  return isKeywordArgument ? 'stated' : 'literal';
+}
+
+/** After the name: its closing quotes, a remark in brackets, a type, and the operator with its spaces. */
+const ASSIGNMENT =
+  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\)\*{0,2})?(?:(?:\??: ?[\w&'[\]<>|?]{1,24}(?: \| \w+| str)?| string|\[\d*\])(?= = |=["']))?([ \t\xa0]{0,64}(?:[=!]==?(?= )|=>|:=|:-(?=\w+\})|\?=|\|\|=?(?= ["'])|\?\?=?|<-|:(?!:|\/\/)|[=：→]|%3D)(?:\*\*(?= ))?[ \t\xa0]{0,64})/y;
+/** A string further on in the expression: `Secret("…")`, `env.KEY || "…"`, `["…"]`. */
+const CODE_BEFORE_STRING = /(?:[\w.:$-]{1,48}(?:[( ]| (?:\|\||\?\?|or) )|[[{(] ?)(?=[br]?["'])/y;
+
+/** `password = x`, `"password": "x"`, `?token=x` */
+function assigned(text: string, label: Label): Found | undefined {
+  const operator = matchAt(ASSIGNMENT, text, label.end)?.[1];
+  // In `a ? password : b` the colon assigns nothing.
+  if (!operator || (operator === ' : ' && /\? .?$/.test(label.before))) return undefined;
+  const at = ASSIGNMENT.lastIndex;
+  const value = valueAt(text, at);
+  const nextParameter = isInQuery(label) ? value.text.search(/[&#]/) : -1;
+  if (nextParameter >= 0) [value.end, value.text] = [value.start + nextParameter, value.text.slice(0, nextParameter)];
+  // The quote closes the string that the label is in: "password=" + input.
+  if (value.quote && /^\s|\s$|^[,)] /.test(value.text)) return undefined;
+  return (
+    judgeNear(text, label, endOf(CODE_BEFORE_STRING, text, at)) ??
+    judge(text, label, value, tieOfAssignment(label, operator, value))
+  );
+}
+
+const VALUE_FIELD =
+  /[\\"']{0,2}(?:<\/\w+>| type="\w+")?[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:\w{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
+
+/** The label is itself a value, and its own comes next: `name: PASSWORD`, then `value: x`. */
+function inValueField(text: string, label: Label): Found | undefined {
+  const at = endOf(VALUE_FIELD, text, label.end);
+  if (!at) return undefined;
+  const value = valueAt(text, at);
+  return judge(text, label, value, value.quote || !/^[,;)]|^ \}/.test(value.after) ? 'literal' : 'near');
+}
+
+const TAG_END_OR_ARGUMENT =
+  /"?(?: [^<>\n]{1,80})?>\s{0,64}(?=<!\[|[^<\s]{1,4096}\s{0,64}<\/)|(?:["'], ?|\()(?=[br]?["'])/y;
+
+/** `<password>x</password>`, `setPassword("x")`, `put("password", "x")` */
+function enclosed(text: string, label: Label): Found | undefined {
+  const at = endOf(TAG_END_OR_ARGUMENT, text, label.end);
+  if (!at) return undefined;
+  const isSet = /<(?:\w+:)?$/.test(label.before) || /(?:^|\.)(?:set|with)/i.test(label.name);
+  return judge(text, label, valueAt(text, at), isSet ? 'literal' : label.strength === 'account' ? 'stated' : 'near');
+}
+
+const SPACES = /(?<=identified)(?: with \w+)? by (?:password )?|[`*]{0,2}[ \t]{1,64}/iy;
+const DIRECTIVE = /(?:\bENV|[sS]et[eE]nv|setx|#define|\blogin \S+)\s+$/;
+
+/** Only space lies between: `--password x`, `ENV PASSWORD x`, `IDENTIFIED BY 'x'`, "with password x". */
+function adjacent(text: string, label: Label): Found | undefined {
+  const at = endOf(SPACES, text, label.end);
+  if (!at) return undefined;
+  const { name, before, strength } = label;
+  const value = valueAt(text, at);
+  const isArgument = name.startsWith('-') || DIRECTIVE.test(before);
+  if (value.quote && value.quote !== '`' && (isArgument || strength === 'password'))
+    return judge(text, label, value, 'literal');
+  if (isArgument && FIELD_END.test(value.after)) return judge(text, label, value, 'field');
+  return judge(text, label, value, isArgument || name.toLowerCase() === 'bearer' ? 'stated' : 'near');
+}
+
+const SENTENCE_LENGTH = 72;
+/** How a sentence goes on about the same thing: "the password for staging", "the key I got". */
+const SAME_SUBJECT =
+  /^(?:[`*]{0,2}$|[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|should|will|must|\w+ed|instead|again|here|\d)\b)/i;
+const LEADS_TO_VALUE =
+  /(?:'s|\s(?:is|was|are|be|to|ist|est?|é|[-–—=→]|->))(?: now| still| just)?(?::?(?= )|\n(?=\w))|[:,](?=[ \t])|\s?[是为為成は][:：]?/g;
+
+/** Whether all that "the password is" is followed by is one word, or something in quotes. */
+const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
+  !!quote || (/^\w{6,}$/.test(text) && /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
+
+/** "The password for staging is x", "I changed the password to x". */
+function inSentence(text: string, label: Label): Found | undefined {
+  const sentence = text.slice(label.end, label.end + SENTENCE_LENGTH);
+  for (let link = matchAt(LEADS_TO_VALUE, sentence, 0); link; link = LEADS_TO_VALUE.exec(sentence)) {
+    const [word, between] = [link[0].trim(), sentence.slice(0, link.index)];
+    if (!SAME_SUBJECT.test(between) || /[.?!,;] |\n/.test(between)) return undefined;
+    // "The password to db01" names what it opens.
+    if (word === 'to' && !/set|chang|updat|rotat/i.test(label.before.slice(-40) + between)) continue;
+    const value = valueAt(text, endOf(/[ \t]{0,64}/y, text, label.end + LEADS_TO_VALUE.lastIndex));
+    if (word === ',') return judge(text, { ...label, strength: 'vague' }, value, 'near');
+    const isOfThePassword = /^$|^ for /.test(between) && !/ (?:with|about|of) the $/.test(label.before);
+    const isPlain = /^is\b/.test(word) && isOfThePassword && isAllThatIsSaid(value);
+    const found = judge(text, label, value, isPlain ? 'field' : between ? 'near' : 'stated');
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** "Use x as the password." */
+function inFront(text: string, label: Label): Found | undefined {
+  const { before, name, end } = label;
+  const verbAt = before.search(/ (?:as|is) (?:the|my|y?our) (?:\w+ ){0,2}$/);
+  if (verbAt < 0 || /^ (?!for|to|in|on|and|when)\w/.test(text.slice(end, end + 6))) return undefined;
+  const valueLength = (before.slice(0, verbAt).split(/\s/).at(-1) as string).length;
+  const value = valueAt(text, end - name.length - before.length + verbAt - valueLength);
+  return judge(text, label, value, 'near');
+}
+
+const NEXT_STRING = /["'],\s{0,64}(?=["'])/y;
+
+/** The secret beside a label, or the several of a list such as `keys = ["x", "y"]`. */
+export function secretsBeside(text: string, label: Label): Found[] {
+  const found: Found[] = [];
+  let next =
+    assigned(text, label) ??
+    inValueField(text, label) ??
+    enclosed(text, label) ??
+    adjacent(text, label) ??
+    inSentence(text, label) ??
+    inFront(text, label);
+  while (next) {
+    found.push(next);
+    next = label.name.toLowerCase().endsWith('s')
+      ? judgeNear(text, label, endOf(NEXT_STRING, text, next.end))
+      : undefined;
+  }
+  return found;
+}

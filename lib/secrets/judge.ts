@@ -1,0 +1,90 @@
+// The rule for a value that has a label: the less the label and the syntax prove, the more the value must.
+
+import type { Label, Strength } from './labels.ts';
+import { type Grade, isAtLeast } from './values.ts';
+
+export interface Found {
+  start: number;
+  end: number;
+  /** Its label is on an earlier line, or in another cell of a table. */
+  isApart?: boolean;
+}
+
+/**
+ * How firmly the syntax ties a value to its label.
+ * - `literal`: assigned in quotes, or where there are no variables: `PASSWORD=x`, `<password>x</password>`.
+ * - `field`: all that follows `password:`.
+ * - `stated`: "the password is x and…", or an assignment in code, where a word is a variable.
+ * - `near`: only close to the label.
+ */
+export type Tie = 'literal' | 'field' | 'stated' | 'near';
+
+const NEEDED: Record<Strength, Record<Tie, Grade>> = {
+  password: { literal: 'word', field: 'word', stated: 'chosen', near: 'chosen' },
+  secret: { literal: 'word', field: 'chosen', stated: 'chosen', near: 'generated' },
+  account: { literal: 'generated', field: 'generated', stated: 'generated', near: 'generated' },
+  vague: { literal: 'generated', field: 'generated', stated: 'generated', near: 'generated' },
+};
+
+export interface Value extends Found {
+  text: string;
+  quote?: string;
+  /** The start of what follows it. */
+  after: string;
+}
+
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** Where a sticky pattern's match at `at` ends, or 0. */
+export const endOf = (pattern: RegExp, text: string, at: number): number =>
+  matchAt(pattern, text, at) ? pattern.lastIndex : 0;
+
+// Every pattern reads a bounded stretch, which keeps the time linear however many labels a line has.
+const QUOTED = /((?:[bruN@]|\*\*)?("{3}|\\{0,3}["'`]|[“‘]))((?:\\[^\n]|[^\\\n]){0,256}?)(?:\2|[”’])/y;
+const OPENING = /[bruN@]?\\{0,3}["'`]|\*\*|<!\[CDATA\[/y;
+/** A bare value ends at a space, a closing quote or tag, an escaped line break, or the next `name=`. */
+const BARE =
+  /(?:(?![,;&](?:[A-Z]?[a-z_]{2}[\w ]{0,24}|[A-Z_]{3,24})=[^=]|<\/|\]\]>|\\[n"]|["'`](?!\w)|,["'])[!-~\u00c0-\u052f]){1,96}/y;
+const NEARLY_ALL_OF_BARE = 80;
+
+export function valueAt(text: string, at: number): Value {
+  const quoted = matchAt(QUOTED, text, at);
+  const start = quoted ? at + (quoted[1] as string).length : endOf(OPENING, text, at) || at;
+  let end = quoted ? start + (quoted[3] as string).length : endOf(BARE, text, start) || start;
+  if (!quoted) {
+    const punctuation = /[([{]/.test(text.slice(start, end)) ? '.,;:|' : '.,;:|)]}?';
+    while (end > start && punctuation.includes(text[end - 1] as string)) end--;
+    if (text.startsWith('**', end - 2)) end = Math.max(start, end - 2);
+  }
+  const next = quoted ? QUOTED.lastIndex : end;
+  return { start, end, text: text.slice(start, end), quote: quoted?.[2], after: text.slice(next, next + 40) };
+}
+
+/** The whole of a value, of which only the start may have been read. */
+function extentOf(text: string, { start, end, quote }: Value): Found {
+  if (!quote && end - start > NEARLY_ALL_OF_BARE) while (endOf(BARE, text, end)) end = BARE.lastIndex;
+  return { start, end };
+}
+
+/** What could be a password, but is no key or token: a short word, a count, a record's id in a store, a commit. */
+const isSomethingElse = (value: string, before: string): boolean =>
+  /^[a-z]{1,5}$|^[\d,_]{1,12}$|^[a-z]{3,}:[\da-f]{8}-/.test(value) ||
+  (/^[\da-f]{40}$/.test(value) && /\b(?:commit|merged?|revert)\b.*$/i.test(before));
+
+const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|, ?(?=["']))/y;
+
+/** Where the secret is, if the value is or holds one. */
+export function judge(text: string, { strength, before }: Label, value: Value, tie: Tie): Found | undefined {
+  const afterUser = strength === 'account' && tie !== 'near' && endOf(USER_NAME, text, value.start);
+  const password = afterUser && valueAt(text, afterUser);
+  if (password && password.text.length > 5 && isAtLeast('chosen', password.text)) return extentOf(text, password);
+  if (!isAtLeast(NEEDED[strength][tie], value.text, tie === 'literal')) return undefined;
+  return strength !== 'password' && isSomethingElse(value.text, before) ? undefined : extentOf(text, value);
+}
+
+/** For a value that is only near its label. An offset of 0 stands for none. */
+export const judgeNear = (text: string, label: Label, at: number): Found | undefined =>
+  at ? judge(text, label, valueAt(text, at), 'near') : undefined;

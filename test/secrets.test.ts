@@ -1,0 +1,183 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { score } from '../bench/secrets/score.mjs';
+import { loadSets } from '../bench/secrets/sets.mjs';
+import { credentialKind, credentialLines, redact, safeClip, safeLine } from '../lib/secrets/redact.ts';
+
+fc.configureGlobal({ seed: 20260304, numRuns: 500 });
+
+const joined = (parts: string[], glue = '') =>
+  fc.array(fc.constantFrom(...parts), { size: 'medium' }).map((list) => list.join(glue));
+
+const SECRET = 'Zq8vK2mXp9Lw4Rt7';
+const PEM = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
+// biome-ignore format: a list of prefixes
+const PREFIXES = [['wh', 'sec_'], ['S', 'G.§abcdef.'], ['ya', '29.'], ['gs', 'k_'], ['dop', '_v1_'], ['hv', 's.'], ['GOC', 'SPX-'], ['xa', 'pp-1-']];
+// biome-ignore format: a list of shapes
+const FORMS = ['the db password is §, use it', 'my api key is §', '密码是 §', 'SECRET_KEY_BASE=§', 'ENCRYPTION_KEY=§', 'OPENAI_KEY=§', 'openai_key: §', 'APP_KEY=base64:§=', 'PASSWORD_PROD=§', 'API_KEY_2=§', 'Password (staging): §', 'AccountName=x;AccountKey=§==;', 'Uid=sa;Pwd=§;', '{\\"password\\":\\"§\\"}', "password => '§'", 'password := "§"', 'root:§@tcp(db:3306)/x', 'Cookie: theme=dark; session=§', 'Authorization: ApiKey §', 'aws_secret_access_key: /§§abcdefg', 'DB_PASSWORD=Zq8v,§', 'DB_PASSWORD=ab;§', 'mysql -u root -p§ db', 'docker login -u me -p §', 'sshpass -p § ssh x', 'redis-cli -h x -a §', 'curl -uadmin:§ x', '--client-secret §', '--access-token §', 'aws configure set aws_secret_access_key §', 'Unexpected token: §', `${PEM}\\n§`, `${PEM}\nProc-Type: 4,ENCRYPTED\n\n§`, ...PREFIXES.map((parts) => `${parts.join('')}§`)];
+
+test.each(FORMS)('%j is masked', (form) => {
+  const text = form.replaceAll('§', SECRET);
+  expect(safeLine(text)).not.toContain('K2mXp9');
+});
+
+test.each([
+  'password: hunter2',
+  'the password is hunter2',
+  'password=FAKEPW',
+  '?token=abc123',
+  'Bearer FAKETOKEN123',
+  'secret_token=abcdef',
+  'sort_key=id token=abcdef',
+])('the short secret in %j is caught', (text) => expect(safeLine(text)).toMatch(/\[redacted\]$/));
+
+// biome-ignore format: a list of sentences
+const ORDINARY = ['Hash the password: argon2id with 64MB', "SyntaxError: Unexpected token: 'export'", 'Set pad_token=eos_token', 'Authorization: Bearer header is missing', 'Switch to Bearer OAuth2 tokens', 'git checkout sk-fix-login-redirect-bug', 'API key: OpenAI', 'api_key=settings.OPENAI_KEY', 'GET /search?key=name', `${PEM} is expected by the parser; then do X`, 'The token is base64-encoded', 'PASSWORD_FILE=/run/secrets/db', 'PRIMARY_KEY=order2024id', 'token_count=120000', 'test_token_refresh: FAILED', 'mysql -u root -p shop', 'sshpass -p is unsafe', 'Cookie: theme=dark', 'items.map(token => token.id)'];
+
+test.each(ORDINARY)('%j is ordinary text', (text) => expect(credentialKind(text)).toBeUndefined());
+
+test('a value ends before the next name', () =>
+  expect(safeLine(`Pwd=x;Password=${SECRET};Database=shop`)).toBe('Pwd=x;Password=[redacted];Database=shop'));
+
+// biome-ignore format: a list of fragments
+const HOSTILE = ['token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",'];
+
+// A pattern that read on to the end from each of these labels would take minutes.
+test.each(HOSTILE)('a long run of %j is read to the end', (fragment) =>
+  expect(safeLine(`${fragment.repeat(200_000 / fragment.length)} . the end`)).toMatch(/the end$/),
+);
+
+describe('the measured sets', () => {
+  const sets = loadSets();
+
+  test.each(['tuning', 'held-out'])(
+    'in %s, 98 secrets of 100 are masked and 99 ordinary lines are left alone',
+    (part) => {
+      const { secrets, prose, packages } = score({ redact, safeLine, credentialKind }, sets, part);
+      expect(secrets.total).toBeGreaterThan(100);
+      expect(prose.total + packages.total).toBeGreaterThan(1000);
+      expect(secrets.wrong.length / secrets.total).toBeLessThanOrEqual(0.02);
+      expect((prose.wrong.length + packages.wrong.length) / (prose.total + packages.total)).toBeLessThanOrEqual(0.01);
+    },
+  );
+
+  test('Windows line endings change nothing', () => {
+    for (const { text } of [...sets.secrets, ...sets.prose].filter(({ text }) => text.includes('\n')))
+      expect(safeLine(text.replaceAll('\n', '\r\n'))).toBe(safeLine(text));
+  });
+
+  // The CLI redacts its whole output, parts of which are safe lines already.
+  test('what has been redacted stays as it is', () => {
+    for (const { text } of sets.secrets) expect(redact(redact(text))).toBe(redact(text));
+  });
+});
+
+test.each([
+  ['password=$ecretsauce, then retry', 'password=[redacted], then retry'],
+  ['password={x9Kq2Lm8vT}', 'password=[redacted]'],
+  ['password=Xk9(mQ2vLp', 'password=[redacted]'],
+  ['host: db\npassword: sunshine\nport: 5432', 'host: db password: [redacted] port: 5432'],
+  ['host: db password: sunshine port: 5432', 'host: db password: [redacted] port: 5432'],
+  [`GET /a?token=${SECRET}&page=2`, 'GET /a?token=[redacted]&page=2'],
+  [`keys = ["${SECRET}", "${SECRET}"]`, 'keys = ["[redacted]", "[redacted]"]'],
+  [`token="${SECRET.repeat(50)}" is long`, 'token="[redacted]" is long'],
+  [
+    "INSERT INTO users (name, password) VALUES ('amy', 'sunshine')",
+    "INSERT INTO users (name, password) VALUES ('amy', '[redacted]')",
+  ],
+  [`1\t${PEM}\n2\tMIIEow${SECRET}\n3\t${SECRET}\nwhy does this fail?`, '1\t[redacted] why does this fail?'],
+  [`pass\u200bword=\x1b[1m${SECRET}`, 'password=[redacted]'],
+])('only the secret goes from %j', (text, shown) => expect(safeLine(text)).toBe(shown));
+
+test.each([
+  'Call connect(user=user, password=password)',
+  'Pass nextToken=cursor to page',
+  'first_pass=done',
+  'Use jsonwebtoken::Algorithm::RS256',
+  'The token is base64url-encoded',
+  'The format is postgres://user:password@localhost/db',
+  'DB_PASSWORD=\nDB_HOST=db01',
+  'Das Passwort ist abgelaufen',
+])('%j comes back verbatim', (text) => expect(redact(text)).toBe(text));
+
+test('a cut cannot show the start of a secret', () =>
+  expect(safeClip(`the key is ${SECRET}`, 19)).toBe('the key is [redact…'));
+
+test('credentials are found by line, whatever the line endings', () => {
+  const lines = ['密码：', '', SECRET, 'nothing', `ftp://a:${SECRET}@b token=${SECRET}`];
+  for (const ending of ['\n', '\r\n', '\r'])
+    expect([...credentialLines(lines.join(ending))]).toEqual([
+      [3, 'password or key'],
+      [5, 'password in a URL'],
+    ]);
+});
+
+test.each([
+  ['password: letmein', 'letmein'],
+  ['The password: letmein! works on staging', 'letmein'],
+  ['Password: 2024-Summer', 'Summer'],
+  ['machine db.invalid login app password Zq8vK2m41x', 'Zq8v'],
+  ['{"auth":"dXNlcjpaOHZLMm00MXg="}', 'dXNl'],
+  ['user: app pass: Zq8vK2m41x', 'Zq8v'],
+])('a password that a person chose is masked in %j', (text, secret) => {
+  expect(safeLine(text)).not.toContain(secret);
+});
+
+test.each(['password: required', 'Password: DB_PASSWORD', 'password: ask the operator', 'tests that pass: everything'])(
+  '%j is no credential',
+  (text) => {
+    expect(safeLine(text)).toBe(text);
+  },
+);
+
+describe('redaction', () => {
+  const secret = fc.stringMatching(/^[A-Za-z0-9]{24,40}$/).map((text) => `Zq7${text}`);
+  // biome-ignore format: a list of shapes
+  const shape = fc.constantFrom('postgres://user:§@db.invalid/x', 'redis://:§@cache.invalid', 'https://§@git.invalid/r', 'https://x.invalid/?a=1&access_token=§', 'https://x.invalid/?key=§', 'Authorization: Basic §', 'Bearer §', 'ghp_§', 'sk-ant-§', 'sk_live_§', 'xoxb-§', 'DB_PASSWORD=§', 'DB_PASS=§', '"api_key": "§"', '**Token:** §', '密码：§', 'パスワード: §', '--password §', 'curl -u me:§', 'https://hooks.slack.com/services/§', '-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----');
+  // biome-ignore format: a list of words
+  const prose = joined(['the', 'token', 'token:', 'expired', 'password', 'reset', 'bearer', 'of', 'key', 'secret', 'is', 'passed', 'task-state-billing-and-invoices', 'risk-assessment-for-the-rollout', 'https://example.invalid:8080/a@b', 'git@example.invalid:a/b.git', '$API_TOKEN', '密码', '重置'], ' ');
+
+  test('a planted credential vanishes, and is refused', () => {
+    fc.assert(
+      fc.property(prose, shape, secret, prose, (before, form, value, after) => {
+        const text = `${before} ${form.replace('§', value)} ${after}`;
+        expect(redact(text)).not.toContain(value);
+        expect(credentialKind(text)).toBeDefined();
+      }),
+    );
+  });
+
+  // biome-ignore format: a list of fragments
+  const noise = joined(['password', 'key', 'keys', 'token', 'auth', '密码', ' ', ' is ', ' as the ', '\n', '=', ': ', '"', "'", '`', '\\', '|', '|--|\n', '- ', '<', '>', '</', '(', ')', ', ', '**', '?', '&', '://', '@', '😀', 'a', 'hunter22', SECRET, PEM]);
+
+  test('in any text, masks only take the place of what was there', () => {
+    fc.assert(
+      fc.property(noise, (text) => {
+        const shown = redact(text);
+        const kept = shown.split('[redacted]').map((part) => part.replace(/[^\w\n\u0080-\uffff]/g, '\\$&'));
+        expect(text).toMatch(new RegExp(`^${kept.join('[^]+')}$`));
+        expect(shown.isWellFormed()).toBe(true);
+        expect(!!credentialKind(text)).toBe(shown !== text);
+      }),
+    );
+  });
+
+  test('revisions, folder names and prose survive', () => {
+    fc.assert(
+      fc.property(prose, fc.stringMatching(/^[0-9a-f]{40}$/), (words, revision) => {
+        const text = `${words} at ${revision}`;
+        expect(redact(text)).toBe(text);
+      }),
+    );
+  });
+
+  test.each([
+    'Set max_token=4096 in the request',
+    'The token: expired after an hour',
+    'password=$DB_PASSWORD',
+    'Use Bearer authentication',
+    'token: getAccessToken()',
+    'The secret: src/config/v2.ts holds its name',
+    'first_pass=true',
+  ])('%s is no credential', (text) => expect(credentialKind(text)).toBeUndefined());
+});
