@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { contentHash } from '../lib/base/hash.ts';
 import { dig, type JsonObject } from '../lib/base/json.ts';
 import { otherWorktrees, worktreeAt } from '../lib/git/worktree.ts';
 import { projectPowerShellCommand } from './handler.ts';
@@ -19,7 +19,7 @@ function trustHash({ event, matcher, handler }: PlacedHandler): string {
   const { additionalContextLimit, async = false, command, statusMessage, timeout = 600, type } = handler;
   const hooks = [{ additionalContextLimit, async, command, statusMessage, timeout, type }];
   const identity = JSON.stringify({ event_name: snakeCase(event), hooks, matcher });
-  return `sha256:${createHash('sha256').update(identity).digest('hex')}`;
+  return `sha256:${contentHash(Buffer.from(identity))}`;
 }
 
 function handlerFaults({ path, handler }: PlacedHandler): Fault[] {

@@ -40,6 +40,8 @@ export interface Releases {
   npmName: string;
   /** Where the harness's own installer puts the program, given the harness's home. */
   usualPaths?(home: string): string[];
+  /** For a harness whose program only starts the newest of the versions that it keeps elsewhere. */
+  unpackedVersions?(home: string): string[];
   /** Set where a version below the minimum ignores a whole settings file that names an event which it does not know. */
   ignoresFileOnUnknownEvent?: {
     /** The events that those versions know too. */

@@ -67,7 +67,7 @@ const refusal = (file: string, text: string, offset: number, cause: string): Ref
 
 function syntaxFault(text: string, { error, offset }: ParseError): [number, string] {
   const code = printParseErrorCode(error);
-  const before = text.slice(0, offset).trimEnd();
+  const before = withoutComments(text.slice(0, offset)).trimEnd();
   if (code === 'InvalidCommentToken') return [offset, 'a comment, which JSON does not allow'];
   if (before.endsWith(',') && /[\]}]/.test(text[offset] ?? ''))
     return [before.length, 'a trailing comma, which JSON does not allow'];
@@ -99,17 +99,26 @@ function shapeFaults({ hooks = {} }: JsonObject, notEvents: string[]): Fault[] {
 export const bomFaults = (text: string): Fault[] =>
   text.startsWith(BOM) ? [{ path: [], cause: 'a byte order mark. Save the file as plain UTF-8' }] : [];
 
-/** Refuses, with line and cause, what cannot be edited safely and what the harness would not accept. */
-export function checkSettings(file: string, text = '', dialect: Dialect = {}): JsonObject {
+function parseSettings(file: string, text = '', allowsComments = false): JsonObject {
   if (!text.trim()) return {};
   const errors: ParseError[] = [];
-  const root = parseTree(withoutBom(text), errors, { disallowComments: !dialect.allowsComments });
+  const root = parseTree(withoutBom(text), errors, { disallowComments: !allowsComments });
   if (errors[0]) throw refusal(file, text, ...syntaxFault(text, errors[0]));
   if (root?.type !== 'object') throw refusal(file, text, root?.offset ?? 0, 'expected a JSON object, such as {}');
   const repeated = repeatedKey(root, (key) => EDITED_KEYS.includes(key));
   if (repeated) throw refusal(file, text, repeated.offset, `"${repeated.value}" appears twice`);
-  const settings = settingsValue(text);
+  return settingsValue(text);
+}
+
+/** Refuses, with line and cause, what cannot be edited safely and what the harness would not accept. */
+export function checkSettings(file: string, text = '', dialect: Dialect = {}): JsonObject {
+  if (!text.trim()) return {};
+  const settings = parseSettings(file, text, dialect.allowsComments);
   const [fault] = [...shapeFaults(settings, dialect.hookOptions ?? []), ...(dialect.faults?.(settings, text) ?? [])];
   if (fault) throw refusal(file, text, nodeAt(text, fault.path)?.offset ?? 0, fault.cause);
   return settings;
 }
+
+/** For a file that we read and do not edit. */
+export const readSettings = (file: string, { allowsComments }: Dialect): JsonObject =>
+  parseSettings(file, readText(file), allowsComments);

@@ -1,5 +1,5 @@
+import { mkdirSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import fs from 'fs-extra';
 import { errorMessage } from '../lib/base/errors.ts';
 import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
@@ -37,7 +37,7 @@ function apply(changes: Change[], manifest: Manifest): void {
   const writes = changes.flatMap(({ path, after }) => (after === undefined ? [] : [{ path, content: after }]));
   for (const { path } of writes) manifest.noteNewFolders(dirname(resolved(path)));
   replaceFiles(writes);
-  for (const { path, after } of changes) if (after === undefined) fs.unlinkSync(linkTarget(path));
+  for (const { path, after } of changes) if (after === undefined) unlinkSync(linkTarget(path));
 }
 
 function remainingSteps(target: Target, cwd: string): string[] {
@@ -52,7 +52,7 @@ function remainingSteps(target: Target, cwd: string): string[] {
 function withManifest<Result>(work: (manifest: Manifest) => Result): Result {
   // The lock lives in the runtime folder, which the work may find that it has no use for.
   const made = missingFolders(runtimeFolder());
-  fs.ensureDirSync(runtimeFolder());
+  mkdirSync(runtimeFolder(), { recursive: true });
   const release = takeLock(runtimeFolder(), 'install', 70_000);
   const manifest = new Manifest(made);
   try {

@@ -3,19 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import type { JsonObject } from '../lib/base/json.ts';
 import { linkTarget } from '../lib/files/replace.ts';
 import { worktreeAround } from '../lib/git/worktree.ts';
-import type { Harness, Moment } from '../lib/harness/harness.ts';
+import type { Harness, HookEntry } from '../lib/harness/harness.ts';
 import { harnessNamed } from '../lib/harness/index.ts';
 import { ownCommand } from '../lib/home/folders.ts';
 import skill from '../skill/SKILL.md';
 import { globalCommand, projectCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import type { WantedHook } from './merge.ts';
-
-interface HookEntry {
-  moment: Moment;
-  matcher?: string;
-  async?: boolean;
-}
 
 /** These read and write notes, and nothing else. `orient` is not one: with --run-tests it runs a command from the notes. */
 const NOTE_COMMANDS = 'init save problem resource pause block complete claim use recall restore list verify'.split(' ');
@@ -35,16 +29,8 @@ export class Target {
     this.settingsFile = join(this.folder, installer.settingsFile);
   }
 
-  entries(): (HookEntry & { event: string })[] {
-    return Object.entries(this.harness.events).flatMap(([event, entries]) =>
-      [entries]
-        .flat()
-        .map((entry: Moment | HookEntry) => ({ event, ...(typeof entry === 'string' ? { moment: entry } : entry) })),
-    );
-  }
-
   hooks(): WantedHook[] {
-    return this.entries().map((entry) => ({
+    return this.harness.hooks.map((entry) => ({
       event: entry.event,
       matcher: entry.matcher,
       handler: this.handler(entry),

@@ -70,7 +70,10 @@ function statedVersion(program: string): string | undefined {
 export function findVersion(target: Target): string | undefined {
   const { name, releases } = target.installer;
   const program = programOf(target);
-  return program && (packageVersion(program, releases.npmName) ?? pathVersion(program, name) ?? statedVersion(program));
+  if (!program) return undefined;
+  const installed = packageVersion(program, releases.npmName) ?? pathVersion(program, name);
+  const versions = [...(installed ? [installed] : []), ...(releases.unpackedVersions?.(target.harness.home()) ?? [])];
+  return versions.sort((a, b) => (isOlder(a, b) ? 1 : -1))[0] ?? statedVersion(program);
 }
 
 export function isOlder(version: string, than: string): boolean {

@@ -6,14 +6,14 @@ import { Target } from '../../installers/target.ts';
 import { findVersion, isHarnessPresent } from '../../installers/version.ts';
 import { age, DAY } from '../../lib/base/dates.ts';
 import { count, printable, someOf } from '../../lib/base/plain.ts';
+import { awakeSelection } from '../../lib/drift/awake.ts';
 import type { Moment } from '../../lib/harness/harness.ts';
-import { isSwitchedOff, loadConfig } from '../../lib/home/config.ts';
+import { type Config, isSwitchedOff, loadConfig } from '../../lib/home/config.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { findProject } from '../../lib/project/project.ts';
-import { allTasks, selectTask } from '../../lib/project/selection.ts';
+import { allTasks } from '../../lib/project/selection.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
 import { type Activity, type ActivityKind, lastActivity } from '../../lib/session/activity.ts';
-import { chosenTask } from '../../lib/session/choice.ts';
+import { callerProject, callerSession } from '../../lib/session/caller.ts';
 import { isOpen } from '../../lib/task/task.ts';
 import type { Command } from '../support/command.ts';
 import { tilde } from '../support/tilde.ts';
@@ -31,7 +31,7 @@ function harnessReport(installer: Installer, cwd: string) {
   const target = new Target(installer);
   const { name, title } = target.harness;
   const newestFirst = (kind: ActivityKind): Seen[] =>
-    [...new Set(target.entries().map(({ moment }) => moment))]
+    [...new Set(target.harness.hooks.map(({ moment }) => moment))]
       .flatMap((moment) => [lastActivity(name, moment, kind) ?? []].flat().map((seen) => ({ ...seen, moment })))
       .sort((a, b) => b.at - a.at);
   const version = findVersion(target);
@@ -85,33 +85,42 @@ function harnessSection(report: ReturnType<typeof harnessReport>, showSent: bool
   return { heading: `${title}: installed, ${trusted ? 'trusted' : 'blocked'}, ${firing}`, details, problems };
 }
 
-function folderReport(cwd: string) {
-  const project = findProject(cwd);
-  if (!project) return { tasks: [] };
+async function folderReport() {
+  const project = callerProject();
+  if (!project.refs.length) return { tasks: [] };
+  const { task: restored, dormant } = await awakeSelection(project, callerSession(project));
   const tasks = allTasks(project).map((task) => {
     // Files are read on demand, and only then known to be unreadable.
     task.details();
     const unreadable = [...task.notes.unreadable].map(([file, cause]) => `${join(task.folder, file)} ${cause}`);
-    return { name: task.name, format: task.format.name, status: task.status, open: isOpen(task), unreadable };
+    const { name, format, status } = task;
+    return { name, format: format.name, status, open: isOpen(task), dormant: !!dormant?.has(task.id), unreadable };
   });
-  return { root: project.root, tasks, restores: selectTask(project, chosenTask(project)).task?.name };
+  return { root: project.root, tasks, restores: restored && isOpen(restored) ? restored.name : undefined };
 }
 
-function folderSection({ root, tasks, restores }: ReturnType<typeof folderReport>): Section {
+function withoutNotes({ unsavedWork, withoutTask }: Config): string {
+  if (withoutTask && unsavedWork)
+    return 'What you said still comes back: as a recap after a compaction, and through a pointer after a clear, a quit or a crash.';
+  return `Nothing that you said comes back, since "${withoutTask ? 'unsavedWork' : 'withoutTask'}" is off.`;
+}
+
+function folderSection({ root, tasks, restores }: Awaited<ReturnType<typeof folderReport>>, config: Config): Section {
   const own = ownCommand();
-  if (!root) {
-    const details = [`None is here or above, within this repository. Start one: ${own} init --goal "..."`];
-    return { heading: 'This folder: no task, so the hooks are silent here', details, problems: [] };
-  }
+  const noTask = [withoutNotes(config), `To keep notes, start a task: ${own} init --goal "..."`];
+  if (!root) return { heading: 'This folder: no task', details: noTask, problems: [] };
+  const open = tasks.filter((task) => task.open);
   const outcome = restores
-    ? `A new session gets "${safeLine(restores)}". See it: ${own} restore`
-    : tasks.some(({ open }) => open)
-      ? `Several are open, so a new session gets a list. Choose: ${own} use NAME`
-      : `None is open, so there is nothing to resume. Start one: ${own} init --goal "..."`;
-  const names = tasks.map(({ name, status }) => `${safeLine(name)} (${status})`);
+    ? [`A new session gets "${safeLine(restores)}". See it: ${own} restore`]
+    : open.some(({ dormant }) => !dormant)
+      ? [`Several are open, so a new session gets a list. Choose: ${own} use NAME`]
+      : open.length
+        ? [`Nobody has saved for a long time, so a new session gets one line. Bring it back: ${own} use NAME`]
+        : ['None is open.', ...noTask];
+  const names = tasks.map(({ name, status, dormant }) => `${safeLine(name)} (${dormant ? 'dormant' : status})`);
   return {
     heading: `This folder: ${count(tasks.length, 'task')} in ${safeLine(root)}`,
-    details: [someOf(names, 6), outcome],
+    details: [someOf(names, 6), ...outcome],
     problems: tasks.flatMap(({ unreadable }) => unreadable.map(safeLine)),
   };
 }
@@ -125,23 +134,27 @@ const sectionLines = ({ heading, details, problems }: Section): string[] => [
 export const command: Command = {
   flags: { sent: { help: 'also print the text that each agent was last sent' } },
   examples: ['carryover doctor', 'carryover doctor --sent'],
-  run(args) {
+  async run(args) {
     const harnesses = INSTALLERS.map((installer) => harnessReport(installer, process.cwd()));
-    const folder = folderReport(process.cwd());
+    const folder = await folderReport();
+    const { config, faults } = loadConfig();
     const installed = harnesses.filter((report) => report.installed);
     const general = [
       ...(installed.length ? runtimeProblems() : [`No hooks are installed. Run: ${ownCommand()} install`]),
       ...(isSwitchedOff() ? ['CARRYOVER=off is set, which silences every hook. Unset it.'] : []),
-      ...loadConfig().faults,
+      ...faults,
     ];
-    const sections = [...harnesses.map((report) => harnessSection(report, args.has('sent'))), folderSection(folder)];
+    const sections = [
+      ...harnesses.map((report) => harnessSection(report, args.has('sent'))),
+      folderSection(folder, config),
+    ];
     if (general.length) sections.unshift({ heading: 'Setup', details: [], problems: general });
     const problems = sections.flatMap((section) => section.problems);
     const unseen = installed.filter(({ fired }) => !fired.length).map(({ title }) => title);
     const verdict = problems.length
       ? `${count(problems.length, 'problem')}, marked ! below.`
       : unseen.length
-        ? `No problem found, but unproven for ${unseen.join(', ')}: hooks show up here once they run in a project with a task.`
+        ? `No problem found, but unproven for ${unseen.join(', ')}: hooks show up here once a new session has sent a prompt.`
         : 'No problem found.';
     return {
       text: [verdict, '', ...sections.flatMap(sectionLines)].map(tilde).join('\n'),

@@ -63,8 +63,9 @@ export function nativeTasks(items: unknown[], titleKey: string): NativeTask[] {
   });
 }
 
-export const eventsOf = (hooks: HookEntry[]): Record<string, Moment> =>
-  Object.fromEntries(hooks.map(({ event, moment }) => [event, moment]));
+/** The files that a patch in OpenAI's apply_patch format changes. */
+export const patchedPaths = (patch: string): string[] =>
+  [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm)].map(([, path]) => path as string);
 
 /** A prompt without the blocks that the harness put in front of it, in tags whose names match `known`. */
 export function withoutInjections(text: string, known: RegExp): string {

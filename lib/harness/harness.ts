@@ -78,8 +78,6 @@ export interface Harness {
   /** The harness's configuration folder. */
   home(): string;
   hooks: HookEntry[];
-  /** @deprecated for `hooks` */
-  events: Record<string, Moment>;
   hookVariables: HookVariables;
   /** The payload's key for the session's id, which the launcher looks for when no variable holds it. */
   sessionKey: string;

@@ -31,9 +31,11 @@ test('a hook is "never seen firing" until it fires, and then what it sent is sho
   expect(box.ok('doctor', '--sent')).toContain(GOAL);
 });
 
-test('a folder without a task explains the silence, and so does a choice of tasks', () => {
+test('it says what a folder without a task gets, and what one with a choice of tasks does', () => {
   const box = installed();
-  expect(box.ok('doctor', { cwd: box.home })).toContain('no task, so the hooks are silent');
+  expect(box.ok('doctor', { cwd: box.home })).toMatch(/no task\n.*recap after a compaction/);
+  box.write(inHome(box, '.config/carryover/config.json'), '{"withoutTask":false}');
+  expect(box.ok('doctor', { cwd: box.home })).toMatch(/no task\n.*Nothing .*"withoutTask" is off/);
   fs.copySync(box.path('.task-state/main'), box.path('.task-state/other'));
   fs.removeSync(inHome(box, '.local/state'));
   expect(box.ok('doctor')).toMatch(/2 tasks.*Several are open/s);

@@ -48,6 +48,8 @@ describe('a global install', () => {
     ['claude', '{\n\n"cleanupPeriodDays":"x"}', ':3: "cleanupPeriodDays" must be a JSON number'],
     ['claude', Buffer.from('\ufeff{}', 'utf16le'), ' is not UTF-8'],
     ['claude', Buffer.from('{"model":"é"}', 'latin1'), ' is not UTF-8'],
+    ['gemini', '{ // fine\n"ui":{},\n}', ':2: a trailing comma'],
+    ['copilot', '{\n"hooks":[]}', ':2: "hooks" must be an object'],
     ['codex', '\ufeff{}', ':1: a byte order mark'],
     ['codex', '{\n"$schema":"x"}', ':2: "$schema"'],
     ['codex', '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"x",\n"timeout":1.5}]}]}}', ':2: "timeout"'],
@@ -124,7 +126,7 @@ describe('a global install', () => {
 
   test('variables move the harnesses and the runtime', () => {
     const box = sandbox({ git: false });
-    const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GROK_HOME', 'XDG_DATA_HOME'];
+    const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME', 'GROK_HOME', 'XDG_DATA_HOME'];
     const env = Object.fromEntries(names.map((name) => [name, inHome(box, name)]));
     box.ok('install', ...EVERY_HARNESS, { env });
     expect(fs.readdirSync(box.home).sort()).toEqual(['.local', ...names]);
@@ -193,7 +195,7 @@ describe('uninstall', () => {
     box.ok('install', ...EVERY_HARNESS);
     startTask(box);
     const notes = tree(box.project);
-    box.ok('uninstall', '--codex', '--grok');
+    box.ok('uninstall', ...EVERY_HARNESS.slice(1));
     expect(box.exists(inHome(box, '.codex'))).toBe(false);
     expect(fire(box).stdout).toContain(GOAL);
     execaSync(inHome(box, '.local/bin/carryover'), ['uninstall'], box.options({ reject: true }));
@@ -248,7 +250,7 @@ describe('a project install', () => {
     expect(box.ok('uninstall')).toContain('stays, for the hooks in');
     box.ok('uninstall', '--project');
     expect(tree(box.project)).toMatchObject(before);
-    expect(Object.keys(tree(box.project)).join()).not.toMatch(/claude|codex|grok/);
+    expect(Object.keys(tree(box.project)).join()).not.toMatch(/claude|codex|grok|gemini|github/);
     expect(tree(box.home)).toEqual({});
   });
 

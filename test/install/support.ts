@@ -6,11 +6,13 @@ import type { sandbox } from '../support/sandbox.ts';
 export type Box = ReturnType<typeof sandbox>;
 
 export const GOAL = 'Move the invoices to the new ledger';
-export const EVERY_HARNESS = ['--claude', '--codex', '--grok'];
+export const EVERY_HARNESS = ['--claude', '--codex', '--grok', '--gemini', '--copilot'];
 export const SETTINGS = {
   claude: '.claude/settings.json',
   codex: '.codex/hooks.json',
   grok: '.grok/hooks/carryover.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.copilot/hooks/carryover.json',
 };
 export const RUNTIME = '.local/share/carryover';
 

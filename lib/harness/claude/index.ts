@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type JsonObject, numberAt, stringAt } from '../../base/json.ts';
 import { entriesOf, readObjectIfAny } from '../../files/read.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonEvent, commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, HookEntry, ToolCall } from '../harness.ts';
 import type { NativeTask } from '../transcript.ts';
 import { EDIT_TOOLS, editedPath, SHELL_TOOLS, todosIn, transcript } from './transcript.ts';
@@ -53,7 +53,6 @@ export const claude: Harness = {
   title: 'Claude Code',
   home,
   hooks,
-  events: eventsOf(hooks),
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   hookVariables: { sessionId: 'CLAUDE_CODE_SESSION_ID', startFolder: 'CLAUDE_PROJECT_DIR', pid: 'CLAUDE_PID' },
   sessionKey: 'session_id',

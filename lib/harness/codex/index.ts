@@ -1,6 +1,6 @@
 import { type JsonObject, listAt, stringAt } from '../../base/json.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonEvent, commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import { commonEvent, commonOutput, nativeTasks, patchedPaths } from '../dialect.ts';
 import type { Harness, HookEntry, ToolCall } from '../harness.ts';
 import { transcript } from './transcript.ts';
 
@@ -24,8 +24,7 @@ function toolCall(payload: JsonObject): ToolCall | undefined {
   const input = stringAt(payload, 'tool_input', 'command');
   const call = { name, id: stringAt(payload, 'tool_use_id'), output: stringAt(payload, 'tool_response') ?? '' };
   if (name !== PATCH_TOOL) return { ...call, command: input, editedPaths: [] };
-  const headers = (input ?? '').matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
-  return { ...call, failed: false, editedPaths: [...headers].map(([, path]) => path as string) };
+  return { ...call, failed: false, editedPaths: patchedPaths(input ?? '') };
 }
 
 export const codex: Harness = {
@@ -33,7 +32,6 @@ export const codex: Harness = {
   title: 'Codex',
   home: () => folderFrom('CODEX_HOME', '.codex'),
   hooks,
-  events: eventsOf(hooks),
   sessionVariable: 'CODEX_SESSION_ID',
   parse: (payload) => ({ ...commonEvent(payload), tool: toolCall(payload) }),
   format: (moment, event, reply) => commonOutput(hooks, moment, event, reply),

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { readObjectIfAny } from '../../files/read.ts';
 import { folderFrom } from '../../home/folders.ts';
-import { commonOutput, eventsOf, nativeTasks } from '../dialect.ts';
+import { commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, HookEntry, HookEvent, ToolCall } from '../harness.ts';
 import { shellResult, transcript } from './transcript.ts';
 
@@ -51,7 +51,6 @@ export const grok: Harness = {
   title: 'Grok',
   home,
   hooks,
-  events: eventsOf(hooks),
   sessionVariable: 'GROK_SESSION_ID',
   hookVariables: { signature: 'GROK_HOOK_EVENT', sessionId: 'GROK_SESSION_ID' },
   sessionKey: 'sessionId',

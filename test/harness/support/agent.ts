@@ -34,7 +34,14 @@ let opening: Promise<unknown> = Promise.resolve();
 export async function startAgent(
   name: AgentName,
   box: ReturnType<typeof sandbox>,
-  { cwd = '.', env = {}, trust = true, allowShell = true, program }: Partial<LaunchContext> = {},
+  {
+    cwd = '.',
+    env = {},
+    trust = true,
+    allowShell = true,
+    program,
+    args: extra = [],
+  }: Partial<LaunchContext> & { args?: string[] } = {},
 ) {
   const driver = DRIVERS[name];
   const script = new Script(driver, box.path(cwd));
@@ -58,8 +65,8 @@ export async function startAgent(
     allowShell,
     program,
     hasAnswered: () => script.hasAnswered,
-    launch: (file, args, more) => keep(new Program(file, args, placeWith(more))),
-    launchTerminal: (file, args, more) => keep(new Terminal(file, args, placeWith(more))),
+    launch: (file, args, more) => keep(new Program(file, [...args, ...extra], placeWith(more))),
+    launchTerminal: (file, args, more) => keep(new Terminal(file, [...args, ...extra], placeWith(more))),
   };
   const placeWith = (more: Record<string, string>) => ({ cwd: context.cwd, env: { ...more, ...context.env } });
   function keep<Started extends Program | Terminal>(started: Started): Started {
@@ -95,6 +102,8 @@ export async function startAgent(
     /** Every request so far. */
     requests,
     sessionId: () => session.id(),
+    /** For an agent that speaks a JSON protocol. */
+    program: () => running() as Program,
     /** For an agent in a terminal. */
     terminal: () => running() as Terminal,
     prompt: (text: string, turn: Turn = {}) => step(() => session.prompt(text), turn),

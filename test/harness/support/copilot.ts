@@ -58,7 +58,7 @@ export const copilot: Driver = {
 
   async open({ launchTerminal, env, url, report, trust, hasAnswered }, resumedId) {
     const home = env.COPILOT_HOME ?? join(env.HOME as string, '.copilot');
-    const flags = [...(trust ? ['--allow-all'] : []), ...(resumedId ? [`--resume=${resumedId}`] : [])];
+    const flags = [...(trust === true ? ['--allow-all'] : []), ...(resumedId ? [`--resume=${resumedId}`] : [])];
     const terminal = launchTerminal(cliFile(`@github/copilot-${PLATFORM}/copilot`), flags, {
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',
@@ -70,8 +70,12 @@ export const copilot: Driver = {
       COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '200000',
       COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: '8000',
       // This trusts the folder too.
-      ...(trust && { COPILOT_ALLOW_ALL: 'true' }),
+      ...(trust === true && { COPILOT_ALLOW_ALL: 'true' }),
     });
+    if (trust === 'remembered') {
+      await terminal.until('its question', (screen) => screen.includes('remember this folder'), 500);
+      await terminal.press('Down', 'Enter');
+    }
     // Just after a kill, it asks whether the session may still be open elsewhere.
     await terminal.until('its prompt', (screen) => isIdle(screen) || screen.includes('Resume anyway'), 1000);
     if ((await terminal.screen())?.includes('Resume anyway')) {

@@ -46,8 +46,8 @@ export interface LaunchContext {
   /** The mock model's address. */
   url: string;
   report: HookReport;
-  /** False to leave the project and its hooks unapproved. */
-  trust: boolean;
+  /** False to leave the project and its hooks unapproved. In a terminal, `remembered` answers the CLI's own question. */
+  trust: boolean | 'remembered';
   /** Starts the CLI with `env` beneath the test's own variables. */
   launch(file: string, args: string[], env: Record<string, string>): Program;
   /** The same, for a CLI that is driven through its terminal interface. */

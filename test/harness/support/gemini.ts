@@ -64,17 +64,30 @@ export const gemini: Driver = {
     ],
   },
 
-  async open({ launchTerminal, env, url, trust, hasAnswered }, resumedId) {
+  async open(context, resumedId) {
+    const { launchTerminal, env, url, trust, hasAnswered } = context;
     configure(join(env.GEMINI_CLI_HOME ?? (env.HOME as string), '.gemini/settings.json'));
-    const flags = [...(trust ? ['--yolo'] : []), '-m', 'gemini-2.5-pro', ...(resumedId ? ['--resume', resumedId] : [])];
+    const flags = [
+      ...(trust === true ? ['--yolo'] : []),
+      '-m',
+      'gemini-2.5-pro',
+      ...(resumedId ? ['--resume', resumedId] : []),
+    ];
     const terminal = launchTerminal(process.execPath, [cliFile('@google/gemini-cli/bundle/gemini.js'), ...flags], {
       GEMINI_API_KEY: 'dummy-key',
       GOOGLE_GEMINI_BASE_URL: url,
       // Otherwise it runs as a child of itself, which a kill would miss.
       GEMINI_CLI_NO_RELAUNCH: 'true',
-      ...(trust && { GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
+      ...(trust === true && { GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
     });
     terminal.exitCommand = '/quit';
+    if (trust === 'remembered') {
+      await terminal.until('its question', (screen) => screen.includes('Trust folder'), 500);
+      await terminal.press('Enter');
+      // It exits to be started again, which its wrapper would have done.
+      await terminal.until('its exit', () => false).catch(() => {});
+      return this.open({ ...context, trust: false }, resumedId);
+    }
     await terminal.until('its prompt', isIdle, 1000);
     async function send(text: string, isOver: (screen: string) => unknown): Promise<void> {
       await terminal.type(text);
