@@ -7,7 +7,8 @@ export const command: Command = {
   flags: { ...SAVE_FLAGS, ...SLOT },
   examples: [
     'carryover save --done "retry loop" --todo "Test the backoff" --next "Add a test in test/retry.test.ts"',
-    'carryover save --decision "Retry at most 5 times" --reason "The API bans after 6" --pin',
+    'carryover save --rule "Retry at most 5 times" --reason "The API bans after 6"',
+    'carryover save --goal "Queue failed uploads" --drop "backoff" --supersede "5 times" --rule "Never retry inline"',
   ],
   writesText: true,
   run(args) {

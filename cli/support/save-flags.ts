@@ -8,13 +8,29 @@ import { STATUSES } from '../../lib/task/task.ts';
 import type { Arguments, Flag } from './command.ts';
 
 export const SAVE_FLAGS: Record<string, Flag> = {
+  goal: { value: 'TEXT', help: 'replace the goal; the log keeps the old one' },
   next: { value: 'TEXT', help: 'the one concrete step to take next' },
   phase: { value: 'TEXT', help: 'move to a phase of the plan, by number or name; "Phase N: name" adds one' },
   status: { value: 'STATUS', help: "the task's status", choices: STATUSES },
   todo: { value: 'TEXT', help: 'add a todo', repeats: true },
-  done: { value: 'TEXT', help: 'complete the todo that holds these words', repeats: true },
+  done: {
+    value: 'TEXT',
+    help: 'complete the todo that holds these words, or else record them as progress',
+    repeats: true,
+  },
+  drop: { value: 'WORDS', help: 'cancel the todo that holds these words, and its phase', repeats: true },
   decision: { value: 'TEXT', help: 'record a decision', repeats: true },
-  reason: { value: 'TEXT', help: 'why, one for each --decision', repeats: true },
+  rule: { value: 'TEXT', help: 'record a pinned decision, which goes first in every digest', repeats: true },
+  supersede: {
+    value: 'WORDS',
+    help: "retire the decision or rule that holds these words, in favour of this call's",
+    repeats: true,
+  },
+  reason: {
+    value: 'TEXT',
+    help: 'why, after each --decision or --rule; without those, why the plan changes',
+    repeats: true,
+  },
   pin: { help: "put this call's decisions first in every digest" },
   finding: { value: 'TEXT', help: 'record something learned', repeats: true },
   progress: { value: 'TEXT', help: 'record what was done', repeats: true },
@@ -25,11 +41,30 @@ export const SAVE_FLAGS: Record<string, Flag> = {
   archive: { help: 'keep a copy of the previous snapshot' },
 };
 
+const isReasonForChange = (args: Arguments): boolean =>
+  !args.has('decision') && !args.has('rule') && ['goal', 'drop', 'supersede'].some((flag) => args.has(flag));
+
+/** With a reason for each, they pair up in order. With fewer, a reason belongs to the decision or rule just before it. */
 function decisionsIn(args: Arguments): Changes['decisions'] {
-  const [decisions, reasons] = [args.all('decision'), args.all('reason')];
-  if (args.has('pin') && !decisions.length) throw new Misuse('--pin needs a --decision');
-  if (reasons.length && reasons.length !== decisions.length) throw new Misuse('give one --reason for each --decision');
-  return decisions.map((text, at) => ({ text, reason: reasons[at], pinned: args.has('pin') }));
+  if (args.has('pin') && !args.has('decision') && !args.has('rule')) throw new Misuse('--pin needs a --decision');
+  if (isReasonForChange(args)) return [];
+  const left: Record<string, string[]> = { decision: [...args.all('decision')], rule: [...args.all('rule')] };
+  const flags = args.order.filter((flag) => ['decision', 'rule', 'reason'].includes(flag));
+  const reasons = [...args.all('reason')];
+  const hasOneEach = flags.length === 2 * reasons.length;
+  const decisions = flags.flatMap((flag, at) => {
+    const text = left[flag]?.shift();
+    if (text === undefined) return [];
+    const reason = hasOneEach || flags[at + 1] === 'reason' ? reasons.shift() : undefined;
+    return [{ flag, text, reason, pinned: flag === 'rule' || args.has('pin') }];
+  });
+  // In `--decision A --decision B --reason C`, the reason may be meant for either or both.
+  const isUnclear = decisions.some(({ flag, reason }, at) => {
+    const previous = decisions[at - 1];
+    return reason && previous?.flag === flag && !previous.reason;
+  });
+  if (reasons.length || isUnclear) throw new Misuse('give one --reason after each --decision or --rule');
+  return decisions.map(({ text, reason, pinned }) => ({ text, reason, pinned }));
 }
 
 /** A path is read from the working directory if the file is there, and otherwise from the project's top. */
@@ -42,11 +77,15 @@ function plansIn(args: Arguments, { workFolder }: Project): Changes['plans'] {
 }
 
 export const changesIn = (args: Arguments, project: Project): Changes => ({
+  goal: args.one('goal'),
   next: args.one('next'),
   phase: args.one('phase'),
   status: args.one('status') as Changes['status'],
   todos: args.all('todo'),
   done: args.all('done'),
+  dropped: args.all('drop'),
+  superseded: args.all('supersede'),
+  reason: isReasonForChange(args) ? args.all('reason').join('; ') : undefined,
   decisions: decisionsIn(args),
   findings: args.all('finding'),
   progress: args.all('progress'),

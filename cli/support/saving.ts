@@ -1,4 +1,4 @@
-import { editTask, writerFor } from '../../lib/edit/edit-task.ts';
+import { editKeepingLastSave, editTask, writerFor } from '../../lib/edit/edit-task.ts';
 import type { Changes } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import type { Project } from '../../lib/task/place.ts';
@@ -8,6 +8,8 @@ import type { Outcome } from './command.ts';
 export const NO_CHANGES: Changes = {
   todos: [],
   done: [],
+  dropped: [],
+  superseded: [],
   decisions: [],
   findings: [],
   progress: [],
@@ -16,20 +18,55 @@ export const NO_CHANGES: Changes = {
   archive: false,
 };
 
-/** What `save` and the lifecycle commands share. `remarks` end the output. */
+/** What a call says about the state of a task, as against the work on it. */
+const STATE_ONLY = ['status', 'blockers', 'unblocked'];
+
+/** A bare `save` says that the notes cover the work so far. A change of status or blockers alone says no such thing. */
+function recordsWork(changes: Partial<Changes>): boolean {
+  const given = Object.entries(changes).filter(([, value]) => (Array.isArray(value) ? value.length : value));
+  return !given.length || given.some(([name]) => !STATE_ONLY.includes(name));
+}
+
+/** A line for each text that was stored as given. The caller knows these, so only `--json` lists them. */
+function echoOf(changes: Changes, report: string[]): string[] {
+  const labelled: [string, (string | undefined)[]][] = [
+    ['Goal', [changes.goal]],
+    ['Todo', changes.todos.filter((text) => !report.some((line) => line.endsWith(`todo: ${text}`)))],
+    ['Current Phase', [changes.phase]],
+    ['Next Action', [changes.next]],
+    ...changes.decisions.map(({ text, pinned }): [string, string[]] => [
+      pinned ? 'Pinned decision' : 'Decision',
+      [text],
+    ]),
+    ['Finding', changes.findings],
+    ['Progress', changes.progress],
+    ['Blocker', changes.blockers],
+  ];
+  return labelled.flatMap(([label, texts]) => texts.filter(Boolean).map((text) => `${label}: ${text}`));
+}
+
+/** What `save` and the commands that change a status share. `remarks` end the output. */
 export async function saveChanges(
   { project, task }: { project: Project; task: Task },
-  changes: Partial<Changes>,
+  given: Partial<Changes>,
   remarks: string[] = [],
+  isSave = recordsWork(given),
 ): Promise<Outcome> {
   const save = writerFor(task, 'save');
+  const changes = { ...NO_CHANGES, ...given };
   if (changes.plans?.length) writerFor(task, 'registersPlans');
-  const edit = await editTask(project, task, (current, occasion) =>
-    save(current, { ...NO_CHANGES, ...changes }, occasion),
+  const edit = await (isSave ? editTask : editKeepingLastSave)(project, task, (current, occasion) =>
+    save(current, changes, occasion),
   );
-  const report = edit.report.map((line) => safeClip(line, 160));
+  const clipped = (lines: string[]): string[] => lines.map((line) => safeClip(line, 160));
+  const files = edit.documents.map(({ file }) => file);
+  const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);
   return {
-    text: [`Saved ${task.id}`, ...report.map((line) => `  ${line}`), ...remarks].join('\n'),
-    json: { task: task.name, id: task.id, files: edit.documents.map(({ file }) => file), report, remarks },
+    text: [
+      `${isSave ? 'Saved' : 'Updated'} ${task.id}`,
+      ...clipped(edit.report).map((line) => `  ${line}`),
+      ...remarks,
+    ].join('\n'),
+    json: { task: task.name, id: task.id, files, report, remarks },
   };
 }

@@ -11,8 +11,10 @@ import { readTask } from '../formats/read-task.ts';
 import { splice } from '../markdown/edit.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { type Item, itemsIn } from '../markdown/items.ts';
-import { claimOn, todoTitle, withMark } from '../markdown/todos.ts';
+import { todoTitle, withMark } from '../markdown/todos.ts';
+import { titleOfTodo } from '../task/focus.ts';
 import { pickOne } from '../task/matching.ts';
+import { claimOn } from '../task/steps.ts';
 import { openTodos, pointer, type Task, type Todo } from '../task/task.ts';
 import { writerFor } from './edit-task.ts';
 
@@ -26,7 +28,7 @@ export interface ClaimRequest {
 const holderOf = ({ text }: Todo): string | undefined => /, by (.+)/.exec(claimOn(text) ?? '')?.[1];
 
 function choose(todos: Todo[], { query, by, release }: ClaimRequest): Todo {
-  if (query) return pickOne(todos, ({ text }) => todoTitle(text), query, 'open todo');
+  if (query) return pickOne(todos, (todo) => todoTitle(titleOfTodo(todo)), query, 'open todo');
   const todo = todos.find((each) => (release ? holderOf(each) === by : each.state === 'open'));
   if (!todo) throw new Refusal(release ? `${by} holds no todo` : 'no open todo is free to claim');
   return todo;
@@ -34,7 +36,7 @@ function choose(todos: Todo[], { query, by, release }: ClaimRequest): Todo {
 
 function refuseUnlessAllowed(todo: Todo, { by, release }: ClaimRequest): void {
   const [claim, holder] = [claimOn(todo.text), holderOf(todo)];
-  const subject = `"${todoTitle(todo.text)}" (${pointer(todo)})`;
+  const subject = `"${todoTitle(titleOfTodo(todo))}" (${pointer(todo)})`;
   if (release && !claim) throw new Refusal(`${subject} is not claimed`);
   if (release && holder && holder !== by)
     throw new Refusal(`${subject} is held by ${holder}. To release it for them, add --by ${shellWord(holder)}`);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { loadCrypto } from '../base/hash.ts';
 import { takeSavePoint } from '../checkpoint/checkpoint.ts';
+import { lastSavePoint } from '../checkpoint/last-save.ts';
 import { inside } from '../files/boundary.ts';
 import { withLock } from '../files/lock.ts';
 import { replaceFiles } from '../files/replace.ts';
@@ -56,7 +57,7 @@ export function applyEdit<Result extends Edit>(
     );
     return made;
   });
-  noteWorkOn(project, task.id);
+  noteWorkOn(project, task.id, identityOf(task));
   return edit;
 }
 
@@ -74,3 +75,14 @@ export async function editTask(
     occasion.point.time,
   );
 }
+
+/** `applyEdit` for a change that records no work. What was newer than the last save still is. */
+export const editKeepingLastSave = (
+  project: Project,
+  task: Task,
+  change: (task: Task, occasion: Occasion) => Edit,
+): Edit =>
+  applyEdit(project, task, (current) => {
+    const occasion = { point: lastSavePoint(current, project.worktree), now: Date.now(), author: authorName(project) };
+    return change(current, forTask(occasion, identityOf(current)));
+  });

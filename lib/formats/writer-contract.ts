@@ -27,12 +27,19 @@ export interface ResourceScan extends Edit {
 
 /** What one `save` asks for. */
 export interface Changes {
+  goal?: string;
   next?: string;
   phase?: string;
   status?: (typeof STATUSES)[number];
   todos: string[];
-  /** Each names one open todo. */
+  /** Each names one open todo, or else is recorded as progress. */
   done: string[];
+  /** Each names one open todo. */
+  dropped: string[];
+  /** Each names one decision, which this call's decisions replace. */
+  superseded: string[];
+  /** Why the goal changes, or a todo or decision goes, in a call that has no decision to say so. */
+  reason?: string;
   decisions: { text: string; reason?: string; pinned: boolean }[];
   findings: string[];
   progress: string[];
@@ -47,11 +54,14 @@ export interface Changes {
 
 export interface Occasion {
   point: SavePoint;
+  /** The present, when the change is no save and so `point` is that of the last one. */
+  now?: number;
   /** The harness or person that is writing. */
   author: string;
 }
 
-/** The files' new contents, which the caller writes together under the task's lock, and one line for each change. */
+/** The files' new contents, which the caller writes together under the task's lock, and a line for each
+ * outcome that the request does not show by itself. */
 export interface Edit {
   documents: Document[];
   report: string[];

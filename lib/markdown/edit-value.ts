@@ -1,30 +1,49 @@
 import type { Document, Span } from '../files/document.ts';
-import { withStatus } from '../task/status.ts';
-import { commentsOn, FIELD_LABEL, insert, removeLines, setField, splice, withSection } from './edit.ts';
+import { statedStatus, withStatus } from '../task/status.ts';
+import { commentsOn, FIELD_LABEL, insert, NONE, removeLines, setField, splice, withSection } from './edit.ts';
 import { escapeText } from './escape.ts';
 import { findField, isNothing } from './items.ts';
 import { inlineValue, ownItems, preamble, sectionsNamed, splitValue } from './sections.ts';
 
 /** Where a value stands: after the label of a field or heading, or in the leading items of a section. */
-function placeOf(document: Document, title: string): { spans: Span[]; isLabelled: boolean } {
+interface Place {
+  spans: Span[];
+  isLabelled: boolean;
+}
+
+function placeOf(document: Document, title: string, withRemarks = false): Place {
   const sections = sectionsNamed(document, title.toLowerCase());
   const field = sections.length ? undefined : findField(preamble(document), title.toLowerCase());
   if (!sections.length) return { spans: field ? [field.item] : [], isLabelled: true };
   const [, section] = withSection(document, title);
-  return inlineValue(section)
-    ? { spans: [section.heading], isLabelled: true }
-    : { spans: splitValue(ownItems(document, section)).value, isLabelled: false };
+  if (inlineValue(section)) return { spans: [section.heading], isLabelled: true };
+  const items = ownItems(document, section);
+  return { spans: withRemarks ? items : splitValue(items).value, isLabelled: false };
 }
 
 const firstLine = (document: Document, { start }: Span): Span => ({ start, end: document.lineEnd(start) });
 
 /** Replaces the value that `leadingValue` reads, adding its section if need be. With `keepRest`, only the value's first line changes. */
-export function setValue(original: Document, title: string, value: string, keepRest = false): Document {
-  const { spans, isLabelled } = placeOf(original, title);
+export const setValue = (document: Document, title: string, value: string, keepRest = false): Document =>
+  replaceValue(document, title, placeOf(document, title), value, keepRest);
+
+/** Replaces the value that `valueNamed` reads, which is all the text of its section. */
+export const setWholeValue = (document: Document, title: string, value: string): Document =>
+  replaceValue(document, title, placeOf(document, title, true), value, false);
+
+/** An empty value is written as a placeholder. */
+function replaceValue(
+  original: Document,
+  title: string,
+  { spans, isLabelled }: Place,
+  value: string,
+  keepRest: boolean,
+): Document {
+  const text = escapeText(value) || NONE;
   const [first, ...rest] = spans;
   if (!first) {
     const [complete, section] = withSection(original, title);
-    return insert(complete, section.heading.end, `\n${escapeText(value)}`);
+    return insert(complete, section.heading.end, `\n${text}`);
   }
   const replaced = keepRest ? firstLine(original, first) : first;
   if (isLabelled) return setField(original, replaced, value);
@@ -33,13 +52,20 @@ export function setValue(original: Document, title: string, value: string, keepR
     const comments = commentsOn(document, item).trim();
     document = comments ? splice(document, item, comments) : removeLines(document, item);
   }
-  return splice(document, replaced, escapeText(value) + commentsOn(document, replaced));
+  return splice(document, replaced, text + commentsOn(document, replaced));
 }
 
 /** The text of `spans` if it has several lines. Commands write only one, so a person wrote it, and it must not be lost. */
 export function writtenByHand(document: Document, spans: Span[]): string | undefined {
   const [first, last] = [spans[0], spans.at(-1)];
   return first && last && last.end > document.lineEnd(first.start) ? document.text(first.start, last.end) : undefined;
+}
+
+/** A value as it is written, to be kept in a log. A heading loses its `#`, or it would start an entry there. */
+export function writtenValue(document: Document, title: string, withRemarks = false): string | undefined {
+  const { spans } = placeOf(document, title, withRemarks);
+  const [first, last] = [spans[0], spans.at(-1)];
+  return first && last && document.text(first.start, last.end).replace(/^ *#+ */, '');
 }
 
 /** The hand-written text that `setValue` would remove. */
@@ -54,7 +80,9 @@ export function setStatusWord(document: Document, span: Span, status: string, is
   const old = text.slice(label.length);
   const comments = commentsOn(document, line);
   const gap = isLabelled ? ' ' : '';
-  const changed = old.trimStart().startsWith('<!--') ? undefined : withStatus(old, status);
+  // In "waiting on Bob", the word is part of a sentence, which stays whole.
+  const isSentence = /^ [a-z]/i.test(old.slice(statedStatus(old)?.end)) && !statedStatus(old)?.isSign;
+  const changed = isSentence || old.trimStart().startsWith('<!--') ? undefined : withStatus(old, status);
   if (changed) return splice(document, line, label + changed);
   const rest = isNothing(old.replace(comments, '')) ? comments : ` — ${old.trimStart()}`;
   return splice(document, line, label + gap + status + rest);

@@ -66,5 +66,5 @@ export const FIELD_LABEL = /^[^:：]*[:：](?:\*\*|__)?/;
 /** Replaces what follows the colon of a field or heading. */
 export function setField(document: Document, line: Span, value: string): Document {
   const [label = ''] = FIELD_LABEL.exec(document.text(line.start, line.end)) ?? [];
-  return splice(document, line, `${label} ${escapeText(value)}${commentsOn(document, line)}`);
+  return splice(document, line, `${label} ${escapeText(value) || NONE}${commentsOn(document, line)}`);
 }

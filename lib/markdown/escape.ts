@@ -10,10 +10,14 @@ export const escapeText = (text: string): string =>
 
 export const escapeCell = (text: string): string => escapeText(text).replace(/\\?\|/g, '\\|');
 
+const LEADING_ESCAPE = /^\\([#>|*+[{_=•\\`~-]|<{7})|^(\d+)\\([.)] )/;
+
+/** For text that was escaped on its own and then put after a label. */
+export const withoutLeadingEscape = (text: string): string => text.replace(LEADING_ESCAPE, '$1$2$3');
+
 export function unescapeText(text: string): string {
   if (!text.includes('\\')) return text;
-  return text
-    .replace(/^\\([#>|*+[{_=•\\`~-]|<{7})|^(\d+)\\([.)] )/, '$1$2$3')
+  return withoutLeadingEscape(text)
     .replace(/--\\(\\*>)/g, '--$1')
     .replace(/<\\(\\*!--)/g, '<$1');
 }

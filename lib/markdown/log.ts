@@ -4,6 +4,7 @@ import type { Fact, Log } from '../task/task.ts';
 import { excerptOf } from './excerpt.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from './items.ts';
 import { factAt, titleOf } from './sections.ts';
+import { gathersSuperseded, standingIn, TEXT_FIELDS } from './superseded.ts';
 
 /** One record of a log: a heading with all that is under it, or a bullet or paragraph that stands alone. */
 export interface Entry extends Span {
@@ -12,12 +13,13 @@ export interface Entry extends Span {
   under?: Heading;
 }
 
-const MAX_SHOWN = 120;
+const MAX_PINNED = 120;
 /** How much of one entry is read. */
 export const MAX_ENTRY_BYTES = 100_000;
 const RECORD_TITLE =
   /#+[ \t]*\[?(?:\d{1,4}[-/.\xe5]|[A-Z]{1,3}-?\d|\d{8}|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d)/iy;
-const RECORD_FIELD = /^[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale|pinned|sensitivity)\*{0,2}:/im;
+const RECORD_FIELD =
+  /^[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale|pinned|sensitivity)\*{0,2}:|^(?:[-*+] )?\**status[*: ]+superseded/im;
 
 function isRecord(document: Document, heading: Heading): boolean {
   if (heading.level === 1) return false;
@@ -30,7 +32,7 @@ function isRecord(document: Document, heading: Heading): boolean {
 
 export function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
   const body = document.raw.slice(span.start, span.end);
-  // A bullet, a row, or an unindented line after a gap.
+  // An entry opens at a bullet, a table row, or an unindented line after a blank one.
   const opening = /(?:^|\n)(?=[-*+][ [*\xe0-\xef]|\d+[.)] |\|)|(?:^|\n\r?\n|^\r?\n|-->\r?\n)(?=\S)/g;
   let previous: Entry | undefined;
   for (const match of body.matchAll(opening)) {
@@ -69,28 +71,46 @@ export function entriesOf(document: Document, headings = document.headings): Ent
 }
 
 const BOOKKEEPING = ['pinned', 'source', 'date', 'sensitivity'];
-const RESTATES_TITLE = ['decision', 'finding', 'progress'];
+const LEADING_DATE =
+  /^[[*]{0,2}(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:[ T]\d\d?:\d\d(?::\d\d)?)?[\]*]{0,2}(?:$|\s?[:：]\**\s?|\s[—–|-]\s)/;
 
 function sentence(item: Item): string {
   const field = fieldOf(item);
   if (!field) return isNothing(item.source) || /^\|[|:\s-]+$/.test(item.source) ? '' : textOf(item);
   if (BOOKKEEPING.includes(field.name) || !field.value) return '';
-  return RESTATES_TITLE.includes(field.name) ? field.value : textOf(item).replace(/^\*\*([^*]{1,42})\*\*/, '$1');
+  if (TEXT_FIELDS.includes(field.name)) return field.value;
+  const [, bold] = /^\*\*([^*]{1,42})\*\*/.exec(item.source) ?? [];
+  return bold?.endsWith(':') ? `${bold} ${field.value}` : textOf(item).replace(/^\*\*([^*]{1,42})\*\*/, '$1');
 }
 
-/** An entry as one run of text; empty for a placeholder. */
-export function entryText(document: Document, entry: Entry): string {
-  const items = itemsIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) });
+export const withoutLeadingDate = (text: string): string => text.replace(LEADING_DATE, '');
+
+/** An entry's date, title and text. A title that is only the start of the text is left out. */
+function partsOf(document: Document, entry: Entry): { date?: string; title: string; text: string } | undefined {
+  if (entry.under && gathersSuperseded(document, entry.under)) return undefined;
+  const items = standingIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) });
+  if (!items) return undefined;
   const body = items.map(sentence).filter(Boolean);
   const text = body
     .map((part, at) => (at === body.length - 1 || /[.:;!?。：]$/.test(part.slice(-1)) ? part : `${part};`))
     .join(' ');
-  if (!entry.heading) return text;
-  const title = titleOf(document, entry.heading);
-  const [, date, rest = title] = /^(\d{4}-\d\d-\d\d)(?: \d\d:\d\d)?: (.*)/s.exec(title) ?? [];
-  // A title that is only the start of the text would be said twice.
-  if (date && text.startsWith(rest.replace(/…$/, ''))) return `${date}: ${text}`;
-  return text ? `${title} — ${text}` : title;
+  const opening = entry.heading ? titleOf(document, entry.heading) : text;
+  const [dated = '', date] = LEADING_DATE.exec(opening) ?? [];
+  const rest = opening.slice(dated.length);
+  if (!entry.heading) return { date, title: '', text: rest };
+  return { date, title: text.startsWith(rest.replace(/…$/, '')) ? '' : rest, text };
+}
+
+/** An entry as one run of text, with its date. Empty for a placeholder and for one that is superseded. */
+export function entryText(document: Document, entry: Entry): string {
+  const { date, title, text } = partsOf(document, entry) ?? {};
+  return [date, [title, text].filter(Boolean).join(' — ')].filter(Boolean).join(': ');
+}
+
+/** For a digest, in which the order of the entries says enough about their age. */
+export function undatedText(document: Document, entry: Entry): string {
+  const { title, text } = partsOf(document, entry) ?? {};
+  return [title, text].filter(Boolean).join(': ');
 }
 
 /** The entries with a match of `pattern` that `accepts` agrees to, outside comments and code. */
@@ -131,12 +151,22 @@ function pinnedEntries(document: Document, headings: Heading[], entries: Entry[]
   return [...pinned];
 }
 
-/** Most logs grow at the bottom. For one whose dates fall, this is its newest entry. */
+/**
+ * Most logs grow at the bottom. For one that grows at the top, this is its newest entry. A merge, or a writer in another
+ * time zone, can put dates out of order, so a log that says "oldest first" is believed unless all its dates fall.
+ */
 export function topOfFallingLog(document: Document, entries: Entry[]): Entry | undefined {
   const [first, last] = [entries.find((entry) => entry.heading), entries.findLast((entry) => entry.heading)];
   const dateOf = (entry?: Entry): number =>
     (entry?.heading && parseDate(titleOf(document, entry.heading))) || Number.NaN;
-  return first !== last && dateOf(first) > dateOf(last) ? first : undefined;
+  if (!first || first === last || !(dateOf(first) > dateOf(last))) return undefined;
+  if (!document.raw.slice(0, Math.min(first.start, 1000)).includes('oldest first')) return first;
+  const dates = entries
+    .filter((entry) => entry.heading)
+    .slice(0, 20)
+    .map(dateOf);
+  const allFall = new Set(dates).size > 2 && dates.every((date, at) => date <= (dates[at - 1] ?? date));
+  return allFall ? first : undefined;
 }
 
 /** The `leading` entries and then the newest `recent` others. Only those are decoded, however long the log is. */
@@ -158,7 +188,7 @@ export function logOf(
       else total--;
     }
   };
-  take(leading.toReversed(), MAX_SHOWN);
+  take(leading.toReversed(), MAX_PINNED);
   const pinned = facts.length;
   if (recent)
     take(topOfFallingLog(document, entries) ? entries : entries.toReversed(), pinned + recent, new Set(leading));
@@ -167,7 +197,8 @@ export function logOf(
 
 export const EMPTY_LOG: Log = { facts: [], pinned: 0, total: 0 };
 
-export function readLog(document: Document | undefined, recent: number): Log {
+/** The pinned entries of a log and its `recent` newest, without their dates, but for those that `isLeftOut` names. */
+export function readLog(document: Document | undefined, recent: number, isLeftOut?: (text: string) => boolean): Log {
   if (!document) return EMPTY_LOG;
   const mentions = Array.from(document.raw.matchAll(PIN), ({ index }) => index);
   const { headings, skipped } = excerptOf(document, mentions);
@@ -176,7 +207,10 @@ export function readLog(document: Document | undefined, recent: number): Log {
   const start = title?.level === 1 && title.start < 500 ? title.start : 0;
   const entries = entriesOf(document, headings).filter((entry) => entry.start >= start);
   const pinned = pinnedEntries(document, headings, entries, mentions);
-  const log = logOf(document, entries, pinned, recent, (entry) => entryText(document, entry));
+  const log = logOf(document, entries, pinned, recent, (entry) => {
+    const text = undatedText(document, entry);
+    return isLeftOut?.(text) ? '' : text;
+  });
   return { ...log, total: log.total + skipped };
 }
 

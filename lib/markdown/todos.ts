@@ -1,23 +1,19 @@
 import type { Document } from '../files/document.ts';
 import { stateOfCheckbox } from '../task/status.ts';
+import { claimOn, withoutClaim } from '../task/steps.ts';
 import { isFinished, type Todo } from '../task/task.ts';
 import { type Item, isNothing, textOf } from './items.ts';
-import { factAt } from './sections.ts';
+import { factAt, factsOf, joinFacts } from './sections.ts';
 
-const BOOKKEEPING = / \((?:added|completed): [^()]{0,200}\)$/i;
-const CLAIM = / [—–-]{1,2} OWNED\b.{0,200}$/;
+const BOOKKEEPING = / \((?:added|completed|dropped): [^()]{0,200}\)$/i;
 
-export const stateOfMark = (mark = ''): Todo['state'] =>
-  (stateOfCheckbox(mark)?.replace('dropped', 'done') ?? 'open') as Todo['state'];
+export const stateOfMark = (mark = ''): Todo['state'] => stateOfCheckbox(mark) ?? 'open';
 
 /** Whether an item's checkbox says that it is done or dropped. */
 export const isCheckedOff = ({ mark }: Item): boolean => isFinished(stateOfMark(mark));
 
-/** The `— OWNED, started DATE` that ends a claimed todo. */
-export const claimOn = (text: string): string | undefined => CLAIM.exec(text)?.[0];
-
 /** A todo's own words, without its dates or claim. */
-export const todoTitle = (text: string): string => text.replace(CLAIM, '').replace(BOOKKEEPING, '');
+export const todoTitle = (text: string): string => withoutClaim(text).replace(BOOKKEEPING, '');
 
 export const isTodo = (item: Item): boolean => item.kind !== 'code' && item.kind !== 'row' && !isNothing(item.source);
 
@@ -29,6 +25,41 @@ export function todoFrom(document: Document, item: Item): Todo {
     ...factAt(document, item.start, todoTitle(text) + claim),
     state: claim && state === 'open' ? 'doing' : state,
   };
+}
+
+/** Each todo among `items` with the items indented under it that have no checkbox. Those are its notes, not todos. */
+export function withTheirNotes(items: Item[], isTodoItem: (item: Item) => boolean): Map<Item, Item[]> {
+  const todos = new Map<Item, Item[]>();
+  const above: Item[] = [];
+  for (const item of items) {
+    while (above.length && (above.at(-1) as Item).indent >= item.indent) above.pop();
+    const notes = item.mark === undefined ? todos.get(above.at(-1) as Item) : undefined;
+    if (notes) notes.push(item);
+    else if (isTodoItem(item)) {
+      todos.set(item, []);
+      above.push(item);
+    }
+  }
+  return todos;
+}
+
+/** An open todo's text goes on with its notes: `Deploy: only after the release`. */
+export function todoWithNotes(document: Document, item: Item, notes: Item[]): Todo {
+  const todo = todoFrom(document, item);
+  const text = notes.length && !isFinished(todo.state) && joinFacts(factsOf(document, notes))?.text;
+  if (!text) return todo;
+  const title = withoutClaim(todo.text);
+  return { ...todo, title, text: `${title.replace(/[.:：。]$/, '')}: ${text}${claimOn(todo.text) ?? ''}` };
+}
+
+export const todosFrom = (document: Document, items: Item[], isTodoItem = isTodo): Todo[] =>
+  [...withTheirNotes(items, isTodoItem)].map(([item, notes]) => todoWithNotes(document, item, notes));
+
+/** The items that are indented under `todo`. */
+export function itemsBelow(todo: Item, items: Item[]): Item[] {
+  const below = items.filter(({ start }) => start > todo.start);
+  const end = below.findIndex(({ indent }) => indent <= todo.indent);
+  return end < 0 ? below : below.slice(0, end);
 }
 
 /** Sets the checkbox of a todo's line. A line without one is left as it is. */

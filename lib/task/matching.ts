@@ -1,27 +1,76 @@
 import { Refusal } from '../base/errors.ts';
-import { comparable } from '../base/plain.ts';
+import { comparable, oneLine } from '../base/plain.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 
-/** The candidates that `query` names: by their whole text, else by a part of it, else by all of its words. */
+const MAX_LISTED = 20;
+const WORD_PART = /[\p{L}\p{M}\p{N}]/u;
+/** Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese have no spaces, and Korean joins particles to its words. */
+const UNSPACED = /[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f]/;
+const ARTICLES = ['a', 'an', 'the'];
+
+const plain = (text: string): string => comparable(oneLine(text)).normalize('NFC').replaceAll('’', "'");
+const isWordPart = (character: string): boolean =>
+  /\w/.test(character) || (character > '\x7f' && WORD_PART.test(character));
+const joinsWord = (character: string): boolean => isWordPart(character) && !UNSPACED.test(character);
+
+/** Whether `part` stands in `text` without cutting a word in two at either end. */
+function holds(text: string, part: string): boolean {
+  const cutsWordAt = (at: number): boolean => joinsWord(text.charAt(at - 1)) && joinsWord(text.charAt(at));
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1))
+    if (!cutsWordAt(at) && !cutsWordAt(at + part.length)) return true;
+  return false;
+}
+
+function wordsIn(text: string): string[] {
+  const words = text
+    .split(/[ ，。、：；]/)
+    .map((word) => word.replace(/^["'([“]{1,3}|["')\],.:;!?”]{1,3}$/g, ''))
+    .filter((word) => [...word].some(isWordPart));
+  // At the end, as in "plan A", it is no article.
+  return words.filter((word, at) => at === words.length - 1 || !ARTICLES.includes(word));
+}
+
+/** Whether `text` has all the words of `query`, in any order. */
+export function holdsWords(text: string, query: string): boolean {
+  const [searched, words] = [plain(text), wordsIn(plain(query))];
+  return words.length > 0 && words.every((word) => holds(searched, word));
+}
+
+export const isSameText = (first: string, second: string): boolean => plain(first) === plain(second);
+
+/** The candidates that `query` names: by their whole text, else by a run of their words, else by words in any order. */
 export function matching<Item>(candidates: Item[], textOf: (item: Item) => string, query: string): Item[] {
-  const wanted = comparable(query);
+  const wanted = plain(query);
   if (!wanted) return [];
-  const where = (test: (text: string) => boolean): Item[] =>
-    candidates.filter((item) => test(comparable(textOf(item))));
+  const texts = candidates.map((item) => plain(textOf(item)));
+  const where = (test: (text: string) => boolean): Item[] => candidates.filter((_, at) => test(texts[at] as string));
+  const words = wordsIn(wanted);
   const tiers = [
     where((text) => text === wanted).slice(0, 1),
-    where((text) => text.includes(wanted)),
-    where((text) => wanted.split(' ').every((word) => text.includes(word))),
+    where((text) => words.length > 0 && holds(text, wanted)),
+    where((text) => words.length > 0 && words.every((word) => holds(text, word))),
   ];
   return tiers.find((found) => found.length) ?? [];
 }
 
-/** The one candidate that `query` names. Otherwise a refusal that lists what it could mean. */
+/** Texts to choose from, each on an indented line of its own. */
+export function listOfChoices(texts: string[]): string {
+  const rest = texts.length > MAX_LISTED ? [`and ${texts.length - MAX_LISTED} more`] : [];
+  return [...texts.slice(0, MAX_LISTED).map((text) => safeClip(text, 120)), ...rest]
+    .map((line) => `\n  ${line}`)
+    .join('');
+}
+
+/** For a query that names several things or none. It lists what the query could mean. */
+export function notOneMatch(query: string, noun: string, found: string[], all: string[]): Refusal {
+  const problem = `"${safeLine(query)}" matches ${found.length ? `${found.length} ${noun}s` : `no ${noun}`}`;
+  const choices = listOfChoices(found.length ? found : all);
+  return new Refusal(`${problem}. Nothing was written.${choices && ` Name one of:${choices}`}`);
+}
+
+/** The one candidate that `query` names, or else a refusal. */
 export function pickOne<Item>(candidates: Item[], textOf: (item: Item) => string, query: string, noun: string): Item {
   const found = matching(candidates, textOf, query);
   if (found.length === 1) return found[0] as Item;
-  const listed = (found.length ? found : candidates).slice(0, 20).map((item) => safeClip(textOf(item), 120));
-  const problem = `"${safeLine(query)}" matches ${found.length ? `${found.length} ${noun}s` : `no ${noun}`}`;
-  const choices = listed.length ? ` Name one of:\n  ${listed.join('\n  ')}` : '';
-  throw new Refusal(`${problem}. Nothing was written.${choices}`);
+  throw notOneMatch(query, noun, found.map(textOf), candidates.map(textOf));
 }

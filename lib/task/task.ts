@@ -16,7 +16,9 @@ export interface Fact extends Source {
 }
 
 export interface Todo extends Fact {
-  state: 'open' | 'doing' | 'blocked' | 'done';
+  state: 'open' | 'doing' | 'blocked' | 'done' | 'dropped';
+  /** The todo's own words, where `text` goes on with the notes that stand under it. */
+  title?: string;
 }
 
 /** The part of a log that is worth showing: the first `pinned` facts are pinned, and the rest are the newest first. */
@@ -112,7 +114,7 @@ export const identityOf = ({ checkpoint, goal }: Content): string =>
 export const isOpen = ({ status }: Pick<Content, 'status'>): boolean =>
   !['completed', 'cancelled', 'unfilled'].includes(status);
 
-export const isFinished = (state: string): boolean => state === 'done' || state === 'dropped';
+export const isFinished = (state: Todo['state']): boolean => state === 'done' || state === 'dropped';
 
 export const openTodos = ({ todos }: Pick<Content, 'todos'>): Todo[] => todos.filter(({ state }) => !isFinished(state));
 

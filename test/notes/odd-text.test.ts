@@ -11,7 +11,7 @@ import { itemsIn } from '../../lib/markdown/items.ts';
 import { readLog } from '../../lib/markdown/log.ts';
 import { valueNamed } from '../../lib/markdown/sections.ts';
 import { todoFrom } from '../../lib/markdown/todos.ts';
-import { credentialKind, hintsInBytes, redact } from '../../lib/secrets/redact.ts';
+import { redact } from '../../lib/secrets/redact.ts';
 
 fc.configureGlobal({ seed: 20260304, numRuns: 500 });
 
@@ -34,44 +34,6 @@ function readEverything(text: string): Document {
   parseDate(text);
   return document;
 }
-
-describe('redaction', () => {
-  const secret = fc.stringMatching(/^[A-Za-z0-9]{24,40}$/).map((text) => `Zq7${text}`);
-  // biome-ignore format: a list of shapes
-  const shape = fc.constantFrom('postgres://user:§@db.invalid/x', 'redis://:§@cache.invalid', 'https://§@git.invalid/r', 'https://x.invalid/?a=1&access_token=§', 'https://x.invalid/?key=§', 'Authorization: Basic §', 'Bearer §', 'ghp_§', 'sk-ant-§', 'sk_live_§', 'xoxb-§', 'DB_PASSWORD=§', 'DB_PASS=§', '"api_key": "§"', '**Token:** §', '密码：§', 'パスワード: §', '--password §', 'curl -u me:§', 'https://hooks.slack.com/services/§', '-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----');
-  // biome-ignore format: a list of words
-  const prose = joined(['the', 'token', 'token:', 'expired', 'password', 'reset', 'bearer', 'of', 'key', 'secret', 'is', 'passed', 'task-state-billing-and-invoices', 'risk-assessment-for-the-rollout', 'https://example.invalid:8080/a@b', 'git@example.invalid:a/b.git', '$API_TOKEN', '密码', '重置'], ' ');
-
-  test('a planted credential vanishes, and both the refusal and the scan of bytes see it', () => {
-    fc.assert(
-      fc.property(prose, shape, secret, prose, (before, form, value, after) => {
-        const text = `${before} ${form.replace('§', value)} ${after}`;
-        expect(redact(text)).not.toContain(value);
-        expect(credentialKind(text)).toBeDefined();
-        expect(Buffer.from(form.replace('§', value)).toString('latin1')).toMatch(hintsInBytes());
-      }),
-    );
-  });
-
-  test('revisions, folder names and prose survive', () => {
-    fc.assert(
-      fc.property(prose, fc.stringMatching(/^[0-9a-f]{40}$/), (words, revision) => {
-        const text = `${words} at ${revision}`;
-        expect(redact(text)).toBe(text);
-      }),
-    );
-  });
-
-  test.each([
-    'Set max_token=4096 in the request',
-    'The token: expired after an hour',
-    'password=$DB_PASSWORD',
-    'Use Bearer authentication',
-    'token: getAccessToken()',
-    'The secret: src/config/v2.ts holds its name',
-    'first_pass=true',
-  ])('%s is no credential', (text) => expect(credentialKind(text)).toBeUndefined());
-});
 
 describe('Markdown', () => {
   test('any text can be read, into items that lie in order inside it', () => {

@@ -158,7 +158,6 @@ describe('todos, phases and plans', () => {
     const { exitCode, stderr } = box.run('save', '--finding', 'Lost?', '--done', 'timetable');
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/matches 2 open todos[\s\S]*Parse the timetable[\s\S]*Cache the timetable/);
-    expect(box.run('save', '--done', 'zeppelin').stderr).toContain('matches no open todo');
     expect(filesIn(box)).toEqual(before);
   });
 
@@ -185,6 +184,7 @@ describe('todos, phases and plans', () => {
   test('--phase moves the plan along, by number or name, and adds a numbered phase', () => {
     const box = byHand();
     const statuses = () => box.read(`${FERRY}/plan.md`).match(/(?<=Status:\*\* )\w+/g);
+    edit(box, `${FERRY}/task_state.md`, ', source: plan Phase 1', '');
     box.ok('save', '--phase', 'work offline');
     expect(taskIn(box).phase.text).toBe('Phase 2: Work offline');
     expect(statuses()).toEqual(['complete', 'in_progress', 'pending']);

@@ -47,7 +47,7 @@ test.each([
   ['utils.md', 'none needed', 'curl | jq', ':6 warning the row has 9 cells for 8 columns'],
   ['utils.md', '/v2', '/v2?token=FAKE1234', ':6 error holds a credential (token in a URL)'],
   ['findings.md', END, '- 密码：Fake9876x\n', ':5 error holds a credential (password or key)'],
-  ['problems.md', 'resolved', 'fixed', ':3 warning P001 has no valid status'],
+  ['problems.md', 'resolved', 'unsure', ':3 warning P001 has no valid status'],
   ['problems.md', /- Cause.*\n/, '', ':3 warning P001 has no Cause'],
   ['problems.md', /a night of.*/, 'TBD', ':3 warning P001 is resolved without'],
   ['problems.md', 'env=kiosk', 'the kiosk', ':3 warning P001 has a scope that recall cannot compare'],

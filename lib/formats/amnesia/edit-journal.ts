@@ -15,8 +15,3 @@ export function withJournalEntries(history: Document, kind: keyof Journal, texts
   const session = isToday ? '' : `## ${dayOf(time)} — Session start\n\n`;
   return appendBlock(history, `${session}### ${JOURNAL_TITLES[kind]}\n${bullets}`);
 }
-
-export function nextDecisionNumber(...documents: Document[]): number {
-  const numbers = documents.flatMap(({ raw }) => [...raw.matchAll(/^(?:[-*+]|#{2,6}) \**D(\d{1,6})\b/gm)]);
-  return numbers.reduce((highest, [, number]) => Math.max(highest, Number(number)), 0) + 1;
-}

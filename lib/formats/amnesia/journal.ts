@@ -1,5 +1,5 @@
 import type { Document } from '../../files/document.ts';
-import { addLooseEntries, type Entry, entryText } from '../../markdown/log.ts';
+import { addLooseEntries, type Entry, entryText, undatedText } from '../../markdown/log.ts';
 import { nameOf, titleOf } from '../../markdown/sections.ts';
 
 export const JOURNAL_TITLES = { decisions: 'Decisions', findings: 'Facts gathered', progress: 'Log' } as const;
@@ -32,5 +32,12 @@ export function readJournal(history: Document | undefined): Journal {
   return journal;
 }
 
-export const journalText = (history: Document, entry: Entry): string =>
-  entryText(history, entry).replace(/^\*\*(.{1,300}?)\*\*/, '$1');
+export const withoutBoldTitle = (text: string): string => text.replace(/^\*\*(.{1,2000}?)\*\*(?=\s|$)/, '$1');
+
+/** Removes the time that a save puts at the end of each bullet. */
+export const withoutTime = (text: string): string => text.replace(/ \(\d{4}-\d\d-\d\d(?: \d\d:\d\d)?\)$/, '');
+
+export const journalText = (history: Document, entry: Entry): string => withoutBoldTitle(entryText(history, entry));
+
+export const undatedJournalText = (history: Document, entry: Entry): string =>
+  withoutTime(withoutBoldTitle(undatedText(history, entry)));

@@ -1,12 +1,17 @@
-import { clip, comparable, count } from '../../base/plain.ts';
+import { count } from '../../base/plain.ts';
 import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { EMPTY_LOG, type Entry, logOf } from '../../markdown/log.ts';
-import { factAt, factsOf, factsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
-import { isCheckedOff, todoFrom, todoTitle } from '../../markdown/todos.ts';
+import { ownSections } from '../../markdown/own-sections.ts';
+import type { Section } from '../../markdown/sections.ts';
+import { factAt, factsOf, factsUnder, itemsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
+import { standingItems } from '../../markdown/superseded.ts';
+import { isCheckedOff, todosFrom } from '../../markdown/todos.ts';
+import { followingTodo, namesFinishedTodo, todosNamed, withCurrentFocus } from '../../task/focus.ts';
 import { taskStatusOf } from '../../task/status.ts';
+import { sameStepAs } from '../../task/steps.ts';
 import {
   type Content,
   type Details,
@@ -20,31 +25,46 @@ import {
   warning,
 } from '../../task/task.ts';
 import { historyOf } from '../history.ts';
-import { journalText, readJournal } from './journal.ts';
-import { FILES, questionSections, todoItems } from './layout.ts';
+import { isAboutOldPlan } from '../old-plan.ts';
+import { decisionKey, supersededIn } from './decisions.ts';
+import { journalText, readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
+import { FILES, NEXT_NAMES, questionSections, todoItems } from './layout.ts';
 import { type CurrentState, readState } from './state.ts';
-
-const stepOf = (text: string): string => comparable(todoTitle(text)).replace(/^\d+(?:\.\d+)*\.? /, '');
-
-/** Whether two lines name one step, with or without its number and claim. */
-export const isSameStep = (first: string, second: string): boolean => stepOf(first) === stepOf(second);
 
 function statusOf(stated: Fact | undefined, goal: Fact | undefined, next: Fact | undefined, todos: Todo[]): Status {
   const status = taskStatusOf(stated?.text);
   if (status) return status;
   if (next) return 'active';
-  if (todos.length) return openTodos({ todos }).length ? 'blocked' : 'completed';
+  if (openTodos({ todos }).length) return 'blocked';
+  if (todos.some(({ state }) => state === 'done')) return 'completed';
   return goal ? 'active' : 'unknown';
 }
 
-/** The heading that a todo stands under, in a plan that has several. */
-function phaseOf(plan: Document, todos: Todo[], current: Todo | undefined): Fact | undefined {
+/** The stated phase, unless all the steps under its heading are finished. Else the heading of the following step. */
+function phaseOf(plan: Document, todos: Todo[], stated: Fact | undefined): Fact | undefined {
   const headings = sectionsOf(plan)
     .filter(({ heading }) => heading.level > 1)
     .map(({ heading, title }) => factAt(plan, heading.start, title));
   const above = (todo?: Todo): Fact | undefined => todo && headings.findLast(({ line }) => line < todo.line);
-  return above(todos[0]) === above(todos.at(-1)) ? undefined : above(current);
+  if (stated) {
+    const isStated = sameStepAs(stated.text);
+    const at = headings.findIndex(({ text }) => isStated(text));
+    const [from, to] = [headings[at]?.line ?? Infinity, headings[at + 1]?.line ?? Infinity];
+    const steps = todos.filter(({ line }) => from < line && line < to);
+    if (!steps.length || openTodos({ todos: steps }).length) return stated;
+  }
+  // In a plan with one heading, that heading names no phase.
+  return above(todos[0]) === above(todos.at(-1)) ? undefined : above(followingTodo(todos));
 }
+
+export function stepsOf(plan: Document): Todo[] {
+  const starts = new Set(todoItems(plan).map(({ start }) => start));
+  return todosFrom(plan, itemsIn(plan, plan), ({ start }) => starts.has(start));
+}
+
+const isDefinedSection = ({ name }: Section): boolean =>
+  ['goal', 'constraints', 'key facts', 'decisions', 'commands', ...NEXT_NAMES].includes(name) ||
+  name.startsWith('current state');
 
 /** One fact for each line of a code block, so that a long block is cut between commands. */
 const commandsOf = (prompt: Document | undefined): Fact[] =>
@@ -67,7 +87,7 @@ function testOf(commands: Fact[]): Fact | undefined {
 
 /** Entries in PROMPT.md are meant for every resume, so they count as pinned. The journal's copies of them are left out. */
 function withLeading(leading: Fact[], { facts, total }: Log): Log {
-  const idOf = ({ text }: Fact): string => /^\**(D\d+)\b/.exec(text)?.[1] ?? comparable(text);
+  const idOf = ({ text }: Fact): string => decisionKey(text);
   const ids = new Set(leading.map(idOf));
   const others = facts.filter((fact) => !ids.has(idOf(fact)));
   return {
@@ -77,11 +97,24 @@ function withLeading(leading: Fact[], { facts, total }: Log): Log {
   };
 }
 
-function detailsOf(notes: Notes, state: CurrentState, warnings: Fact[]): Details {
+function detailsOf(notes: Notes, state: CurrentState, todos: Todo[], warnings: Fact[]): Details {
   const [prompt, plan, history] = Object.values(FILES).map((file) => notes.open(file));
   const journal = readJournal(history);
-  const log = (entries: Entry[], recent: number): Log =>
-    history ? logOf(history, entries, [], recent, (entry) => journalText(history, entry)) : EMPTY_LOG;
+  const log = (entries: Entry[], recent: number, isLeftOut?: (text: string) => boolean): Log =>
+    history
+      ? logOf(history, entries, [], recent, (entry) => {
+          const text = undatedJournalText(history, entry);
+          return isLeftOut?.(text) ? '' : text;
+        })
+      : EMPTY_LOG;
+  const isSuperseded = supersededIn(prompt, history, journal.decisions);
+  const standing = (name: string): Fact[] =>
+    (prompt ? factsOf(prompt, standingItems(itemsUnder(prompt, name))) : [])
+      .filter(({ text }) => name !== 'decisions' || !isSuperseded(text))
+      .map((fact) => ({ ...fact, text: withoutBoldTitle(fact.text) }));
+  // The plan shows these better, and knows if one was reopened since.
+  const repeatsPlan = (text: string): boolean =>
+    text === 'Task started.' || (text.startsWith('Done: ') && todosNamed(todos, text.slice(6)).length > 0);
   const commands = commandsOf(prompt);
   const test = testOf(commands);
   const questions = plan && questionSections(plan).flatMap(({ body }) => itemsIn(plan, body));
@@ -93,56 +126,69 @@ function detailsOf(notes: Notes, state: CurrentState, warnings: Fact[]): Details
         plan,
         questions.filter((item) => !isCheckedOff(item)),
       ),
-    constraints: factsUnder(prompt, 'constraints'),
+    constraints: standing('constraints'),
     commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
     test,
-    notes: state.others,
+    notes: [
+      ...ownSections(prompt, isDefinedSection),
+      ...state.others.filter(({ text }) => !namesFinishedTodo(todos, text)),
+    ],
     warnings,
-    decisions: withLeading(factsUnder(prompt, 'decisions'), log(journal.decisions, 8)),
-    findings: withLeading(factsUnder(prompt, 'key facts'), log(journal.findings, 6)),
-    progress: log(journal.progress, 3),
+    decisions: withLeading(standing('decisions'), log(journal.decisions, 8, isSuperseded)),
+    findings: withLeading(standing('key facts'), log(journal.findings, 6)),
+    progress: log(journal.progress, 3, (text) => isAboutOldPlan(text) || repeatsPlan(text)),
   };
 }
 
-function journalHistory(document: Document | undefined): History[] {
-  if (!document) return [];
-  const passages = Object.values(readJournal(document))
+function searchable(
+  prompt: Document | undefined,
+  plan: Document | undefined,
+  history: Document | undefined,
+): History[] {
+  const journal = readJournal(history);
+  const passages = Object.values(journal)
     .flat()
     .sort((a, b) => a.start - b.start);
-  return [{ document, passages, view: (passage) => ({ text: journalText(document, passage) }), weight: 1 }];
+  const logged: History[] = history
+    ? [{ document: history, passages, view: (passage) => ({ text: journalText(history, passage) }), weight: 1 }]
+    : [];
+  const isSuperseded = supersededIn(prompt, history, journal.decisions);
+  return [...logged, ...historyOf(prompt, plan)].map((source) => ({
+    ...source,
+    view(passage) {
+      const view = source.view(passage);
+      return isSuperseded(view.text) ? { text: '' } : view;
+    },
+  }));
 }
 
 export function read(_place: unknown, notes: Notes): Content {
   const [prompt, plan] = [notes.open(FILES.prompt), notes.open(FILES.plan)];
-  const todos = plan ? todoItems(plan).map((item) => todoFrom(plan, item)) : [];
+  const todos = plan ? stepsOf(plan) : [];
   const state = readState(prompt);
   const goal = valueNamed(prompt, 'goal');
-  const firstOpen = todos.find((todo) => todo.state === 'open' || todo.state === 'doing');
-  const named = todos.filter(({ text }) => state.next && isSameStep(text, state.next.text));
-  const isDone = named.length > 0 && named.every((todo) => todo.state === 'done');
+  const firstOpen = followingTodo(todos);
+  const isDone = state.next && namesFinishedTodo(todos, state.next.text);
   const next = (isDone ? undefined : state.next) ?? firstOpen;
   const status = statusOf(state.status, goal, next, todos);
   const left = openTodos({ todos }).length;
   const warnings: Fact[] = [];
   if (state.next && isDone && status !== 'completed')
-    warnings.push({
-      ...state.next,
-      text: `"${clip(state.next.text, 80)}" is given as next, but ${FILES.plan} has it ticked.`,
-    });
+    warnings.push({ ...state.next, text: `The step given as next is over: ${FILES.plan} has it ticked or dropped.` });
   if (state.status && status === 'completed' && left)
     warnings.push({
       ...state.status,
       text: `The task is marked completed, but ${FILES.plan} has ${count(left, 'unticked item')}.`,
     });
-  return {
+  return withCurrentFocus({
     mainFile: FILES.prompt,
     status,
     goal,
-    phase: state.phase ?? (plan && phaseOf(plan, todos, firstOpen)),
+    phase: plan ? phaseOf(plan, todos, state.phase) : state.phase,
     next,
     todos,
     ...lastSave(notes, { current: [FILES.prompt, FILES.plan], logs: [FILES.history], holder: FILES.prompt }),
-    details: () => detailsOf(notes, state, warnings),
+    details: () => detailsOf(notes, state, todos, warnings),
     check: () => [
       ...(prompt && !goal
         ? [error({ file: FILES.prompt, line: 1 }, 'there is no goal', 'add a line "> **Goal:** ..."')]
@@ -152,6 +198,6 @@ export function read(_place: unknown, notes: Notes): Content {
         : []),
       ...warnings.map((fact) => warning(fact, fact.text, `make ${FILES.prompt} and ${FILES.plan} agree`)),
     ],
-    history: () => [...journalHistory(notes.open(FILES.history)), ...historyOf(prompt, plan)],
-  };
+    history: () => searchable(prompt, plan, notes.open(FILES.history)),
+  });
 }

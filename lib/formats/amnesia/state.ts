@@ -21,7 +21,7 @@ export const stateItems = (prompt: Document): Item[] => [
 ];
 
 /** The section mixes facts with actions. An action has a "Next:" label, a number or a checkbox, or a heading of its own. */
-function nextItem(prompt: Document, items: Item[]): Item | undefined {
+export function nextItem(prompt: Document, items: Item[]): Item | undefined {
   const isPending = (item: Item): boolean =>
     !isCheckedOff(item) && !isNothing(item.source) && !/^(?:~~|✅|done\b)/i.test(item.source);
   const label = findField(items, ...NEXT_NAMES);

@@ -5,6 +5,7 @@ import { phaseStatusOf } from '../../../task/status.ts';
 import { type Content, type Defect, error, isOpen, pointer, warning } from '../../../task/task.ts';
 import {
   contradicts,
+  isOver,
   PHASE_STATUSES,
   type Phase,
   PLAN_STATUSES,
@@ -29,8 +30,8 @@ function checkCurrentPhase(plan: Document, phases: Phase[], { phase: current, st
     const message = `the current phase is ${quoted(current.text)}, but ${where} calls it ${quoted(phase.name)}`;
     defects.push(warning(current, message, `Rename it in the plan, or run: carryover save --phase ${phase.number}`));
   }
-  const hasWorkLeft = phases.some((other) => other.status !== 'complete' && other.status !== 'dropped');
-  if (phase.status === 'pending' || (phase.status === 'complete' && hasWorkLeft)) {
+  const hasWorkLeft = phases.some((other) => !isOver(other));
+  if (phase.status === 'pending' || (isOver(phase) && hasWorkLeft)) {
     const fix = 'Run carryover save --phase with the number of the phase that you are in';
     defects.push(warning(current, `the current phase is ${phase.status} in ${where}`, fix));
   }

@@ -5,9 +5,9 @@ import { factAt, preamble, sectionsNamed, sectionsOf, valueNamed } from '../../.
 import { isCheckedOff, todoFrom } from '../../../markdown/todos.ts';
 import { safeClip } from '../../../secrets/redact.ts';
 import { type Content, type Defect, error, isOpen, openTodos, STATUSES, warning } from '../../../task/task.ts';
-import { activeItems, completedItems, listedTwice } from '../read/todos.ts';
+import { listedTwice, todoItems } from '../read/todos.ts';
 
-const SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];
+export const STATE_SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];
 const MAX_LINES = 300;
 
 export const quoted = (text: string): string => `"${safeClip(text, 60)}"`;
@@ -35,7 +35,7 @@ function checkSections(state: Document, { goal, next, status }: Content): Defect
     const start = sectionsNamed(state, name)[0]?.heading.start ?? findField(preamble(state), name)?.item.start;
     return start === undefined ? undefined : factAt(state, start, '');
   };
-  const defects = SECTIONS.filter((title) => !placeOf(title)).map((title) =>
+  const defects = STATE_SECTIONS.filter((title) => !placeOf(title)).map((title) =>
     error({ file: state.file, line: 1 }, `has no "${title}" section`, `Add "## ${title}"`),
   );
   const [goalAt, statusAt, nextAt] = ['Goal', 'Status', 'Next Action'].map(placeOf);
@@ -51,7 +51,7 @@ function checkSections(state: Document, { goal, next, status }: Content): Defect
 }
 
 function checkTodos(state: Document, content: Content): Defect[] {
-  const [active, completed] = [activeItems(state), completedItems(state)];
+  const [active, completed] = [todoItems(state, 'open'), todoItems(state, 'done')];
   const twice = listedTwice(active, completed);
   const defects: Defect[] = [];
   for (const item of active) {
@@ -109,7 +109,7 @@ function checkGrowth(state: Document): Defect[] {
 
 export const checkState = (state: Document, content: Content): Defect[] => [
   ...checkSections(state, content),
-  ...checkRepeats(state, SECTIONS),
+  ...checkRepeats(state, STATE_SECTIONS),
   ...checkTodos(state, content),
   ...checkGrowth(state),
 ];

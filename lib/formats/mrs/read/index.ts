@@ -4,24 +4,46 @@ import { generatedLines } from '../../../checkpoint/checkpoint.ts';
 import { lastSave } from '../../../checkpoint/last-save.ts';
 import type { Document, Span } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
+import { withoutLeadingEscape } from '../../../markdown/escape.ts';
 import { logFrom, readLog } from '../../../markdown/log.ts';
+import { ownSections } from '../../../markdown/own-sections.ts';
 import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
+import { withCurrentFocus } from '../../../task/focus.ts';
 import { taskStatusOf } from '../../../task/status.ts';
-import type { Content, Defect, Details } from '../../../task/task.ts';
+import type { Content, Defect, Details, Fact } from '../../../task/task.ts';
 import { historyOf } from '../../history.ts';
+import { isAboutOldPlan } from '../../old-plan.ts';
 import { checkTask } from '../check/index.ts';
+import { STATE_SECTIONS } from '../check/state.ts';
 import { FILES } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from './blockers.ts';
+import { isOver, phaseNamed, phasesOf } from './plan.ts';
 import { knownFixes, problemLog } from './problems.ts';
 import { recordHistory } from './records.ts';
 import { readResources, resourceHistory } from './resources.ts';
 import { ledgersInFlight } from './superpowers.ts';
-import { todosOf } from './todos.ts';
+import { LISTS, todosOf } from './todos.ts';
 
 export const LOGS = ['decisions', 'findings', 'progress'] as const;
 
 /** How a save recognises a line of its own making in the snapshot. */
 export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
+
+const DEFINED_SECTIONS = [
+  ...STATE_SECTIONS,
+  LISTS.dropped,
+  'Open Questions',
+  'Artifacts',
+  'Blockers',
+  'Last Updated',
+  'Updated By',
+].map((title) => title.toLowerCase());
+
+/** The name in `Phase 2: name` may be copied from the plan's heading, where it is escaped. */
+function phaseOf(state: Document | undefined): Fact | undefined {
+  const phase = leadingValue(state, 'current phase');
+  return phase && { ...phase, text: phase.text.replace(/(?<=^Phase \S+: ).*/s, withoutLeadingEscape) };
+}
 
 function detailsOf(root: string, notes: Notes): Details {
   const state = notes.open(FILES.state);
@@ -35,17 +57,18 @@ function detailsOf(root: string, notes: Notes): Details {
         )
       : [];
   const { shown, withheld } = readResources(notes.open(FILES.resources));
-  const progress = readLog(notes.open(FILES.progress), 3);
+  const progress = readLog(notes.open(FILES.progress), 3, isAboutOldPlan);
   return {
     blockers: BLOCKER_FILES.flatMap((name) => {
       const document = notes.open(FILES[name]);
       return document ? factsOf(document, blockersIn(name, document)) : [];
     }),
     questions: factsUnder(state, 'open questions'),
-    // An old copy of the next action would compete with the true one.
     notes: [
+      ...ownSections(state, ({ name }) => DEFINED_SECTIONS.includes(name)),
       ...remarksUnder(state, 'next action', 'current phase'),
       ...ledgersInFlight(root, notes),
+      // An old copy of the next action would compete with the true one.
       ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
       ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
     ],
@@ -69,7 +92,7 @@ export function read({ root }: { root: string }, notes: Notes): Content {
     mainFile: FILES.state,
     status: taskStatusOf(valueNamed(state, 'status')?.text) ?? 'unknown',
     goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
-    phase: leadingValue(state, 'current phase'),
+    phase: phaseOf(state),
     next: leadingValue(state, 'next action'),
     todos: state ? todosOf(state) : [],
     savedOn: valueNamed(state, 'last updated')?.text,
@@ -93,5 +116,8 @@ export function read({ root }: { root: string }, notes: Notes): Content {
     ],
     fixes: { file: FILES.problems, read: () => knownFixes(notes.open(FILES.problems)) },
   };
-  return content;
+  // `check` goes on judging what the files state.
+  const focused = withCurrentFocus(content);
+  const planned = focused.phase && phaseNamed(phasesOf(notes.open(FILES.plan)), focused.phase.text);
+  return planned && isOver(planned) ? { ...focused, phase: undefined } : focused;
 }

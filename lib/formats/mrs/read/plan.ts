@@ -1,5 +1,6 @@
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
+import { withoutLeadingEscape } from '../../../markdown/escape.ts';
 import { type Field, findField, itemsIn } from '../../../markdown/items.ts';
 import { itemsUnder, ownItems, type Section, sectionsOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
@@ -20,9 +21,11 @@ export interface Phase {
 /** Reads `Phase 2: name`, `Phase 2` and a bare `2`. */
 export function phaseLabel(text: string): { number: string; name: string } | undefined {
   const [, labelled, name = '', bare] =
-    /^[^a-z\d]{0,8}(?:phase|阶段) ?(\d+(?:\.\d+)?[a-z]?)\b[\s*:：.—–-]*(.*)|^(\d+)$/is.exec(text) ?? [];
+    /^[^a-z\d]{0,8}(?:phase|阶段) ?(\d+(?:\.\d+)?[a-z]?)\b\**\s*(?:[:：.]|[—–-]+)?(?:\*\*(?=\s|$))?\s*(.*)|^(\d+)$/is.exec(
+      text,
+    ) ?? [];
   const number = labelled ?? bare;
-  return number ? { number: number.toLowerCase(), name } : undefined;
+  return number ? { number: number.toLowerCase(), name: withoutLeadingEscape(name) } : undefined;
 }
 
 export function phasesOf(plan: Document | undefined): Phase[] {
@@ -40,6 +43,8 @@ export function phaseNamed(phases: Phase[], text: string): Phase | undefined {
   const label = phaseLabel(text);
   return phases.find(({ number, name }) => (label ? number === label.number : comparable(name) === comparable(text)));
 }
+
+export const isOver = ({ status }: Phase): boolean => status === 'complete' || status === 'dropped';
 
 /** A name that only shortens or extends the plan's does not contradict it. */
 export function contradicts(phase: Phase, text: string): boolean {

@@ -2,11 +2,19 @@ import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { type Item, textOf } from '../../../markdown/items.ts';
 import { itemsUnder } from '../../../markdown/sections.ts';
-import { isTodo, todoFrom, todoTitle } from '../../../markdown/todos.ts';
+import { isTodo, stateOfMark, todoFrom, todoTitle, todoWithNotes, withTheirNotes } from '../../../markdown/todos.ts';
 import type { Todo } from '../../../task/task.ts';
 
-export const activeItems = (state: Document): Item[] => itemsUnder(state, 'active todos').filter(isTodo);
-export const completedItems = (state: Document): Item[] => itemsUnder(state, 'completed items').filter(isTodo);
+/** The title of the section that lists the todos in each state. */
+export const LISTS = { open: 'Active Todos', done: 'Completed Items', dropped: 'Dropped Items' } as const;
+export type List = keyof typeof LISTS;
+
+export const itemsOfList = (state: Document, list: List): Item[] => itemsUnder(state, LISTS[list].toLowerCase());
+
+/** The items of a list that are todos, and not the notes under one. */
+export const todoItems = (state: Document, list: List): Item[] => [
+  ...withTheirNotes(itemsOfList(state, list), isTodo).keys(),
+];
 
 /**
  * Each active todo that is also listed as completed, with that listing. It counts as done, and `verify` reports it.
@@ -19,11 +27,15 @@ export function listedTwice(active: Item[], completed: Item[]): Map<Item, Item> 
   return new Map(keyed(active).flatMap(([key, item]) => (done.has(key) ? [[item, done.get(key) as Item]] : [])));
 }
 
+const isDropped = ({ mark }: Item): boolean => stateOfMark(mark) === 'dropped';
+
 export function todosOf(state: Document): Todo[] {
-  const [active, completed] = [activeItems(state), completedItems(state)];
-  const twice = listedTwice(active, completed);
+  const active = withTheirNotes(itemsOfList(state, 'open'), isTodo);
+  const completed = todoItems(state, 'done');
+  const twice = listedTwice([...active.keys()], completed);
   return [
-    ...active.filter((item) => !twice.has(item)).map((item) => todoFrom(state, item)),
-    ...completed.map((item): Todo => ({ ...todoFrom(state, item), state: 'done' })),
+    ...[...active].filter(([item]) => !twice.has(item)).map(([item, notes]) => todoWithNotes(state, item, notes)),
+    ...completed.map((item): Todo => ({ ...todoFrom(state, item), state: isDropped(item) ? 'dropped' : 'done' })),
+    ...todoItems(state, 'dropped').map((item): Todo => ({ ...todoFrom(state, item), state: 'dropped' })),
   ];
 }

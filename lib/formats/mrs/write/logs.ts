@@ -1,9 +1,14 @@
+import { dayOf, MINUTE, parseDate } from '../../../base/dates.ts';
 import { clip, oneLine } from '../../../base/plain.ts';
+import type { Document } from '../../../files/document.ts';
 import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
+import type { Entry } from '../../../markdown/log.ts';
 import { entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
+import { titleOf } from '../../../markdown/sections.ts';
 import type { PendingFiles } from './pending-files.ts';
 
+const WIDEST_ZONE_GAP = 26 * 60 * MINUTE;
 const LABELS = { decisions: 'Decision', findings: 'Finding', progress: 'Progress' };
 
 export const fieldLine = (name: string, value: string): string => `- **${name}:** ${escapeText(value)}`;
@@ -11,24 +16,33 @@ export const fieldLine = (name: string, value: string): string => `- **${name}:*
 /** Half a word could read as a credential where the whole does not, so a title ends between words. */
 const titleFor = (text: string): string => clip(oneLine(text), 70).replace(/ \S*…$/, '…');
 
-/** Adds a dated entry at the end where the log grows. Fields without a value are left out; `verbatim` goes below them. */
+/** Today, or the newest entry's day if its writer's time zone was ahead. Dates out of order would hide how the log grows. */
+function dayFor(document: Document, newest: Entry | undefined, time: number): string {
+  const date = (newest?.heading && parseDate(titleOf(document, newest.heading))) || 0;
+  return dayOf(date > time && date < time + WIDEST_ZONE_GAP ? date : time);
+}
+
+/**
+ * Adds a dated entry at the end where the log grows. Fields without a value are left out, and `verbatim` goes below them.
+ * The text and its reason come last: git's union merge keeps only one copy of the lines that two new entries end with.
+ */
 export function appendEntry(
   pending: PendingFiles,
   log: keyof typeof LABELS,
   text: string,
-  fields: Record<string, string | undefined> = {},
+  { Reason, ...others }: Record<string, string | undefined> = {},
   verbatim?: string,
 ): void {
-  const lines = Object.entries({ [LABELS[log]]: text, ...fields }).flatMap(([name, value]) =>
+  const lines = Object.entries({ ...others, [LABELS[log]]: text, Reason }).flatMap(([name, value]) =>
     value ? [fieldLine(name, value)] : [],
   );
-  const block = [
-    `## ${escapeText(`${pending.day}: ${titleFor(text)}`)}`,
-    ...lines,
-    ...(verbatim ? ['', verbatim] : []),
-  ].join('\n');
   pending.change(log, (document) => {
-    const top = topOfFallingLog(document, entriesOf(document));
+    const entries = entriesOf(document);
+    const top = topOfFallingLog(document, entries);
+    const day = dayFor(document, top ?? entries.findLast(({ heading }) => heading), pending.time);
+    const block = [`## ${escapeText(`${day}: ${titleFor(text)}`)}`, ...lines, ...(verbatim ? ['', verbatim] : [])].join(
+      '\n',
+    );
     return top ? insert(document, top.start, `${block}\n\n`) : appendBlock(document, block);
   });
 }

@@ -11,15 +11,17 @@ type Name = keyof typeof FILES;
 /** A task's files as a save has changed them so far. Nothing reaches the disk until all of it has succeeded. */
 export class PendingFiles {
   readonly report: string[] = [];
+  readonly time: number;
   readonly day: string;
   readonly author: string;
   private readonly changed = new Map<Name, Document>();
 
   constructor(
     private readonly notes: Notes,
-    { point, author }: Occasion,
+    { point, now = point.time, author }: Occasion,
   ) {
-    this.day = dayOf(point.time);
+    this.time = now;
+    this.day = dayOf(now);
     this.author = author;
   }
 
@@ -49,9 +51,12 @@ export class PendingFiles {
     this.set(name, edit(this.open(name)));
   }
 
-  /** In the order to write them. The snapshot is last, so that after a kill its checkpoint claims no save that was not made. */
+  /**
+   * In the order to write them, for the sake of a kill between two. The logs come first, since they keep what the other
+   * files lose. The snapshot is last, so that its checkpoint never claims a save that was not made.
+   */
   get documents(): Document[] {
-    const isSnapshot = ({ file }: Document): number => Number(file === FILES.snapshot);
-    return [...this.changed.values()].sort((a, b) => isSnapshot(a) - isSnapshot(b));
+    const last: string[] = [FILES.plan, FILES.state, FILES.snapshot];
+    return [...this.changed.values()].sort((a, b) => last.indexOf(a.file) - last.indexOf(b.file));
   }
 }

@@ -4,11 +4,18 @@ import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { appendRow, setCells } from '../../../markdown/edit-table.ts';
 import { setStatusWord } from '../../../markdown/edit-value.ts';
 import { escapeText } from '../../../markdown/escape.ts';
+import type { Item } from '../../../markdown/items.ts';
+import { itemsIn, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
-import type { Todo } from '../../../task/task.ts';
+import { isCheckedOff, todoTitle } from '../../../markdown/todos.ts';
+import { namesFinishedTodo } from '../../../task/focus.ts';
+import { isSameText } from '../../../task/matching.ts';
+import { sameStepAs } from '../../../task/steps.ts';
+import type { Ending } from '../../change-todos.ts';
 import type { PlanFile } from '../../writer-contract.ts';
 import {
   contradicts,
+  isOver,
   type Phase,
   PLAN_STATUSES,
   phaseLabel,
@@ -18,6 +25,7 @@ import {
   registryObjection,
   registryOf,
 } from '../read/plan.ts';
+import { todoItems, todosOf } from '../read/todos.ts';
 import type { PendingFiles } from './pending-files.ts';
 
 export const phaseBlock = (number: string | number, name: string, status: string): string =>
@@ -25,24 +33,72 @@ export const phaseBlock = (number: string | number, name: string, status: string
 
 const phasesIn = (pending: PendingFiles): Phase[] => phasesOf(pending.peek('plan'));
 
-/** Does nothing when the plan has no such phase. */
-export function markPhase(pending: PendingFiles, text: string, status: string): void {
-  const phase = phaseNamed(phasesIn(pending), text);
+function mark(pending: PendingFiles, { number }: Phase, status: NonNullable<Phase['status']>): void {
+  // Found again, since an earlier mark may have moved it.
+  const phase = phasesIn(pending).find((other) => other.number === number);
   if (!phase || phase.status === status) return;
   pending.change('plan', (plan) =>
     phase.statusField
       ? setStatusWord(plan, phase.statusField.item, status)
       : insert(plan, phase.section.heading.end, `\n**Status:** ${status}`),
   );
-  pending.report.push(`Plan: Phase ${phase.number} is ${status}`);
 }
 
-/** A phase that its own todo finished stays complete. */
-export function reopenPhase(pending: PendingFiles, current: string, todos: Todo[]): void {
-  const phases = phasesIn(pending);
-  const phase = phaseNamed(phases, current);
-  if (!todos.some(({ state, text }) => state === 'done' && phaseNamed(phases, text) === phase))
-    markPhase(pending, current, 'in_progress');
+/** The phase that a todo is named after, or else the one that it gives as its source. */
+function phaseOfTodo(phases: Phase[], todo: Item): Phase | undefined {
+  const text = textOf(todo);
+  const isSame = sameStepAs(todoTitle(text));
+  const source = /\bsource: plan (phase [\w.]+)\)/i.exec(text)?.[1];
+  return (
+    phases.find(({ name, section }) => name && (isSameText(name, todoTitle(text)) || isSame(section.title))) ??
+    (source ? phaseNamed(phases, source) : undefined)
+  );
+}
+
+/** Its open todos, and the unticked boxes under its heading. */
+function hasWorkLeft(pending: PendingFiles, { number }: Phase): boolean {
+  const [phases, plan] = [phasesIn(pending), pending.peek('plan') as Document];
+  const body = phases.find((phase) => phase.number === number)?.section.body;
+  const todos = todosOf(pending.open('state'));
+  const isOpenBox = (item: Item): boolean =>
+    item.mark !== undefined && !isCheckedOff(item) && !namesFinishedTodo(todos, textOf(item));
+  return (
+    (!!body && itemsIn(plan, body).some(isOpenBox)) ||
+    todoItems(pending.open('state'), 'open').some(
+      (todo) => !isCheckedOff(todo) && phaseOfTodo(phases, todo)?.number === number,
+    )
+  );
+}
+
+/** A phase ends as the last of its todos does. */
+export function finishPhaseOf(pending: PendingFiles, todo: Item, ending: Ending): void {
+  const phase = phaseOfTodo(phasesIn(pending), todo);
+  if (phase && !hasWorkLeft(pending, phase)) mark(pending, phase, ending === 'done' ? 'complete' : 'dropped');
+}
+
+/** For a todo that was finished and is open again. */
+export function revivePhaseOf(pending: PendingFiles, title: string): void {
+  const phase = phaseNamed(phasesIn(pending), title);
+  if (phase && isOver(phase)) mark(pending, phase, 'pending');
+}
+
+/** The first phase with work to do after `finished`, or else before it. */
+export function phaseAfter(pending: PendingFiles, finished: Phase): Phase | undefined {
+  const waiting = phasesIn(pending).filter(({ status }) => status === 'pending' || status === 'in_progress');
+  return waiting.find(({ section }) => section.heading.start > finished.section.heading.start) ?? waiting[0];
+}
+
+/** For a task that is completed. */
+export function completePhase(pending: PendingFiles, current: string): void {
+  const phase = phaseNamed(phasesIn(pending), current);
+  if (phase && !isOver(phase) && !hasWorkLeft(pending, phase)) mark(pending, phase, 'complete');
+}
+
+/** For a task that is reopened. A phase that its own todo finished stays as it is. */
+export function reopenPhase(pending: PendingFiles, current: string): void {
+  const phase = phaseNamed(phasesIn(pending), current);
+  if (phase?.status === 'complete' && !namesFinishedTodo(todosOf(pending.open('state')), phase.name))
+    mark(pending, phase, 'in_progress');
 }
 
 function addPhase(plan: Document, block: string): Document {
@@ -61,22 +117,17 @@ export function enterPhase(pending: PendingFiles, current: string, wanted: strin
   const phases = phasesIn(pending);
   const [from, to] = [phaseNamed(phases, current), phaseNamed(phases, wanted)];
   if (!to) return wanted;
-  if (from?.status === 'in_progress' && from !== to)
-    markPhase(pending, current, phases.indexOf(from) < phases.indexOf(to) ? 'complete' : 'pending');
-  markPhase(pending, wanted, 'in_progress');
+  if (isOver(to) && namesFinishedTodo(todosOf(pending.open('state')), to.name)) {
+    pending.report.push(`Phase ${to.number} stays ${to.status}, since its todo is finished`);
+    return current;
+  }
+  if (from?.status === 'in_progress' && from !== to) {
+    const isComplete = phases.indexOf(from) < phases.indexOf(to) && !hasWorkLeft(pending, from);
+    mark(pending, from, isComplete ? 'complete' : 'pending');
+  }
+  mark(pending, to, 'in_progress');
   if (contradicts(to, wanted)) pending.report.push(`Note: the plan calls this phase "${to.name}"`);
   return label?.name ? wanted : to.section.title;
-}
-
-/** A todo that is named after a phase finishes it. Returns the phase to go on to, if that was the current one. */
-export function finishPhaseOf(pending: PendingFiles, todo: string, current: string): string | undefined {
-  const phases = phasesIn(pending);
-  const finished = phaseLabel(todo) ? undefined : phaseNamed(phases, todo);
-  if (!finished) return undefined;
-  markPhase(pending, todo, 'complete');
-  if (finished !== phaseNamed(phases, current)) return undefined;
-  return phases.find((phase) => phase !== finished && ['pending', 'in_progress'].includes(phase.status ?? ''))?.section
-    .title;
 }
 
 export function registerPlan(pending: PendingFiles, { path, status }: PlanFile): void {

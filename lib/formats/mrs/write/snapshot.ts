@@ -15,6 +15,7 @@ import { isNothing } from '../../../markdown/items.ts';
 import { readLog } from '../../../markdown/log.ts';
 import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
 import { safeClip, safeLine } from '../../../secrets/redact.ts';
+import { isAboutOldPlan } from '../../old-plan.ts';
 import { CONTAINER } from '../layout.ts';
 import { LOGS, lineHash } from '../read/index.ts';
 import type { PendingFiles } from './pending-files.ts';
@@ -37,7 +38,7 @@ function summary(pending: PendingFiles, point: SavePoint): Record<string, string
     return value ? [`${label}: ${value.text}`] : [];
   };
   const latest = (label: string, log: 'decisions' | 'findings' | 'progress'): string[] =>
-    readLog(pending.shown(log), 3)
+    readLog(pending.shown(log), 3, isAboutOldPlan)
       .facts.slice(0, 5)
       .map(({ text }) => label + text);
   const revision = point.revision ? `revision ${point.revision.slice(0, 12)}` : 'no commit yet';
@@ -99,7 +100,7 @@ export function refreshSnapshot(pending: PendingFiles, point: SavePoint): void {
     for (const hash of generatedLines(snapshot)) generated.add(hash);
     snapshot = removeLines(snapshot, line);
   }
-  snapshot = withDate(withSection(snapshot, 'Blockers')[0], minuteOf(point.time));
+  snapshot = withDate(withSection(snapshot, 'Blockers')[0], minuteOf(pending.time));
   const lines: string[] = [];
   for (const [title, texts] of Object.entries(summary(pending, point))) {
     const bullets = texts.map((text) => `- ${escapeText(safeLine(safeClip(text, 400)))}`);

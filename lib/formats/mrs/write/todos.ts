@@ -1,44 +1,47 @@
-import { comparable, oneLine } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { appendLines, commentsOn, removeItem, splice } from '../../../markdown/edit.ts';
+import { appendLines, commentsOn, insert, removeItem, splice } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { type Item, textOf } from '../../../markdown/items.ts';
-import { itemsUnder } from '../../../markdown/sections.ts';
-import { isCheckedOff, isTodo, todoTitle } from '../../../markdown/todos.ts';
-import { matching, pickOne } from '../../../task/matching.ts';
+import { sectionsNamed } from '../../../markdown/sections.ts';
+import { isCheckedOff, itemsBelow, stateOfMark, todoTitle } from '../../../markdown/todos.ts';
+import { isSameText } from '../../../task/matching.ts';
+import { type Ending, type Step, stepsFrom, type TodoEditor } from '../../change-todos.ts';
+import { reopenedEntry } from '../../old-plan.ts';
+import { itemsOfList, LISTS, type List, todoItems } from '../read/todos.ts';
 import { appendEntry } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
+import { finishPhaseOf, revivePhaseOf } from './plan.ts';
 
-const titleOf = (item: Item): string => todoTitle(textOf(item));
-const activeIn = (state: Document): Item[] => itemsUnder(state, 'active todos').filter(isTodo);
-const completedIn = (state: Document): Item[] => itemsUnder(state, 'completed items').filter(isTodo);
-const titled = (items: Item[], title: string): Item | undefined =>
-  items.find((item) => comparable(titleOf(item)) === comparable(oneLine(title)));
+const ENDINGS = { done: { mark: 'x', label: 'completed' }, dropped: { mark: '-', label: 'dropped' } };
 
 export const todoLine = (text: string, day: string, source: string): string =>
   `- [ ] ${escapeText(text)} (added: ${day}, source: ${source})`;
 
-export function addTodo(pending: PendingFiles, text: string): void {
-  if (titled(activeIn(pending.open('state')), text)) {
-    pending.report.push(`Already a todo: ${text}`);
-    return;
-  }
-  // No todo may be in both lists, so the record of its earlier completion moves to the log.
-  const earlier = titled(completedIn(pending.open('state')), text);
-  if (earlier) {
-    pending.change('state', (state) => removeItem(state, earlier));
-    appendEntry(pending, 'progress', `Reopened todo: ${textOf(earlier)}`);
-  }
-  pending.change('state', (state) => appendLines(state, 'Active Todos', [todoLine(text, pending.day, pending.author)]));
-  pending.report.push(`${earlier ? 'Reopened todo' : 'Todo'}: ${text}`);
+/** A finished todo's subtasks are left out: a new todo with the same words is other work. */
+function stepsIn(state: Document): Step[] {
+  const finished = (list: Ending): Step[] => {
+    const items = todoItems(state, list);
+    return stepsFrom(
+      state,
+      items.filter(({ indent }) => indent <= (items[0]?.indent ?? 0)),
+      () => list,
+    );
+  };
+  return [
+    ...stepsFrom(state, todoItems(state, 'open'), ({ mark }) => stateOfMark(mark)),
+    ...finished('done'),
+    ...finished('dropped'),
+  ];
 }
 
-/** The items indented under a todo. Those of a subtask that is still open come with that subtask. */
-function itemsBelow(todo: Item, items: Item[]): { item: Item; openSubtask?: Item }[] {
-  const below = items.slice(items.findIndex(({ start }) => start === todo.start) + 1);
-  const end = below.findIndex(({ indent }) => indent <= todo.indent);
+const listOf = (state: Document, item: Item): List =>
+  (['done', 'dropped'] as const).find((list) => itemsOfList(state, list).some(({ start }) => start === item.start)) ??
+  'open';
+
+/** Pairs each item under a todo with the open subtask that it is, or stands under. */
+function withOpenSubtasks(below: Item[]): { item: Item; openSubtask?: Item }[] {
   let openSubtask: Item | undefined;
-  return (end < 0 ? below : below.slice(0, end)).map((item) => {
+  return below.map((item) => {
     if (!openSubtask || item.indent <= openSubtask.indent)
       openSubtask = item.mark !== undefined && !isCheckedOff(item) ? item : undefined;
     return { item, openSubtask };
@@ -48,26 +51,28 @@ function itemsBelow(todo: Item, items: Item[]): { item: Item; openSubtask?: Item
 const outdent = (state: Document, item: Item, columns: number): Document =>
   splice(state, item, state.text(item.start, item.end).replace(new RegExp(`^[ \\t]{1,${columns}}`, 'gm'), ''));
 
-/** Moves the todo that `query` names to Completed Items, and returns its title. */
-export function completeTodo(pending: PendingFiles, query: string): string {
+/** Only a task that has dropped a todo gets the section, after that of the completed ones. */
+function withDroppedList(state: Document): Document {
+  const end = sectionsNamed(state, LISTS.done.toLowerCase())[0]?.body.end ?? state.end;
+  const isNeeded = end < state.end && !sectionsNamed(state, LISTS.dropped.toLowerCase()).length;
+  return isNeeded ? insert(state, end, `## ${LISTS.dropped}\n\n`) : state;
+}
+
+/** Moves a todo with its notes to the list for its `ending`. Open subtasks are dropped with it, but not done with it. */
+function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const state = pending.open('state');
-  const [active, completed] = [activeIn(state), completedIn(state)];
-  const [repeated] = matching(active, titleOf, query).length ? [] : matching(completed, titleOf, query);
-  // Repeating a finished todo's whole title must not finish another that merely contains it.
-  const already = titled(active, query) ? undefined : (titled(completed, query) ?? repeated);
-  if (already) {
-    pending.report.push(`Already done: ${titleOf(already)}`);
-    return titleOf(already);
-  }
-  const todo = pickOne(active, titleOf, query, 'open todo');
-  const below = itemsBelow(todo, itemsUnder(state, 'active todos'));
+  const todo = step.item;
+  if (listOf(state, todo) !== 'open') return;
+  const all = itemsBelow(todo, itemsOfList(state, 'open'));
+  const below = withOpenSubtasks(all).map((each) => (ending === 'done' ? each : { item: each.item }));
   const notes = below.filter(({ openSubtask }) => !openSubtask).map(({ item }) => item);
   const comments = commentsOn(state, todo);
+  const { mark, label } = ENDINGS[ending];
   const lines = [
-    `- [x] ${todoTitle(todo.unmasked ?? todo.source)} (completed: ${pending.day})${comments}`,
+    `- [${mark}] ${todoTitle(todo.unmasked ?? todo.source)} (${label}: ${pending.day})${comments}`,
     ...notes.map(({ start, end }) => state.text(start, end)),
   ];
-  const isRecorded = titled(completed, titleOf(todo)) && !notes.length && !comments;
+  const isListed = todoItems(state, ending).some((item) => isSameText(todoTitle(textOf(item)), step.title));
   // Open subtasks take the todo's place. Left indented, they would belong to the todo above.
   const emptied = below.reduceRight(
     (document, { item, openSubtask }) =>
@@ -75,7 +80,31 @@ export function completeTodo(pending: PendingFiles, query: string): string {
     state,
   );
   const without = removeItem(emptied, todo);
-  pending.set('state', appendLines(without, 'Completed Items', isRecorded ? [] : lines));
-  pending.report.push(`Done: ${titleOf(todo)}`);
-  return titleOf(todo);
+  const listed = ending === 'dropped' ? withDroppedList(without) : without;
+  pending.set('state', appendLines(listed, LISTS[ending], isListed && !notes.length && !comments ? [] : lines));
+  if (notes.length === below.length) finishPhaseOf(pending, todo, ending);
 }
+
+/** No todo may be in two lists, so one that was finished earlier moves back with its notes. */
+function add(pending: PendingFiles, text: string, earlier?: Step): void {
+  const state = pending.open('state');
+  const below = earlier ? itemsBelow(earlier.item, itemsOfList(state, listOf(state, earlier.item))) : [];
+  const lines = [
+    todoLine(text, pending.day, pending.author) + (earlier ? commentsOn(state, earlier.item) : ''),
+    ...below.map(({ start, end }) => state.text(start, end)),
+  ];
+  const without = earlier ? [earlier.item, ...below].reduceRight(removeItem, state) : state;
+  pending.set('state', appendLines(without, LISTS.open, lines));
+  if (!earlier) return;
+  const dated = earlier.shownTitle === earlier.title ? textOf(earlier.item) : earlier.shownTitle;
+  appendEntry(pending, 'progress', reopenedEntry(dated));
+  revivePhaseOf(pending, earlier.title);
+}
+
+export const todoEditor = (pending: PendingFiles): TodoEditor => ({
+  steps: () => stepsIn(pending.open('state')),
+  finish: (step, ending) => finish(pending, step, ending),
+  add: (text, earlier) => add(pending, text, earlier),
+  log: (text) => appendEntry(pending, 'progress', text),
+  report: (line) => pending.report.push(line),
+});

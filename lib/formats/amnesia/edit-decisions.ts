@@ -1,0 +1,76 @@
+import type { Document } from '../../files/document.ts';
+import { appendLines } from '../../markdown/edit.ts';
+import { escapeText } from '../../markdown/escape.ts';
+import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
+import { titleOf } from '../../markdown/sections.ts';
+import { standingIn, standingItems } from '../../markdown/superseded.ts';
+import { changeOfDecisions, type Recorded, unrestricted } from '../change-decisions.ts';
+import { replacedEntry } from '../old-plan.ts';
+import type { Changes } from '../writer-contract.ts';
+import { decisionKey, isSupersededNotice, pinnedItems, supersededIn, supersededNotice } from './decisions.ts';
+import { withJournalEntries } from './edit-journal.ts';
+import { type PendingTriad, takeOut } from './edit-prompt.ts';
+import { readJournal, withoutBoldTitle, withoutTime } from './journal.ts';
+
+/** With the item in PROMPT.md, for a pinned one. */
+type Decision = Recorded & { item?: Item };
+
+/** `**D3 — Use SQLite:** one file` decides "Use SQLite". */
+function wordsOf(written: string): Pick<Recorded, 'text' | 'fullText'> {
+  const fullText = withoutTime(withoutBoldTitle(written));
+  const title = /^\*\*(.+?):?\*\*(?=\s|$)/.exec(written)?.[1] ?? fullText;
+  return { text: title.replace(/^D\d+\s?[—–:.-]\s?/, ''), fullText };
+}
+
+function recordedIn({ prompt, history }: PendingTriad): Decision[] {
+  const { decisions } = readJournal(history);
+  const isSuperseded = supersededIn(prompt, history, decisions);
+  const logged = decisions.map((entry): Decision => {
+    const body = itemsIn(history, entry).map(textOf).join('; ');
+    const words = wordsOf(entry.heading ? `**${titleOf(history, entry.heading)}** ${body}` : body);
+    return { ...entry, ...words, isStanding: !!standingIn(history, entry) && !isSuperseded(words.fullText) };
+  });
+  const items = pinnedItems(prompt).filter(({ indent, source }) => !indent && !isNothing(source));
+  const standing = standingItems(pinnedItems(prompt)).map(({ start }) => start);
+  // One that only the journal has retired still counts here, so that repeating a killed save takes it out.
+  const pinned = items.map(
+    (item): Decision => ({
+      start: item.start,
+      end: item.end,
+      item,
+      ...wordsOf(textOf(item)),
+      isStanding: standing.includes(item.start),
+    }),
+  );
+  return [
+    ...unrestricted(history, logged).filter(({ fullText }) => !isSupersededNotice(fullText)),
+    ...unrestricted(prompt, pinned),
+  ];
+}
+
+function nextDecisionNumber(...documents: Document[]): number {
+  const numbers = documents.flatMap(({ raw }) => [...raw.matchAll(/^(?:[-*+]|#{2,6}) \**D(\d{1,6})\b/gm)]);
+  return numbers.reduce((highest, [, number]) => Math.max(highest, Number(number)), 0) + 1;
+}
+
+/** A superseded decision leaves PROMPT.md. The journal keeps it, and gains a line that retires it. */
+export function changeDecisions(pending: PendingTriad, changes: Changes, time: number): void {
+  const { retired, added, report } = changeOfDecisions(changes.superseded.length ? recordedIn(pending) : [], changes);
+  const first = nextDecisionNumber(pending.history, pending.prompt);
+  const ids = added.map((_, at) => `D${first + at}`);
+  const retiredTexts = new Map(retired.map(({ fullText }) => [decisionKey(fullText), fullText]));
+  for (const { item, fullText } of retired.sort((a, b) => b.start - a.start)) {
+    const removed = item && withoutBoldTitle(takeOut(pending, item));
+    if (removed && removed !== fullText) pending.log.push(`${replacedEntry('decision')} ${removed}`);
+  }
+  if (retired.length && changes.reason)
+    pending.log.push(`${replacedEntry('decision')} ${retired[0]?.text}. Reason: ${changes.reason}`);
+  const lines = added.map(
+    ({ text, reason }, at) => `**${escapeText(`${ids[at]} — ${text}${reason ? `:** ${reason}` : '**'}`)}`,
+  );
+  const pinned = lines.filter((_, at) => added[at]?.pinned).map((line) => `- ${line}`);
+  const notices = [...retiredTexts.values()].map((text) => escapeText(supersededNotice(text, ids)));
+  pending.prompt = appendLines(pending.prompt, 'Decisions', pinned);
+  pending.history = withJournalEntries(pending.history, 'decisions', [...notices, ...lines], time);
+  pending.report.push(...report);
+}

@@ -1,0 +1,66 @@
+// What `--supersede` means, in every format that a save writes.
+
+import type { Document, Span } from '../files/document.ts';
+import { restrictedSpans } from '../markdown/restricted.ts';
+import { isSameText, matching, notOneMatch } from '../task/matching.ts';
+import type { Changes } from './writer-contract.ts';
+
+/** A decision in the notes. */
+export interface Recorded extends Span {
+  /** What was decided. */
+  text: string;
+  /** With its title and its reason. */
+  fullText: string;
+  isStanding: boolean;
+}
+
+/** Restricted decisions are in no output, so they are neither listed nor matched. */
+export function unrestricted<Found extends Span>(document: Document, found: Found[]): Found[] {
+  const restricted = restrictedSpans(document);
+  return found.filter((one) => !restricted.some(({ start, end }) => start <= one.start && one.start < end));
+}
+
+/** A decision's own words count before those of its reason. Copies of one decision are one match. */
+function named<Found extends Recorded>(decisions: Found[], query: string): Found[] {
+  const byText = matching(decisions, ({ text }) => text, query);
+  return byText.length ? byText : matching(decisions, ({ fullText }) => fullText, query);
+}
+
+const distinctTexts = (decisions: Recorded[]): string[] => [...new Set(decisions.map(({ text }) => text))];
+
+/** The decisions that a save retires, with every copy of each, and those that it adds. */
+export function changeOfDecisions<Found extends Recorded>(
+  recorded: Found[],
+  { superseded, decisions }: Changes,
+): { retired: Found[]; added: Changes['decisions']; report: string[] } {
+  const standing = recorded.filter(({ isStanding }) => isStanding);
+  const isThisCalls = ({ text }: Recorded): boolean => decisions.some((decision) => isSameText(decision.text, text));
+  // A call that is repeated, as after a kill, finds its own decisions standing and the old ones retired.
+  const isRepeat = decisions.every(({ text }) => standing.some((other) => isSameText(other.text, text)));
+  const retired = new Set<Found>();
+  const report = superseded.map((query) => {
+    const others = named(
+      standing.filter((one) => !isThisCalls(one)),
+      query,
+    );
+    const [earlier] =
+      isRepeat && !others.length
+        ? named(
+            recorded.filter((one) => !one.isStanding),
+            query,
+          )
+        : [];
+    if (earlier) return `Already superseded: ${earlier.text}`;
+    const [text, ...more] = distinctTexts(others.length ? others : named(standing, query));
+    if (text === undefined || more.length)
+      throw notOneMatch(
+        query,
+        'decision',
+        text === undefined ? [] : [text, ...more],
+        distinctTexts(standing).reverse(),
+      );
+    for (const copy of standing.filter((one) => isSameText(one.text, text))) retired.add(copy);
+    return `Superseded: ${text}`;
+  });
+  return { retired: [...retired], added: superseded.length && !retired.size ? [] : decisions, report };
+}

@@ -1,0 +1,111 @@
+import type { Document, Heading } from '../../../files/document.ts';
+import { commentsOn, insert, splice } from '../../../markdown/edit.ts';
+import { setStatusWord } from '../../../markdown/edit-value.ts';
+import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
+import { type Entry, entriesOf, withoutLeadingDate } from '../../../markdown/log.ts';
+import { titleOf } from '../../../markdown/sections.ts';
+import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
+import { isHeader } from '../../../markdown/tables.ts';
+import { changeOfDecisions, type Recorded, unrestricted } from '../../change-decisions.ts';
+import { replacedEntry } from '../../old-plan.ts';
+import type { Changes } from '../../writer-contract.ts';
+import { appendEntry, fieldLine } from './logs.ts';
+import type { PendingFiles } from './pending-files.ts';
+
+/** Either a heading with all that is under it, or one item. */
+type Decision = Recorded & ({ heading: Heading; items: Item[] } | { item: Item });
+
+function wordsOf(item: Item): string {
+  const field = fieldOf(item);
+  return withoutLeadingDate(field?.name === 'decision' ? field.value : textOf(item));
+}
+
+/** A heading is one decision, unless several stand under it, as under the date of a meeting. */
+function decisionsIn(document: Document, entry: Entry): Decision[] {
+  const isGathered = entry.under && gathersSuperseded(document, entry.under);
+  const standing = new Set((isGathered ? [] : standingIn(document, entry))?.map(({ start }) => start));
+  const ofItem = (item: Item, all: Item[]): Decision => ({
+    start: item.start,
+    end: item.end,
+    item,
+    text: wordsOf(item),
+    fullText: all.map(textOf).join(' '),
+    isStanding: standing.has(item.start),
+  });
+  if (!entry.heading) {
+    const items = itemsIn(document, entry);
+    const [first] = items;
+    const isText = first && !isNothing(first.source) && !/^[|:\s-]+$/.test(first.source);
+    const isTableHeader = isHeader(itemsIn(document, { start: entry.start, end: entry.end + 1 }), 0);
+    return isText && !isTableHeader ? [ofItem(first, items)] : [];
+  }
+  return document.headingsIn(entry).flatMap((heading) => {
+    const items = itemsIn(document, { start: heading.end, end: heading.bodyEnd });
+    const title = withoutLeadingDate(titleOf(document, heading));
+    const outer = items.filter((item) => item.indent === items[0]?.indent && !isDetail(item));
+    const labelled = outer.filter((item) => fieldOf(item)?.name === 'decision');
+    const stated = labelled.length ? labelled : outer.filter(({ kind }) => kind === 'bullet');
+    const [only] = stated.length === 1 ? stated : [];
+    const text = only && (labelled.length || !title) ? wordsOf(only) : title || outer.map(wordsOf).join(' ');
+    const whole: Decision = {
+      start: heading.start,
+      end: heading.bodyEnd,
+      heading,
+      items,
+      text,
+      fullText: [title, ...(stated.length > 1 ? [] : items.map(textOf))].join(' '),
+      isStanding: items.length ? items.some(({ start }) => standing.has(start)) : !!standingIn(document, entry),
+    };
+    const each = stated.length > 1 ? stated.map((item) => ofItem(item, [item])) : [];
+    return title || (text && !each.length) ? [whole, ...each] : each;
+  });
+}
+
+function withTag(document: Document, item: Item, day: string): Document {
+  const comments = commentsOn(document, item);
+  const written = document.text(item.start, item.end).trimEnd();
+  const words = written.endsWith(comments) ? written.slice(0, written.length - comments.length) : written;
+  const [border = ''] = (item.kind === 'row' && / ?\|$/.exec(words)) || [];
+  const rest = written.slice(words.length - border.length);
+  return splice(document, item, `${words.slice(0, words.length - border.length)} (superseded ${day})${rest}`);
+}
+
+function markSuperseded(document: Document, decision: Decision, day: string, successor: string): Document {
+  if ('item' in decision) return withTag(document, decision.item, day);
+  const status = findField(
+    decision.items.filter(({ indent }) => indent === decision.items[0]?.indent),
+    'status',
+  );
+  const indent = ' '.repeat(decision.items[0]?.indent ?? 0);
+  const lines = [
+    ...(status ? [] : [fieldLine('Status', `superseded on ${day}`)]),
+    ...(successor ? [fieldLine('Superseded by', successor)] : []),
+  ];
+  const marked = status ? setStatusWord(document, status.item, 'superseded') : document;
+  return insert(marked, decision.heading.end, lines.map((line) => `\n${indent}${line}`).join(''));
+}
+
+/** A superseded decision stays where it is in the log, with a mark. */
+export function changeDecisions(pending: PendingFiles, changes: Changes): void {
+  const log = changes.superseded.length ? pending.open('decisions') : undefined;
+  const recorded = log
+    ? unrestricted(
+        log,
+        entriesOf(log).flatMap((entry) => decisionsIn(log, entry)),
+      )
+    : [];
+  const { retired, added, report } = changeOfDecisions(recorded, changes);
+  const successor = added.map(({ text }) => text).join('; ');
+  // From the bottom up, so that a mark does not move the decisions that are still to get one.
+  for (const decision of retired.sort((a, b) => b.start - a.start))
+    pending.change('decisions', (document) => markSuperseded(document, decision, pending.day, successor));
+  pending.report.push(...report);
+  if (retired.length && changes.reason)
+    appendEntry(pending, 'progress', `${replacedEntry('decision')} ${retired[0]?.text}`, { Reason: changes.reason });
+  for (const { text, reason, pinned } of added)
+    appendEntry(pending, 'decisions', text, {
+      Pinned: pinned ? 'yes' : undefined,
+      Source: pending.author,
+      Reason: reason,
+    });
+}

@@ -1,0 +1,88 @@
+// Setting the goal, the current phase and the next action in task_state.md.
+
+import type { Document } from '../../../files/document.ts';
+import { displacedBy, setValue, setWholeValue, writtenValue } from '../../../markdown/edit-value.ts';
+import { findField } from '../../../markdown/items.ts';
+import { leadingValue, preamble, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
+import { todoTitle } from '../../../markdown/todos.ts';
+import { followingTodo, isPlaceholder, namesFinishedTodo, titleOfTodo, todosNamed } from '../../../task/focus.ts';
+import { isSameText } from '../../../task/matching.ts';
+import { type Ended, isAboutEndedWork } from '../../change-todos.ts';
+import { replacedEntry } from '../../old-plan.ts';
+import type { Changes } from '../../writer-contract.ts';
+import { FILES } from '../layout.ts';
+import { isOver, phaseNamed, phasesOf } from '../read/plan.ts';
+import { todosOf } from '../read/todos.ts';
+import { appendEntry } from './logs.ts';
+import type { PendingFiles } from './pending-files.ts';
+import { enterPhase, phaseAfter } from './plan.ts';
+
+const [PHASE, NEXT] = ['Current Phase', 'Next Action'];
+
+const stated = (pending: PendingFiles, title: string): string =>
+  leadingValue(pending.open('state'), title.toLowerCase())?.text ?? '';
+
+export const currentPhase = (pending: PendingFiles): string => stated(pending, PHASE);
+
+/** The log keeps `earlier`: by default, a value that was written by hand on several lines. */
+function replace(
+  pending: PendingFiles,
+  title: string,
+  value: string,
+  earlier = displacedBy(pending.open('state'), title),
+): void {
+  if (earlier) {
+    appendEntry(pending, 'progress', replacedEntry(title), {}, earlier);
+    pending.report.push(`Moved the earlier ${title.toLowerCase()} to ${FILES.progress}`);
+  }
+  pending.change('state', (state) => setValue(state, title, value));
+}
+
+/** The plan may repeat the goal, and that copy would otherwise contradict the new one. */
+export function changeGoal(pending: PendingFiles, goal: string, reason?: string): void {
+  const plan = pending.peek('plan');
+  const hasCopy = plan && (sectionsNamed(plan, 'goal').length > 0 || findField(preamble(plan), 'goal'));
+  const logged: string[] = [];
+  for (const name of hasCopy ? (['state', 'plan'] as const) : (['state'] as const)) {
+    const document = pending.open(name);
+    const earlier = valueNamed(document, 'goal')?.text;
+    if (earlier && ![goal, ...logged].some((text) => isSameText(text, earlier))) {
+      logged.push(earlier);
+      appendEntry(pending, 'progress', replacedEntry('goal'), { Reason: reason }, writtenValue(document, 'Goal', true));
+    }
+    pending.set(name, setWholeValue(document, 'Goal', goal));
+  }
+}
+
+function changePhase(pending: PendingFiles, wanted: string | undefined, ended: Ended[]): void {
+  if (wanted) replace(pending, PHASE, enterPhase(pending, currentPhase(pending), wanted));
+  if (!ended.length || wanted) return;
+  const current = currentPhase(pending);
+  const planned = phaseNamed(phasesOf(pending.peek('plan')), current);
+  if (planned ? !isOver(planned) : !isAboutEndedWork(current, ended, todosOf(pending.open('state')))) return;
+  const following = planned && phaseAfter(pending, planned);
+  replace(pending, PHASE, following ? enterPhase(pending, current, following.section.title) : '');
+}
+
+/** Without `--next`, one that is about finished work gives way to the following todo. */
+function changeNext(pending: PendingFiles, { next, todos: added }: Changes, ended: Ended[]): void {
+  if (next) replace(pending, NEXT, next);
+  const text = stated(pending, NEXT);
+  const todos = todosOf(pending.open('state'));
+  const isFinishedTodo = namesFinishedTodo(todos, text);
+  if (next && isFinishedTodo) pending.report.push(`Not next, since that todo is finished: ${next}`);
+  const isSpent = next
+    ? isFinishedTodo
+    : ended.length > 0 && !isPlaceholder(text) && isAboutEndedWork(text, ended, todos);
+  if (!isSpent && (text || !added.length)) return;
+  const following = followingTodo(todosOf(pending.shown('state') as Document), currentPhase(pending));
+  const title = following ? todoTitle(titleOfTodo(following)) : '';
+  const saysMore = text && !todosNamed(todos, text).length;
+  replace(pending, NEXT, title, saysMore ? writtenValue(pending.open('state'), NEXT) : undefined);
+  if (title) pending.report.push(`${NEXT}: ${title}`);
+}
+
+export function changeFocus(pending: PendingFiles, changes: Changes, ended: Ended[]): void {
+  changePhase(pending, changes.phase, ended);
+  changeNext(pending, changes, ended);
+}
