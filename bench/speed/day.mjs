@@ -71,8 +71,12 @@ const textsOf = (runs) => runs.flatMap(({ outputs }) => outputs.map(modelText));
 
 /** A hook that has gone silent by mistake would look fast. */
 function checkDelivery(title, runs, shape) {
-  const digests = textsOf(runs).filter((text) => text.includes('Goal: Let support')).length;
-  if (shape !== 'no task' && digests < 3) throw new Error(`${title}: only ${digests} of 3 digests were printed`);
+  const count = (words) => textsOf(runs).filter((text) => text.includes(words)).length;
+  const isDelivered =
+    shape === 'no task' ? count('a recap of') && count('earlier work') : count('Goal: Let support') >= 3;
+  if (isDelivered) return;
+  console.error(`${title}: a digest, recap or pointer was not printed, so the hooks did less work.`);
+  process.exitCode = 1;
 }
 
 function printDay(title, runs, isRival) {

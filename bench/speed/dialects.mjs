@@ -37,6 +37,7 @@ export const DIALECTS = {
   claude: {
     ...COMMON,
     sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+    projectVariable: 'CLAUDE_PROJECT_DIR',
     turnFields: { model: 'a-model', context_window: { context_window_size: 200_000 } },
     afterTools: 'PostToolBatch',
     afterCompaction: [start('compact'), POST_COMPACT],
@@ -76,6 +77,7 @@ export const DIALECTS = {
   grok: {
     ...COMMON,
     isSequential: true,
+    projectVariable: 'CLAUDE_PROJECT_DIR',
     sessionVariable: 'GROK_SESSION_ID',
     launch: [start('new')],
     afterCompaction: [POST_COMPACT],

@@ -57,18 +57,18 @@ function repository(box, name, { files, notes }) {
 
 /** Copies of a real record, as sessions that ended long ago. */
 function addOldSessions(box, cwd, amount) {
-  const event = { harness: 'claude', cwd, session: 'old' };
+  const id = `${basename(cwd)}-old`;
+  const event = { harness: 'claude', cwd, session: id };
   box.run(box.hook({ ...event, event: 'SessionStart', source: 'startup' }));
   box.run(box.hook({ ...event, event: 'SessionEnd', reason: 'other' }));
   const sessions = join(box.home, '.local/state/carryover/sessions');
-  const folder = join(
-    sessions,
-    readdirSync(sessions).find((name) => name.startsWith(`${basename(cwd)}-`)),
-  );
-  const record = JSON.parse(readFileSync(join(folder, 'old.json'), 'utf8'));
-  const ids = Array.from({ length: amount }, (_, n) => `old-${n}`);
-  for (const id of ids) writeFileSync(join(folder, `${id}.json`), JSON.stringify({ ...record, id }));
-  appendFileSync(join(folder, 'recent'), `${ids.slice(-100).join('\n')}\n`);
+  const paths = readdirSync(sessions, { recursive: true }).map((name) => join(sessions, name));
+  const record = paths.find((path) => path.endsWith(`${id}.json`));
+  const list = paths.find((path) => path.includes(basename(cwd)) && path.endsWith('recent'));
+  const text = readFileSync(record, 'utf8');
+  const ids = Array.from({ length: amount }, (_, n) => `${id}-${n}`);
+  for (const copy of ids) writeFileSync(record.replace(id, copy), text.replaceAll(id, copy));
+  appendFileSync(list, `${ids.slice(-500).join('\n')}\n`);
 }
 
 const SHAPES = {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hookCall, installedHooks } from '../../test/support/payloads.mjs';
+import { hookInput, installedHooks } from '../../test/support/payloads.mjs';
 import { DIALECTS } from './dialects.mjs';
 import { handlersFor } from './handlers.mjs';
 import { sourceFile } from './projects.mjs';
@@ -32,8 +32,7 @@ export class Session {
       const names = [fields.tool_name ?? fields.source ?? fields.trigger ?? fields.reason, ...aliases].filter(Boolean);
       const handlers = handlersFor(this.hooks, event, names, fields);
       if (!handlers.length) continue;
-      const { input, env } = hookCall({
-        home: this.box.home,
+      const { input, env } = hookInput({
         harness,
         event,
         cwd,
@@ -49,7 +48,7 @@ export class Session {
         codes: [0, 1, 2],
         cwd,
         input,
-        env,
+        env: { ...env, ...(dialect.projectVariable && { [dialect.projectVariable]: cwd }) },
       }));
       this.meter.run(event, calls, dialect.isSequential);
     }
