@@ -4,8 +4,6 @@ import { contentHash } from '../base/hash.ts';
 import { pathWithin } from '../files/read.ts';
 import { statsOf } from '../git/worktree.ts';
 
-export { statsOf };
-
 const MAX_HASHED_BYTES = 2 * 1024 * 1024;
 const GONE = 'deleted';
 

@@ -230,3 +230,10 @@ test.each([[[]], [['--repo']]])(
     expect(box.read(/at (\S+)/.exec(notice)[1])).toContain('No schema changes');
   },
 );
+
+test('a remark under a step is part of that step', () => {
+  const box = repository({ git: false });
+  box.write('.task-handoffs/a.md', '## Goal\nShip\n\n## Remaining steps\n- [ ] Tag it\n  - Only after the review\n');
+  const { todos } = readTask(findProject(box.project).refs[0]);
+  expect(todos.map(({ text }) => text)).toEqual([expect.stringMatching(/Tag it.*Only after the review/)]);
+});

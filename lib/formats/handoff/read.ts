@@ -7,7 +7,7 @@ import type { Notes } from '../../files/notes.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { isTodo, todoFrom } from '../../markdown/todos.ts';
+import { todosFrom } from '../../markdown/todos.ts';
 import type { TaskPlace } from '../../task/place.ts';
 import type { SavedState } from '../../task/saved-state.ts';
 import { type Content, error, type Fact, type Todo, warning } from '../../task/task.ts';
@@ -66,10 +66,7 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
   const facts = (part: Part): Fact[] => factsOfPart(document, part);
   const [goal, next] = [joinFacts(facts('goal')), joinFacts(facts('next'))];
   const steps = (part: Part): Todo[] =>
-    itemsUnder(document, ...namesOfPart(part))
-      .filter(isTodo)
-      .map((item) => todoFrom(document as Document, item))
-      .filter(isKnown);
+    document ? todosFrom(document, itemsUnder(document, ...namesOfPart(part))).filter(isKnown) : [];
   const top = { file: mainFile, line: 1 };
   const orphaned = (): Fact[] =>
     binding.task && !existsSync(join(place.root, binding.task))
