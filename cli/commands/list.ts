@@ -1,9 +1,9 @@
 import { age } from '../../lib/base/dates.ts';
 import { savedTime } from '../../lib/checkpoint/last-save.ts';
-import { findProject } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
-import { chosenTask } from '../../lib/session/choice.ts';
+import { callerProject, callerSession } from '../../lib/session/caller.ts';
+import { terminalChoice } from '../../lib/session/choice.ts';
 import { openTodos } from '../../lib/task/task.ts';
 import type { Command } from '../support/command.ts';
 import { NO_TASK } from '../support/current.ts';
@@ -13,9 +13,9 @@ export const command: Command = {
   flags: {},
   examples: ['carryover list'],
   run() {
-    const project = findProject(process.cwd());
-    if (!project) return { text: NO_TASK, json: { root: null, tasks: [] } };
-    const chosen = chosenTask(project);
+    const project = callerProject();
+    if (!project.refs.length) return { text: NO_TASK, json: { root: null, tasks: [] } };
+    const chosen = callerSession(project).task?.id ?? terminalChoice(project)?.id;
     const tasks = allTasks(project).map((task) => {
       const done = task.todos.filter(({ state }) => state === 'done');
       return {

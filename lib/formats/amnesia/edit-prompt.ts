@@ -67,17 +67,22 @@ export function changeGoal(pending: PendingTriad, goal: string, reason?: string)
 }
 
 /** A phase or next action that is about finished work is removed, and the plan's following step takes over. */
-export function changeFocus(pending: PendingTriad, { phase, next }: Changes, ended: Ended[]): void {
+export function changeFocus(pending: PendingTriad, { phase, next, todos }: Changes, ended: Ended[]): void {
   if (phase) setStateLine(pending, 'Phase', phase);
   if (next) setStateLine(pending, 'Next', next, NEXT_NAMES);
   const steps = stepsOf(pending.plan);
   const isSpent = (text: string, isNew: boolean): boolean =>
-    isNew ? namesFinishedTodo(steps, text) : !isPlaceholder(text) && isAboutEndedWork(text, ended, steps);
+    isNew
+      ? namesFinishedTodo(steps, text)
+      : isPlaceholder(text)
+        ? todos.length > 0
+        : isAboutEndedWork(text, ended, steps);
   const statedPhase = stateField(pending.prompt, 'phase');
   if (statedPhase && isSpent(statedPhase.value, !!phase)) takeOut(pending, statedPhase.item);
   const text = readState(pending.prompt).next?.text;
   if (!text || !isSpent(text, !!next)) return;
   const removed = takeOut(pending, nextItem(pending.prompt, stateItems(pending.prompt)) as Item);
   if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
-  if (!namesFinishedTodo(steps, removed)) pending.log.push(`${replacedEntry('next action')} ${removed}`);
+  if (!isPlaceholder(text) && !namesFinishedTodo(steps, text))
+    pending.log.push(`${replacedEntry('next action')} ${removed}`);
 }

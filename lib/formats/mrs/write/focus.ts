@@ -7,6 +7,8 @@ import { leadingValue, preamble, sectionsNamed, valueNamed } from '../../../mark
 import { todoTitle } from '../../../markdown/todos.ts';
 import { followingTodo, isPlaceholder, namesFinishedTodo, titleOfTodo, todosNamed } from '../../../task/focus.ts';
 import { isSameText } from '../../../task/matching.ts';
+import type { Todo } from '../../../task/task.ts';
+import { openTodos } from '../../../task/task.ts';
 import { type Ended, isAboutEndedWork } from '../../change-todos.ts';
 import { replacedEntry } from '../../old-plan.ts';
 import type { Changes } from '../../writer-contract.ts';
@@ -64,20 +66,31 @@ function changePhase(pending: PendingFiles, wanted: string | undefined, ended: E
   replace(pending, PHASE, following ? enterPhase(pending, current, following.section.title) : '');
 }
 
-/** Without `--next`, one that is about finished work gives way to the following todo. */
-function changeNext(pending: PendingFiles, { next, todos: added }: Changes, ended: Ended[]): void {
+/** Whether a next action from before this save should give way to the following todo. */
+function isOvertaken(
+  text: string,
+  { todos: added, phase }: Changes,
+  ended: Ended[],
+  todos: Todo[],
+  current: string,
+): boolean {
+  if (!text || isPlaceholder(text)) return added.length > 0;
+  const open = openTodos({ todos });
+  const isLeftBehind = !!phase && [text, current].every((name) => todosNamed(open, name).length > 0);
+  return isLeftBehind || isAboutEndedWork(text, ended, todos);
+}
+
+function changeNext(pending: PendingFiles, changes: Changes, ended: Ended[]): void {
+  const { next } = changes;
   if (next) replace(pending, NEXT, next);
   const text = stated(pending, NEXT);
   const todos = todosOf(pending.open('state'));
-  const isFinishedTodo = namesFinishedTodo(todos, text);
-  if (next && isFinishedTodo) pending.report.push(`Not next, since that todo is finished: ${next}`);
-  const isSpent = next
-    ? isFinishedTodo
-    : ended.length > 0 && !isPlaceholder(text) && isAboutEndedWork(text, ended, todos);
-  if (!isSpent && (text || !added.length)) return;
+  if (!(next ? namesFinishedTodo(todos, text) : isOvertaken(text, changes, ended, todos, currentPhase(pending))))
+    return;
+  if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
   const following = followingTodo(todosOf(pending.shown('state') as Document), currentPhase(pending));
   const title = following ? todoTitle(titleOfTodo(following)) : '';
-  const saysMore = text && !todosNamed(todos, text).length;
+  const saysMore = text && !isPlaceholder(text) && !todosNamed(todos, text).length;
   replace(pending, NEXT, title, saysMore ? writtenValue(pending.open('state'), NEXT) : undefined);
   if (title) pending.report.push(`${NEXT}: ${title}`);
 }

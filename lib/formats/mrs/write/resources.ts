@@ -67,6 +67,6 @@ export function editResource(task: Task, change: RecordChange): RecordEdit {
   return {
     id,
     documents: [appendLines(document, 'Notes', note ? [`- ${escapeText(`${id}: ${note}`)}`] : [])],
-    report: [`${change.id ? 'Updated' : 'Added'} ${id}. Cite it in other notes as (res: ${id})`],
+    report: [`${change.id ? 'Updated' : 'Added'} ${id}`],
   };
 }
