@@ -237,3 +237,9 @@ test('a remark under a step is part of that step', () => {
   const { todos } = readTask(findProject(box.project).refs[0]);
   expect(todos.map(({ text }) => text)).toEqual([expect.stringMatching(/Tag it.*Only after the review/)]);
 });
+
+test('a step that has been ticked by hand is no longer the next action', () => {
+  const box = repository({ git: false });
+  box.write('.task-handoffs/a.md', '## Next action\nTag it\n\n## Remaining steps\n- [x] Tag it\n- [ ] Publish\n');
+  expect(readTask(findProject(box.project).refs[0]).next.text).toBe('Publish');
+});

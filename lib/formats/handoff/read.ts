@@ -8,6 +8,7 @@ import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { todosFrom } from '../../markdown/todos.ts';
+import { withCurrentFocus } from '../../task/focus.ts';
 import type { TaskPlace } from '../../task/place.ts';
 import type { SavedState } from '../../task/saved-state.ts';
 import { type Content, error, type Fact, type Todo, warning } from '../../task/task.ts';
@@ -72,7 +73,7 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
     binding.task && !existsSync(join(place.root, binding.task))
       ? [{ ...top, text: `This handoff continues ${binding.task}, which is no longer here: it may be finished.` }]
       : [];
-  return {
+  return withCurrentFocus({
     mainFile,
     status: goal || next ? 'active' : 'unknown',
     goal,
@@ -106,5 +107,5 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
       ...orphaned().map(({ text }) => warning(top, text, 'if so, run: carryover handoff --discard')),
     ],
     history: () => historyOf(document),
-  };
+  });
 }
