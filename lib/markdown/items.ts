@@ -15,7 +15,7 @@ export interface Item extends Span {
 }
 
 const BULLET =
-  /^(?:[-*+•](?=\s|$|\[|\*\*|[^ -~])|\d{1,4}[.)](?=\s))\s*(?:\[ ?([ x~!/✓✔-]?|completed?|done|pending|in[ _-]progress|blocked) ?\](?!\())?/i;
+  /^(?:[-*+•](?=\s|$|\[|\*\*|[^ -~])|\d{1,4}[.)](?=\s))\s*(?:\[ ?([ x~!/>→✓✔✅-]?|->|completed?|done|pending|in[ _-]progress|blocked|dropped) ?\](?!\())?/i;
 const FIELD = /^(?:\*\*|__)?([^:：*`\n]{1,40}?)(?:\*\*|__)? ?[:：](?:\*\*|__)?(?!\/\/)/;
 const NOTHING =
   /^[_*(（\s]*(?:none(?: yet| recorded| currently)?|n\/a|todo|tbd|no (?:recent changes detected|blockers)|无|無|暂无|なし|[-—–]*|\.\.\.)[_*)）.。\s]*$|^\{[\w -]+\}$/i;

@@ -30,7 +30,10 @@ export const nameOf = (title: string): string =>
       .toLowerCase()
       .split(/[(（[:：]/)[0] as string
   )
-    .replace(/^[^a-z\u00c0-\u1fff\u3040-\u9fff]+|[*_`]/g, '')
+    .replace(
+      /^(?:[一二三四五六七八九十]{1,3}、|[^a-z\u00c0-\u1fff\u3040-\ud7af])+|[*_`]| [\u2600-\u27bf\ud83c-\ud83e].*/g,
+      '',
+    )
     .replace(/\s+/g, ' ')
     .trim();
 

@@ -3,7 +3,8 @@ import { Document, indexAt, type Span } from '../files/document.ts';
 import { restrictedSpans } from './restricted.ts';
 
 interface Withheld extends Span {
-  reason: string;
+  /** Nothing for text that is only in the way. */
+  reason?: string;
 }
 
 const STEP = String.raw`goal|now|next(?:[ _](?:steps?|actions?))?|current phase|phase \d+`;
@@ -21,6 +22,7 @@ function opensStep(document: Document, { start }: Span): boolean {
 /** Empty lines in place of the span's own, but for a sign that a step or an open todo stood there. */
 function standIn(document: Document, span: Withheld): string {
   const lines = document.raw.slice(span.start, span.end).split('\n');
+  if (!span.reason) return document.lineEnding.repeat(lines.length - 1);
   const sign = `(withheld: ${span.reason})`;
   let hasBox = false;
   const kept = lines.map((line) => {
@@ -34,7 +36,7 @@ function standIn(document: Document, span: Withheld): string {
 }
 
 /** A copy without the given spans, in which every other line keeps its number. */
-function without(document: Document, spans: Withheld[]): Document {
+export function without(document: Document, spans: Withheld[]): Document {
   if (!spans.length) return document;
   const merged: Withheld[] = [];
   for (const { start, end, reason } of spans.toSorted((a, b) => a.start - b.start)) {
@@ -47,7 +49,7 @@ function without(document: Document, spans: Withheld[]): Document {
     Buffer.from(standIn(document, span), 'latin1'),
   ]);
   const bytes = Buffer.concat([...parts, document.bytes.subarray(merged.at(-1)?.end)]);
-  return new Document(document.file, bytes, document.modifiedAt, document);
+  return new Document(document.file, bytes, document.modifiedAt, document.original);
 }
 
 /** What follows a conflict belongs to the last heading inside it. Left in, it would pass to the heading above. */

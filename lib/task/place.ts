@@ -9,8 +9,12 @@ export interface TaskPlace {
   folder: string;
   /** Paths below the project that are state, and so never drift. */
   owns: string[];
+  /** The files that hold it, relative to `folder`, where finding it has listed them already. */
+  files?: string[];
   /** What links in its notes may not leave, if not the project. */
   boundary?: string;
+  /** The project's own files name it as the task in hand, as `.planning/.active_plan` does. */
+  isPointedAt?: boolean;
 }
 
 export interface Format {

@@ -37,7 +37,7 @@ const NEGATION = /^(?:not(?: yet)?|no|nicht|noch nicht|non|não|не|غير|لم
 const PARTLY =
   /^(?:almost|nearly|mostly|largely|partly|partially|half|\d\d?(?:\.\d+)? ?%|casi|fast|teilweise) ?|^(?:大?部分|基本)已?/;
 const WHOLLY =
-  /^(?:all(?: \d+)?(?: phases| tasks| steps| items| work)?(?: are| is)?|everything(?: is)?|fully|100 ?%) |^(?:(?:所有|全部)(?:阶段|階段|任务|任務)?)?[均都]?(?:已[经經被]?)?(?:全部)?/;
+  /^(?:all(?: \d+)?(?: phases| tasks| steps| items| work)?(?: are| is)?|everything(?: is)?|already|fully|100 ?%) |^(?:(?:所有|全部)(?:阶段|階段|任务|任務)?)?[均都]?(?:已[经經被]?)?(?:全部)?/;
 /** "Completed on Friday" ends the work. "Completed phase 1" and "dropped the tables" only report a step. */
 const ENDS_THERE =
   /^(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[了于於并並])| (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|successfully|today|yesterday|el|am|le|por|durch|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
@@ -124,7 +124,8 @@ export function withStatus(text: string, word: string): string | undefined {
   if (!stated) return undefined;
   // A tick that was left before the word would contradict it.
   const before = text.slice(0, stated.start).replace(new RegExp(`(?:${SIGN.source})\ufe0f? ?`, 'g'), '');
-  return before + word + text.slice(stated.end).replace(/^(?:中|\ufe0f)/, '');
+  const after = text.slice(stated.end).replace(/^(?:中|\ufe0f)/, '');
+  return before + word + (/^[a-z\u00c0-\u1fff]/i.test(after) ? ' ' : '') + after;
 }
 
 /** For each meaning, what it is called in a task, a phase, a todo and a record. */
@@ -153,6 +154,7 @@ export function taskStatusOf(text?: string): Name<'task'> {
 
 export const phaseStatusOf = (text?: string): Name<'phase'> => nameFor('phase', statedStatus(text));
 export const todoStateOf = (text?: string): Name<'todo'> => nameFor('todo', statedStatus(text));
+export const todoStateFor = (meaning?: Meaning): Name<'todo'> => meaning && NAMES[meaning].todo;
 export const recordStatusOf = (text?: string): Name<'record'> => nameFor('record', statedStatus(text));
 
 /** For what stands in a checkbox, be it a sign or a word. Nothing when it is no status, as in `[docs]`. */

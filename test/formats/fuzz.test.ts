@@ -2,106 +2,120 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { oneLine } from '../../lib/base/plain.ts';
 import { Document } from '../../lib/files/document.ts';
-import { FORMATS } from '../../lib/formats/index.ts';
 import { readFields } from '../../lib/formats/ledger/fields.ts';
 import { READERS } from '../../lib/formats/read-task.ts';
+import { showable } from '../../lib/markdown/withhold.ts';
 import { asYaml } from '../../lib/markdown/yaml/write.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { statedStatus, withStatus } from '../../lib/task/status.ts';
 
-const RUNS = { seed: 5, numRuns: 400 };
+// For a long run: FUZZ_RUNS=50000 FUZZ_SEED=1 FUZZ_BYTES=2000000 npx vitest run test/formats/fuzz.test.ts --testTimeout=0
+const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 5), numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
+const BYTES = Number(process.env.FUZZ_BYTES ?? 30_000);
+
 const PIECES = [
-  ...[
-    '\n',
-    '\n',
-    '\n',
-    '\r\n',
-    '  ',
-    '\t',
-    '- ',
-    '1. ',
-    '# ',
-    '## ',
-    '### ',
-    '---',
-    '```',
-    '<!--',
-    '-->',
-    '|',
-    '>',
-    ':',
-    ': ',
-  ],
-  ...[
-    '[',
-    ']',
-    '"',
-    "'",
-    '\\',
+  ...'\n,\n,\n,\n,\r\n,  ,\t,- ,1. ,# ,## ,### ,---,```,<!--,-->,|,>,:,: ,[,],(,),",\',\\,**,~~,`, — ,[ ] ,[x] ,[→] ,✅'.split(
     ',',
-    '**',
-    '[ ] ',
-    '[x] ',
-    'goal: ',
-    'next:',
-    'Goal',
-    'Phase 1',
-    'Status:',
-    '目标',
-    'word',
-  ],
-  ...['Current state', 'Commands', 'dirty_paths:', 'prior_ledger: ', 'thoughts/shared/handoffs/', '.yaml', ' — OWNED'],
+  ),
+  ...'goal: ,next:,now: ,Goal,Phase 1,Phases,Status:,State,Next Step,Current,目标,word,done,not ,cancelled,进行中'.split(
+    ',',
+  ),
+  ...'Current state,Commands,dirty_paths:,prior_ledger: ,thoughts/shared/handoffs/,.yaml, — OWNED'.split(','),
+  ...[',', '\n<<<<<<< a\n', '\n=======\n', '\n>>>>>>> b\n', 'sensitivity: restricted', '| Phase | Status |\n|-|-|\n'],
 ];
 const soup = fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: 'max' }).map((pieces) => pieces.join(''));
 const documentOf = (text, file = 'a.yaml') => new Document(file, Buffer.from(text));
+const lineCount = (text) => text.split('\n').length;
 
-describe.each(FORMATS.filter(({ name }) => name !== 'mrs').map((format) => [format.name, format]))(
-  '%s',
-  (_, format) => {
-    /** Gives a function that reads all of a task whose every file holds one text. */
-    function reader() {
-      const box = sandbox({ git: false });
-      box.write('a.yaml', '');
-      const place = { name: 'a', id: 'a/a.md', root: box.project, folder: box.project, owns: [] };
-      return (text) => {
-        const task = READERS[format.name](place, { open: (file) => documentOf(text, file) });
-        for (const { passages, view } of task.history()) passages.slice(0, 50).forEach(view);
-        return { ...task, ...task.details(), findings: task.check() };
-      };
+/** All of a task whose every file holds `text`. */
+function readAll(format, text) {
+  const folder = '/nonexistent';
+  const place = { name: 'a', id: 'a/a.md', root: folder, folder, owns: [], files: ['a.yaml'] };
+  const document = showable(documentOf(text));
+  const task = READERS[format](place, { folder, open: () => document });
+  for (const { passages, view } of task.history()) passages.slice(0, 50).forEach(view);
+  return { ...task, ...task.details(), defects: task.check() };
+}
+
+/** How many bytes of the file `work` decodes, counting each time again. Unlike a clock, it gives the same answer on any machine. */
+function bytesDecodedBy(work) {
+  const { text } = Document.prototype;
+  let bytes = 0;
+  Document.prototype.text = function (start, end) {
+    bytes += end - start + 1;
+    return text.call(this, start, end);
+  };
+  try {
+    work();
+  } finally {
+    Document.prototype.text = text;
+  }
+  return bytes;
+}
+
+const START = '---\ndirty_paths:\n- a\n---\n## Goal\ng\n## Current state\n## Commands\n';
+const RUN_UNITS = [' ', '[', '(', '"', '\\', '*', 'a:', '`', '~~a', 'sensitivity ', 'thoughts/shared/handoffs/'];
+const LINE_UNITS = [
+  '- [ ] a\n',
+  '### Phase 1\n- [ ] a\n',
+  '## Goal\n- [ ] a\n',
+  '# Task Plan: a\n',
+  'next:\n- a: b\n',
+  '| Phase | Status |\n|-|-|\n',
+  '## Next\n1. a\n',
+  '- Now:\n  - a\n',
+  '- a (sensitivity: restricted)\n',
+  '<<<<<<< a\n## b\n>>>>>>> c\n',
+];
+
+describe.each(['amnesia', 'ledger', 'planning-with-files', 'handoff'])('%s', (format) => {
+  test('any text is read, and every fact points at a line that exists', () => {
+    fc.assert(
+      fc.property(soup, (text) => {
+        const { goal, phase, next, todos, notes, warnings } = readAll(format, text);
+        for (const { line } of [goal, phase, next, ...todos, ...notes, ...warnings].filter(Boolean))
+          expect(line).toBeLessThanOrEqual(lineCount(text));
+      }),
+      RUNS,
+    );
+  });
+
+  // A pattern that goes back over so long a line for each of its characters would not finish.
+  test('a very long line finishes', () => {
+    for (const unit of RUN_UNITS) {
+      const run = unit.repeat((BYTES * 8) / unit.length);
+      const text = `${START}goal: ${run}x\n- [ ] ${run}x\n### Phase 1 ${run}x\n`;
+      expect(readAll(format, text).mainFile).toBeTruthy();
     }
+  });
 
-    test('any text is read, and every fact points at a line that exists', () => {
-      const read = reader();
-      fc.assert(
-        fc.property(soup, (text) => {
-          const { goal, next, todos, notes } = read(text);
-          for (const { line } of [goal, next, ...todos, ...notes].filter(Boolean))
-            expect(line).toBeLessThanOrEqual(text.split('\n').length);
-        }),
-        RUNS,
-      );
-    });
+  test('no shape of file is read over and over', () => {
+    const stairs = `next:\n${Array.from({ length: 200 }, (_, depth) => `${' '.repeat(depth)}- a:\n`).join('')}`;
+    for (const body of [...LINE_UNITS.map((unit) => unit.repeat(BYTES / 4 / unit.length)), stairs])
+      expect(bytesDecodedBy(() => readAll(format, START + body)) / body.length, body.slice(0, 40)).toBeLessThan(40);
+  });
+});
 
-    test('pathological megabytes finish', () => {
-      const read = reader();
-      const start = '---\ndirty_paths:\n- a\n---\n## Goal\ng\n## Current state\n## Commands\n';
-      const runs = [' ', '[', '"', '\\', '*', 'a:', '`', 'thoughts/shared/handoffs/'].flatMap((unit) =>
-        [`goal: ${unit}`, `- [ ] ${unit}`, `### Phase 1 ${unit}`].map(
-          (lead) => `${lead}${unit.repeat(1e6 / unit.length)}x`,
-        ),
-      );
-      const lines = [
-        '- [ ] a\n',
-        '### Phase 1\n- [ ] a\n',
-        '## Goal\n- [ ] a\n',
-        'next:\n- a: b\n',
-        '| a | b |\n',
-        '## Next\n1. a\n',
-      ].map((unit) => unit.repeat(1e6 / unit.length));
-      const stairs = `next:\n${Array.from({ length: 1400 }, (_, depth) => `${' '.repeat(depth)}- a:\n`).join('')}`;
-      for (const text of [...runs, ...lines, stairs]) expect(read(start + text).mainFile).toBeTruthy();
-    });
-  },
-);
+test('withholding keeps the number of lines, and leaves no label or conflict marker to be read', () => {
+  fc.assert(
+    fc.property(soup, fc.constantFrom('a.md', 'a.yaml'), (text, file) => {
+      const marked = `${text.replace(/```|<!--|\r/g, '')}\n- ACME (sensitivity: restricted)\n${text.replace(/```|<!--|\r/g, '')}`;
+      const { raw } = showable(documentOf(marked, file));
+      expect(lineCount(raw)).toBe(lineCount(marked));
+      expect(raw).not.toMatch(/ACME|^<{7} |^>{7} /m);
+    }),
+    RUNS,
+  );
+});
+
+test('a status that has been written over another is read back', () => {
+  fc.assert(
+    fc.property(soup.map(oneLine), (text) => {
+      const edited = withStatus(text, 'paused');
+      expect(statedStatus(edited)?.meaning).toBe(statedStatus(text) && 'paused');
+    }),
+    RUNS,
+  );
+});
 
 test('what is written as YAML is read back as the same text', () => {
   const text = fc
@@ -109,9 +123,9 @@ test('what is written as YAML is read back as the same text', () => {
     .map(oneLine)
     .filter((line) => /\p{L}/u.test(line) && !/^\{.*\}$/.test(line));
   fc.assert(
-    fc.property(text, text, (goal, step) => {
-      const fields = readFields(documentOf(asYaml({ goal, next: [step] })));
-      expect([fields.goal[0].text, fields.next[0].text]).toEqual([goal, step]);
+    fc.property(text, text, (goal, finding) => {
+      const fields = readFields(documentOf(asYaml({ goal, findings: [finding] })));
+      expect([fields.goal[0].text, fields.findings[0].text]).toEqual([goal, finding]);
     }),
     RUNS,
   );

@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { taskOf, texts } from './read.ts';
+import { taskOf, tasksIn, texts } from './read.ts';
 
 const planOf = (text) => taskOf({ 'task_plan.md': text });
 
@@ -36,7 +36,7 @@ test('marks may be words, and the goal a field', () => {
   expect([task.goal.text, task.next.text]).toEqual(['Make thumbnails at upload time', 'Resize in the upload handler']);
 });
 
-test('fault 18: a plan in a table or in prose gets no invented counts', () => {
+test('a plan in a table or in prose gets no invented counts', () => {
   expect(taskOf('planning-phase-table')).toMatchObject({ todos: [], next: { text: '2 — Switch the staging server' } });
   expect(taskOf('planning-prose')).toMatchObject({ todos: [], status: 'unknown', goal: undefined, next: undefined });
   for (const fixture of ['planning-phase-table', 'planning-prose']) {
@@ -70,4 +70,129 @@ test("a phase's own goal does not compete with the plan's", () => {
 test.each([['save', '--next', 'x'], ['claim']])('%s refuses, and names the file to edit', (...args) => {
   const { exitCode, stderr } = sandbox({ fixture: 'planning-basic' }).run(...args);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('task_plan.md by hand')]);
+});
+
+const GOAL = '## Goal\nPrint the rota\n';
+const standing = (text) => {
+  const { status, next } = planOf(text);
+  return [status, next?.text];
+};
+const notesOf = (text) => texts(planOf(text).details().notes);
+
+describe('what a plan states outranks what its ticks suggest', () => {
+  const OPEN = '### Phase 1: Swap\n- [x] Copy the rows\n- [ ] Delete the originals\n';
+  const DONE = '### Phase 1: Swap\n- [x] Copy the rows\n';
+
+  test.each([
+    ['a cancelled plan', `**Status:** Abandoned, we keep the old one\n${GOAL}${OPEN}`, 'cancelled', undefined],
+    ['a superseded plan', `> Status: superseded by plan B\n${GOAL}${OPEN}`, 'cancelled', undefined],
+    ['a status at the end', `${GOAL}${OPEN}## Status\n**✅ COMPLETED** - shipped\n`, 'completed', undefined],
+    ['a current phase of "Done"', `${GOAL}## Current Phase\nAll phases complete\n${OPEN}`, 'completed', undefined],
+    ['a paused plan', `${GOAL}${OPEN}## Status\nOn hold\n`, 'paused', 'Delete the originals'],
+    ['a next step', `${GOAL}## Next Step\nAsk Mia first.\n${OPEN}`, 'active', 'Ask Mia first.'],
+    ['a next step after the last tick', `${GOAL}${DONE}## Next Step\nOpen the PR\n`, 'active', 'Open the PR'],
+    ['"none" as the next step', `${GOAL}${DONE}## Next Step\nNone — finished.\n`, 'completed', undefined],
+    ['a current phase', `${GOAL}## Current Phase\nPhase 2\n${OPEN}### Phase 2\n- [ ] Tell Mia\n`, 'active', 'Tell Mia'],
+    ['work that remains', `${GOAL}${DONE}## Remaining\n- Deploy\n`, 'active', 'Deploy'],
+    ['a follow-up', `${GOAL}${DONE}## Follow-up\n- [ ] Fix the crash\n`, 'active', 'Fix the crash'],
+    ['a status about one phase', `${GOAL}${OPEN}## Status\nPhase 1 complete\n`, 'active', 'Delete the originals'],
+    ['a status in two lists', `${GOAL}## Status\n- Done\n- Pending: the index\n`, 'unknown', undefined],
+    ['an overtaken next step', `${GOAL}${DONE}### Phase 2\n- [ ] b\n## Next Steps\n1. Start phase 1\n`, 'active', 'b'],
+    [
+      'criteria and ideas',
+      `${GOAL}${DONE}## Success Criteria\n- [ ] Fast\n## Future\n- [ ] PDF\n`,
+      'completed',
+      undefined,
+    ],
+    ['a skipped phase', `${GOAL}${DONE}### Phase 2 (skipped)\n- [ ] Wipe the disk\n`, 'completed', undefined],
+    ['a deferred phase', `${GOAL}${DONE}### Phase 2 — deferred\n- [ ] Wipe the disk\n`, 'paused', undefined],
+    ['a struck-out step', `${GOAL}- [ ] ~~Wipe the disk~~\n- [-] Sell it\n- [ ] Keep it\n`, 'active', 'Keep it'],
+  ])('%s', (_, text, ...expected) => {
+    expect(standing(text)).toEqual(expected);
+  });
+
+  test('but "complete" above a plan that nobody has begun is in doubt', () => {
+    const task = planOf(`**Status:** Complete\n${GOAL}### Phase 1\n- [ ] a\n`);
+    expect([task.status, texts(task.details().warnings)]).toEqual([
+      'unknown',
+      ['The status is given as "Complete", but no step is marked as done.'],
+    ]);
+  });
+
+  test.each(['tides\n', '\ufefftides\r\n', '.planning/tides/task_plan.md'])('.active_plan holding %j', (pointer) => {
+    const box = sandbox({ git: false });
+    for (const name of ['mail', 'tides']) box.write(`.planning/${name}/task_plan.md`, GOAL);
+    box.write('.planning/.active_plan', pointer);
+    expect(tasksIn(box).map(({ isPointedAt }) => isPointedAt)).toEqual([undefined, true]);
+  });
+});
+
+test.each([
+  ['a list with dashes', '## Phases\n1. **Load** — done\n2. Sort — in progress\n3. Mail — pending\n'],
+  ['a list with backticks', '## Steps\n- `completed` Load\n- `pending` Sort\n'],
+  ['a list with emoji', '## 📋 Progress\n- ✅ Load\n- 🔄 Sort\n- ⬜ Mail\n'],
+  ['a list with colons', '## 步骤\n1. Load：已完成\n2. Sort：进行中\n'],
+  ['a list with status lines', '## Plan\n1. Load\n   - Status: done\n2. Sort\n   - Status: todo\n'],
+  ['boxes for phases', '## Phases\n- [x] Phase 1: Load\n- [ ] Phase 2: Sort\n'],
+  ['a table of tasks', '| # | Task | Status |\n|-|-|-|\n| 1 | Load | [x] completed |\n| 2 | Sort | TODO |\n'],
+  ['titles', '### Phase 1: Load `complete`\n### Phase 2: Mail ✅ COMPLETE\n### Phase 3: Sort [in_progress]\n'],
+  ['numbered headings', '## Tasks\n### 1. Load ✅\n### 2. Sort\nStatus: todo\n'],
+  ['Spanish', '### Fase 1: Load\n- **Estado:** completado\n### Fase 2: Sort\n- **Estado:** en_progreso\n'],
+  ['German', '### Phase 1: Load\n- **Status:** abgeschlossen\n## Nächster Schritt\nSort\n'],
+  ['Arabic', '### المرحلة 1: Load\n- **الحالة:** مكتمل\n### المرحلة 2: Sort\n- **الحالة:** قيد التنفيذ\n'],
+])('phases are read from %s', (_, phases) => {
+  expect(standing(GOAL + phases)).toEqual(['active', expect.stringContaining('Sort')]);
+});
+
+test.each([
+  'Complete the audit',
+  'Set the flag to `done`',
+  'Handle (closed) sockets',
+  'Add a state: cancelled',
+  'Show ✅ on success',
+])('an open step may be called %j', (step) => {
+  expect(standing(`${GOAL}- [ ] ${step}\n`)).toEqual(['active', step]);
+});
+
+test.each([
+  '## Objetivo\nRota\n',
+  '## Ziel\nRota\n',
+  '## الهدف\nRota\n',
+  '## 🎯 一、任务目标\nRota\n',
+  '## 目标 / Goal\nRota\n- [ ] A step\n',
+  '## Non-goals\nPayroll\n## Overview\n- **Project goal**: Rota\n',
+  '# Task Plan: Rota\nSome prose.\n',
+  '## Current task: rota\n### Goal\nRota\n## Earlier task\n### Goal\nPayroll\n',
+])('the goal is found in %j', (text) => {
+  expect(planOf(text).goal.text).toBe('Rota');
+});
+
+test('two plans in one file are not mixed', () => {
+  const task = planOf('# Payroll\n**Goal:** Pay\n- [x] a\n# Rota\n**Goal:** Plan shifts\n- [ ] b\n');
+  expect([task.goal, task.next, task.details().warnings.length]).toEqual([undefined, undefined, 1]);
+});
+
+test('remarks, sub-bullets and the author’s own sections are kept', () => {
+  const phase = '### Phase 1: Print\n- [ ] Load paper\n  - A3 only\n- **Status:** in_progress (tray 2 jams)\n';
+  const task = planOf(`${GOAL}${phase}### Phase 2: Post [pending]\n## Watch out\nIt mails everyone.\n`);
+  expect([task.phase.text, task.next.text]).toEqual([
+    'Phase 1: Print — in_progress (tray 2 jams)',
+    'Load paper: A3 only',
+  ]);
+  expect(texts(task.details().notes)).toEqual([
+    'Unfinished phases: Phase 2: Post [pending]',
+    'Watch out: It mails everyone.',
+  ]);
+  expect(notesOf(`${GOAL}## 当前状态\n- 已完成：排班表。\n`)).toEqual(['Status: 已完成：排班表。']);
+});
+
+test('the logs give their newest entries, and no scaffolding', () => {
+  const { findings, progress } = taskOf({
+    'task_plan.md': GOAL,
+    'findings.md':
+      '# F\n- [Write here]\n- Shifts overlap\n## Choices\n| What | Why |\n|-|-|\n| UTC | Zones |\n\n---\n*Keep me fresh*\n',
+    'progress.md':
+      '# P\n## Day 2026-03-02\n- Newer\n- **Status:** pending\n- src/a.ts (new)\n## Day 2026-03-01\n- Older\n',
+  }).details();
+  expect([texts(findings), texts(progress)]).toEqual([['Shifts overlap', 'UTC — Zones'], ['Newer']]);
 });

@@ -1,79 +1,141 @@
 import type { Document } from '../../files/document.ts';
-import { fieldOf, itemsIn } from '../../markdown/items.ts';
+import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
-import { stateOfMark } from '../../markdown/todos.ts';
+import { type Branch, isLeft, listedSteps, ownState, statusInText, treeOf, withDetails } from '../../markdown/steps.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
-import type { Fact } from '../../task/task.ts';
+import { todoStateFor } from '../../task/status.ts';
+import type { Fact, Todo } from '../../task/task.ts';
+import { ALL_MEANINGS, isBookkeeping, type Meaning, meaningOf } from './meanings.ts';
 
-/** What each key or Markdown heading means. The first that matches counts. */
-const MEANINGS = [
-  ['goal', /^goal$/],
-  ['now', /^now$/],
-  ['test', /^test(?:_command)?$/],
-  ['summary', /^(?:summary|objective|session_goal)$/],
-  ['done', /^(?:done(?:_this_session)?|completed|what_was_done)$/],
-  ['blockers', /^blockers?$/],
-  ['questions', /^(?:open_)?questions$/],
-  ['decisions', /(?:^|_)decisions(?:_made)?$/],
-  ['findings', /(?:^|_)(?:findings|learnings)$/],
-  ['resources', /^(?:resources|references|links)$/],
-  ['worked', /^(?:what_)?worked$/],
-  ['failed', /^(?:what_)?failed$/],
-  ['next', /^next$|(?:^|_)next_(?:steps?|actions?)$/],
-] as const;
+/** Steps under `now` and `next`, and the boxes of any other `checklist`. */
+type StepMeaning = 'now' | 'next' | 'checklist';
 
-type Meaning = (typeof MEANINGS)[number][0];
-
-const SINGLE: (Meaning | undefined)[] = ['goal', 'now', 'test', 'summary'];
-
-export const PRIOR_KEY =
-  /^(?:(?:prior|previous|prev|parent)(?:_(?:ledger|handoff|session))?|(?:continues|continued|resumed)(?:_from)?)$/;
-
-/** Keys about the file itself, which are read one by one. */
-const BOOKKEEPING = ['session', 'date', 'status', 'outcome', 'schema_version', 'git', 'source_task'];
-
-export interface Fields extends Record<Meaning | 'notes', Fact[]> {
+export interface Fields extends Record<Exclude<Meaning, StepMeaning> | 'notes', Fact[]>, Record<StepMeaning, Todo[]> {
   nodes: YamlNode[];
 }
 
-function meaningOf(key: string | undefined): Meaning | undefined {
-  const name = keyName(key);
-  return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0];
+/** These have one value. A second is a note. */
+const isSingle = (meaning: Meaning): boolean => meaning === 'goal' || meaning === 'test' || meaning === 'summary';
+
+export const withoutTaskKey = (fact: Fact): Fact => ({
+  ...fact,
+  text: fact.text.replace(/^(?:task|step|action): /, ''),
+});
+
+function stepFrom(fact: Fact): Todo {
+  const { meaning, text } = statusInText(withoutTaskKey(fact).text);
+  return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
+}
+
+function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[]): void {
+  for (const step of steps) {
+    // What `now` calls done is kept there, since it tells where the work stands.
+    if (step.state === 'done' && (meaning !== 'now' || steps.length > 1)) fields.done.push(step);
+    else if (step.text && step.state !== 'dropped') fields[meaning].push(step);
+  }
 }
 
 function addNode(fields: Fields, document: Document, node: YamlNode): void {
+  if (isBookkeeping(node.key) || !valueText(node)) return;
   const meaning = meaningOf(node.key);
-  const name = keyName(node.key);
-  if (meaning && !SINGLE.includes(meaning)) {
-    for (const fact of membersOf(document, node)) fields[meaning].push(fact);
-  } else if (!valueText(node) || BOOKKEEPING.includes(name) || name === 'prior_ledger') return;
-  else if (meaning && !fields[meaning].length) fields[meaning].push(factAt(document, node.start, valueText(node)));
-  else fields.notes.push(factAt(document, node.start, name === 'notes' ? valueText(node) : nodeText(node)));
+  const whole = factAt(document, node.start, valueText(node));
+  const isList = node.children.length > 0 && node.children.every(({ key }) => key === undefined);
+  if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(whole)]);
+  else if (meaning === 'now' || meaning === 'next') addSteps(fields, meaning, membersOf(document, node).map(stepFrom));
+  else if (!meaning || meaning === 'checklist' || meaning === 'later' || (isSingle(meaning) && fields[meaning].length))
+    fields.notes.push(keyName(node.key) === 'notes' ? whole : { ...whole, text: nodeText(node) });
+  else if (isSingle(meaning)) fields[meaning].push(whole);
+  else for (const fact of membersOf(document, node)) fields[meaning].push(fact);
 }
 
+const itemsOf = (branches: Branch[]): Item[] => branches.flatMap(({ item, below }) => [item, ...itemsOf(below)]);
+
+/** Files the items that stand under one heading or label. */
+function addItems(fields: Fields, document: Document, items: Item[], meaning: Meaning | undefined, title = ''): void {
+  const note = (noted: Item[]): void => {
+    const boxed = noted.map((item) =>
+      item.mark === undefined ? item : { ...item, source: `[${item.mark || ' '}] ${item.source}` },
+    );
+    const joined = joinFacts(factsOf(document, boxed));
+    if (joined) fields.notes.push({ ...joined, text: title ? `${title}: ${joined.text}` : joined.text });
+  };
+  if (meaning === 'now' || meaning === 'next') {
+    const { steps, remarks } = listedSteps(document, items);
+    addSteps(fields, meaning, steps);
+    note(remarks);
+  } else if (meaning === 'checklist') {
+    const tree = treeOf(items);
+    const boxes = tree.filter(({ item }) => item.mark !== undefined);
+    addSteps(fields, meaning, listedSteps(document, itemsOf(boxes)).steps);
+    note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
+  } else if (!meaning || meaning === 'later' || (isSingle(meaning) && fields[meaning].length)) note(items);
+  else if (isSingle(meaning)) fields[meaning].push(...[joinFacts(factsOf(document, items)) ?? []].flat());
+  else for (const fact of factsOf(document, items)) fields[meaning].push(fact);
+}
+
+/** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
+function labelOf(item: Item): { meaning: Meaning; name: string; value: string } | undefined {
+  const field = fieldOf(item) ?? { name: /^\*\*([^*]{2,30})\*\*$/.exec(item.source)?.[1] ?? '', value: '' };
+  const meaning = field.name && item.mark === undefined ? meaningOf(nameOf(field.name)) : undefined;
+  // "Summary:" and "Task:" are as likely to be about a part of the work.
+  const isVague = (meaning === 'summary' && field.name !== 'objective') || (meaning === 'checklist' && field.value);
+  return meaning && !isVague ? { meaning, name: field.name, value: field.value } : undefined;
+}
+
+/** Files what stands under a label by that label, and the rest by the heading's `meaning`. */
+function addLabelled(
+  fields: Fields,
+  document: Document,
+  tree: Branch[],
+  meaning: Meaning | undefined,
+  title: string,
+): void {
+  const takesLabels = !meaning || meaning === 'checklist';
+  const plain: Branch[] = [];
+  for (let at = 0; at < tree.length; at++) {
+    const branch = tree[at] as Branch;
+    const { item } = branch;
+    const label = labelOf(item);
+    const isSubheading = !label?.value && (meaning === 'now' || meaning === 'next');
+    if (!label || !(takesLabels || isSubheading)) {
+      if (!takesLabels || !/^(?:last )?updated$|^date$/.test(fieldOf(item)?.name ?? '')) plain.push(branch);
+      continue;
+    }
+    const under = [...branch.below];
+    // A label that is a paragraph of its own heads the list that follows.
+    while (!label.value && item.kind === 'paragraph' && tree[at + 1]?.item.kind === 'bullet')
+      under.push(tree[++at] as Branch);
+    const own: Item[] = label.value ? [{ ...item, kind: 'bullet', source: label.value }] : [];
+    if (label.meaning === 'checklist') addLabelled(fields, document, under, label.meaning, label.name);
+    else addItems(fields, document, [...own, ...itemsOf(under)], label.meaning, label.name);
+  }
+  addItems(fields, document, itemsOf(plain), meaning, title);
+}
+
+const STEP_NUMBER = /^\W*(?:(?:step|task|phase|priority) )?\d+\W+(?=\w)/i;
+
 function addProse(fields: Fields, document: Document, prose: Prose): void {
-  const meaning = prose.titles.map((title) => meaningOf(nameOf(title))).findLast(Boolean);
-  const items = itemsIn(document, prose).filter((item) => {
-    const field = meaning ? undefined : fieldOf(item);
-    const isDone = meaning === 'next' && stateOfMark(item.mark) === 'done';
-    const own = isDone ? 'done' : field?.value && meaningOf(field.name);
-    if (own) fields[own].push(factAt(document, item.start, field?.value ?? item.source));
-    return !own;
-  });
-  const facts = factsOf(document, items);
-  const joined = joinFacts(facts);
-  if (!joined) return;
-  if (meaning && !SINGLE.includes(meaning)) for (const fact of facts) fields[meaning].push(fact);
-  else if (meaning && !fields[meaning].length) fields[meaning].push(joined);
-  else fields.notes.push({ ...joined, text: [...prose.titles.slice(-1), joined.text].join(': ') });
+  const title = prose.titles.at(-1) ?? '';
+  const meanings = prose.titles.map((heading) => meaningOf(nameOf(heading)));
+  const meaning = meanings.findLast(Boolean);
+  const items = itemsIn(document, prose);
+  // A numbered heading among the next steps is itself the step.
+  if (meaning === 'next' && !meanings.at(-1) && STEP_NUMBER.test(title.slice(0, 40))) {
+    const step = stepFrom(factAt(document, prose.start, title.replace(/^\d+[.)] /, '')));
+    const details = factsOf(
+      document,
+      items.filter((item) => isLeft(ownState(item))),
+    );
+    addSteps(fields, meaning, [{ ...step, text: withDetails(step.text, details) }]);
+  } else addLabelled(fields, document, treeOf(items), meaning, title);
 }
 
 /** Sorts a ledger's text by meaning, be it YAML, Markdown or both. What has no known meaning is a note. */
 export function readFields(document: Document | undefined): Fields {
   const { nodes, prose } = document ? readYaml(document) : { nodes: [], prose: [] };
-  const lists = Object.fromEntries(MEANINGS.map(([meaning]): [Meaning, Fact[]] => [meaning, []]));
-  const fields: Fields = { ...(lists as Record<Meaning, Fact[]>), notes: [], nodes };
+  const lists = Object.fromEntries(ALL_MEANINGS.map((meaning): [Meaning, Todo[]] => [meaning, []]));
+  const fields: Fields = { ...(lists as Record<Meaning, Todo[]>), notes: [], nodes };
   for (const node of nodes) addNode(fields, document as Document, node);
   for (const passage of prose) addProse(fields, document as Document, passage);
   return fields;

@@ -6,8 +6,8 @@ import { factAt } from '../../markdown/sections.ts';
 import type { YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf } from '../../markdown/yaml/values.ts';
 import type { Fact } from '../../task/task.ts';
-import { PRIOR_KEY } from './fields.ts';
 import { HANDOFFS } from './layout.ts';
+import { PRIOR_KEY } from './meanings.ts';
 
 const MAX_REFERENCES = 50;
 

@@ -1,29 +1,22 @@
 import { parseDate } from '../../base/dates.ts';
+import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { isRevision } from '../../git/commits.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
-import { factAt, factsOf, joinFacts } from '../../markdown/sections.ts';
+import { factAt, factsOf, joinFacts, sectionsNamed } from '../../markdown/sections.ts';
 import { readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { nodeNamed, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
-import { type Content, type Fact, type History, type Status, type Todo, warning } from '../../task/task.ts';
+import type { TaskPlace } from '../../task/place.ts';
+import { type Content, type Fact, type History, warning } from '../../task/task.ts';
 import { FAILED, labelled, WORKED } from '../handoff/labels.ts';
-import { type Fields, readFields } from './fields.ts';
+import { readFields, withoutTaskKey } from './fields.ts';
 import { gapsIn } from './gaps.ts';
-import { ledgersIn } from './layout.ts';
-import { latestLedger } from './streams.ts';
+import { standingOf } from './standing.ts';
+import { isAutomatic, latestLedger, statedDate } from './streams.ts';
 
 const firstWord = (text = ''): string => /[^\s"']+/.exec(text)?.[0] ?? '';
-
-/** `status` describes the session. The task is over only when nothing is left to do. */
-function statusOf({ nodes, goal, summary, now, next }: Fields): Status {
-  const stated = firstWord(scalarNamed(nodes, 'status')).toLowerCase();
-  if (stated === 'blocked' || stated === 'paused') return stated;
-  if (now.length || next.length) return 'active';
-  if (/^(?:completed?|done)$/.test(stated)) return 'completed';
-  return goal.length || summary.length ? 'active' : 'unknown';
-}
 
 function checkpointOf(nodes: YamlNode[]): Content['checkpoint'] {
   const git = [...(nodeNamed(nodes, 'git')?.children ?? []), ...nodes];
@@ -60,6 +53,8 @@ function historyOfLedger(document: Document): History {
 }
 
 const SHORT_LIST = 6;
+/** A digest cuts a longer phase. */
+const LONGEST_PHASE = 160;
 
 /** A digest cuts a list from its end. Without dates, the newest may be at either end, so a long list is read from both. */
 function newestEarly(facts: Fact[]): Fact[] {
@@ -69,54 +64,94 @@ function newestEarly(facts: Fact[]): Fact[] {
   return facts.map((_, at) => facts.at(at % 2 ? -(at + 1) / 2 : at / 2) as Fact);
 }
 
-export const withoutTaskKey = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/^task: /, '') });
+export { withoutTaskKey };
 
-export function read({ root, folder }: { root: string; folder: string }, notes: Notes): Content {
-  const files = ledgersIn(folder);
-  const mainFile = latestLedger(files, notes) ?? '';
-  const document = notes.open(mainFile);
+function readLedger(file: string, notes: Notes) {
+  const document = notes.open(file);
   const fields = readFields(document);
+  if (isAutomatic(file)) {
+    // The hook that writes these fills them with the same advice every time.
+    const advice = sectionsNamed(document, 'suggested next steps')[0];
+    const adviceLine = document && advice ? document.lineNumber(advice.heading.start) : Infinity;
+    const isOwn = ({ text, line }: Fact): boolean =>
+      line < adviceLine && !/^no |auto-?(?:handoff|compact)|context compaction/i.test(text.slice(0, 200));
+    Object.assign(fields, {
+      goal: fields.goal.filter(isOwn),
+      now: fields.now.filter(isOwn),
+      next: fields.next.filter(isOwn),
+    });
+  }
+  return { file, document, fields, standing: standingOf(document, fields) };
+}
+
+/** The latest file. An automatic one counts only if it names a step, and may take its goal from the one before. */
+function currentLedger(files: string[], notes: Notes) {
+  const latest = readLedger(latestLedger(files, notes) ?? '', notes);
+  const written =
+    isAutomatic(latest.file) &&
+    latestLedger(
+      files.filter((file) => !isAutomatic(file)),
+      notes,
+    );
+  if (!written) return { ...latest, unread: [] };
+  const earlier = readLedger(written, notes);
+  if (!latest.standing.next) return { ...earlier, unread: [latest.file] };
+  return {
+    ...latest,
+    standing: { ...latest.standing, goal: latest.standing.goal ?? earlier.standing.goal },
+    unread: [written],
+  };
+}
+
+export function read({ root, folder, files = [] }: TaskPlace & { root: string }, notes: Notes): Content {
+  const { file: mainFile, document, fields, standing, unread } = currentLedger(files, notes);
   const { nodes } = fields;
-  const [goal, ...summaries] = [...fields.goal, ...fields.summary];
-  const [next] = [...fields.now, ...fields.next];
-  const status = statusOf(fields);
+  const { status, goal, report, next, todos } = standing;
   const source = scalarNamed(nodes, 'source_task');
   const gaps = (): Fact[] => (document ? gapsIn(document, nodes, root, folder) : []);
   const top = { file: mainFile, line: 1 };
+  const companions = new Set([
+    ...unread,
+    ...files.filter((file) => /CONTINUITY_|^current\.md$/.test(file) && file !== mainFile),
+  ]);
   return {
     mainFile,
     status,
     goal,
+    phase: report,
     next,
-    todos: fields.next.map((fact): Todo => ({ ...withoutTaskKey(fact), state: 'open' })),
-    savedAt: document?.modifiedAt ?? 0,
-    savedOn: scalarNamed(nodes, 'date'),
+    todos,
+    ...lastSave(notes, { current: mainFile ? [mainFile] : [] }),
+    savedOn: statedDate(document) ?? (parseDate(mainFile) ? mainFile : undefined),
     checkpoint: checkpointOf(nodes),
-    handoff: source ? { task: source } : undefined,
+    handoff: source ? { task: source, identity: scalarNamed(nodes, 'source_id') } : undefined,
     details: () => ({
       blockers: fields.blockers,
       questions: fields.questions,
-      test: fields.test[0],
+      test: fields.test[0] && { ...fields.test[0], text: fields.test[0].text.replace(/^`([^`]+)`$/, '$1') },
+      constraints: fields.constraints,
       notes: [
+        ...(report && report.text.length > LONGEST_PHASE ? [report] : []),
+        ...[...companions].map((file) => ({
+          file,
+          line: 1,
+          text: `Also part of this work, and not shown here: ${file}`,
+        })),
+        ...fields.notes.filter(({ line }) => line !== goal?.line),
+        ...fields.summary.filter((summary) => summary !== goal),
         ...outcomeOf(document, nodes),
-        ...summaries,
-        ...fields.now.slice(1),
-        ...fields.test.slice(1),
-        ...fields.notes,
       ],
       warnings: gaps(),
       decisions: logFrom(newestEarly(fields.decisions)),
-      findings: logFrom([...fields.findings, ...labelled(WORKED, fields.worked)]),
+      findings: logFrom([...newestEarly(fields.findings), ...labelled(WORKED, fields.worked)]),
       progress: logFrom(fields.done.map(withoutTaskKey)),
       resources: logFrom(fields.resources),
       problems: logFrom(labelled(FAILED, fields.failed)),
     }),
     check: () => [
       ...gaps().map((gap) => warning(gap, gap.text, 'restore the file, or record the gap in a new ledger')),
-      ...(document && !fields.goal.length
-        ? [warning(top, 'the ledger has no goal field', 'add a line `goal: ...`')]
-        : []),
-      ...(document && !fields.now.length && status !== 'completed'
+      ...(document && !goal ? [warning(top, 'the ledger has no goal field', 'add a line `goal: ...`')] : []),
+      ...(document && !next && status !== 'completed' && status !== 'cancelled'
         ? [warning(top, 'the ledger does not say what to do first', 'add a line `now: ...`')]
         : []),
     ],

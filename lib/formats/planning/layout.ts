@@ -1,10 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf } from '../../files/read.ts';
+import { entriesOf, readTextIfAny } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
 
 const CONTAINER = '.planning';
 export const FILES = { plan: 'task_plan.md', findings: 'findings.md', progress: 'progress.md' } as const;
+
+/** The name in `.planning/.active_plan`, which some write as a path. */
+function activePlan(root: string): string | undefined {
+  const pointer = join(root, CONTAINER, '.active_plan');
+  const text = lstatSync(pointer, { throwIfNoEntry: false })?.isFile() ? readTextIfAny(pointer) : undefined;
+  return text
+    ?.slice(0, 1000)
+    .trim()
+    .split(/[\\/]/)
+    .findLast((part) => part && part !== FILES.plan);
+}
 
 function find(root: string, names: string[]): TaskPlace[] {
   const inRoot = { name: 'plan', id: FILES.plan, folder: root, owns: Object.values(FILES) };
@@ -17,7 +28,9 @@ function find(root: string, names: string[]): TaskPlace[] {
       owns: [CONTAINER],
     }))
     .filter(({ folder }) => existsSync(join(folder, FILES.plan)));
-  return names.includes(FILES.plan) ? [inRoot, ...named] : named;
+  const active = named.length ? activePlan(root) : undefined;
+  const marked = named.map((place) => (place.name === active ? { ...place, isPointedAt: true } : place));
+  return names.includes(FILES.plan) ? [inRoot, ...marked] : marked;
 }
 
 /** planning-with-files. It has hooks and scripts of its own that write it, so it is only read. */

@@ -1,91 +1,194 @@
-import type { Document, Span } from '../../files/document.ts';
-import { findField, itemsIn } from '../../markdown/items.ts';
-import { factAt, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { rowsIn } from '../../markdown/tables.ts';
-import { isTodo, todoFrom } from '../../markdown/todos.ts';
+import { type Document, indexAt, type Span } from '../../files/document.ts';
+import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
+import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
+import { type Branch, isLeft, ownState, stateOf, statusInText, treeOf, withDetails } from '../../markdown/steps.ts';
+import { rawCells, rowsIn } from '../../markdown/tables.ts';
+import { isTodo } from '../../markdown/todos.ts';
+import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import { isAside, topicOf } from './topics.ts';
 
-export interface Phase extends Fact {
-  /** Nothing where neither a status nor a checkbox says. */
+export interface Phase extends Fact, Span {
+  /** What the plan says in words or with an emoji. */
+  stated?: Meaning;
+  /** The stated one, or else what its checkboxes show. Nothing where neither says. */
   state?: Todo['state'];
   todos: Todo[];
+  /** What the status line goes on to say. */
+  remark?: string;
+  /** An item of a list, and so a todo itself. */
+  isListed?: boolean;
 }
 
-const STATUS_NAMES = ['status', '状态', '狀態'];
-const PHASE_TITLE =
-  /^[^a-z\d\u3400-\u9fff]{0,8}(?:(?:phase(?!s)|stage(?!s)|阶段|階段) ?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,4}[阶階]段)/i;
+export type Checkbox = Todo & Span;
 
-const STATES: [Todo['state'], RegExp][] = [
-  ['open', /^(?:not |incomplete|pending|planned|todo|to do|未|待|⬜|⏳)/],
-  ['doing', /^(?:in.progress|active|started|ongoing|wip|partial|进行|進行|部分|🔄|🚧)/],
-  ['blocked', /^(?:blocked|on hold|阻塞|受阻)/],
-  ['done', /^(?:complete|done|finished|skipped|cancell?ed|已?完成|✅|✓|✔)/],
-];
+const NUMERALS = '一二三四五六七八九十';
+const PHASE_LABEL =
+  /(?:^|[^a-z])(?:(?:phase|stage|step|milestone|fase|paso|schritt|étape|阶段|階段|步骤|步驟|المرحلة|фаза|этап|フェーズ) ?(\d+(?:\.\d+)*[a-z]?|[a-z]\b|[ivx]+\b|[一二三四五六七八九十]+)(?<!(?:phase|stage|step|milestone|fase|paso)s)|第(.{1,3}?)(?:[阶階]段|步))/i;
 
-/** Goes by the first words: `pending (phase 1 complete)` is pending. */
-export function stateOfWords(words: string): Todo['state'] | undefined {
-  const plain = words
-    .slice(0, 100)
-    .toLowerCase()
-    .replace(/^[\s*_`[(（]+/, '');
-  const candidates = [plain.replace(/^[^a-z\u3400-\u9fff]+/, ''), plain];
-  return candidates.map((text) => STATES.find(([, pattern]) => pattern.test(text))?.[0]).find(Boolean);
+/** "5" for `Phase 5`, `第五阶段` and `5. Deploy`. */
+export function phaseNumber(text: string): string | undefined {
+  const [, after, before] = PHASE_LABEL.exec(text.slice(0, 40)) ?? [];
+  const number = (after ?? before ?? /^\W{0,4}(\d{1,2}(?:\.\d+)*)(?!\d)/.exec(text)?.[1])?.trim().toLowerCase();
+  return number?.length === 1 && NUMERALS.includes(number) ? String(NUMERALS.indexOf(number) + 1) : number;
 }
 
-/** A status in brackets, after a dash or as an emoji. The name itself may well be "Complete the import". */
-function stateOfTitle(title: string): Todo['state'] | undefined {
-  const ending = /[[(（]([^[(（]{1,16})[\])）]$| [—–-] \**(\S{1,11}|in progress)$/i.exec(title.slice(-40));
-  return stateOfWords(ending?.[1] ?? ending?.[2] ?? '') ?? stateOfWords(/✅|🔄|🚧/.exec(title)?.[0] ?? '');
+/** Nothing but a checkbox, an emoji or a number may stand before the label. */
+const isPhaseTitle = (title: string): boolean =>
+  PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
+
+const plainItems = (branches: Branch[]): Item[] =>
+  branches.map(({ item }) => item).filter((item) => item.mark === undefined && !isStatusLine(item));
+
+/** A plain bullet below a checkbox is part of it. */
+export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
+  const boxesOf = ({ item, below }: Branch): Checkbox[] => {
+    const inner = below.flatMap(boxesOf);
+    if (item.mark === undefined || !isTodo(item)) return inner;
+    const { state = 'open', text } = ownState(item);
+    const { start, end } = item;
+    return [
+      { ...factAt(document, start, withDetails(text, factsOf(document, plainItems(below)))), state, start, end },
+      ...inner,
+    ];
+  };
+  return treeOf(items).flatMap(boxesOf);
 }
 
-export const checkboxesIn = (document: Document, span: Span): Todo[] =>
-  itemsIn(document, span)
-    .filter((item) => item.mark !== undefined && isTodo(item))
-    .map((item) => todoFrom(document, item));
+export const within = <Inner extends Span>(sorted: Inner[], { start, end }: Span): Inner[] =>
+  sorted.slice(indexAt(sorted, start - 1) + 1, indexAt(sorted, end - 1) + 1);
 
-function phaseOfSection(document: Document, section: Section): Phase {
-  const todos = checkboxesIn(document, section.body);
-  const stated =
-    findField(ownItems(document, section), ...STATUS_NAMES) ??
-    findField(itemsIn(document, section.body), ...STATUS_NAMES);
-  const counted = todos.every(({ state }) => state === 'done') ? 'done' : 'open';
-  const state =
-    stateOfWords(stated?.value ?? '') ?? stateOfTitle(section.title) ?? (todos.length ? counted : undefined);
-  return { ...factAt(document, section.heading.start, section.title), state, todos };
+/** The value of the first `Status:` line. Unlike in other fields, `todo` is no placeholder there. */
+export function statusAmong(items: Item[]): string | undefined {
+  const field = items.map(fieldOf).find((found) => found && topicOf(found.name) === 'status');
+  return field && (field.value || (/todo/i.test(field.item.source) ? 'todo' : ''));
 }
 
-function phasesInTables(document: Document): Phase[] {
-  return rowsIn(itemsIn(document, document)).flatMap(({ item, columns, cells }) => {
-    const status = columns.findIndex((name) => STATUS_NAMES.includes(name));
-    if (status < 0 || !columns.some((name) => /^(?:phase|stage|阶段|階段)/.test(name))) return [];
-    const text = cells.filter((cell, index) => cell && index !== status).join(' — ');
-    return [{ ...factAt(document, item.start, text), state: stateOfWords(cells[status] ?? ''), todos: [] }];
+export const isStatusLine = (item: Item): boolean => statusAmong([item]) !== undefined;
+
+/** A status line that says more than its word, or something else altogether, is shown. */
+const remarkIn = (written: string | undefined): string | undefined =>
+  statedStatus(written)?.remark === '' ? undefined : written;
+
+function phaseOfSection(document: Document, section: Section, boxes: Checkbox[]): Phase {
+  const todos = within(boxes, section.body);
+  const title = statusInText(section.title);
+  // The template puts the status last, which may be below a subheading. Several there are those of the subsections.
+  const deeper = itemsIn(document, { start: section.heading.bodyEnd, end: section.body.end }).filter(isStatusLine);
+  const written =
+    statusAmong(ownItems(document, section).filter(({ indent }) => indent < 2)) ??
+    (deeper.length === 1 && !title.meaning ? statusAmong(deeper) : undefined);
+  const stated = statedStatus(written)?.meaning ?? title.meaning;
+  for (const todo of todos.filter(isLeft)) {
+    if (todoStateFor(stated) === 'dropped') todo.state = 'dropped';
+    else if (stated === 'paused') todo.state = 'blocked';
+  }
+  const counted = todos.some(isLeft) || written ? 'open' : todos.length ? 'done' : undefined;
+  return {
+    ...factAt(document, section.heading.start, title.text),
+    start: section.heading.start,
+    end: section.body.end,
+    stated,
+    state: todoStateFor(stated) ?? counted,
+    todos,
+    remark: remarkIn(written),
+  };
+}
+
+/** Headings that are called a phase; and those under "Phases" or with a number, if they are both or carry a status. */
+function headedPhases(document: Document, boxes: Checkbox[]): Phase[] {
+  const phases: Phase[] = [];
+  const sections = sectionsOf(document);
+  let [listEnd, skipTo] = [0, 0];
+  for (const [at, section] of sections.entries()) {
+    const { heading, title, body } = section;
+    if (heading.start < skipTo || (heading.level === 1 && !at)) continue;
+    const isNamed = isPhaseTitle(title);
+    const isInList = heading.start < listEnd;
+    const isNumbered = /^\W{0,4}(?:task |[a-z])?\d\d?(?!\d)/i.test(title);
+    if (!isNamed) {
+      const topic = topicOf(title);
+      const holdsPhases = heading.bodyEnd < body.end && isPhaseTitle(sections[at + 1]?.title ?? '');
+      if (topic === 'phases') listEnd = Math.max(listEnd, body.end);
+      if (heading.level > 1 && isAside(title)) skipTo = body.end;
+      if (topic || holdsPhases || skipTo > heading.start || !(isInList || isNumbered)) continue;
+    }
+    const phase = phaseOfSection(document, section, boxes);
+    if (!isNamed && !phase.stated && !(isInList && (isNumbered || phase.state))) continue;
+    phases.push(phase);
+    skipTo = body.end;
+  }
+  return phases;
+}
+
+function tabledPhases(document: Document, items: Item[]): Phase[] {
+  const sections = sectionsOf(document);
+  let table = { columns: [] as string[], status: -1 };
+  return rowsIn(items).flatMap(({ item, columns, cells }) => {
+    if (columns !== table.columns) {
+      const topics = columns.map(topicOf);
+      const above = topicOf(sections[indexAt(document.headings, item.start)]?.title ?? '');
+      const isOfSteps =
+        above === 'phases' ||
+        (!['errors', 'decisions', 'questions'].includes(above ?? '') &&
+          (topics.includes('phases') || topics.includes('task')));
+      table = { columns, status: isOfSteps ? topics.indexOf('status') : -1 };
+    }
+    if (table.status < 0) return [];
+    const text = cells.filter((cell, index) => cell && index !== table.status).join(' — ');
+    const written = cells[table.status] || (/todo/i.test(rawCells(item.source)[table.status] ?? '') ? 'todo' : '');
+    const [stated, remark] = [statedStatus(written)?.meaning, remarkIn(written)];
+    const { start, end } = item;
+    return [{ ...factAt(document, start, text), start, end, stated, state: todoStateFor(stated), todos: [], remark }];
   });
 }
 
-const NUMERALS = '一二三四五六七八九十';
-
-/** 5 for `Phase 5` and for `第五阶段`. */
-export function phaseNumber(text: string): number | undefined {
-  const [found] = /\d+|[一二三四五六七八九十]+/.exec(text.slice(0, 14)) ?? [];
-  return found ? Number(found) || NUMERALS.indexOf(found) + 1 || undefined : undefined;
+/** The items of a list under "Phases" or the like, where some item states its status in words or with an emoji. */
+function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
+  return sectionsOf(document).flatMap((section) => {
+    const topic = topicOf(section.title);
+    if (isAside(section.title) || (topic && !['phases', 'currentPhase', 'task'].includes(topic))) return [];
+    const tree = treeOf(ownItems(document, section)).filter(({ item }) => item.kind === 'bullet');
+    const phases = tree.flatMap((branch, at): Phase[] => {
+      const { item, below } = branch;
+      const step = stateOf(branch);
+      if (!isPhaseTitle(step.text) && (!topic || item.mark !== undefined)) return [];
+      const written = statusAmong(below.map((part) => part.item));
+      const state = todoStateOf(written) ?? step.state;
+      const span = { start: item.start, end: tree[at + 1]?.item.start ?? section.heading.bodyEnd };
+      const todos = within(boxes, { start: span.start + 1, end: span.end });
+      const stated = state === 'doing' || state === 'blocked' ? state : undefined;
+      const text = withDetails(step.text, factsOf(document, plainItems(below)));
+      return [
+        {
+          ...factAt(document, item.start, text),
+          ...span,
+          state,
+          stated,
+          todos,
+          remark: remarkIn(written),
+          isListed: true,
+        },
+      ];
+    });
+    return phases.some(({ state }) => state) ? phases : [];
+  });
 }
 
-/** Phases under headings of their own, or else in a table. A table beside such headings gives their status. */
-export function phasesOf(document: Document): Phase[] {
-  const headed: Phase[] = [];
-  let end = 0;
-  for (const section of sectionsOf(document)) {
-    if (section.heading.level === 1 || section.heading.start < end || !PHASE_TITLE.test(section.title)) continue;
-    headed.push(phaseOfSection(document, section));
-    end = section.body.end;
-  }
-  const tabled = phasesInTables(document);
-  if (!headed.length) return tabled;
-  const states = new Map(tabled.map(({ text, state }) => [phaseNumber(text) ?? text, state]));
+/** Phases under headings of their own, or else in a table or a list. A table or list beside such headings gives their status. */
+export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
+  const headed = headedPhases(document, boxes);
+  const isOutside = ({ start }: Phase): boolean => start >= (headed[indexAt(headed, start)]?.end ?? 0);
+  const tabled = tabledPhases(document, items).filter(isOutside);
+  const summary = tabled.length ? tabled : listedPhases(document, boxes).filter(isOutside);
+  if (!headed.length) return summary;
+  const rows = new Map(summary.map((row) => [phaseNumber(row.text), row]));
   const numbers = new Set(headed.map(({ text }) => phaseNumber(text)));
   return [
-    ...headed.map((phase) => ({ ...phase, state: states.get(phaseNumber(phase.text) ?? phase.text) ?? phase.state })),
-    ...tabled.filter(({ text }) => phaseNumber(text) && !numbers.has(phaseNumber(text))),
+    ...headed.map((phase) => {
+      const row = phaseNumber(phase.text) && !phase.stated ? rows.get(phaseNumber(phase.text)) : undefined;
+      return row?.state ? { ...phase, stated: row.stated, state: row.state, remark: row.remark } : phase;
+    }),
+    ...summary.filter(({ text }) => phaseNumber(text) && !numbers.has(phaseNumber(text))),
   ];
 }

@@ -1,20 +1,16 @@
-import { clip, count } from '../../base/plain.ts';
+import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
-import { findField } from '../../markdown/items.ts';
-import {
-  factAt,
-  factsOf,
-  factsUnder,
-  inlineValue,
-  joinFacts,
-  ownItems,
-  preamble,
-  type Section,
-  sectionsOf,
-  valueNamed,
-} from '../../markdown/sections.ts';
-import { type Fact, openTodos, type Status, type Todo } from '../../task/task.ts';
-import { checkboxesIn, type Phase, phaseNumber, phasesOf } from './phases.ts';
+import { itemsIn } from '../../markdown/items.ts';
+import { factAt, type Section } from '../../markdown/sections.ts';
+import { firstReady, isLeft, isReady, saysNothingIsNext } from '../../markdown/steps.ts';
+import { without } from '../../markdown/withhold.ts';
+import { statedStatus } from '../../task/status.ts';
+import type { Fact, Status, Todo } from '../../task/task.ts';
+import { notesOn, withRemark } from './notes.ts';
+import { type Checkbox, checkboxesIn, type Phase, phaseNumber, phasesOf, within } from './phases.ts';
+import { phaseContradictions, statusOf } from './standing.ts';
+import { isPlaceholder, Statements } from './statements.ts';
+import { isAside } from './topics.ts';
 
 export interface Plan {
   status: Status;
@@ -22,119 +18,130 @@ export interface Plan {
   phase?: Fact;
   next?: Fact;
   todos: Todo[];
-  notes: Fact[];
   /** Where the plan contradicts itself or leaves the reader to choose. */
   warnings: Fact[];
+  notes(): Fact[];
+  statements?: Statements;
 }
 
-const GOAL_NAMES = ['goal', 'goals', 'objective', '目标', '目標'];
+export const emptyPlan = (status: Status): Plan => ({ status, todos: [], warnings: [], notes: () => [] });
 
-/** A template's `[Describe the goal]`. */
-export const isPlaceholder = ({ text }: Fact): boolean => /^\[[^\]]*\]$/.test(text);
+const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[当當]前/i;
 
-const isReady = ({ state }: Todo): boolean => state === 'open' || state === 'doing';
-const firstReady = (todos: Todo[]): Todo | undefined =>
-  todos.find(({ state }) => state === 'doing') ?? todos.find(isReady);
-
-/** The goals of whole plans. One that stands inside a phase is that phase's. */
-function goalSectionsOf(document: Document, phases: Phase[]): Section[] {
-  const phaseLines = new Set(phases.map(({ line }) => line));
-  let phaseEnd = 0;
-  const goals = sectionsOf(document).filter(({ heading, body, name }) => {
-    if (phaseLines.has(document.lineNumber(heading.start))) phaseEnd = body.end;
-    return heading.start >= phaseEnd && GOAL_NAMES.includes(name);
-  });
-  return goals.filter(({ heading }) => heading.level <= (goals[0] as Section).heading.level);
-}
-
-function goalOf(document: Document, [section]: Section[]): Fact | undefined {
-  if (section && inlineValue(section)) return factAt(document, section.heading.start, inlineValue(section));
-  if (section) return joinFacts(factsOf(document, ownItems(document, section)));
-  const field = findField(preamble(document), ...GOAL_NAMES);
-  return field?.value ? factAt(document, field.item.start, field.value) : undefined;
-}
-
-/** A file that has served one task after another does not say which is current. */
-function manyPlans(document: Document, goals: Section[], todos: Todo[]): Plan {
-  const { level, start } = (goals[0] as Section).heading;
-  const holders = sectionsOf(document)
-    .filter(({ heading }) => heading.level === Math.max(2, level - 1))
-    .flatMap(({ heading, title, body }) => {
-      const open = openTodos({ todos: checkboxesIn(document, body) }).length;
-      return open ? [factAt(document, heading.start, `${open} unticked under: ${title}`)] : [];
-    });
-  const text = `This file holds ${goals.length} goals and does not say which is current. Unticked items may be long finished.`;
+/** A file that has served one task after another is read only if it says which is current. */
+function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
+  const [current, rival] = holders.filter(({ title }) => CURRENT_TITLE.test(title));
+  if (current && !rival && holders.length > 1) {
+    const above = { start: 0, end: current.heading.start };
+    return readPlan(without(document, [above, { start: current.body.end, end: document.end }]));
+  }
+  const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
+  const isFinished = boxes.length > 0 && !phases.some(isLeft);
   return {
-    status: todos.length && !openTodos({ todos }).length ? 'completed' : 'active',
-    todos,
-    notes: holders,
-    warnings: [factAt(document, start, text)],
+    status: boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown',
+    todos: boxes,
+    warnings: [factAt(document, holders[0]?.heading.start ?? 0, text)],
+    notes: () =>
+      holders.flatMap(({ heading, title, body }) => {
+        const open = within(boxes, body).filter(isLeft).length;
+        return open ? [factAt(document, heading.start, `${open} unticked under: ${title}`)] : [];
+      }),
   };
 }
 
-function contradictions(phases: Phase[], stated: Fact | undefined, current: Phase | undefined): Fact[] {
-  const warnings = phases
-    .filter((phase) => phase.state === 'done' && openTodos(phase).length)
-    .map(({ file, line, text, todos }) => ({
-      file,
-      line,
-      text: `"${clip(text, 60)}" is marked complete but has ${count(openTodos({ todos }).length, 'unticked item')}.`,
-    }));
-  const [said, found] = [stated, current].map((fact) => fact && phaseNumber(fact.text));
-  if (!stated || !current || !said || !found || said === found) return warnings;
-  const text = `The current phase is given as "${clip(stated.text, 60)}", but the phases' own statuses point to "${clip(current.text, 60)}".`;
-  return [{ ...stated, text }, ...warnings];
+/** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
+function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
+  const left = phases.filter(isLeft);
+  const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
+  const key = named && keyOf(named);
+  const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
+  const doing = left.find(({ state }) => state === 'doing');
+  if (own && (own.state === 'doing' || !doing)) return own;
+  const isWaiting = ({ state, stated }: Phase): boolean => !!state && state !== 'dropped' && stated !== 'paused';
+  const later = phases.slice(phases.findLastIndex(({ state }) => state === 'done') + 1);
+  return doing ?? left.find(({ stated }) => stated === 'blocked') ?? later.find(isWaiting) ?? left.find(isWaiting);
 }
 
-function statusOf(phases: Phase[], todos: Todo[], current: Phase | undefined): Status {
-  const steps = phases.some(({ state }) => state) ? phases : todos;
-  if (steps.length && steps.every(({ state }) => state === 'done')) return 'completed';
-  if (current?.state === 'blocked') return 'blocked';
-  return steps.length ? 'active' : 'unknown';
+const STARTS_PHASE =
+  /^\W*(?:start|begin|continue|proceed|execute|run|phase|开始|開始|进入|继续|执行|阶段)(?!.*(?:complete|done|完成))/i;
+
+/** The plan's own next steps, unless the first names a finished phase or a ticked item: then they are out of date. */
+function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): Todo[] {
+  const steps = statements.nextSteps().filter(isReady);
+  const text = steps[0]?.text.slice(0, 300);
+  if (!text || saysNothingIsNext(text)) return [];
+  const number = STARTS_PHASE.test(text) && phaseNumber(text);
+  const named = [
+    ...phases.filter((phase) => number && phaseNumber(phase.text) === number),
+    ...boxes.filter((box) => comparable(box.text) === comparable(text)),
+  ];
+  return named.length && !named.some(isLeft) ? [] : steps;
+}
+
+/** The checkboxes outside the phases that are criteria, questions or ideas, each with the title that says so. */
+function asidesIn({ sections }: Statements, boxes: Checkbox[]): Map<Todo, string> {
+  const asides = sections.filter(({ title, heading }) => heading.level > 1 && isAside(title));
+  return new Map(asides.flatMap(({ title, body }) => within(boxes, body).map((box): [Todo, string] => [box, title])));
+}
+
+/** For a step outside the phases: the author's own heading above it, such as that of a follow-up. */
+function headingAbove(document: Document, { sections }: Statements, step: Fact | undefined): Fact | undefined {
+  const above = step && sections.findLast(({ heading }) => document.lineNumber(heading.start) < step.line);
+  return above && !above.topic && above.heading.level > 1
+    ? factAt(document, above.heading.start, above.title)
+    : undefined;
+}
+
+/** The current phase's come first. What a finished phase left unticked is the least likely to be wanted. */
+function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefined): Todo[] {
+  const rankOf = (phase: Phase): number => (phase === current ? -1 : Number(phase.state === 'done'));
+  const ranks = new Map(phases.flatMap((phase) => phase.todos.map(({ line }) => [line, rankOf(phase)])));
+  const once = new Map(todos.map((todo) => [todo.line, todo]));
+  return [...once.values()].sort((a, b) => (ranks.get(a.line) ?? 0) - (ranks.get(b.line) ?? 0) || a.line - b.line);
 }
 
 export function readPlan(document: Document): Plan {
-  const todos = checkboxesIn(document, document);
-  const phases = phasesOf(document);
-  const goals = goalSectionsOf(document, phases);
-  if (goals.length > 1) return manyPlans(document, goals, todos);
+  const items = itemsIn(document, document);
+  const boxes = checkboxesIn(document, items);
+  const phases = phasesOf(document, items, boxes);
+  const statements = new Statements(document, phases);
+  const holders = statements.severalPlans();
+  if (holders) return manyPlans(document, holders, phases, boxes);
 
-  const goal = goalOf(document, goals);
-  const heading = sectionsOf(document).find(({ heading }) => heading.level === 1);
-  const title = heading && factAt(document, heading.heading.start, heading.title);
-  const hasGoal = goal && !isPlaceholder(goal);
-  const isUntouched = ![...todos, ...phases].some(({ state }) => state === 'done');
-  const isTemplate = goal ? !hasGoal : !document.text(heading?.heading.end ?? document.start, document.end).trim();
-  if (isTemplate && isUntouched) return { status: 'unfilled', todos: [], notes: [], warnings: [] };
+  const written = statements.goal();
+  const goal = written && !isPlaceholder(written) ? written : undefined;
+  const isUntouched = ![...boxes, ...phases].some(({ state }) => state === 'done');
+  if (isUntouched && (written ? !goal : !items.length && !phases.length)) return emptyPlan('unfilled');
 
-  const current =
-    phases.find(({ state }) => state === 'doing') ?? phases.find(({ state }) => state && state !== 'done');
-  const stated = valueNamed(document, 'current phase', '当前阶段', '當前階段', '目前階段');
-  const status = statusOf(phases, todos, current);
-  const todoLines = new Set(todos.map(({ line }) => line));
-  const [statedNext] = factsUnder(document, 'next step', 'next steps', 'next action', '下一步').filter(
-    (fact) => !isPlaceholder(fact) && !todoLines.has(fact.line),
+  const phaseLines = new Set(phases.flatMap((phase) => [phase, ...phase.todos].map(({ line }) => line)));
+  const outside = boxes.filter(({ line }) => !phaseLines.has(line));
+  const asides = asidesIn(statements, outside);
+  const loose = [...outside.filter((box) => !asides.has(box)), ...statements.remaining()];
+  const named = statements.currentPhase();
+  // An older template has no section for it, and says "Currently in Phase 2" as its status.
+  const current = currentOf(
+    phases,
+    named ?? statements.status().find(({ text }) => statedStatus(text)?.meaning === 'doing'),
   );
-  const next = firstReady(current ? current.todos : todos) ?? statedNext ?? current;
-  // What a finished phase left unticked is the least likely to be wanted.
-  const order = new Map(
-    phases.flatMap((phase) =>
-      phase.todos.map(({ line }) => [line, phase === current ? -1 : Number(phase.state === 'done')]),
+  const stated = statedSteps(statements, phases, boxes);
+  const next = firstReady(stated) ?? (current ? (firstReady(current.todos) ?? withRemark(current)) : firstReady(loose));
+  const { status, warnings } = statusOf(statements, { phases, loose, current, hasStatedNext: stated.length > 0 });
+  const todos = [
+    ...(stated.length > 1 ? stated : []),
+    ...phases.flatMap(({ file, line, text, state, isListed }) =>
+      isListed && state ? [{ file, line, text, state }] : [],
     ),
-  );
+    ...boxes.filter((box) => !asides.has(box)),
+    ...loose,
+  ];
   return {
     status,
-    goal: hasGoal ? goal : undefined,
-    phase: current ?? stated,
-    next: status === 'completed' ? undefined : next,
-    todos: todos.toSorted((a, b) => (order.get(a.line) ?? 0) - (order.get(b.line) ?? 0)),
-    notes: [
-      ...(title && !hasGoal ? [{ ...title, text: `Title: ${title.text}` }] : []),
-      ...(statedNext && statedNext !== next ? [{ ...statedNext, text: `Noted as next: ${statedNext.text}` }] : []),
-      ...phases
-        .filter((phase) => phase !== current && phase.state !== 'done' && !phase.todos.length)
-        .map(({ file, line, text, state }) => ({ file, line, text: `${state ? 'Unfinished' : 'No status'}: ${text}` })),
-    ],
-    warnings: contradictions(phases, stated, current),
+    goal,
+    phase: current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
+    next: status === 'completed' || status === 'cancelled' ? undefined : next,
+    todos: inOrderOfNeed(todos, phases, current),
+    warnings: [...warnings, ...phaseContradictions(phases, named, current)],
+    notes: () => notesOn(document, statements, { goal, phases, current, asides }),
+    statements,
   };
 }

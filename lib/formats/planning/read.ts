@@ -1,44 +1,37 @@
-import type { Document } from '../../files/document.ts';
+import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Notes } from '../../files/notes.ts';
-import { entryText, logFrom, logOf, looseEntries, readLog } from '../../markdown/log.ts';
-import { factsUnder, sectionsOf } from '../../markdown/sections.ts';
-import { type Content, type Fact, type Log, warning } from '../../task/task.ts';
+import { logFrom } from '../../markdown/log.ts';
+import { type Content, type Fact, warning } from '../../task/task.ts';
+import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
 import { FILES } from './layout.ts';
-import { isPlaceholder, type Plan, readPlan } from './plan.ts';
+import { recentIn, resourcesIn } from './logs.ts';
+import { emptyPlan, readPlan } from './plan.ts';
+import type { Topic } from './topics.ts';
 
-const RESOURCE_NAMES = ['resources', '资源', '資源'];
-const UNREADABLE: Plan = { status: 'unknown', todos: [], notes: [], warnings: [] };
-
-/** The section for links and paths in findings.md, which newer findings would otherwise bury. */
-function resourcesIn(findings: Document | undefined): Log | undefined {
-  if (!findings) return undefined;
-  const entries = sectionsOf(findings)
-    .filter(({ name }) => RESOURCE_NAMES.includes(name))
-    .flatMap(({ heading }) => looseEntries(findings, heading));
-  return logOf(findings, entries, entries, 0, (entry) => entryText(findings, entry));
-}
+/** The template's table of errors has a column that numbers the attempts. */
+const withoutAttemptCount = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/ — \d\d?(?= — |$)/, '') });
 
 export function read(_place: unknown, notes: Notes): Content {
   const document = notes.open(FILES.plan);
-  const { notes: remarks, warnings, ...plan } = document ? readPlan(document) : UNREADABLE;
-  const under = (...names: string[]): Fact[] => factsUnder(document, ...names).filter((fact) => !isPlaceholder(fact));
+  const { notes: remarks, warnings, statements, ...plan } = document ? readPlan(document) : emptyPlan('unknown');
+  const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
   return {
     ...plan,
     mainFile: FILES.plan,
-    savedAt: Math.max(...Object.values(FILES).map((file) => notes.open(file)?.modifiedAt ?? 0)),
+    ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({
-      blockers: under('blockers', '阻塞'),
-      questions: under('key questions', 'open questions', '关键问题', '關鍵問題'),
-      constraints: under('constraints', '约束', '約束'),
-      notes: [...remarks, ...under('notes', 'status', '备注', '備註')],
+      blockers: about('blockers'),
+      questions: about('questions'),
+      constraints: [...about('constraints'), ...labelled('Not a goal: ', about('nonGoals'))],
+      notes: remarks(),
       warnings,
-      decisions: logFrom(under('decisions made', 'decisions', 'key decisions', '决策', '決策', '已做决策').reverse()),
-      findings: readLog(notes.open(FILES.findings), 6),
+      decisions: logFrom(about('decisions').reverse()),
+      findings: recentIn(notes.open(FILES.findings), 6),
       resources: resourcesIn(notes.open(FILES.findings)),
-      progress: readLog(notes.open(FILES.progress), 3),
-      problems: logFrom(under('errors encountered', 'errors', '遇到的错误', '遇到的錯誤').reverse()),
+      progress: recentIn(notes.open(FILES.progress), 3),
+      problems: logFrom(about('errors').map(withoutAttemptCount).reverse()),
     }),
     check: () => [
       ...warnings.map((fact) => warning(fact, fact.text, 'edit the plan so that its goal, statuses and ticks agree')),

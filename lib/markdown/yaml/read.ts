@@ -114,11 +114,14 @@ export function readYaml(document: Document, span: Span = document): Yaml {
       tree.close();
       passage = undefined;
     } else if (!passage && !indent && (/^```ya?ml$/.test(text) || (last && text === '```'))) tree.close();
-    else if (key && !(isUnderHeading && /^[A-Z][a-z]|^\S+ /.test(key[0]))) {
+    else if (key && !(isUnderHeading && /^[A-Z]|^\S+ /.test(key[0]))) {
       tree.close();
       tree.add(line, indent, key[1], text.slice(key[0].length).trim());
       [passage, titles] = [undefined, []];
-    } else if (last && (indent || before === 'text' || (MEMBER.test(text) && !tree.nodes.at(-1)?.raw))) {
+    } else if (
+      last &&
+      (indent || (before === 'text' && !text.startsWith('**')) || (MEMBER.test(text) && !tree.nodes.at(-1)?.raw))
+    ) {
       if (!/^#(?:\s|$)/.test(text) || (last.raw && indent > last.indent)) tree.nest(line, indent, text);
     } else if (passage) passage.end = line.end;
     else {

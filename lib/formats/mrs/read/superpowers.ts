@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { DAY, parseDate } from '../../../base/dates.ts';
 import { Notes } from '../../../files/notes.ts';
 import { entriesOf } from '../../../files/read.ts';
 import { itemsIn } from '../../../markdown/items.ts';
 import { factsOf } from '../../../markdown/sections.ts';
+import { saysNothingIsNext } from '../../../markdown/steps.ts';
 import { cell } from '../../../markdown/tables.ts';
 import { showable } from '../../../markdown/withhold.ts';
 import { safeClip } from '../../../secrets/redact.ts';
+import { phaseStatusOf } from '../../../task/status.ts';
 import type { Fact } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 import { registeredPath, registryOf } from './plan.ts';
@@ -15,13 +18,11 @@ const LEDGERS = '.superpowers/sdd';
 const MAX_SHOWN = 2;
 const TAIL_BYTES = 4000;
 
-/** The last line of each execution ledger that superpowers keeps in the project, unless its plan is finished. */
+/** The last line of each unfinished execution ledger that superpowers keeps, if its plan is this task's or it is recent. */
 export function ledgersInFlight(root: string, notes: Notes): Fact[] {
   if (!existsSync(join(root, LEDGERS))) return [];
   const plan = notes.open(FILES.plan);
-  const finished = (plan ? registryOf(plan).rows : [])
-    .filter((row) => /complete|abandoned/i.test(cell(row, 'status')))
-    .map(registeredPath);
+  const rows = plan ? registryOf(plan).rows : [];
   const project = new Notes(root, root).shownAs(showable);
   const facts: Fact[] = [];
   // Their folders are named after dated plans, so the last name is the newest.
@@ -29,10 +30,19 @@ export function ledgersInFlight(root: string, notes: Notes): Fact[] {
     if (facts.length === MAX_SHOWN) break;
     const ledger = project.open(`${LEDGERS}/${name}/progress.md`);
     const head = ledger?.text(0, 500) ?? '';
-    if (!ledger || finished.some((path) => path.endsWith(`/${name}.md`) || head.includes(path))) continue;
+    const row = rows.find(
+      (entry) => registeredPath(entry).endsWith(`/${name}.md`) || head.includes(registeredPath(entry)),
+    );
+    const status = row && phaseStatusOf(cell(row, 'status'));
+    // A clone resets file times, so a date in the folder's name counts too.
+    const isOld = (time = Infinity, days = 0): boolean => time < Date.now() - days * DAY;
+    const isLeftOver = row
+      ? status === 'complete' || status === 'dropped'
+      : isOld(ledger?.modifiedAt, 3) || isOld(parseDate(name), 30);
+    if (!ledger || isLeftOver) continue;
     const tail = { start: ledger.lineStart(Math.max(0, ledger.end - TAIL_BYTES)), end: ledger.end };
     const last = factsOf(ledger, itemsIn(ledger, tail)).at(-1);
-    if (!last) continue;
+    if (!last || saysNothingIsNext(last.text)) continue;
     facts.push({
       text: `A plan is being executed in this project (${ledger.file}). Last entry: ${safeClip(last.text, 140)}`,
       file: relative(notes.folder, join(root, ledger.file)).replaceAll('\\', '/'),

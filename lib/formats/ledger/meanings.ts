@@ -1,0 +1,45 @@
+import { keyName } from '../../markdown/yaml/values.ts';
+
+/** What each key, label or Markdown heading means. The first that matches counts. */
+const MEANINGS = [
+  ['goal', /^(?:(?:current|primary|main|overall|project)_)?goals?$/],
+  ['now', /^(?:now|current_(?:focus|step|work)|in_progress|resume_(?:here|at|point)|start_here)$/],
+  ['test', /^test(?:_commands?|_cmd)?$/],
+  ['summary', /^(?:topic|(?:executive_|session_)?summary|objective|session_goal|title|mission)$/],
+  [
+    'done',
+    /^(?:done(?:_this_session)?|completed(?:_work|_tasks|_this_session)?|what_was_(?:done|accomplished)|accomplish(?:ed|ments)|recent_changes|work_completed)$/,
+  ],
+  ['blockers', /^(?:blockers?|blocked(?:_by|_on)?)$/],
+  ['questions', /^(?:open_)?questions$/],
+  ['constraints', /^constraints(?:\W|_|$)/],
+  ['decisions', /(?:^|_)decisions(?:_made)?$/],
+  ['findings', /(?:^|_)(?:findings|learnings|discoveries)$/],
+  ['resources', /^(?:resources|(?:critical_|key_)?references|links)$/],
+  ['worked', /^(?:what_)?worked$/],
+  ['failed', /^(?:what_)?failed$/],
+  ['later', /^(?:optional|future|nice_to_have|backlog|deferred|later|ideas)(?:_|$)/],
+  [
+    'next',
+    /^(?:next|up_next|what'?s_next|todos?|to_do|pending|remaining|outstanding|action_items|follow_?ups?)(?:_(?:up|work|tasks?|items?|session))?$|(?:^|_)next_(?:steps?|actions?|tasks?)(?:_|$)|for_(?:the_)?next_session$/,
+  ],
+  ['checklist', /^(?:(?:current_)?(?:state|status)|progress|tasks?|this_session|phases|plan|steps)$/],
+] as const;
+
+export type Meaning = (typeof MEANINGS)[number][0];
+
+export const ALL_MEANINGS: Meaning[] = MEANINGS.map(([meaning]) => meaning);
+
+export function meaningOf(key: string | undefined): Meaning | undefined {
+  const name = keyName(key).slice(0, 80);
+  return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+export const PRIOR_KEY =
+  /^(?:(?:prior|previous|prev|parent)(?:_(?:ledger|handoff|session))?|(?:continues|continued|resumed)(?:_from)?)$/;
+
+/** Keys about the file itself. They are read one by one or not at all, and make no note. */
+export const isBookkeeping = (key: string | undefined): boolean =>
+  /^(?:session(?:_name|_id)?|date|status|outcome|schema_version|git|(?:git_)?(?:commit|branch)|source_(?:task|id)|prior_ledger|researcher|repository|tags|type|trigger|mode|(?:last_)?updated(?:_by)?|\w+_span_id)$/.test(
+    keyName(key),
+  );

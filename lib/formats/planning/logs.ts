@@ -1,0 +1,73 @@
+// findings.md and progress.md, which begin as templates and keep much of their scaffolding.
+
+import { parseDate } from '../../base/dates.ts';
+import type { Document, Span } from '../../files/document.ts';
+import { itemsIn } from '../../markdown/items.ts';
+import { entryText, logOf, looseEntries, readLog } from '../../markdown/log.ts';
+import { factsOf, sectionsOf } from '../../markdown/sections.ts';
+import { without } from '../../markdown/withhold.ts';
+import type { Fact, Log } from '../../task/task.ts';
+import { namesOf } from './topics.ts';
+
+/** Lines in italics below a rule: a template's advice to its user. */
+const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n][^\n]{0,200}[*_]\r?(?:\n|$)){1,5}/g;
+/** A label with nothing after it but a placeholder, a status or a date. */
+const SCAFFOLDING =
+  /^(?:[^:：]{1,30}[:：])?[\s;*-]*(?:\[[^\]]*\][\s;]*)*$|^\**(?:status|started|状态|狀態|开始时间|開始時間|estado|inicio|gestartet|الحالة)\**[:：].{0,30}$/i;
+/** From the list of files that closes each phase's entry. */
+const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
+const MOST_CANDIDATES = 80;
+
+const withoutFooters = (document: Document): Document =>
+  without(
+    document,
+    Array.from(document.raw.matchAll(FOOTER), ({ index, 0: footer }) => ({ start: index, end: index + footer.length })),
+  );
+
+/** In a log that grows at the top, the sections below the newest day's. */
+function olderDays(document: Document): Span[] {
+  const head = { start: document.start, end: Math.min(document.end, 50_000) };
+  const days = document
+    .headingsIn(head)
+    .map(({ start, end, level }) => ({ start, time: (level > 1 && parseDate(document.text(start, end))) || 0 }))
+    .filter(({ time }) => time);
+  const [first, second] = days;
+  return first && second && first.time > (days.at(-1)?.time ?? 0) ? [{ start: second.start, end: document.end }] : [];
+}
+
+/** The newest entries that say something. Tables come last: in the templates they close the file, whatever their age. */
+export function recentIn(file: Document | undefined, recent: number): Log | undefined {
+  if (!file) return undefined;
+  const plain = withoutFooters(file);
+  const document = without(plain, olderDays(plain));
+  const { facts, pinned, total } = readLog(document, MOST_CANDIDATES);
+  const isRow = ({ text }: Fact): boolean => /(?:^| — )\| /.test(text.slice(0, 200));
+  const sentences = facts
+    .slice(pinned)
+    .filter(
+      (fact) =>
+        !isRow(fact) && !SCAFFOLDING.test(fact.text.slice(0, 300)) && !ONLY_A_FILE.test(fact.text.slice(0, 300)),
+    );
+  const rows =
+    facts.slice(pinned).some(isRow) && sentences.length < recent && document.end < 100_000 ? filledRows(document) : [];
+  const entries = [...facts.slice(0, pinned), ...sentences, ...rows];
+  return { facts: entries.slice(0, pinned + recent), pinned, total: total - facts.length + entries.length };
+}
+
+/** Without the rows that hold a placeholder, or the template's questions for taking stock. */
+function filledRows(document: Document): Fact[] {
+  const rows = itemsIn(document, document).filter(({ kind }) => kind === 'row');
+  return factsOf(document, rows)
+    .filter(({ text }) => text.includes(' — ') && !/[?？؟] — |\[[^\]]*\]$/.test(text.slice(0, 200)))
+    .reverse();
+}
+
+/** The section for links and paths in findings.md, which newer findings would otherwise bury. */
+export function resourcesIn(file: Document | undefined): Log | undefined {
+  if (!file) return undefined;
+  const findings = withoutFooters(file);
+  const entries = sectionsOf(findings)
+    .filter(({ name }) => namesOf('resources').includes(name))
+    .flatMap(({ heading }) => looseEntries(findings, heading));
+  return logOf(findings, entries, entries, 0, (entry) => entryText(findings, entry));
+}

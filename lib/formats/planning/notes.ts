@@ -1,0 +1,65 @@
+// What a plan says that has no line of its own in a digest.
+
+import { clip } from '../../base/plain.ts';
+import type { Document } from '../../files/document.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
+import { factsOf, joinFacts, ownItems } from '../../markdown/sections.ts';
+import { isLeft } from '../../markdown/steps.ts';
+import { statedStatus } from '../../task/status.ts';
+import type { Fact, Todo } from '../../task/task.ts';
+import { isStatusLine, type Phase } from './phases.ts';
+import { saying } from './standing.ts';
+import { isPlaceholder, type Statements } from './statements.ts';
+import { isQualifiedGoal } from './topics.ts';
+
+const MOST_SECTIONS = 30;
+
+export const withRemark = (phase: Phase): Fact =>
+  saying(phase, phase.remark ? `${phase.text} — ${phase.remark}` : phase.text);
+
+/** One note for all of `facts`, or none. */
+function noteOf(label: string, facts: (Fact | undefined)[]): Fact[] {
+  const joined = joinFacts(facts.filter((fact): fact is Fact => !!fact && !isPlaceholder(fact)));
+  return joined ? [saying(joined, `${label}: ${joined.text}`)] : [];
+}
+
+interface Shown {
+  goal?: Fact;
+  phases: Phase[];
+  current?: Phase;
+  asides: Map<Todo, string>;
+}
+
+/** The most telling first. */
+export function notesOn(document: Document, statements: Statements, { goal, phases, current, asides }: Shown): Fact[] {
+  const phaseLines = new Set(phases.map(({ line }) => line));
+  const proseIn = (items: Item[]): Fact[] => {
+    const shown = items.filter((item) => item.mark === undefined && !isStatusLine(item));
+    return factsOf(document, shown).filter(({ line }) => !phaseLines.has(line) && line !== goal?.line);
+  };
+  const named = statements.currentPhase();
+  const others = phases.filter((phase) => phase !== current && isLeft(phase) && !phase.todos.length);
+  const ownSections = statements.sections.filter(
+    ({ topic, title, heading }) =>
+      heading.level > 1 && (!topic || topic === 'overview' || topic === 'phases') && !isQualifiedGoal(title),
+  );
+  return [
+    ...noteOf('Title', [goal ? undefined : statements.title]),
+    ...noteOf(
+      'Status',
+      statements.status().filter(({ text }) => statedStatus(text)?.remark !== ''),
+    ),
+    ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
+    ...noteOf('Unfinished phases', others.filter(({ state, isListed }) => state && !isListed).map(withRemark)),
+    ...noteOf(
+      'Phases with no status',
+      others.filter(({ state }) => !state),
+    ),
+    ...noteOf('In this phase', current && !current.todos.length ? proseIn(itemsIn(document, current)) : []),
+    ...ownSections
+      .slice(0, MOST_SECTIONS)
+      .flatMap((section) => noteOf(clip(section.title, 60), proseIn(ownItems(document, section)))),
+    ...[...asides].flatMap(([box, title]) => (isLeft(box) ? noteOf(`${clip(title, 40)}, unticked`, [box]) : [])),
+    ...statements.factsAbout('notes'),
+  ];
+}

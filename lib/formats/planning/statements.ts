@@ -1,0 +1,162 @@
+// What a plan says about itself, outside its phases: its goal, status, current phase and next step.
+
+import { type Document, indexAt, type Span } from '../../files/document.ts';
+import { fieldOf, type Item, itemsIn, textOf } from '../../markdown/items.ts';
+import {
+  factAt,
+  factsOf,
+  inlineValue,
+  joinFacts,
+  ownItems,
+  preamble,
+  type Section,
+  sectionsOf,
+} from '../../markdown/sections.ts';
+import { listedSteps, saysNothingIsNext } from '../../markdown/steps.ts';
+import type { Fact, Todo } from '../../task/task.ts';
+import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
+
+/** A template's `[Describe the goal]`. */
+export const isPlaceholder = ({ text }: Fact): boolean => /^\[[^\]]*\][.。]?$/.test(text);
+
+/** "Task Plan: " and a description of the task. */
+const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
+
+export class Statements {
+  /** The sections that are no part of a phase. */
+  readonly sections: (Section & { topic?: Topic })[];
+  /** Where fields about the whole plan stand: at the top, and in an overview or a section on the status. */
+  private readonly fieldItems: Item[];
+
+  constructor(
+    private readonly document: Document,
+    phases: Span[],
+  ) {
+    const sorted = phases.toSorted((a, b) => a.start - b.start);
+    const isOutside = (start: number): boolean => start >= (sorted[indexAt(sorted, start)]?.end ?? 0);
+    this.sections = sectionsOf(document)
+      .filter(({ heading }) => isOutside(heading.start))
+      .map((section) => {
+        // A phase that follows a section is no part of it, whatever the levels of their headings.
+        const nextPhase = sorted[indexAt(sorted, section.heading.start) + 1]?.start ?? document.end;
+        const body = { start: section.body.start, end: Math.min(section.body.end, nextPhase) };
+        return { ...section, body, topic: topicOf(section.title) };
+      });
+    const general = this.about('overview', 'task', 'status', 'currentPhase');
+    this.fieldItems = [...preamble(document), ...general.flatMap((section) => ownItems(document, section))].filter(
+      ({ start }) => isOutside(start),
+    );
+  }
+
+  about(...topics: Topic[]): Section[] {
+    return this.sections.filter(({ topic }) => topic && topics.includes(topic));
+  }
+
+  factsAbout(topic: Topic): Fact[] {
+    return this.about(topic)
+      .flatMap(({ body }) => factsOf(this.document, itemsIn(this.document, body)))
+      .filter((fact) => !isPlaceholder(fact));
+  }
+
+  private field(isWanted: (name: string) => boolean): Fact | undefined {
+    for (const [at, item] of this.fieldItems.entries()) {
+      const field = fieldOf(item);
+      if (!field || item.mark !== undefined || !isWanted(field.name)) continue;
+      if (field.value) return factAt(this.document, item.start, field.value);
+      const below = this.fieldItems[at + 1];
+      if (below && !fieldOf(below) && /[:：][*_]*$/.test(item.source.slice(-3)))
+        return factAt(this.document, below.start, textOf(below));
+    }
+    return undefined;
+  }
+
+  private valueOf(section: Section | undefined): Fact | undefined {
+    if (!section) return undefined;
+    if (inlineValue(section)) return factAt(this.document, section.heading.start, inlineValue(section));
+    const own = ownItems(this.document, section);
+    // Checkboxes below a sentence are steps towards it.
+    const items = own[0]?.mark === undefined ? own.filter(({ mark }) => mark === undefined) : own;
+    const [below] = own.length ? [] : this.sections.filter(({ heading }) => heading.start === section.heading.bodyEnd);
+    const isPart = below && below.heading.level > section.heading.level && (!below.topic || below.topic === 'goal');
+    return isPart ? this.valueOf(below) : joinFacts(factsOf(this.document, items));
+  }
+
+  /** If the file has served one task after another, the section that holds each, as far as there are such. */
+  severalPlans(): Section[] | undefined {
+    const all = sectionsOf(this.document);
+    const isPlan = (section: Section): boolean =>
+      TEMPLATE_TITLE.test(section.title) ||
+      ownItems(this.document, section).some((item) => topicOf(fieldOf(item)?.name ?? '') === 'goal');
+    const titles = all.filter(({ heading }) => heading.level === 1);
+    if (titles.length > 1 && titles.filter(isPlan).length > 1) return titles;
+    const [first, ...others] = this.about('goal');
+    if (!first || !others.some(({ name, heading }) => name === first.name && heading.level <= first.heading.level))
+      return undefined;
+    return all.filter(({ heading }) => heading.level === first.heading.level - 1);
+  }
+
+  get title(): Fact | undefined {
+    const section = sectionsOf(this.document).find(({ heading }) => heading.level === 1);
+    return section && factAt(this.document, section.heading.start, section.title);
+  }
+
+  goal(): Fact | undefined {
+    const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
+    const { title } = this;
+    const described = TEMPLATE_TITLE.exec(title?.text ?? '')?.[1];
+    return (
+      this.valueOf(qualified.find(({ name }) => /^(?:current|active|当前|當前)/.test(name))) ??
+      this.valueOf(this.about('goal')[0]) ??
+      this.field((name) => topicOf(name) === 'goal') ??
+      this.valueOf(qualified[0]) ??
+      this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
+      this.valueOf(this.about('task').find(({ heading, body }) => heading.bodyEnd === body.end)) ??
+      (title && described ? { ...title, text: described } : undefined)
+    );
+  }
+
+  /** The lines that give the plan's status, the one that leads first. Checkboxes and tables there are steps. */
+  status(): Fact[] {
+    const field = this.field((name) => topicOf(name) === 'status');
+    const top = Math.min(...[2, 3].filter((level) => this.sections.some(({ heading }) => heading.level === level)));
+    const sections = this.about('status').filter(({ heading }) => heading.level <= top);
+    const lines = sections.flatMap((section) => {
+      const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
+      const inline = inlineValue(section);
+      return [
+        ...(inline ? [factAt(this.document, section.heading.start, inline)] : []),
+        ...factsOf(this.document, items),
+      ];
+    });
+    return [...(field ? [field] : []), ...lines.filter(({ line }) => line !== field?.line)].filter(
+      (fact) => !isPlaceholder(fact),
+    );
+  }
+
+  currentPhase(): Fact | undefined {
+    const [section] = this.about('currentPhase');
+    const inline = section && inlineValue(section) ? this.valueOf(section) : undefined;
+    const items = section ? ownItems(this.document, section) : [];
+    // A list there is the phase's steps, or the phases themselves.
+    const said = items.length > 1 ? items.slice(0, 1).filter(({ kind }) => kind === 'paragraph') : items;
+    return inline ?? factsOf(this.document, said)[0] ?? this.field((name) => topicOf(name) === 'currentPhase');
+  }
+
+  /** Plain bullets under "Remaining" or "To do", which are steps though they have no checkbox. */
+  remaining(): Todo[] {
+    return this.about('remaining').flatMap((section) => {
+      const items = ownItems(this.document, section);
+      const steps = items.some(({ mark }) => mark !== undefined) ? [] : listedSteps(this.document, items).steps;
+      return steps.filter((step) => !isPlaceholder(step) && !saysNothingIsNext(step.text));
+    });
+  }
+
+  nextSteps(): Todo[] {
+    const section = this.about('next').findLast(({ title }) => !isAside(title));
+    const inline = section && inlineValue(section) ? this.valueOf(section) : undefined;
+    const single = inline ?? (section ? undefined : this.field((name) => topicOf(name) === 'next'));
+    const steps: Todo[] =
+      section && !single ? listedSteps(this.document, itemsIn(this.document, section.body)).steps : [];
+    return (single ? [{ ...single, state: 'open' as const }] : steps).filter((step) => !isPlaceholder(step));
+  }
+}

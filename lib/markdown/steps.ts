@@ -1,0 +1,151 @@
+// The status of a step in a plan that carryover did not write, where it may stand anywhere on the line.
+
+import type { Document } from '../files/document.ts';
+import { type Meaning, statedStatus, stateOfCheckbox, taskStatusOf, todoStateFor } from '../task/status.ts';
+import { isFinished, type Todo } from '../task/task.ts';
+import { type Item, isNothing, textOf } from './items.ts';
+import { factAt } from './sections.ts';
+
+const EMOJI = '[✅✓✔☑⬜⏳☐❌⏸⏭⛔▶]|🔄|🚧|🟡|🔲|🚫';
+const LEADING_SIGN = new RegExp(String.raw`^[*_ ]*(?:\[[^\]]{0,16}\](?!\()|${EMOJI}|\x60[\w -]{3,16}\x60)\ufe0f?`);
+/** Where a status may begin. First what sets it off plainly; then a colon, a full stop, backticks or capitals. */
+const OPENINGS = new RegExp(
+  String.raw`([[(（【—–]| - |${EMOJI})|[:：。→]|\.(?= [A-Z])|(?<! (?:to|as|is|be)) (?=\x60|\**[A-Z]{2}[A-Z _]{2})`,
+  'g',
+);
+/** What follows a status, and not the first word of a sentence. */
+const CLOSING = new RegExp(
+  String.raw`^(?:中|\ufe0f)?[*_\x60\])）】 ]*(?:$|[:：—–,，;；(（。]|\.(?:\s|$)|-\s|\d{4}|${EMOJI})`,
+);
+/** In a last bracket, a remark may follow too: "(done in March)", "(blocked by the audit)". */
+const REMARK_IN_BRACKET = /^ (?:on|in|by|at|until|via|for) [^()]*\)$/;
+
+/** The status that follows a step's own words. */
+function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
+  for (const { index, 0: opening, 1: isPlain } of text.slice(0, 400).matchAll(OPENINGS)) {
+    const from = isPlain ? index : index + opening.length;
+    const stated = index && (isPlain || !plainOnly) ? statedStatus(text.slice(from, from + 100)) : undefined;
+    if (!stated) continue;
+    const after = text.slice(from + stated.end, from + stated.end + 60);
+    // "Add the states: open, closed" lists words, and "Fix: failed" may as well be a quotation.
+    if (!isPlain && /^[,，]/.test(after)) continue;
+    if (CLOSING.test(after) || (opening === '(' && REMARK_IN_BRACKET.test(after))) return stated.meaning;
+  }
+  return undefined;
+}
+
+function wholeStatus(text: string | undefined): Meaning | undefined {
+  const stated = statedStatus(text);
+  return stated?.remark ? undefined : stated?.meaning;
+}
+
+/**
+ * Reads `✅ Parse`, `[wip] Parse`, `Done: parse`, `Parse (done)` and `Parse — in progress`, but not `Complete the
+ * parser`. The text comes back without a checkbox or emoji at its start. With `plainOnly`, it takes brackets, a dash
+ * or an emoji.
+ */
+export function statusInText(text: string, plainOnly = false): { meaning?: Meaning; text: string } {
+  if (/^[*_ ]{0,4}~~/.test(text)) return { meaning: laterStatus(text, true) === 'done' ? 'done' : 'cancelled', text };
+  const sign = LEADING_SIGN.exec(text.slice(0, 30))?.[0];
+  const signed = plainOnly && sign?.includes('`') ? undefined : wholeStatus(sign);
+  const rest = signed ? text.slice(sign?.length).replace(/^\ufe0f?[ :]*/, '') : text;
+  const leading = signed ?? (plainOnly ? undefined : wholeStatus(/^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
+  return {
+    meaning: leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading),
+    text: rest,
+  };
+}
+
+/** A list item with the items that are indented below it. */
+export interface Branch {
+  item: Item;
+  below: Branch[];
+}
+
+const MAX_DEPTH = 8;
+
+export function treeOf(items: Item[]): Branch[] {
+  const top: Branch[] = [];
+  const open: Branch[] = [];
+  for (const item of items) {
+    while (open.length > MAX_DEPTH || (open.at(-1)?.item.indent ?? -1) >= item.indent) open.pop();
+    const branch = { item, below: [] };
+    (open.at(-1)?.below ?? top).push(branch);
+    open.push(branch);
+  }
+  return top;
+}
+
+export const isLeft = ({ state = 'open' }: Partial<Todo>): boolean => !isFinished(state);
+
+/** What a step says of itself, by its checkbox or in words. An empty checkbox yields to "(skipped)" or "✅". */
+export function ownState(item: Item): { state?: Todo['state']; text: string } {
+  const boxed = item.mark === undefined ? undefined : stateOfCheckbox(item.mark);
+  if (boxed && boxed !== 'open') return { state: boxed, text: textOf(item) };
+  const { meaning, text } = statusInText(textOf(item), !!boxed);
+  return { state: todoStateFor(meaning) ?? boxed, text };
+}
+
+/** A step with no status of its own is done when all the checkboxes below it are. */
+export function stateOf({ item, below }: Branch): { state?: Todo['state']; text: string } {
+  const { state, text } = ownState(item);
+  const boxes = below.filter((branch) => branch.item.mark !== undefined).map((branch) => ownState(branch.item));
+  return { text, state: state ?? (boxes.length ? (boxes.some(isLeft) ? 'open' : 'done') : undefined) };
+}
+
+export const isReady = ({ state }: { state?: Todo['state'] }): boolean => state === 'open' || state === 'doing';
+
+/** The step in progress, or else the first that is open. */
+export const firstReady = <Step extends Partial<Todo>>(steps: Step[]): Step | undefined =>
+  steps.find(({ state }) => state === 'doing') ?? steps.find(isReady);
+
+/** A step's text with that of the bullets below it. */
+export function withDetails(text: string, details: { text: string }[]): string {
+  const joint = /[:：.][*_]*$/.test(text.slice(-3)) ? ' ' : ': ';
+  return details.length ? text + joint + details.map((detail) => detail.text).join('; ') : text;
+}
+
+/**
+ * The steps of a "next" section. Where there is a list, they are its items, and a sentence around it is no step.
+ * What stands below an item is part of it.
+ */
+export function listedSteps(document: Document, items: Item[]): { steps: Todo[]; remarks: Item[] } {
+  const tree = treeOf(items.filter(({ source }) => !isNothing(source)));
+  const hasList = items.some(({ kind }) => kind === 'bullet');
+  const steps: Todo[] = [];
+  const remarks: Item[] = [];
+  const add = (branch: Branch): void => {
+    const { item, below } = branch;
+    const previous = steps.at(-1);
+    if (item.kind === 'code' && previous) previous.text += ` ${item.source}`;
+    else if (item.kind === 'row' || (hasList && item.kind !== 'bullet')) {
+      if (!/[:：][*_]*$/.test(item.source.slice(-3))) remarks.push(item);
+      below.forEach(add);
+    } else {
+      const step = stateOf(branch);
+      const parts = below.map((part) => ownState(part.item)).filter(isLeft);
+      const text = withDetails(step.text, parts);
+      if (text) steps.push({ ...factAt(document, item.start, text), state: step.state ?? 'open' });
+    }
+  };
+  tree.forEach(add);
+  return { steps, remarks };
+}
+
+const NOTHING_NEXT =
+  /^[^a-z\u00c0-\u1fff\u3040-\ud7af]*(?:(?:none|nothing(?: (?:left|else|further|more|pending|remaining|to do))*|n\/a|no (?:further|more|remaining|pending|next|immediate|outstanding|open)(?: \w+){1,3}|无|無|暂无|ninguno|keine?r?)[*_ ]*(?:$|[^a-z\u00c0-\u1fff\u3040-\ud7af ])|(?:none|nothing) (?:for|at) )/i;
+const ALL_DONE =
+  /^[^a-z\u00c0-\u1fff\u3040-\ud7af]*(?:all|everything|(?:the |this )?(?:task|work|project|plan|feature)(?= (?:is |was )?(?:fully )?\w+\b[*_ ]*(?:$|[^\w ])))[\w #/]{0,40}? (?:completed?|done|finished)[*_ ]*(?:$|[^\w ])|^(?:任务|任務|所有|全部).{0,8}完成/i;
+
+/** "Done", "All five phases are complete", "Task finished". */
+export function saysAllIsDone(text: string): boolean {
+  const head = text.slice(0, 100);
+  return (
+    taskStatusOf(head) === 'completed' ||
+    (ALL_DONE.test(head) && !/\b(?:not|but|except|when|once|until|if)\b/i.test(head))
+  );
+}
+
+/** For a "next step" such as "None" or "All tasks complete", which says that there is none. */
+export const saysNothingIsNext = (text: string): boolean =>
+  NOTHING_NEXT.test(text.slice(0, 100)) || saysAllIsDone(text);
