@@ -14,7 +14,9 @@ import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
 import { create as createAmnesia } from '../../lib/formats/amnesia/create.ts';
 import type { Created, NewTask } from '../../lib/formats/lifecycle.ts';
 import { create as createNative } from '../../lib/formats/mrs/write/create.ts';
-import { projectForNewState } from '../../lib/project/project.ts';
+import { projectFor, projectForNewState } from '../../lib/project/project.ts';
+import { safeClip } from '../../lib/secrets/redact.ts';
+import { callerProject } from '../../lib/session/caller.ts';
 import { noteWorkOn } from '../../lib/session/choice.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
@@ -95,27 +97,31 @@ async function start(args: Arguments) {
   const { goal, shared } = description;
   const format = (args.one('format') ?? 'mrs') as FormatName;
   finishInterruptedMoves('.');
-  const here = projectForNewState('.');
+  const caller = callerProject();
+  const here = projectForNewState(caller.workFolder);
   const changes = { ...changesIn(args, here), goal: undefined };
   const { project, warning } =
-    format === 'mrs' && !shared ? projectForPrivateTask('.') : { project: here, warning: '' };
+    format === 'mrs' && !shared ? projectForPrivateTask(here, description.slot) : { project: here, warning: '' };
   // Written before the checkpoint is taken, or the new task would begin with drift.
   const block = args.has('agents-md') ? [writeAgentsBlock(here.root)] : [];
   const [now, committed] = await Promise.all([occasionIn(project), committedSlots(project)]);
-  const occasion = forTask(now, Math.random().toString(36).slice(2, 10));
-  const handoffs = handoffCarrier(project);
+  const identity = Math.random().toString(36).slice(2, 10);
+  const occasion = forTask(now, identity);
+  const handoffs = handoffCarrier(caller);
   const hasNotes = Object.keys(NOTE_FLAGS).some((flag) => args.has(flag));
   const remarks: string[] = [];
   const task: NewTask = {
     ...description,
     defaultSlot: defaultSlot(project, goal, shared),
     committedSlots: committed,
+    namesElsewhere: caller.refs.filter(({ root }) => root !== project.root).map(({ name }) => name),
     isAnothers: (other) => !shared && isAnothers(project, other),
     filesToArchiveWith: handoffs.copiesFor,
     amend(staged) {
       if (!hasNotes) return [];
       if (changes.plans?.length) writerFor(staged, 'registersPlans');
       const edit = writerFor(staged, 'save')(staged, changes, occasion);
+      remarks.push(...edit.report.map((line) => `  ${safeClip(line, 160)}`));
       return edit.documents;
     },
   };
@@ -126,7 +132,7 @@ async function start(args: Arguments) {
     throw block.length ? new Refusal([errorMessage(error), ...block].join('\n')) : error;
   }
   remarks.push(...handoffs.discardOriginals(), ...(warning ? [warning] : []));
-  noteWorkOn(project, created.id);
+  noteWorkOn(projectFor(here.workFolder), created.id, identity, true);
   const report = [...created.report, await startedLine(project, format, shared, created), ...remarks, ...block];
   return { id: created.id, root: project.root, format, report };
 }
@@ -149,7 +155,7 @@ export const command: Command = {
   writesText: true,
   async run(given) {
     if (given.has('agents-md') && Object.keys(given.values).every((flag) => ['agents-md', 'json'].includes(flag))) {
-      const line = writeAgentsBlock(projectForNewState('.').root);
+      const line = writeAgentsBlock(projectForNewState(callerProject().workFolder).root);
       return { text: line, json: { report: [line] } };
     }
     const json = await start(given.has('goal') ? given : await askForMissing(given));

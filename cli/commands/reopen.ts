@@ -1,22 +1,22 @@
 import { basename } from 'node:path';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { count } from '../../lib/base/plain.ts';
-import { forTask, occasionIn, writerFor } from '../../lib/edit/edit-task.ts';
+import { lastSavePoint } from '../../lib/checkpoint/last-save.ts';
+import { forTask, writerFor } from '../../lib/edit/edit-task.ts';
 import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
-import { slotId, tasksAt, unarchive } from '../../lib/formats/mrs/write/archive.ts';
+import { slotId, unarchive } from '../../lib/formats/mrs/write/archive.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import { restoreHandoffs } from '../../lib/handoff/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { findProject, projectAt, projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
-import { chosenTask, noteWorkOn } from '../../lib/session/choice.ts';
-import type { TaskRef } from '../../lib/task/place.ts';
+import { callerProject, callerSelection } from '../../lib/session/caller.ts';
+import { authorName, noteWorkOn } from '../../lib/session/choice.ts';
+import type { Project, TaskRef } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
 import { identityOf, type Task } from '../../lib/task/task.ts';
 import { type Command, type Outcome, SLOT } from '../support/command.ts';
-import { currentProject } from '../support/current.ts';
 import { afterMove } from '../support/moving.ts';
 import { NO_CHANGES, saveChanges } from '../support/saving.ts';
 import { columns } from '../support/table.ts';
@@ -25,19 +25,15 @@ const isIdle = ({ status }: Task): boolean => !['active', 'unfilled', 'unknown']
 const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
 /** A live task, or the place of an archived one. */
-function meantTask(name: string | undefined, onlyArchived: boolean): Task | TaskRef {
-  const project = findProject('.');
-  const live = project && !onlyArchived ? allTasks(project) : [];
-  const archived =
-    possibleRoots('.')
-      .map((root) => archivedTasks(root))
-      .find((refs) => refs.length) ?? [];
+function meantTask(project: Project, name: string | undefined, onlyArchived: boolean): Task | TaskRef {
+  const live = onlyArchived ? [] : allTasks(project);
+  const archived = possibleRoots(project, '.').flatMap((root) => archivedTasks(root));
   const idle = live.filter(isIdle);
   const meant = name
     ? [...live, ...archived].find(
         (ref) => [ref.name, ref.id].includes(name) || (archived.includes(ref) && basename(ref.id) === name),
       )
-    : (idle.find(({ id }) => project && id === chosenTask(project)) ?? only(idle.length ? idle : archived));
+    : (idle.find(({ id }) => id === callerSelection(project).task?.id) ?? only(idle.length ? idle : archived));
   if (meant) return meant;
   const rows = [
     ...idle.map((task) => [`  ${task.name}`, task.status]),
@@ -54,19 +50,18 @@ function blockerRemarks(task: Task): string[] {
     : [];
 }
 
-async function fromArchive(archived: TaskRef, slot: string): Promise<Outcome> {
-  const { root } = archived;
-  const here = projectForNewState('.');
-  const project = () => projectAt(root, tasksAt(root), here.worktree?.kind === 'linked' ? here.workFolder : root);
-  const occasion = await occasionIn(project());
-  const { documents, report } = unarchive(archived, slot, occasion.point.time, (task) =>
-    writerFor(task, 'save')(task, { ...NO_CHANGES, status: 'active' }, forTask(occasion, identityOf(task))),
-  );
+function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome {
+  const { documents, report } = unarchive(archived, slot, (task) => {
+    // Reopening records no work, so the checkpoint stays that of the last save.
+    const occasion = { point: lastSavePoint(task, before.worktree), now: Date.now(), author: authorName(before) };
+    return writerFor(task, 'save')(task, { ...NO_CHANGES, status: 'active' }, forTask(occasion, identityOf(task)));
+  });
   const id = slotId(slot);
-  const task = readTask({ ...archived, name: slot, id, folder: `${root}/${id}` });
-  noteWorkOn(project(), id);
+  const task = readTask({ ...archived, name: slot, id, folder: `${archived.root}/${id}` });
+  const project = callerProject();
+  noteWorkOn(project, id, identityOf(task));
   const remarks = [
-    ...afterMove(`Its handoff is still in ${id}, where no session finds it`, () => restoreHandoffs(project(), task)),
+    ...afterMove(`Its handoff is still in ${id}, where no session finds it`, () => restoreHandoffs(project, task)),
     ...blockerRemarks(task),
   ];
   return {
@@ -84,9 +79,9 @@ export const command: Command = {
     if (others.length) throw new Misuse('name one task');
     const renamed = args.one('as') && checkSlotName(args.one('as') as string);
     finishInterruptedMoves('.');
-    const meant = meantTask(name, !!renamed);
-    if (!('notes' in meant)) return fromArchive(meant, renamed || meant.name);
-    const project = currentProject();
+    const project = callerProject();
+    const meant = meantTask(project, name, !!renamed);
+    if (!('notes' in meant)) return fromArchive(project, meant, renamed || meant.name);
     // A kill during an earlier reopen may have left them in the task's folder.
     if (meant.format === mrs) restoreHandoffs(project, meant);
     return saveChanges({ project, task: meant }, { status: 'active' }, blockerRemarks(meant));

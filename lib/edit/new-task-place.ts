@@ -7,7 +7,7 @@ import { tasksAt } from '../formats/mrs/write/archive.ts';
 import { readTask } from '../formats/read-task.ts';
 import { git } from '../git/run.ts';
 import { currentBranch } from '../git/worktree.ts';
-import { projectAt, projectForNewState } from '../project/project.ts';
+import { projectAt } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { slotNameFrom } from '../task/slot-name.ts';
 import type { Task } from '../task/task.ts';
@@ -30,23 +30,20 @@ function canKeepNotes(root: string): boolean {
 }
 
 /** `git worktree remove` deletes ignored files, so private notes begun in a linked worktree go to the main one. */
-export function projectForPrivateTask(cwd: string): { project: Project; warning?: string } {
-  const here = projectForNewState(cwd);
+export function projectForPrivateTask(here: Project, slot?: string): { project: Project; warning?: string } {
   if (here.worktree?.kind !== 'linked') return { project: here };
   const main = inMainWorktree(here);
-  // A worktree that has notes of its own does not look for more in the main one.
-  if (main && !here.refs.length && canKeepNotes(main))
-    return { project: projectAt(main, tasksAt(main), here.workFolder) };
-  const cause = !main
-    ? 'there is no main worktree'
-    : here.refs.length
-      ? 'it has other notes'
-      : `${main} cannot be written`;
+  const replacesOne = slot ? tasksAt(here.root).some(({ name }) => name === slot) : hasOwnDefaultTask(here);
+  if (main && !replacesOne && canKeepNotes(main)) return { project: projectAt(main, tasksAt(main), here.workFolder) };
+  const cause = replacesOne ? 'the task before them was' : main ? `${main} cannot be written` : 'there is no main one';
   return {
     project: here,
     warning: `The notes are in this linked worktree, as ${cause}. Copy them out before \`git worktree remove\`, which deletes them.`,
   };
 }
+
+const hasOwnDefaultTask = (project: Project): boolean =>
+  tasksAt(project.workFolder).some((ref) => ref.name === DEFAULT_SLOT && !isAnothers(project, readTask(ref)));
 
 /** In a linked worktree, only a task that was last saved there is its own. */
 export function isAnothers({ worktree }: Project, { checkpoint }: Task): boolean {
@@ -55,15 +52,13 @@ export function isAnothers({ worktree }: Project, { checkpoint }: Task): boolean
 
 /** Tasks that may meet in one folder, through a merge or from several worktrees, must not all be called `main`. */
 export function defaultSlot(project: Project, goal: string, shared: boolean): string {
-  const { worktree, root, workFolder } = project;
+  const { worktree } = project;
   if (shared) {
     const branch = worktree && currentBranch(worktree);
     const source = branch && !LONG_LIVED.test(branch) ? branch : goal;
     return slotNameFrom(source) || `task-${shortHash(source)}`;
   }
-  if (worktree?.kind !== 'linked') return DEFAULT_SLOT;
-  const local = root === workFolder ? tasksAt(root).find(({ name }) => name === DEFAULT_SLOT) : undefined;
-  if (local && !isAnothers(project, readTask(local))) return DEFAULT_SLOT;
+  if (worktree?.kind !== 'linked' || hasOwnDefaultTask(project)) return DEFAULT_SLOT;
   const name = slotNameFrom(basename(worktree.top));
   return name && name !== DEFAULT_SLOT ? name : 'worktree';
 }

@@ -25,6 +25,8 @@ export interface NewTask {
   defaultSlot: string;
   /** The names of the tasks that git tracks, on any branch. */
   committedSlots: Set<string>;
+  /** The names of tasks that the caller sees in another worktree's folder, which one of the same name would hide. */
+  namesElsewhere: string[];
   /** Whether a task belongs to another worktree, and so is never in this one's way. */
   isAnothers(task: Task): boolean;
   /** The files to write over the first ones, before anyone can see the task. */

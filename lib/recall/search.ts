@@ -120,9 +120,6 @@ function rank(histories: History[], terms: Term[]) {
   return { candidates: bestFirst(histories, scores), byRarity: terms.toSorted((a, b) => rarityFor(b) - rarityFor(a)) };
 }
 
-export const search = (histories: History[], query: string, scope: Scope, limit: number): Match[] =>
-  searchSources([{ label: '', histories }], query, scope, limit);
-
 /**
  * Searches the files' bytes, with no index, and decodes only the passages that win. Among equal matches, the earlier
  * source comes first.

@@ -46,6 +46,21 @@ describe('setting a task aside', () => {
     expect(taskIn(box)).toMatchObject({ id: '.task-state/ferry', status: 'active' });
   });
 
+  test('coming back from the archive is no save, and brings the handoff back under a new name', () => {
+    const box = sandbox();
+    box.ok('init', '--goal', 'Ship the kiosk');
+    const { savedAt } = taskIn(box);
+    box.ok('handoff', '--non-goal', 'No schema changes');
+    box.ok('init', '--force', '--goal', 'Newer');
+    expect(box.ok('restore')).not.toMatch(/handoff/i);
+    box.write('unsaved.js', '');
+    box.ok('reopen', '--as', 'kiosk');
+    expect(taskIn(box)).toMatchObject({ name: 'kiosk', savedAt });
+    const digest = box.ok('restore', '--slot', 'kiosk');
+    expect(digest).toMatch(/handoff/i);
+    expect(digest).toContain('unsaved.js');
+  });
+
   test('a task keeps its identity wherever it moves, and the next in its slot gets another', () => {
     const box = started();
     const identity = () => taskIn(box).checkpoint.task;

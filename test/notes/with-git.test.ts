@@ -122,6 +122,19 @@ describe('notes begun in a linked worktree', () => {
     expect(published(box)).toBe('');
   });
 
+  test('outlive it also where the branch has committed tasks, and stay in sight beside a shared one', () => {
+    const box = withCommittedTask();
+    const cwd = '../linked';
+    box.git('worktree', 'add', '-q', cwd);
+    box.ok('init', '--goal', 'Linked goal', { cwd });
+    expect(box.read('.task-state/linked/task_state.md')).toContain('Linked goal');
+    expect(box.ok('restore', { cwd })).toContain('Goal: Linked goal');
+    box.ok('archive', { cwd });
+    box.ok('reopen', { cwd });
+    box.ok('init', '--shared', '--goal', 'Shared goal', { cwd });
+    expect(box.ok('list', { cwd })).toMatch(/^(?=.*Linked goal)(?=.*Shared goal)/s);
+  });
+
   test('come back from the archive there', () => {
     const box = sandbox();
     const cwd = '../linked';

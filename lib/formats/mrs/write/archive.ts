@@ -98,7 +98,7 @@ export const archiveTask = (meant: Task, extraFiles: (task: Task) => Document[])
   ).to;
 
 /** Moves an archived task to a slot, together with the edit that `change` makes to it. */
-export function unarchive(archived: TaskRef, slot: string, time: number, change: (task: Task) => Edit): Edit {
+export function unarchive(archived: TaskRef, slot: string, change: (task: Task) => Edit): Edit {
   const [{ root }, id] = [archived, slotId(slot)];
   return transact(root, AREA, (transaction) => {
     if (!holdsTask(inside(root, archived.folder))) throw new Refusal(`${archived.id} is no longer there`);
@@ -108,7 +108,7 @@ export function unarchive(archived: TaskRef, slot: string, time: number, change:
     const task = readWholeTask(archived);
     refuseConflicts(task);
     const edit = change(task);
-    writeStaged(transaction.arrive(slot, id, [{ from: archived.id, to: id }]), edit.documents, time);
+    writeStaged(transaction.arrive(slot, id, [{ from: archived.id, to: id }]), edit.documents);
     transaction.discard(archived.id);
     return edit;
   });

@@ -14,7 +14,11 @@ export function chooseSlot(root: string, task: NewTask): { slot: string; inTheWa
 
   // A name that another branch has committed, or whose folder holds that branch's ignored logs, is that branch's.
   const isFree = (slot: string): boolean =>
-    isSlotName(slot) && !named(slot).length && !task.committedSlots.has(slot) && isVacant(join(root, CONTAINER, slot));
+    isSlotName(slot) &&
+    !named(slot).length &&
+    !task.committedSlots.has(slot) &&
+    !task.namesElsewhere.includes(slot) &&
+    isVacant(join(root, CONTAINER, slot));
   const isOwn = (slot: string): boolean => named(slot).some((ref) => !task.isAnothers(readTask(ref)));
   const usual = unusedName(task.defaultSlot, (slot) => !isFree(slot) && !isOwn(slot));
   // In the place of a committed task, a private one would be committed as a change to it.
