@@ -52,9 +52,11 @@ describe('the recap benchmark', () => {
       user('<command-message>review</command-message><command-args>the cap</command-args>'),
       user([{ type: 'tool_result', is_error: true, content: refusal }]),
       user([{ type: 'tool_result' }], { toolUseResult: { answers: { 'Which store?': 'SQLite' } } }),
+      ...['Wait', 'Stop'].map((content) => ({ operation: 'enqueue', content })),
+      ...Array(2).fill({ operation: 'remove' }),
       { attachment: { type: 'queued_command', commandMode: 'prompt', prompt: 'Stop' } },
     );
-    expect(texts).toEqual(['Add refunds', 'Said instead', 'the cap', 'Use a flag', 'SQLite', 'Stop']);
+    expect(texts).toEqual(['Add refunds', 'Said instead', 'the cap', 'Use a flag', 'SQLite', 'Wait', 'Stop']);
   });
 
   test('takes both shapes of a Codex prompt, and none that was rolled back or sent to a subagent', async () => {

@@ -151,6 +151,14 @@ describe('what the digest keeps', () => {
     expect(digest.split(NEXT)).toHaveLength(2);
   });
 
+  test('a next action that is in progress is said once, and one that is blocked keeps its mark', () => {
+    const box = example();
+    box.replace(STATE, '## Active Todos', `## Active Todos\n- [~] ${NEXT}`);
+    expect(box.ok('restore').split(NEXT)).toHaveLength(2);
+    box.replace(STATE, '[~]', '[!]');
+    expect(box.ok('restore')).toContain(`- [blocked] ${NEXT}`);
+  });
+
   test('a blocker that repeats the next action is still a blocker', () => {
     const box = example();
     box.write(`${NOTES}/blockers.md`, `- ${NEXT}\n`);

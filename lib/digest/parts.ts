@@ -60,12 +60,12 @@ const keyOf = (text: string): string => comparable(text.slice(0, 500)) + (text.l
 
 /** The open todos, less the one that is the next action. Any other repeats stay, as each is a piece of work. */
 function todosBesideNext(task: Task): { title: string; todos: Fact[] } {
-  const todos = openTodos(task)
-    .sort((a, b) => Number(b.state === 'doing') - Number(a.state === 'doing'))
-    .map((todo) => ({ ...todo, text: (MARKS[todo.state] ?? '') + todo.text }));
+  const open = openTodos(task).sort((a, b) => Number(b.state === 'doing') - Number(a.state === 'doing'));
   const next = task.next && keyOf(task.next.text);
-  const nextAt = todos.slice(0, MAX_LINES).findIndex(({ text }) => keyOf(text) === next);
-  if (nextAt >= 0) todos.splice(nextAt, 1);
+  // A blocked one stays, since only its mark says that the next action cannot start.
+  const nextAt = open.slice(0, MAX_LINES).findIndex(({ text, state }) => state !== 'blocked' && keyOf(text) === next);
+  if (nextAt >= 0) open.splice(nextAt, 1);
+  const todos = open.map((todo) => ({ ...todo, text: (MARKS[todo.state] ?? '') + todo.text }));
   return { title: nextAt < 0 ? 'Open todos' : 'Other open todos', todos };
 }
 
