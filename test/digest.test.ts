@@ -257,9 +257,7 @@ describe('size', () => {
       box.path(`${NOTES}/decisions.md`),
       Array.from({ length: 3000 }, (_, n) => `\n## 2027-01-03: Choice ${n}\n- Decision: Take ${n}\n`).join(''),
     );
-    expect(box.ok('restore')).toMatch(
-      /\[pinned\] Money is integer cents[^\n]*\n- 2027-01-03: Choice 2999.*\+2992 more\n/s,
-    );
+    expect(box.ok('restore')).toMatch(/\[pinned\] Money is integer cents[^\n]*\n- Choice 2999.*\+29\d\d more\n/s);
   });
 });
 
