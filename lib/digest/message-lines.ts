@@ -9,6 +9,7 @@ const NARROWEST = 140;
 const ASIDE_WIDTH = { narrow: 60, wide: 160 };
 /** More of a paste than any budget shows is kept on both sides of a cut, so that a secret there is still seen whole. */
 const REDACTED_ENDS = 14_000;
+const PASTE_LENGTH = 1000;
 const CUT = ' […] ';
 
 export interface MessageRequest {
@@ -24,7 +25,7 @@ export interface MessageRequest {
 
 function cutInMiddle(text: string, width: number): string {
   if (text.length <= width) return text;
-  const tail = Math.max(15, Math.floor((width - 100) * 0.45));
+  const tail = Math.floor(Math.min(width / 4, 35) + Math.max(0, width - NARROWEST) * 0.45);
   return (
     clip(text, width - tail - CUT.length + 1).slice(0, -1) + CUT + text.slice(-tail).replace(/^[\udc00-\udfff]/, '')
   );
@@ -38,9 +39,10 @@ export class MessageLines {
   constructor(private readonly request: MessageRequest) {
     const { messages, savedAt = Infinity, summarisedFrom = Infinity } = request;
     const worth = (position: number): number => {
-      const { at } = messages[position] as Message;
+      const { at, text } = messages[position] as Message;
       if (position === messages.length - 1 || position === 0) return position ? 4 : 3;
-      return at > savedAt ? 2 : Number(at < summarisedFrom);
+      // A few words from the middle of a paste say less than a whole short message.
+      return (at > savedAt ? 2 : Number(at < summarisedFrom)) - (text.length > PASTE_LENGTH ? 0.5 : 0);
     };
     this.byWorth = [...messages.keys()].sort((a, b) => worth(b) - worth(a) || b - a);
   }

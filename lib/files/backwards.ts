@@ -65,10 +65,3 @@ export function visitLines(path: string, maxBytes: number, visit: (line: string)
     return decoded(lines).split('\n').filter(Boolean).reverse().every(visit) && bytesLeft > 0;
   });
 }
-
-/** @deprecated for `visitLines` */
-export const readBackwards = (
-  path: string,
-  _marks: (bytesRead: number) => string[],
-  visit: (line: string) => boolean,
-): void => visitLines(path, 256_000, visit);

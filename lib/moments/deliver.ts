@@ -18,6 +18,8 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   const { session, event } = hook;
   const selection = await selectionOf(hook);
   const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
+  // A fork has its parent's digest in its history, and its parent is known only once its transcript is written.
+  if (!task && session.chain.mayBeFork && request.occasion === 'resume') return undefined;
   const { text, toUser, hash, takesUp, pointsTo, status } = await restoreDigest(hook, selection, request);
   // Restoring a task makes it the session's own, and a recap makes its work the session's own.
   if (task) keepTask(session, task);

@@ -36,8 +36,7 @@ const longest = (words: string[]): string =>
 /** Shell patterns, one of which is in the payload of any call that a known fix could match. */
 export function failurePatterns({ harness }: HookContext, fixes: KnownFix[]): string[] {
   if (!fixes.length) return [];
-  if (harness.failureMarks) return harness.failureMarks;
-  if (fixes.length > MAX_PATTERNS) return ['?'];
+  if (fixes.length > MAX_PATTERNS) return harness.failureMarks ?? ['?'];
   const keys = fixes
     .map(({ signature }) => longest(telltales(signature).filter((word) => !GENERIC.has(word))))
     .filter(Boolean);

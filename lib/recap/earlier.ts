@@ -57,51 +57,50 @@ function candidates(
 const isCertain = ({ session }: SessionContext, other: Session, task: Task | undefined): boolean =>
   !!task && isOnTask(other, task) && other.harness === session.harness && livenessOf(other) === 'over';
 
+function readWork(context: SessionContext, sessions: Session[], task: Task | undefined): EarlierWork {
+  const { project, session } = context;
+  const latest = sessions.at(-1) as Session;
+  const chain = chainThrough(sessions)
+    .filter((id) => id !== session.id)
+    .flatMap((id) => sessions.find((known) => known.id === id) ?? loadChain(project, [id]));
+  return { latest, recap: readRecap(context, chain, task), isCertain: isCertain(context, latest, task) };
+}
+
+/** Terminals that worked side by side on a task may each have left something unsaved. */
+function withWorkBeside(context: SessionContext, work: EarlierWork, older: Session[], task: Task): EarlierWork {
+  const beside = older
+    .filter((other) => lastActive(other) > task.savedAt && isCertain(context, other, task))
+    .filter((other) => !work.recap.sessions.some(({ id }) => id === other.id))
+    .slice(0, MAX_SIDE_BY_SIDE)
+    .filter((other) => !isOneShot(readRecap(context, [other], task)));
+  return beside.length ? readWork(context, [...beside.reverse(), work.latest], task) : work;
+}
+
+/** The first candidate that did real work. Failing that: a few unsaved words, then a scripted run, then any words. */
 export function findEarlierWork(context: SessionContext, search: Search): EarlierWork | undefined {
   const { project, session } = context;
   const { task } = search;
   const own = terminalHistory(session, otherSessions(project, session.id));
-  const read = (sessions: Session[]): Recap => {
-    const chain = chainThrough(sessions).filter((id) => id !== session.id);
-    return readRecap(
-      context,
-      chain.flatMap((id) => sessions.find((known) => known.id === id) ?? loadChain(project, [id])),
-      task,
-    );
-  };
-  const isUnsaved = (recap: Recap): boolean => !!task && recap.messages.some(({ at }) => at > task.savedAt);
-  const work = (latest: Session, recap: Recap): EarlierWork => ({
-    latest,
-    recap,
-    isCertain: isCertain(context, latest, task),
-  });
   const others = candidates(context, search, own);
-  const lesser: { scripted?: EarlierWork; slight?: EarlierWork } = {};
+  const lesser: { unsaved?: EarlierWork; scripted?: EarlierWork; slight?: EarlierWork } = {};
   let readsLeft = MAX_READ;
   for (const [position, other] of others.entries()) {
     if (livenessOf(other) === 'open') continue;
     if (!readsLeft--) break;
-    const recap = read([other]);
+    const work = readWork(context, [other], task);
+    const { recap } = work;
     if (!recap.messages.length && !(other.task && recap.edits.size)) continue;
-    const found = work(other, recap);
     const isOnThisTask = !!task && !!other.task;
-    if (!isRealWork(recap) && !(isOnThisTask && (own.includes(other) || isUnsaved(recap)))) lesser.slight ??= found;
-    else if (isOneShot(recap) && !own.includes(other)) lesser.scripted ??= found;
-    else if (!found.isCertain || own.includes(other)) return found;
-    else {
-      // Terminals that worked side by side on the task may each have left something unsaved.
-      const beside = others
-        .slice(position + 1)
-        .filter(
-          (each) =>
-            !recap.sessions.some(({ id }) => id === each.id) &&
-            lastActive(each) > (task?.savedAt ?? 0) &&
-            isCertain(context, each, task),
-        )
-        .slice(0, MAX_SIDE_BY_SIDE)
-        .filter((each) => !isOneShot(readRecap(context, [each], task)));
-      return beside.length ? work(other, read([...beside.reverse(), other])) : found;
-    }
+    const isUnsaved = isOnThisTask && recap.messages.some(({ at }) => at > task.savedAt);
+    if (own.includes(other) && (isOnThisTask || isRealWork(recap))) return work;
+    if (!isRealWork(recap) && !isUnsaved) lesser.slight ??= work;
+    else if (isOneShot(recap)) lesser.scripted ??= work;
+    else if (lesser.unsaved && !isUnsaved) break;
+    else if (task && work.isCertain) return withWorkBeside(context, work, others.slice(position + 1), task);
+    else if (isRealWork(recap)) return work;
+    else lesser.unsaved ??= work;
   }
-  return lesser.scripted ?? (search.isRestore || lesser.slight?.isCertain ? lesser.slight : undefined);
+  return (
+    lesser.unsaved ?? lesser.scripted ?? (search.isRestore || lesser.slight?.isCertain ? lesser.slight : undefined)
+  );
 }

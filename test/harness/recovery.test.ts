@@ -129,6 +129,7 @@ test('work begun in Claude Code reaches Codex only when the user asks to continu
   const box = scene();
   const claude = await startAgent('claude', box);
   await claude.prompt('Cap refunds at ninety days.', { tools: [edit('src/limit.js')] });
+  await claude.prompt('Name the limit in the error.');
   expect(await nextRequest('codex', await startAgent('codex', box))).not.toMatch(/ninety days|earlier work/);
   await claude.quit();
   const [unasked] = turns(await (await startAgent('codex', box)).prompt('What does src/refund.js export?'));

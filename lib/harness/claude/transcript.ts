@@ -1,8 +1,9 @@
+import { basename } from 'node:path';
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '../../base/json.ts';
 import { blockText, nativeTasks, rowTime } from '../dialect.ts';
 import type { CommandEvent, NativeTask, TranscriptEvent, TranscriptReader } from '../transcript.ts';
 import { isSpoken, isSynthetic, withoutRewound } from './rewinds.ts';
-import { answersIn, reasonIn, wordsIn } from './user-words.ts';
+import { answersIn, queueReader, reasonIn, wordsIn } from './user-words.ts';
 
 export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 export const SHELL_TOOLS = ['Bash', 'PowerShell'];
@@ -47,8 +48,15 @@ function fromResult(row: JsonObject, result: unknown, call: unknown, at: number)
     return [
       { kind: 'said', at, text: '', aside: `left a question unanswered; the harness noted: ${reason.split('\n', 1)}` },
     ];
+  const [command, path] = [stringAt(input, 'command'), editedPath(input)];
   const refused =
-    name === 'ExitPlanMode' ? 'the plan' : (stringAt(input, 'command') ?? editedPath(input) ?? name ?? 'a call');
+    name === 'ExitPlanMode'
+      ? 'the plan'
+      : command
+        ? `to run: ${command}`
+        : path
+          ? `an edit of ${basename(path)}`
+          : (name ?? 'a call');
   if (reason) return [{ kind: 'said', at, text: reason, aside: `refusing ${refused}` }];
   if (name !== 'ExitPlanMode' || dig(result, 'is_error')) return [];
   const text = stringAt(row, 'toolUseResult', 'plan') ?? stringAt(input, 'plan');
@@ -58,12 +66,11 @@ function fromResult(row: JsonObject, result: unknown, call: unknown, at: number)
 }
 
 function fromUser(row: JsonObject, at: number, calls: Map<unknown, unknown>): TranscriptEvent[] {
-  const [results, text, plan] = [resultsIn(row), wordsIn(row), stringAt(row, 'planContent')];
+  const [results, text] = [resultsIn(row), wordsIn(row)];
   const events = results.flatMap((result) => fromResult(row, result, calls.get(dig(result, 'tool_use_id')), at));
   for (const [question, answer] of answersIn(row))
     events.push({ kind: 'said', at, text: answer, aside: `answering: ${question}` });
   if (text) events.push({ kind: 'said', at, text, aside: results.length || row.attachment ? '' : undefined });
-  if (plan) events.push({ kind: 'plan', at, text: plan });
   if (text && row.entrypoint === 'sdk-cli') events.push({ kind: 'scripted', at });
   if (blockText(dig(row, 'message', 'content')).startsWith('[Request interrupted'))
     events.push({ kind: 'interrupted', at });
@@ -80,8 +87,11 @@ function events(allRows: JsonObject[]): TranscriptEvent[] {
     if (dig(block, 'tool_use_id')) results.set(dig(block, 'tool_use_id'), block);
     else calls.set(dig(block, 'id'), block);
   }
+  const sentInMidTurn = queueReader(rows);
   return rows.flatMap((row): TranscriptEvent[] => {
     const at = rowTime(row);
+    const queued = row.type === 'queue-operation' && sentInMidTurn(row);
+    if (queued) return [{ kind: 'said', at, text: queued, aside: '' }];
     if (row.subtype === 'compact_boundary') return [{ kind: 'compaction', at }];
     if (row.type === 'assistant') return fromAssistant(row, at, results);
     return row.type === 'user' || row.type === 'attachment' ? fromUser(row, at, calls) : [];
@@ -101,7 +111,7 @@ function needs(row: JsonObject): string | undefined {
 export const transcript: TranscriptReader = {
   marks: {
     // Of the user's rows that carry a tool's result, only those that hold words or an approved plan too.
-    words: `"type":"user"(?!.{0,300}?"tool_(?:use_id|result)")|"answers":\\{|the user said:|"\\},\\{"type":"text"|"queued_command"|"isAgent":false|"compact_boundary"`,
+    words: `"type":"user"(?!.{0,300}?"tool_(?:use_id|result)")|"answers":\\{|the user said:|"\\},\\{"type":"text"|"queue(?:d_command|-operation)"|"isAgent":false|"compact_boundary"`,
     edits: `"name":"(?:${EDIT_TOOLS.join('|')}|TodoWrite)","input"|"is_error":true`,
     work: '"type":"(?:user|assistant)"',
     usage: '"type":"assistant"|"compact_boundary"',

@@ -58,3 +58,17 @@ export function reasonIn(result: unknown): string {
   const reason = /^(?:The user doesn|Permission for this)[^\n]{0,400}the user said:\n(.*)/s.exec(text)?.[1];
   return reason?.split('\n\nNote: ', 1)[0]?.trim() ?? '';
 }
+
+/**
+ * Older versions record a message in mid-turn only in their queue: it is enqueued, and later removed. One that is dequeued
+ * comes again as a prompt. The reader takes the queue's rows in order, and returns what each has sent in mid-turn.
+ */
+export function queueReader(rows: JsonObject[]): (row: JsonObject) => string {
+  const hasOwnRows = rows.some((row) => dig(row, 'attachment', 'type') === 'queued_command');
+  const waiting: unknown[] = [];
+  return ({ operation, content }) => {
+    if (operation === 'enqueue') waiting.push(content);
+    const [taken] = waiting.splice(0, operation === 'enqueue' ? 0 : operation === 'popAll' ? Infinity : 1);
+    return operation === 'remove' && !hasOwnRows ? typedText(content ?? taken) : '';
+  };
+}
