@@ -90,7 +90,8 @@ export function joinFacts(facts: Fact[]): Fact | undefined {
 }
 
 /** What follows the colon in a heading such as `## Status: active`. */
-export const inlineValue = ({ title }: Section): string => /^[^(（:：]*[:：]\**(.*)/s.exec(title)?.[1]?.trim() ?? '';
+export const inlineValue = ({ title }: Section): string =>
+  unescapeText(/^[^(（:：]*[:：]\**(.*)/s.exec(title)?.[1]?.trim() ?? '');
 
 /** The items above the first subheading, where fields such as `**Goal:**` stand. */
 export function preamble(document: Document): Item[] {

@@ -20,6 +20,9 @@ const CLOSING = new RegExp(
 /** In a last bracket, a remark may follow too: "(done in March)", "(blocked by the audit)". */
 const REMARK_IN_BRACKET = /^ (?:on|in|by|at|until|via|for) [^()]*\)$/;
 
+/** Status words that also name a step, as in "Phase 2: Planning". */
+const ALSO_A_NAME = /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|等待)$/i;
+
 /** The status that follows a step's own words. */
 function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
   for (const { index, 0: opening, 1: isPlain } of text.slice(0, 400).matchAll(OPENINGS)) {
@@ -27,8 +30,9 @@ function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
     const stated = index && (isPlain || !plainOnly) ? statedStatus(text.slice(from, from + 100)) : undefined;
     if (!stated) continue;
     const after = text.slice(from + stated.end, from + stated.end + 60);
-    // "Add the states: open, closed" lists words, and "Fix: failed" may as well be a quotation.
-    if (!isPlain && /^[,，]/.test(after)) continue;
+    // "Add the states: done, paused" lists words.
+    if (!isPlain && (/^[,，]/.test(after) || ALSO_A_NAME.test(text.slice(from + stated.start, from + stated.end))))
+      continue;
     if (CLOSING.test(after) || (opening === '(' && REMARK_IN_BRACKET.test(after))) return stated.meaning;
   }
   return undefined;
@@ -135,14 +139,14 @@ export function listedSteps(document: Document, items: Item[]): { steps: Todo[];
 const NOTHING_NEXT =
   /^[^a-z\u00c0-\u1fff\u3040-\ud7af]*(?:(?:none|nothing(?: (?:left|else|further|more|pending|remaining|to do))*|n\/a|no (?:further|more|remaining|pending|next|immediate|outstanding|open)(?: \w+){1,3}|无|無|暂无|ninguno|keine?r?)[*_ ]*(?:$|[^a-z\u00c0-\u1fff\u3040-\ud7af ])|(?:none|nothing) (?:for|at) )/i;
 const ALL_DONE =
-  /^[^a-z\u00c0-\u1fff\u3040-\ud7af]*(?:all|everything|(?:the |this )?(?:task|work|project|plan|feature)(?= (?:is |was )?(?:fully )?\w+\b[*_ ]*(?:$|[^\w ])))[\w #/]{0,40}? (?:completed?|done|finished)[*_ ]*(?:$|[^\w ])|^(?:任务|任務|所有|全部).{0,8}完成/i;
+  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project)) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:任务|任務)已?(?:全部)?完成(?![\u3400-\u9fff])/i;
 
 /** "Done", "All five phases are complete", "Task finished". */
 export function saysAllIsDone(text: string): boolean {
   const head = text.slice(0, 100);
   return (
     taskStatusOf(head) === 'completed' ||
-    (ALL_DONE.test(head) && !/\b(?:not|but|except|when|once|until|if)\b/i.test(head))
+    (ALL_DONE.test(head) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(head))
   );
 }
 

@@ -3,13 +3,13 @@
 /** English first, then the languages of the planning-with-files templates and a few more. `_` and `-` read as spaces. */
 const WORDS = {
   pending:
-    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,等待,计划中,計劃中,대기',
+    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,等待,未解决,未解決,未修复,未修復,计划中,計劃中,대기',
   doing:
     'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행',
   paused:
     'paused,on hold,suspended,deferred,postponed,parked,shelved,pausado,en pausa,pausiert,zurückgestellt,en pause,приостановлено,متوقف,暂停,暫停,暂缓,暫緩,搁置,擱置,延期,保留中,보류',
   blocked: 'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,ブロック,차단',
-  done: 'complete,completed,done,finished,resolved,fixed,solved,closed,shipped,merged,delivered,implemented,completado,completada,completo,completa,terminado,terminada,finalizado,finalizada,hecho,concluído,concluída,abgeschlossen,erledigt,fertig,terminé,terminée,завершено,готово,выполнено,مكتمل,مكتملة,منجز,تم,完成,完毕,完畢,解决,解決,修复,修復,完了,완료',
+  done: 'complete,completed,done,finished,resolved,fixed,solved,closed,shipped,merged,delivered,implemented,completado,completada,completo,completa,terminado,terminada,finalizado,finalizada,hecho,concluído,concluída,abgeschlossen,erledigt,fertig,terminé,terminée,завершено,готово,выполнено,مكتمل,مكتملة,منجز,تم,完成,完毕,完畢,已解决,已解決,已修复,已修復,已实现,已實現,已交付,完了,완료',
   cancelled:
     "cancelled,canceled,abandoned,dropped,skipped,aborted,rejected,withdrawn,scrapped,descoped,wontfix,won't fix,won't do,will not do,not needed,not planned,no longer needed,cancelado,cancelada,abandonado,descartado,omitido,abgebrochen,verworfen,übersprungen,annulé,annulée,abandonné,отменено,ملغى,ملغاة,ملغي,取消,放弃,放棄,废弃,廢棄,作废,作廢,跳过,跳過,终止,終止,中止,취소",
   superseded: 'superseded,replaced,obsolete,deprecated,reemplazado,obsoleto,ersetzt,取代,替代',
@@ -40,10 +40,10 @@ const WHOLLY =
   /^(?:all(?: \d+)?(?: phases| tasks| steps| items| work)?(?: are| is)?|everything(?: is)?|already|fully|100 ?%) |^(?:(?:所有|全部)(?:阶段|階段|任务|任務)?)?[均都]?(?:已[经經被]?)?(?:全部)?/;
 /** "Completed on Friday" ends the work. "Completed phase 1" and "dropped the tables" only report a step. */
 const ENDS_THERE =
-  /^(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[了于於并並])| (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|successfully|today|yesterday|el|am|le|por|durch|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
+  /^(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[了于於并並])| (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|[a-z]+ly|today|yesterday|el|am|le|por|durch|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
 /** After "done", a list of what is done or an exception means that the rest is not. */
 const DONE_IN_PART =
-  /^[ *`]*(?:[:：](?![ *]*(?:$|\d{4}))|[,(—]? *(?:except|apart from|but|partially|\d\d? ?%)(?![a-z]))/;
+  /^[ *`]*(?:[:：](?![ *]*(?:$|\d{4}))|[,(—]? *(?:except|apart from|but|partially|partly|mostly|\d\d? ?%)(?![a-z]))/;
 
 let meanings: Map<string, Meaning> | undefined;
 

@@ -94,6 +94,7 @@ test.each([
   ['now: Compared the two printers', 'active', undefined],
   ['now: Complete the audit', 'active', 'Complete the audit'],
   ['now: Get the audit done', 'active', 'Get the audit done'],
+  ['status: complete\nnow: Phase 2 complete', 'active', undefined],
   ['status: abandoned\nnow: Wipe the disk', 'cancelled', undefined],
   ['status: complete\noutcome: PARTIAL_MINUS', 'active', undefined],
   ['status: complete\nremaining_issues:\n- Wrong dates', 'unknown', undefined],

@@ -80,7 +80,7 @@ describe('conflicted text', () => {
   test('does not hand its last lines to the entry above', () => {
     const log = `## 2026-03-01: Old\n${conflict((side) => `## 2026-03-02: ${side}`)}- Pinned: yes\n`;
     const { decisions } = taskOf(native({ 'decisions.md': log })).details();
-    expect([texts(decisions), decisions.pinned]).toEqual([['2026-03-01: Old'], 0]);
+    expect([texts(decisions), decisions.pinned]).toEqual([['Old'], 0]);
   });
 
   test('is withheld when only one marker is left, and shown when it is quoted in a fence', () => {

@@ -10,9 +10,7 @@ const RUNNING_LEDGERS = 'thoughts/ledgers';
 const RUNNING_PREFIX = 'CONTINUITY_';
 
 const isLedgerName = (name: string): boolean =>
-  !name.startsWith('.') &&
-  !/template/i.test(name.slice(0, 17)) &&
-  /\.ya?ml$|(?:\d{4}-\d\d-\d\d|^current|^task-\d|handoff|ledger).*\.md$/i.test(name);
+  !/^\.|^\D*template/i.test(name) && /\.ya?ml$|(?:\d{4}-\d\d-\d\d|^current|^task-\d|handoff|ledger).*\.md$/i.test(name);
 
 const filesIn = (folder: string): string[] =>
   entriesOf(folder)

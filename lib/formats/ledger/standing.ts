@@ -48,7 +48,7 @@ function statusOf({ nodes, notes, blockers }: Fields, rest: Omit<Standing, 'stat
   if (next || todos.length || blockers.length || (report && LOOKS_AHEAD.test(report.text.slice(0, 500))))
     return 'active';
   const fellShort = /partial|fail/i.test(scalarNamed(nodes, 'outcome') ?? '');
-  if (stated === 'active' || fellShort) return 'active';
+  if (stated === 'active' || fellShort || (report && !saysNothingIsNext(report.text))) return 'active';
   if (report && saysAllIsDone(report.text)) return 'completed';
   const mayHoldWork = notes.some(({ text }) => UNREAD_WORK.test(text.slice(0, 5000)));
   if (stated === 'completed') return goal && !mayHoldWork ? 'completed' : 'unknown';

@@ -3,7 +3,7 @@
 import { parseDate } from '../../base/dates.ts';
 import type { Document, Span } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
-import { entryText, logOf, looseEntries, readLog } from '../../markdown/log.ts';
+import { logOf, looseEntries, readLog, undatedText } from '../../markdown/log.ts';
 import { factsOf, sectionsOf } from '../../markdown/sections.ts';
 import { without } from '../../markdown/withhold.ts';
 import type { Fact, Log } from '../../task/task.ts';
@@ -41,7 +41,7 @@ export function recentIn(file: Document | undefined, recent: number): Log | unde
   const plain = withoutFooters(file);
   const document = without(plain, olderDays(plain));
   const { facts, pinned, total } = readLog(document, MOST_CANDIDATES);
-  const isRow = ({ text }: Fact): boolean => /(?:^| — )\| /.test(text.slice(0, 200));
+  const isRow = ({ text }: Fact): boolean => /(?:^|[—:] )\| /.test(text.slice(0, 200));
   const sentences = facts
     .slice(pinned)
     .filter(
@@ -69,5 +69,5 @@ export function resourcesIn(file: Document | undefined): Log | undefined {
   const entries = sectionsOf(findings)
     .filter(({ name }) => namesOf('resources').includes(name))
     .flatMap(({ heading }) => looseEntries(findings, heading));
-  return logOf(findings, entries, entries, 0, (entry) => entryText(findings, entry));
+  return logOf(findings, entries, entries, 0, (entry) => undatedText(findings, entry));
 }

@@ -38,7 +38,7 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     return factsOf(document, shown).filter(({ line }) => !phaseLines.has(line) && line !== goal?.line);
   };
   const named = statements.currentPhase();
-  const others = phases.filter((phase) => phase !== current && isLeft(phase) && !phase.todos.length);
+  const others = phases.filter((phase) => phase !== current && isLeft(phase) && !phase.todos.some(isLeft));
   const ownSections = statements.sections.filter(
     ({ topic, title, heading }) =>
       heading.level > 1 && (!topic || topic === 'overview' || topic === 'phases') && !isQualifiedGoal(title),
@@ -51,10 +51,7 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     ),
     ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
     ...noteOf('Unfinished phases', others.filter(({ state, isListed }) => state && !isListed).map(withRemark)),
-    ...noteOf(
-      'Phases with no status',
-      others.filter(({ state }) => !state),
-    ),
+    ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
     ...noteOf('In this phase', current && !current.todos.length ? proseIn(itemsIn(document, current)) : []),
     ...ownSections
       .slice(0, MOST_SECTIONS)

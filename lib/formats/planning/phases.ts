@@ -34,7 +34,7 @@ export function phaseNumber(text: string): string | undefined {
 }
 
 /** Nothing but a checkbox, an emoji or a number may stand before the label. */
-const isPhaseTitle = (title: string): boolean =>
+export const isPhaseTitle = (title: string): boolean =>
   PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
 
 const plainItems = (branches: Branch[]): Item[] =>
@@ -72,18 +72,21 @@ const remarkIn = (written: string | undefined): string | undefined =>
 
 function phaseOfSection(document: Document, section: Section, boxes: Checkbox[]): Phase {
   const todos = within(boxes, section.body);
-  const title = statusInText(section.title);
+  // "Phase 5: Complete" above open checkboxes is a name.
+  const title = statusInText(section.title, todos.some(isLeft) && /^[^:：]*[:：] *[^ ]+$/.test(section.title));
   // The template puts the status last, which may be below a subheading. Several there are those of the subsections.
   const deeper = itemsIn(document, { start: section.heading.bodyEnd, end: section.body.end }).filter(isStatusLine);
   const written =
     statusAmong(ownItems(document, section).filter(({ indent }) => indent < 2)) ??
     (deeper.length === 1 && !title.meaning ? statusAmong(deeper) : undefined);
-  const stated = statedStatus(written)?.meaning ?? title.meaning;
+  // Nor does "(new)" or "(draft)" in a title outweigh the ticks.
+  const stated =
+    statedStatus(written)?.meaning ?? (title.meaning === 'pending' && todos.length ? undefined : title.meaning);
   for (const todo of todos.filter(isLeft)) {
     if (todoStateFor(stated) === 'dropped') todo.state = 'dropped';
     else if (stated === 'paused') todo.state = 'blocked';
   }
-  const counted = todos.some(isLeft) || written ? 'open' : todos.length ? 'done' : undefined;
+  const counted = todos.some(isLeft) ? 'open' : todos.length && !written ? 'done' : undefined;
   return {
     ...factAt(document, section.heading.start, title.text),
     start: section.heading.start,

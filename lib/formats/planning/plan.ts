@@ -7,10 +7,10 @@ import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { notesOn, withRemark } from './notes.ts';
-import { type Checkbox, checkboxesIn, type Phase, phaseNumber, phasesOf, within } from './phases.ts';
+import { type Checkbox, checkboxesIn, isPhaseTitle, type Phase, phaseNumber, phasesOf, within } from './phases.ts';
 import { phaseContradictions, statusOf } from './standing.ts';
 import { isPlaceholder, Statements } from './statements.ts';
-import { isAside } from './topics.ts';
+import { isAside, isCheck } from './topics.ts';
 
 export interface Plan {
   status: Status;
@@ -79,8 +79,10 @@ function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): To
 }
 
 /** The checkboxes outside the phases that are criteria, questions or ideas, each with the title that says so. */
-function asidesIn({ sections }: Statements, boxes: Checkbox[]): Map<Todo, string> {
-  const asides = sections.filter(({ title, heading }) => heading.level > 1 && isAside(title));
+function asidesIn({ sections }: Statements, boxes: Checkbox[], hasPhases: boolean): Map<Todo, string> {
+  const asides = sections.filter(
+    ({ title, heading }) => heading.level > 1 && (isAside(title) || (hasPhases && isCheck(title))),
+  );
   return new Map(asides.flatMap(({ title, body }) => within(boxes, body).map((box): [Todo, string] => [box, title])));
 }
 
@@ -114,8 +116,16 @@ export function readPlan(document: Document): Plan {
   if (isUntouched && (written ? !goal : !items.length && !phases.length)) return emptyPlan('unfilled');
 
   const phaseLines = new Set(phases.flatMap((phase) => [phase, ...phase.todos].map(({ line }) => line)));
-  const outside = boxes.filter(({ line }) => !phaseLines.has(line));
-  const asides = asidesIn(statements, outside);
+  const numbers = new Set(phases.map(({ text }) => phaseNumber(text)));
+  // A checklist of the phases themselves has been read with them.
+  const outside = boxes.filter(
+    ({ line, text }) => !phaseLines.has(line) && !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
+  );
+  const asides = asidesIn(
+    statements,
+    outside,
+    phases.some(({ state }) => state),
+  );
   const loose = [...outside.filter((box) => !asides.has(box)), ...statements.remaining()];
   const named = statements.currentPhase();
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
@@ -131,8 +141,9 @@ export function readPlan(document: Document): Plan {
     ...phases.flatMap(({ file, line, text, state, isListed }) =>
       isListed && state ? [{ file, line, text, state }] : [],
     ),
-    ...boxes.filter((box) => !asides.has(box)),
+    ...boxes.filter(({ line }) => phaseLines.has(line)),
     ...loose,
+    ...(status === 'completed' ? asides.keys() : []),
   ];
   return {
     status,

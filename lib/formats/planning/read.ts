@@ -1,6 +1,7 @@
 import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Notes } from '../../files/notes.ts';
 import { logFrom } from '../../markdown/log.ts';
+import { withCurrentFocus } from '../../task/focus.ts';
 import { type Content, type Fact, warning } from '../../task/task.ts';
 import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
@@ -17,7 +18,7 @@ export function read(_place: unknown, notes: Notes): Content {
   const { notes: remarks, warnings, statements, ...plan } = document ? readPlan(document) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
-  return {
+  return withCurrentFocus({
     ...plan,
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
@@ -40,5 +41,5 @@ export function read(_place: unknown, notes: Notes): Content {
         : []),
     ],
     history: () => historyOf(...Object.values(FILES).map((file) => notes.open(file))),
-  };
+  });
 }

@@ -102,15 +102,18 @@ export class Statements {
 
   goal(): Fact | undefined {
     const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
+    const [task, otherTask] = this.about('task');
     const { title } = this;
     const described = TEMPLATE_TITLE.exec(title?.text ?? '')?.[1];
     return (
-      this.valueOf(qualified.find(({ name }) => /^(?:current|active|当前|當前)/.test(name))) ??
+      this.valueOf(qualified.find(({ name }) => /^(?:current|active|new|当前|當前|新|本[轮輪次])/.test(name))) ??
       this.valueOf(this.about('goal')[0]) ??
       this.field((name) => topicOf(name) === 'goal') ??
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
-      this.valueOf(this.about('task').find(({ heading, body }) => heading.bodyEnd === body.end)) ??
+      (task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end)
+        ? this.valueOf(task)
+        : undefined) ??
       (title && described ? { ...title, text: described } : undefined)
     );
   }

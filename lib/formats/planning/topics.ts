@@ -2,10 +2,10 @@ import { nameOf } from '../../markdown/sections.ts';
 
 /** What a heading, field or column is about, in the languages of the upstream templates and a few more. */
 const NAMES = {
-  goal: 'goal,goals,objective,objectives,目标,目標,objetivo,objetivos,meta,ziel,ziele,الهدف,objectif,цель,ゴール,목표',
+  goal: 'goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표',
   task: 'task,current task,active task,purpose,mission,aim,目的,任务,任務,当前任务,任务描述,任務描述',
   overview:
-    'overview,summary,context,background,scope,metadata,概述,概览,背景,范围,项目概述,任务概述,基本信息,resumen,überblick',
+    'overview,summary,context,background,scope,meta,metadata,概述,概览,背景,范围,项目概述,任务概述,基本信息,resumen,überblick',
   status:
     'status,state,current status,current state,overall status,final status,plan status,task status,project status,状态,狀態,当前状态,當前狀態,目前狀態,任务状态,总体状态,estado,estado actual,aktueller status,aktueller stand,الحالة,statut,статус,ステータス,状態,상태',
   currentPhase:
@@ -56,3 +56,8 @@ export const isAside = (title: string): boolean =>
   /criteria|acceptance$|definition of done|done when|questions|\brisks|future|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archive|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|معايير/i.test(
     title.slice(0, 100),
   );
+
+/** Beside phases, such a section holds what they are to achieve. Without any, its checkboxes are the work. */
+export const isCheck = (title: string): boolean =>
+  topicOf(title) === 'goal' ||
+  /verif|validation|checklist|deliverables|requirements|验证|验收|交付物|需求/i.test(title.slice(0, 100));
