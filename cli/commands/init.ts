@@ -82,8 +82,7 @@ function descriptionIn(args: Arguments) {
 async function startedLine(project: Project, format: FormatName, shared: boolean, created: Created): Promise<string> {
   const { root, workFolder, worktree } = project;
   if (format === 'amnesia') return `Started an amnesia task in ${root}`;
-  if (root !== workFolder) return `Started ${join(root, created.id)} (in the main worktree, and kept out of commits)`;
-  const started = `Started ${created.id}`;
+  const started = `Started ${root === workFolder ? created.id : `${join(root, created.id)} in the main worktree`}`;
   if (!worktree) return started;
   if (created.isPrivate) return `${started} (kept out of commits)`;
   if (!shared) return `${started}. It is not kept out of commits, because a task of that name is already in git.`;

@@ -4,7 +4,8 @@ import { Refusal } from '../base/errors.ts';
 import { pathWithin } from './read.ts';
 import { linkTarget } from './replace.ts';
 
-function nearestExisting(path: string): string {
+/** The real path of `path` or, if it does not exist, of the nearest folder above it that does. */
+export function nearestExisting(path: string): string {
   const target = linkTarget(path);
   return existsSync(target) ? realpathSync.native(target) : nearestExisting(dirname(target));
 }

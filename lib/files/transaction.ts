@@ -1,7 +1,7 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import fs from 'fs-extra';
 import { errorCode, Refusal } from '../base/errors.ts';
-import { inside } from './boundary.ts';
+import { inside, nearestExisting } from './boundary.ts';
 import type { Document } from './document.ts';
 import { isLockOrLeftover, lockNotes, withLock } from './lock.ts';
 import { MOVING, type Move, type MovePlan, PLAN_FILE, readMovePlan, waitingArrivals } from './move-plan.ts';
@@ -28,9 +28,8 @@ const copyTask = (from: string, to: string): void =>
   fs.copySync(from, to, { preserveTimestamps: true, filter: (path) => !isLockOrLeftover(basename(path)) });
 
 function move(root: string, { from, to }: Move): void {
-  const [source, target] = [join(root, from), inside(root, join(root, to))];
-  inside(root, dirname(source));
-  fs.moveSync(source, target);
+  const target = inside(root, join(root, to));
+  fs.moveSync(join(root, from), target);
   // The lock under which a folder moved has moved with it.
   for (const { name } of entriesOf(target)) if (isLockOrLeftover(name)) fs.removeSync(join(target, name));
 }
@@ -51,15 +50,19 @@ function flush(folder: string): void {
 const isPresent = (path: string): boolean => !!fs.lstatSync(path, { throwIfNoEntry: false });
 
 /** Does whatever is left of a committed plan, so it can be run again after a kill at any point. */
-function carryOut(root: string, area: Area, plan: MovePlan): void {
+function carryOut(root: string, area: Area, plan: MovePlan, check: (step: Move) => Move): void {
   const [moving, staging] = [join(root, area.folder, MOVING), join(root, area.folder, STAGING)];
   for (const step of plan.moves)
-    if (isPresent(join(root, step.from)) && !isPresent(join(root, step.to))) move(root, step);
+    if (isPresent(join(root, step.from)) && !isPresent(join(root, step.to))) move(root, check(step));
   fs.removeSync(join(moving, RESERVE));
   for (const step of waitingArrivals(root, plan)) {
+    if (step.to !== area.lockedFolder) move(root, check(step));
     // Into a shared folder the files go one by one, so the whole task must stay behind for readers until the end.
-    if (step.to === area.lockedFolder) copyTask(inside(root, join(root, step.from)), inside(root, join(root, step.to)));
-    else move(root, step);
+    else
+      for (const { name } of entriesOf(join(root, step.from)).filter((entry) => !isLockOrLeftover(entry.name))) {
+        const { from, to } = check({ from: `${step.from}/${name}`, to: posix.join(step.to, name) });
+        copyTask(join(root, from), join(root, to));
+      }
   }
   fs.moveSync(moving, staging, { overwrite: true });
   fs.removeSync(staging);
@@ -84,6 +87,7 @@ export class Transaction {
     this.plan.moves.push({ from, to });
   }
 
+  /** Whether an earlier `move` puts something at or below `path`. */
   willMake(path: string): boolean {
     return this.plan.moves.some(({ to }) => `${to}/`.startsWith(`${path}/`));
   }
@@ -147,14 +151,25 @@ export const writeStaged = (folder: string, documents: Document[], modifiedAt?: 
     documents.map(({ file, bytes }) => ({ path: inside(folder, join(folder, file)), content: bytes, modifiedAt })),
   );
 
-function finish(root: string, area: Area, plan: MovePlan): void {
+function finish(root: string, area: Area, plan: MovePlan, check = (step: Move) => step): void {
   try {
-    carryOut(root, area, plan);
+    carryOut(root, area, plan, check);
   } catch (error) {
     throw new Refusal(
       `the change is recorded in ${join(root, area.folder, MOVING)}, but its files are not all in place: ${whyNotWritten(error)}. Nothing is lost. Mend that, and the next init, archive, reopen or migrate finishes it.`,
     );
   }
+}
+
+/** A plan that was found on disk may have come with a clone, and a link could lead its steps to `.git` or to code. */
+function withinState(root: string, area: Area, step: Move): Move {
+  const realRoot = fs.realpathSync.native(root);
+  for (const path of [step.from, step.to]) {
+    const isDirect = nearestExisting(dirname(join(root, path))) === dirname(join(realRoot, path));
+    if (!isDirect || path === area.lockedFolder || !area.isState(path))
+      throw new Refusal(`${path} is no part of the notes, or lies behind a link`);
+  }
+  return step;
 }
 
 /** Finishes what a killed command had committed. The caller holds the area's lock. */
@@ -167,7 +182,7 @@ function recover(root: string, area: Area): void {
   // A session may be saving into a task that waits there.
   const releases = waitingArrivals(root, plan).map(({ from }) => lockNotes(inside(root, join(root, from))));
   try {
-    finish(root, area, plan);
+    finish(root, area, plan, (step) => withinState(root, area, step));
   } finally {
     for (const release of releases) release();
   }

@@ -44,7 +44,7 @@ export interface Created {
 }
 
 export function refuseUnlessReplaceable(old: Task, { force }: NewTask, message: string): void {
-  if (!force && old.status !== 'completed') throw new Refusal(message);
+  if (!force && !['completed', 'cancelled'].includes(old.status)) throw new Refusal(message);
 }
 
 /** Moving a file that git has left conflicted would hide it from the merge. */

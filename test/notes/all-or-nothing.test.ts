@@ -92,13 +92,20 @@ test('a save made after a kill is kept when the next command finishes the move',
   expect(archivedTasks(box.path(cwd))).toHaveLength(2);
 });
 
-test('a plan from a clone that names other files is not followed', () => {
+test.each([
+  ['.task-state', { moves: [{ from: '.task-state/../src', to: '.task-state/.moving/.discarded-0' }] }],
+  ['.task-state', { moves: [{ from: '.task-state/link/app.js', to: '.task-state/.moving/.discarded-0' }] }],
+  ['.task-state', { moves: [{ from: '.task-state/.moving/new/planted', to: '.task-state/link/planted' }] }],
+  ['.amnesia-archive', { arrivals: [{ from: '.amnesia-archive/.moving/new', to: '.' }] }],
+])('a plan in %s that came with a clone touches nothing but notes: %j', (area, plan) => {
   const { box } = prepared(['.task-state/main'], '');
   box.write('src/app.js', '');
-  const moves = [{ from: '.task-state/../src', to: '.task-state/.moving/.discarded-0' }];
-  box.write('.task-state/.moving/.plan.json', JSON.stringify({ leaving: [], moves, arrivals: [] }));
-  expect(box.run('archive').stderr).toContain('holds no plan that can be followed');
-  expect(box.exists('src/app.js')).toBe(true);
+  box.write(`${area}/.moving/.plan.json`, JSON.stringify(plan));
+  box.write(`${area}/.moving/new/planted`, '');
+  fs.symlinkSync('../src', box.path(`${area}/link`));
+  const before = filesIn(box);
+  expect(() => finishInterruptedMoves(box.project)).toThrow(/no plan that can be followed|no part of the notes/);
+  expect(filesIn(box)).toEqual(before);
 });
 
 describe('on a disk that is really full', () => {

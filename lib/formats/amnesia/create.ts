@@ -39,7 +39,7 @@ function firstDocuments({ goal, next, requirements, multiAgent }: NewTask, { poi
     section('Open questions / risks'),
   );
   const history = withJournalEntries(documentOf(FILES.history, '# History'), 'progress', ['Task started.'], point.time);
-  return [withCheckpoint(prompt, plan, point), plan, history];
+  return [withCheckpoint(prompt, plan, point, history), plan, history];
 }
 
 export function create(root: string, task: NewTask, occasion: Occasion): Created {
