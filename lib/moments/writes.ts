@@ -21,7 +21,8 @@ function shellTargets(command: string): string[] {
   return writes.flatMap((write) => write.split(/[\s>]+/)).filter((word) => /\.(?:md|ya?ml)$/.test(word));
 }
 
-function holds({ root, folder, owns }: TaskRef, path: string): boolean {
+function holds({ root, folder, owns, files }: TaskRef, path: string): boolean {
+  if (files) return files.includes(pathWithin(folder, path) ?? '');
   // A task whose folder is the project itself has only the files that it lists.
   return folder === root ? owns.includes(pathWithin(root, path) ?? '') : pathWithin(folder, path) !== undefined;
 }

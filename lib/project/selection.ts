@@ -54,8 +54,11 @@ export function selectTask(
   // Another task may have taken its path. That is certain only where a save has recorded that one's identity.
   if (own && (!identity || (own.checkpoint?.task ?? identity) === identity)) return { task: own, tasks: [own] };
   const tasks = allTasks(project);
-  if (ownId) return { tasks, isLost: true };
+  const moved = identity ? tasks.find(({ checkpoint }) => checkpoint?.task === identity) : undefined;
+  if (ownId) return { task: moved, tasks, isLost: !moved };
   const open = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task));
+  const named = open.length > 1 && only(open.filter(({ isPointedAt }) => isPointedAt));
+  if (named) return { task: named, reason: 'the plan that its own files name as active', tasks };
   if (open.length < 2 || !project.worktree) return { task: only(open), tasks };
   const branch = currentBranch(project.worktree);
   const here = worktreeKey(project.worktree);

@@ -39,9 +39,9 @@ export function readChoice(project: Project, sessionId: string): (Choice & { at:
 /** Makes a task the session's own. A new task keeps the talk that led to it; one that existed starts with none. */
 export function bindTask(session: Session, { id, identity, isNew }: Choice, at = Date.now()): void {
   const earlier = session.task;
-  const isSame = earlier?.id === id && (!identity || (earlier.identity ?? identity) === identity);
+  const isSame = identity && earlier?.identity ? earlier.identity === identity : earlier?.id === id;
   const since = !earlier || isSame ? earlier?.since : isNew ? earlier.at : at;
-  session.task = { id, identity: identity ?? (isSame ? earlier.identity : undefined), at, since };
+  session.task = { id, identity: identity ?? (isSame ? earlier?.identity : undefined), at, since };
 }
 
 /** For a session that carries on from another, after a clear or as a fork. */
@@ -74,14 +74,6 @@ export function callingSession(project: Project): { id: string; harness: Harness
 }
 
 export const terminalChoice = (project: Project): Choice | undefined => readChoice(project, TERMINAL);
-
-/** @deprecated for `callerSelection` */
-export function chosenTask(project: Project): string | undefined {
-  const caller = callingSession(project);
-  if (caller?.record) adoptChoice(project, caller.record);
-  const standing = project.refs.find(({ id }) => id === terminalChoice(project)?.id)?.id;
-  return caller?.record?.task?.id ?? (caller && readChoice(project, caller.id)?.id) ?? standing;
-}
 
 /** Makes a task the calling session's own, or with no session, the default in this worktree. */
 export function chooseTask(project: Project, choice: Choice, sessionId = callingSession(project)?.id): void {

@@ -20,10 +20,12 @@ export function sessionSelection(project: Project, session: Session, isEligible?
 
 /** Binds the session to a task that it has been shown. That is no choice of its own, so an earlier one keeps its time. */
 export function keepTask(session: Session, task: Task): void {
-  const at = session.task?.id === task.id ? session.task.at : Date.now();
+  const at = session.task && isOnTask(session, task) ? session.task.at : Date.now();
   bindTask(session, { id: task.id, identity: identityOf(task) }, at);
 }
 
 /** Whether a session worked on this very task, and not on another that had its path. */
 export const isOnTask = ({ task: own }: Session, task: Task): boolean =>
-  own?.id === task.id && (own.identity ?? identityOf(task)) === identityOf(task);
+  own?.id === task.id
+    ? (own.identity ?? identityOf(task)) === identityOf(task)
+    : !!own?.identity && own.identity === task.checkpoint?.task;
