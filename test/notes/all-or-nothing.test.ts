@@ -84,7 +84,10 @@ test('a save made after a kill is kept when the next command finishes the move',
   box.write('../recorder.cjs', RECORDER);
   box.ok('init', '--force', '--goal', 'New', { env: { NODE_OPTIONS: `--require ${box.path('../recorder.cjs')}` } });
   const moments = fs.readdirSync(box.path('../killed')).map((moment) => `../killed/${moment}`);
-  const cwd = moments.find((moment) => box.exists(`${moment}/.task-state/.moving/main`));
+  const cwd = moments.find((moment) =>
+    ['.moving/main', 'main'].every((id) => box.exists(`${moment}/.task-state/${id}`)),
+  );
+  expect(box.ok('recall', 'ETIMEDOUT', { cwd })).toContain('IPv4');
   box.ok('save', '--finding', 'Found meanwhile', { cwd });
   const { from, to } = box.json('archive', { cwd });
   expect(from).toBe('.task-state/main');
