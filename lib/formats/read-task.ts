@@ -5,7 +5,7 @@ import { Notes } from '../files/notes.ts';
 import { showable, unlessConflicted } from '../markdown/withhold.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { TaskRef } from '../task/place.ts';
-import { type Content, type Fact, identityOf, type Reader, type Task } from '../task/task.ts';
+import { type Content, type Fact, identityOf, isOpen, type Reader, type Task } from '../task/task.ts';
 import { archivedFolders, readArchived } from './amnesia/archived.ts';
 import { FILES as AMNESIA_FILES } from './amnesia/layout.ts';
 import { read as amnesia } from './amnesia/read.ts';
@@ -43,6 +43,8 @@ const shown = (document: Document): Document =>
  */
 export function readTask(ref: TaskRef): Task {
   const task = read(ref, (notes) => notes.shownAs(shown));
+  // What is left of a conflicted file cannot show that the work is over.
+  if (!isOpen(task) && task.notes.conflicts([task.mainFile]).length) return { ...task, status: 'unknown' };
   const source = archivedSource(task);
   if (!source) return task;
   return { ...task, status: source.status === 'completed' ? 'completed' : 'cancelled', next: undefined, todos: [] };

@@ -102,7 +102,7 @@ describe('reading', () => {
   });
 
   test('front matter is never run', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const code = `require('fs').writeFileSync('ran', '')`;
     box.write(
       `${HANDOFFS}/x/2026-03-01_10-00_a.yaml`,
@@ -114,11 +114,13 @@ describe('reading', () => {
   });
 
   test('recall searches earlier ledgers too', () => {
-    expect(sandbox({ fixture: 'ledger-undated-names' }).ok('recall', 'projection')).toContain('sketch.yml:5');
+    expect(sandbox({ fixture: 'ledger-undated-names', git: false }).ok('recall', 'projection')).toContain(
+      'sketch.yml:5',
+    );
   });
 
   test('save names the file to edit', () => {
-    const { exitCode, stderr } = sandbox({ fixture: 'ledger-basic' }).run('save', '--next', 'x');
+    const { exitCode, stderr } = sandbox({ fixture: 'ledger-basic', git: false }).run('save', '--next', 'x');
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('2026-03-02_16-40_rounding.yaml')]);
   });
 });
@@ -151,7 +153,7 @@ describe('writing', () => {
   });
 
   test('stays near 400 tokens however large the task is, and says what it left out', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const many = (flag) =>
       Array.from({ length: 30 }, (_, n) => [flag, `Entry ${n} ${'with words '.repeat(20)}`]).flat();
     box.ok('init', '--goal', 'Large', '--slot', 'large');
@@ -178,7 +180,7 @@ describe('writing', () => {
   });
 
   test('a missing earlier ledger is a gap in the digest, in verify and in the next ledger', () => {
-    const box = sandbox({ fixture: 'ledger-missing-prior' });
+    const box = sandbox({ fixture: 'ledger-missing-prior', git: false });
     const gap = '2026-03-08_11-00_schema.yaml is missing';
     expect(box.ok('restore')).toContain(gap);
     expect(box.run('verify').stdout).toContain(gap);
@@ -186,7 +188,7 @@ describe('writing', () => {
   });
 
   test('starts a stream from flags alone, and refuses what it cannot honour', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const exitOf = (...flags) => box.run('handoff', '--format', 'ledger', ...flags).exitCode;
     expect([exitOf(), exitOf('--goal', 'a', '--stream', '../up'), exitOf('--goal', 'a', '--protect', 'x')]).toEqual([
       2, 2, 2,
@@ -196,14 +198,14 @@ describe('writing', () => {
   });
 
   test('does not bury other work in the default stream', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     written(box, '--goal', 'Other work', '--next', 'Go on');
     box.ok('init', '--goal', 'Mine');
     expect(box.run('handoff', '--format', 'ledger', '--slot', 'main').stderr).toContain('holds other work');
   });
 
   test('copies no credential, and writes through no link out of the project', () => {
-    const box = sandbox();
+    const box = sandbox({ git: false });
     const key = `ghp_${'a1B2'.repeat(9)}`;
     box.write('task_plan.md', `## Goal\nRotate ${key}\n`);
     expect(written(box).text).not.toContain(key);

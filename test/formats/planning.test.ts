@@ -40,13 +40,13 @@ test('a plan in a table or in prose gets no invented counts', () => {
   expect(taskOf('planning-phase-table')).toMatchObject({ todos: [], next: { text: '2 — Switch the staging server' } });
   expect(taskOf('planning-prose')).toMatchObject({ todos: [], status: 'unknown', goal: undefined, next: undefined });
   for (const fixture of ['planning-phase-table', 'planning-prose']) {
-    const box = sandbox({ fixture });
+    const box = sandbox({ fixture, git: false });
     expect((box.ok('restore') + box.ok('list')).replaceAll(box.project, '')).not.toMatch(/\d ?(?:\/|of) ?\d/);
   }
 });
 
 test.each(['planning-finished', 'planning-unfilled'])('%s costs one line at most', (fixture) => {
-  expect(sandbox({ fixture }).ok('restore').split('\n')).toHaveLength(1);
+  expect(sandbox({ fixture, git: false }).ok('restore').split('\n')).toHaveLength(1);
   expect(taskOf(fixture).status).toBe(fixture === 'planning-finished' ? 'completed' : 'unfilled');
 });
 
@@ -68,7 +68,7 @@ test("a phase's own goal does not compete with the plan's", () => {
 });
 
 test.each([['save', '--next', 'x'], ['claim']])('%s refuses, and names the file to edit', (...args) => {
-  const { exitCode, stderr } = sandbox({ fixture: 'planning-basic' }).run(...args);
+  const { exitCode, stderr } = sandbox({ fixture: 'planning-basic', git: false }).run(...args);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('task_plan.md by hand')]);
 });
 
@@ -120,6 +120,12 @@ describe('what a plan states outranks what its ticks suggest', () => {
       'Delete the originals',
     ],
     ['a skipped phase', `${GOAL}${DONE}### Phase 2 (skipped)\n- [ ] Wipe the disk\n`, 'completed', undefined],
+    [
+      'a phase skipped in a table',
+      `${GOAL}| Phase | Status |\n|-|-|\n| 2 | skipped |\n${DONE}### Phase 2\n- [ ] Wipe\n`,
+      'completed',
+      undefined,
+    ],
     ['a deferred phase', `${GOAL}${DONE}### Phase 2 — deferred\n- [ ] Wipe the disk\n`, 'paused', undefined],
     ['a struck-out step', `${GOAL}- [ ] ~~Wipe the disk~~\n- [-] Sell it\n- [ ] Keep it\n`, 'active', 'Keep it'],
   ])('%s', (_, text, ...expected) => {
@@ -205,9 +211,9 @@ test('the logs give their newest entries, and no scaffolding', () => {
   const { findings, progress } = taskOf({
     'task_plan.md': GOAL,
     'findings.md':
-      '# F\n- [Write here]\n- Shifts overlap\n## Choices\n| What | Why |\n|-|-|\n| UTC | Zones |\n\n---\n*Keep me fresh*\n',
+      '# F\n- [Write here]\n- Staff: [nurses]\n## Choices\n| What | Why |\n|-|-|\n| UTC | Zones |\n\n---\n*Keep me fresh*\n',
     'progress.md':
       '# P\n## Day 2026-03-02\n- Newer\n- **Status:** pending\n- src/a.ts (new)\n## Day 2026-03-01\n- Older\n',
   }).details();
-  expect([texts(findings), texts(progress)]).toEqual([['Shifts overlap', 'UTC — Zones'], ['Newer']]);
+  expect([texts(findings), texts(progress)]).toEqual([['Staff: [nurses]', 'UTC — Zones'], ['Newer']]);
 });

@@ -77,6 +77,11 @@ describe('conflicted text', () => {
     expect(task.notes.conflicts()).toHaveLength(1);
   });
 
+  test('leaves the status of a plan unknown where the rest of it is done', () => {
+    const task = taskOf(plan(`### Phase 1\n- [x] a\n${conflict(() => '- **Status:** in_progress')}`));
+    expect(task.status).toBe('unknown');
+  });
+
   test('does not hand its last lines to the entry above', () => {
     const log = `## 2026-03-01: Old\n${conflict((side) => `## 2026-03-02: ${side}`)}- Pinned: yes\n`;
     const { decisions } = taskOf(native({ 'decisions.md': log })).details();

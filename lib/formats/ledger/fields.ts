@@ -1,7 +1,8 @@
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
-import { type Branch, isLeft, listedSteps, ownState, statusInText, treeOf, withDetails } from '../../markdown/steps.ts';
+import { type Branch, isLeft, listedSteps, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { statusInText } from '../../markdown/step-status.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
 import { todoStateFor } from '../../task/status.ts';

@@ -5,16 +5,16 @@ import type { Notes } from '../../files/notes.ts';
 import { isRevision } from '../../git/commits.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
-import { factAt, factsOf, joinFacts, sectionsNamed } from '../../markdown/sections.ts';
+import { factAt, factsOf, joinFacts } from '../../markdown/sections.ts';
 import { readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { nodeNamed, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
 import type { TaskPlace } from '../../task/place.ts';
 import { type Content, type Fact, type History, warning } from '../../task/task.ts';
 import { FAILED, labelled, WORKED } from '../handoff/labels.ts';
-import { readFields, withoutTaskKey } from './fields.ts';
+import { currentLedger } from './current.ts';
+import { withoutTaskKey } from './fields.ts';
 import { gapsIn } from './gaps.ts';
-import { standingOf } from './standing.ts';
-import { isAutomatic, latestLedger, statedDate } from './streams.ts';
+import { statedDate } from './streams.ts';
 
 const firstWord = (text = ''): string => /[^\s"']+/.exec(text)?.[0] ?? '';
 
@@ -65,43 +65,6 @@ function newestEarly(facts: Fact[]): Fact[] {
 }
 
 export { withoutTaskKey };
-
-function readLedger(file: string, notes: Notes) {
-  const document = notes.open(file);
-  const fields = readFields(document);
-  if (isAutomatic(file)) {
-    // The hook that writes these fills them with the same advice every time.
-    const advice = sectionsNamed(document, 'suggested next steps')[0];
-    const adviceLine = document && advice ? document.lineNumber(advice.heading.start) : Infinity;
-    const isOwn = ({ text, line }: Fact): boolean =>
-      line < adviceLine && !/^no |auto-?(?:handoff|compact)|context compaction/i.test(text.slice(0, 200));
-    Object.assign(fields, {
-      goal: fields.goal.filter(isOwn),
-      now: fields.now.filter(isOwn),
-      next: fields.next.filter(isOwn),
-    });
-  }
-  return { file, document, fields, standing: standingOf(document, fields) };
-}
-
-/** The latest file. An automatic one counts only if it names a step, and may take its goal from the one before. */
-function currentLedger(files: string[], notes: Notes) {
-  const latest = readLedger(latestLedger(files, notes) ?? '', notes);
-  const written =
-    isAutomatic(latest.file) &&
-    latestLedger(
-      files.filter((file) => !isAutomatic(file)),
-      notes,
-    );
-  if (!written) return { ...latest, unread: [] };
-  const earlier = readLedger(written, notes);
-  if (!latest.standing.next) return { ...earlier, unread: [latest.file] };
-  return {
-    ...latest,
-    standing: { ...latest.standing, goal: latest.standing.goal ?? earlier.standing.goal },
-    unread: [written],
-  };
-}
 
 export function read({ root, folder, files = [] }: TaskPlace & { root: string }, notes: Notes): Content {
   const { file: mainFile, document, fields, standing, unread } = currentLedger(files, notes);

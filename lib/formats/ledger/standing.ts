@@ -2,7 +2,8 @@
 
 import type { Document } from '../../files/document.ts';
 import { factAt, sectionsOf } from '../../markdown/sections.ts';
-import { firstReady, isLeft, saysAllIsDone, saysNothingIsNext } from '../../markdown/steps.ts';
+import { firstReady, isLeft } from '../../markdown/step-lists.ts';
+import { saysAllIsDone, saysNothingIsNext } from '../../markdown/step-status.ts';
 import { scalarNamed } from '../../markdown/yaml/values.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
@@ -20,11 +21,15 @@ export interface Standing {
 /** "Analysed the logs", "Phase 2 complete": but not "Need a key", nor "Phase 2 complete, start phase 3". */
 const PAST_TENSE =
   /^(?!need |proceed |feed |seed |embed |speed |shed |failed \w+s |blocked )(?:[a-z]+ed|built|wrote|ran|found|made) (?!on |by )|^[^,;:.—]{0,60} (?:complete|completed|done|finished)[.!]?$/i;
+/** Words or a clause that tell of something still to do. */
 const LOOKS_AHEAD =
   /\b(?:next|then|need(?:s|ed)?|should|must|await\w*|pending|remain\w*|ready (?:to|for)|todo)\b|[,;.:—-] *(?:now )?(?:start|begin|continue|proceed|commit|push|merge|deploy|release|review|verify|test|run|check|open|create|add|fix|implement|update|write) /i;
 
-/** In a part of the file that has no known meaning. */
+/** Signs of open work in a note, which is a part of the file with no known meaning. */
 const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|continu|open)|\[ \]|in.progress/i;
+
+/** The first section of Continuous-Claude's Markdown handoff, as a note gives it. */
+const TASKS_LABEL = 'Task(s): ';
 
 function isReport({ text, state }: Todo): boolean {
   const head = text.slice(0, 500);
@@ -40,10 +45,10 @@ function titledGoal(document: Document): Fact | undefined {
 }
 
 function statusOf({ nodes, notes, blockers }: Fields, rest: Omit<Standing, 'status'>, document?: Document): Status {
-  const line = /^[*>_ -]{0,4}status[*_ ]{0,3}:(.*)/im.exec(document?.text(0, 1000) ?? '')?.[1];
+  const line = /^(?:[>-] )?[*_]{0,2}status[*_ ]{0,3}:(.*)/im.exec(document?.text(0, 1000) ?? '')?.[1];
   const stated = taskStatusOf(scalarNamed(nodes, 'status') ?? line);
-  // Otherwise `status` describes the session, and the task is over only when nothing is left to do.
   if (stated === 'blocked' || stated === 'paused' || stated === 'cancelled') return stated;
+  // "complete" describes the session. The task is over only when nothing is left to do.
   const { goal, report, next, todos } = rest;
   if (next || todos.length || blockers.length || (report && LOOKS_AHEAD.test(report.text.slice(0, 500))))
     return 'active';
@@ -63,12 +68,12 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   const doing = fields.checklist.find(({ state }) => state === 'doing');
   const next =
     (report ? undefined : first) ?? firstReady(alsoNow) ?? doing ?? firstReady(listed) ?? firstReady(fields.checklist);
-  const [tasks] = fields.notes.filter(({ text }) => /^Task\(s\): /.test(text));
+  const tasks = fields.notes.find(({ text }) => text.startsWith(TASKS_LABEL));
   const goal =
     fields.goal[0] ??
     fields.summary[0] ??
     (document && titledGoal(document)) ??
-    (tasks && { ...tasks, text: tasks.text.slice('Task(s): '.length) });
+    (tasks && { ...tasks, text: tasks.text.slice(TASKS_LABEL.length) });
   const rest = { goal, report, next, todos };
   const status = statusOf(fields, rest, document);
   return { ...rest, status, next: status === 'cancelled' ? undefined : next };

@@ -37,6 +37,3 @@ export function latestLedger(files: string[], notes: Notes): string | undefined 
     .sort((a, b) => a.times.map((time, index) => time - (b.times[index] as number)).find(Boolean) ?? 0)
     .at(-1)?.file;
 }
-
-/** Written by a hook before a compaction, from the transcript, and not by the agent. */
-export const isAutomatic = (file: string): boolean => /auto-handoff/i.test(file);

@@ -6,17 +6,26 @@ import { itemsIn } from '../../markdown/items.ts';
 import { logOf, looseEntries, readLog, undatedText } from '../../markdown/log.ts';
 import { factsOf, sectionsOf } from '../../markdown/sections.ts';
 import { without } from '../../markdown/withhold.ts';
+import { statedStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
-import { namesOf } from './topics.ts';
+import { namesOf, topicOf } from './topics.ts';
 
 /** Lines in italics below a rule: a template's advice to its user. */
 const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n][^\n]{0,200}[*_]\r?(?:\n|$)){1,5}/g;
-/** A label with nothing after it but a placeholder, a status or a date. */
-const SCAFFOLDING =
-  /^(?:[^:：]{1,30}[:：])?[\s;*-]*(?:\[[^\]]*\][\s;]*)*$|^\**(?:status|started|状态|狀態|开始时间|開始時間|estado|inicio|gestartet|الحالة)\**[:：].{0,30}$/i;
+/** A placeholder, a label with nothing after it, or the time at which a phase started. */
+const UNFILLED =
+  /^(?:\[[^\]]*\][\s;]*)*$|^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|開始時間|inicio|gestartet)\**[:：].{0,30}$/i;
 /** From the list of files that closes each phase's entry. */
 const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
 const MOST_CANDIDATES = 80;
+
+function isScaffolding({ text }: Fact): boolean {
+  const head = text.slice(0, 300);
+  const [label = '', value] = head.split(/[:：]/);
+  return (
+    UNFILLED.test(head) || ONLY_A_FILE.test(head) || (topicOf(label) === 'status' && statedStatus(value)?.remark === '')
+  );
+}
 
 const withoutFooters = (document: Document): Document =>
   without(
@@ -42,12 +51,7 @@ export function recentIn(file: Document | undefined, recent: number): Log | unde
   const document = without(plain, olderDays(plain));
   const { facts, pinned, total } = readLog(document, MOST_CANDIDATES);
   const isRow = ({ text }: Fact): boolean => /(?:^|[—:] )\| /.test(text.slice(0, 200));
-  const sentences = facts
-    .slice(pinned)
-    .filter(
-      (fact) =>
-        !isRow(fact) && !SCAFFOLDING.test(fact.text.slice(0, 300)) && !ONLY_A_FILE.test(fact.text.slice(0, 300)),
-    );
+  const sentences = facts.slice(pinned).filter((fact) => !isRow(fact) && !isScaffolding(fact));
   const rows =
     facts.slice(pinned).some(isRow) && sentences.length < recent && document.end < 100_000 ? filledRows(document) : [];
   const entries = [...facts.slice(0, pinned), ...sentences, ...rows];

@@ -1,11 +1,13 @@
 import { type Document, indexAt, type Span } from '../../files/document.ts';
-import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { type Branch, isLeft, ownState, stateOf, statusInText, treeOf, withDetails } from '../../markdown/steps.ts';
+import { isLeft, stateOf, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
-import { isTodo } from '../../markdown/todos.ts';
 import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import type { Checkbox } from './checkboxes.ts';
+import { isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
 import { isAside, topicOf } from './topics.ts';
 
 export interface Phase extends Fact, Span {
@@ -19,8 +21,6 @@ export interface Phase extends Fact, Span {
   /** An item of a list, and so a todo itself. */
   isListed?: boolean;
 }
-
-export type Checkbox = Todo & Span;
 
 const NUMERALS = '一二三四五六七八九十';
 const PHASE_LABEL =
@@ -37,35 +37,6 @@ export function phaseNumber(text: string): string | undefined {
 export const isPhaseTitle = (title: string): boolean =>
   PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
 
-const plainItems = (branches: Branch[]): Item[] =>
-  branches.map(({ item }) => item).filter((item) => item.mark === undefined && !isStatusLine(item));
-
-/** A plain bullet below a checkbox is part of it. */
-export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
-  const boxesOf = ({ item, below }: Branch): Checkbox[] => {
-    const inner = below.flatMap(boxesOf);
-    if (item.mark === undefined || !isTodo(item)) return inner;
-    const { state = 'open', text } = ownState(item);
-    const { start, end } = item;
-    return [
-      { ...factAt(document, start, withDetails(text, factsOf(document, plainItems(below)))), state, start, end },
-      ...inner,
-    ];
-  };
-  return treeOf(items).flatMap(boxesOf);
-}
-
-export const within = <Inner extends Span>(sorted: Inner[], { start, end }: Span): Inner[] =>
-  sorted.slice(indexAt(sorted, start - 1) + 1, indexAt(sorted, end - 1) + 1);
-
-/** The value of the first `Status:` line. Unlike in other fields, `todo` is no placeholder there. */
-export function statusAmong(items: Item[]): string | undefined {
-  const field = items.map(fieldOf).find((found) => found && topicOf(found.name) === 'status');
-  return field && (field.value || (/todo/i.test(field.item.source) ? 'todo' : ''));
-}
-
-export const isStatusLine = (item: Item): boolean => statusAmong([item]) !== undefined;
-
 /** A status line that says more than its word, or something else altogether, is shown. */
 const remarkIn = (written: string | undefined): string | undefined =>
   statedStatus(written)?.remark === '' ? undefined : written;
@@ -79,13 +50,9 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
   const written =
     statusAmong(ownItems(document, section).filter(({ indent }) => indent < 2)) ??
     (deeper.length === 1 && !title.meaning ? statusAmong(deeper) : undefined);
-  // Nor does "(new)" or "(draft)" in a title outweigh the ticks.
+  // "(new)" or "(draft)" in a title does not outweigh the ticks.
   const stated =
     statedStatus(written)?.meaning ?? (title.meaning === 'pending' && todos.length ? undefined : title.meaning);
-  for (const todo of todos.filter(isLeft)) {
-    if (todoStateFor(stated) === 'dropped') todo.state = 'dropped';
-    else if (stated === 'paused') todo.state = 'blocked';
-  }
   const counted = todos.some(isLeft) ? 'open' : todos.length && !written ? 'done' : undefined;
   return {
     ...factAt(document, section.heading.start, title.text),
@@ -179,7 +146,7 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
 }
 
 /** Phases under headings of their own, or else in a table or a list. A table or list beside such headings gives their status. */
-export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
+function allPhases(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
   const headed = headedPhases(document, boxes);
   const isOutside = ({ start }: Phase): boolean => start >= (headed[indexAt(headed, start)]?.end ?? 0);
   const tabled = tabledPhases(document, items).filter(isOutside);
@@ -194,4 +161,13 @@ export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): 
     }),
     ...summary.filter(({ text }) => phaseNumber(text) && !numbers.has(phaseNumber(text))),
   ];
+}
+
+/** The open checkboxes of a phase that is skipped or put off share its fate. */
+export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
+  const phases = allPhases(document, items, boxes);
+  for (const { state, stated, todos } of phases)
+    if (state === 'dropped' || stated === 'paused')
+      for (const todo of todos.filter(isLeft)) todo.state = state === 'dropped' ? 'dropped' : 'blocked';
+  return phases;
 }

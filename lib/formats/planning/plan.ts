@@ -2,14 +2,16 @@ import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { factAt, type Section } from '../../markdown/sections.ts';
-import { firstReady, isLeft, isReady, saysNothingIsNext } from '../../markdown/steps.ts';
+import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
+import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { notesOn, withRemark } from './notes.ts';
-import { type Checkbox, checkboxesIn, isPhaseTitle, type Phase, phaseNumber, phasesOf, within } from './phases.ts';
+import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
+import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
+import { notesOn, withRemark } from './remarks.ts';
 import { phaseContradictions, statusOf } from './standing.ts';
-import { isPlaceholder, Statements } from './statements.ts';
+import { isUnfilled, Statements } from './statements.ts';
 import { isAside, isCheck } from './topics.ts';
 
 export interface Plan {
@@ -111,7 +113,7 @@ export function readPlan(document: Document): Plan {
   if (holders) return manyPlans(document, holders, phases, boxes);
 
   const written = statements.goal();
-  const goal = written && !isPlaceholder(written) ? written : undefined;
+  const goal = written && !isUnfilled(written) ? written : undefined;
   const isUntouched = ![...boxes, ...phases].some(({ state }) => state === 'done');
   if (isUntouched && (written ? !goal : !items.length && !phases.length)) return emptyPlan('unfilled');
 

@@ -1,7 +1,8 @@
 // A plan's status: what it says of itself, else what its steps show, and where the two disagree.
 
 import { clip, count } from '../../base/plain.ts';
-import { isLeft, isReady, saysAllIsDone, statusInText } from '../../markdown/steps.ts';
+import { isLeft, isReady } from '../../markdown/step-lists.ts';
+import { saysAllIsDone, statusInText } from '../../markdown/step-status.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { type Phase, phaseNumber } from './phases.ts';

@@ -12,12 +12,13 @@ import {
   type Section,
   sectionsOf,
 } from '../../markdown/sections.ts';
-import { listedSteps, saysNothingIsNext } from '../../markdown/steps.ts';
+import { listedSteps } from '../../markdown/step-lists.ts';
+import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
 
 /** A template's `[Describe the goal]`. */
-export const isPlaceholder = ({ text }: Fact): boolean => /^\[[^\]]*\][.。]?$/.test(text);
+export const isUnfilled = ({ text }: Fact): boolean => /^\[[^\]]*\][.。]?$/.test(text);
 
 /** "Task Plan: " and a description of the task. */
 const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
@@ -55,7 +56,7 @@ export class Statements {
   factsAbout(topic: Topic): Fact[] {
     return this.about(topic)
       .flatMap(({ body }) => factsOf(this.document, itemsIn(this.document, body)))
-      .filter((fact) => !isPlaceholder(fact));
+      .filter((fact) => !isUnfilled(fact));
   }
 
   private field(isWanted: (name: string) => boolean): Fact | undefined {
@@ -132,7 +133,7 @@ export class Statements {
       ];
     });
     return [...(field ? [field] : []), ...lines.filter(({ line }) => line !== field?.line)].filter(
-      (fact) => !isPlaceholder(fact),
+      (fact) => !isUnfilled(fact),
     );
   }
 
@@ -150,7 +151,7 @@ export class Statements {
     return this.about('remaining').flatMap((section) => {
       const items = ownItems(this.document, section);
       const steps = items.some(({ mark }) => mark !== undefined) ? [] : listedSteps(this.document, items).steps;
-      return steps.filter((step) => !isPlaceholder(step) && !saysNothingIsNext(step.text));
+      return steps.filter((step) => !isUnfilled(step) && !saysNothingIsNext(step.text));
     });
   }
 
@@ -160,6 +161,6 @@ export class Statements {
     const single = inline ?? (section ? undefined : this.field((name) => topicOf(name) === 'next'));
     const steps: Todo[] =
       section && !single ? listedSteps(this.document, itemsIn(this.document, section.body)).steps : [];
-    return (single ? [{ ...single, state: 'open' as const }] : steps).filter((step) => !isPlaceholder(step));
+    return (single ? [{ ...single, state: 'open' as const }] : steps).filter((step) => !isUnfilled(step));
   }
 }

@@ -53,7 +53,7 @@ export const isQualifiedGoal = (title: string): boolean =>
 
 /** A section whose checkboxes are not steps to take now: criteria, questions, ideas for later. */
 export const isAside = (title: string): boolean =>
-  /criteria|acceptance$|definition of done|done when|questions|\brisks|future|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archive|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|معايير/i.test(
+  /criteria|acceptance$|definition of done|done when|questions|\brisks|future|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archived|^archive$|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|معايير/i.test(
     title.slice(0, 100),
   );
 

@@ -5,7 +5,7 @@ import { Notes } from '../../../files/notes.ts';
 import { entriesOf } from '../../../files/read.ts';
 import { itemsIn } from '../../../markdown/items.ts';
 import { factsOf } from '../../../markdown/sections.ts';
-import { saysNothingIsNext } from '../../../markdown/steps.ts';
+import { saysNothingIsNext } from '../../../markdown/step-status.ts';
 import { cell } from '../../../markdown/tables.ts';
 import { showable } from '../../../markdown/withhold.ts';
 import { safeClip } from '../../../secrets/redact.ts';
@@ -17,6 +17,10 @@ import { registeredPath, registryOf } from './plan.ts';
 const LEDGERS = '.superpowers/sdd';
 const MAX_SHOWN = 2;
 const TAIL_BYTES = 4000;
+
+/** Untouched for three days. A clone resets file times, so a date of a month ago in the folder's name counts too. */
+const isOld = (name: string, modifiedAt = 0): boolean =>
+  modifiedAt < Date.now() - 3 * DAY || (parseDate(name) ?? Infinity) < Date.now() - 30 * DAY;
 
 /** The last line of each unfinished execution ledger that superpowers keeps, if its plan is this task's or it is recent. */
 export function ledgersInFlight(root: string, notes: Notes): Fact[] {
@@ -34,11 +38,8 @@ export function ledgersInFlight(root: string, notes: Notes): Fact[] {
       (entry) => registeredPath(entry).endsWith(`/${name}.md`) || head.includes(registeredPath(entry)),
     );
     const status = row && phaseStatusOf(cell(row, 'status'));
-    // A clone resets file times, so a date in the folder's name counts too.
-    const isOld = (time = Infinity, days = 0): boolean => time < Date.now() - days * DAY;
-    const isLeftOver = row
-      ? status === 'complete' || status === 'dropped'
-      : isOld(ledger?.modifiedAt, 3) || isOld(parseDate(name), 30);
+
+    const isLeftOver = row ? status === 'complete' || status === 'dropped' : isOld(name, ledger?.modifiedAt);
     if (!ledger || isLeftOver) continue;
     const tail = { start: ledger.lineStart(Math.max(0, ledger.end - TAIL_BYTES)), end: ledger.end };
     const last = factsOf(ledger, itemsIn(ledger, tail)).at(-1);

@@ -4,12 +4,13 @@ import { clip } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
 import { type Item, itemsIn } from '../../markdown/items.ts';
 import { factsOf, joinFacts, ownItems } from '../../markdown/sections.ts';
-import { isLeft } from '../../markdown/steps.ts';
+import { isLeft } from '../../markdown/step-lists.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { isStatusLine, type Phase } from './phases.ts';
+import { isStatusLine } from './checkboxes.ts';
+import type { Phase } from './phases.ts';
 import { saying } from './standing.ts';
-import { isPlaceholder, type Statements } from './statements.ts';
+import { isUnfilled, type Statements } from './statements.ts';
 import { isQualifiedGoal } from './topics.ts';
 
 const MOST_SECTIONS = 30;
@@ -19,7 +20,7 @@ export const withRemark = (phase: Phase): Fact =>
 
 /** One note for all of `facts`, or none. */
 function noteOf(label: string, facts: (Fact | undefined)[]): Fact[] {
-  const joined = joinFacts(facts.filter((fact): fact is Fact => !!fact && !isPlaceholder(fact)));
+  const joined = joinFacts(facts.filter((fact): fact is Fact => !!fact && !isUnfilled(fact)));
   return joined ? [saying(joined, `${label}: ${joined.text}`)] : [];
 }
 

@@ -1,0 +1,56 @@
+import type { Document } from '../../files/document.ts';
+import type { Notes } from '../../files/notes.ts';
+import { sectionsNamed } from '../../markdown/sections.ts';
+import type { Fact } from '../../task/task.ts';
+import type { Fields } from './fields.ts';
+import { readFields } from './fields.ts';
+import type { Standing } from './standing.ts';
+import { standingOf } from './standing.ts';
+import { latestLedger } from './streams.ts';
+
+interface Ledger {
+  file: string;
+  document?: Document;
+  fields: Fields;
+  standing: Standing;
+}
+
+/** Written by a hook before a compaction, from the transcript, and not by the agent. */
+const isAutomatic = (file: string): boolean => /auto-handoff/i.test(file);
+
+function readLedger(file: string, notes: Notes): Ledger {
+  const document = notes.open(file);
+  const fields = readFields(document);
+  if (isAutomatic(file)) {
+    // The hook that writes these fills them with the same advice every time.
+    const advice = sectionsNamed(document, 'suggested next steps')[0];
+    const adviceLine = document && advice ? document.lineNumber(advice.heading.start) : Infinity;
+    const isOwn = ({ text, line }: Fact): boolean =>
+      line < adviceLine && !/^no |auto-?(?:handoff|compact)|context compaction/i.test(text.slice(0, 200));
+    Object.assign(fields, {
+      goal: fields.goal.filter(isOwn),
+      now: fields.now.filter(isOwn),
+      next: fields.next.filter(isOwn),
+    });
+  }
+  return { file, document, fields, standing: standingOf(document, fields) };
+}
+
+/** The latest file. An automatic one counts only if it names a step, and may take its goal from the one before. */
+export function currentLedger(files: string[], notes: Notes): Ledger & { unread: string[] } {
+  const latest = readLedger(latestLedger(files, notes) ?? '', notes);
+  const written =
+    isAutomatic(latest.file) &&
+    latestLedger(
+      files.filter((file) => !isAutomatic(file)),
+      notes,
+    );
+  if (!written) return { ...latest, unread: [] };
+  const earlier = readLedger(written, notes);
+  if (!latest.standing.next) return { ...earlier, unread: [latest.file] };
+  return {
+    ...latest,
+    standing: { ...latest.standing, goal: latest.standing.goal ?? earlier.standing.goal },
+    unread: [written],
+  };
+}

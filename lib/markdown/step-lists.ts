@@ -1,0 +1,84 @@
+// Lists of steps as people write them: nested, with or without checkboxes, and with sentences around them.
+
+import type { Document } from '../files/document.ts';
+import { stateOfCheckbox, todoStateFor } from '../task/status.ts';
+import { isFinished, type Todo } from '../task/task.ts';
+import { type Item, isNothing, textOf } from './items.ts';
+import { factAt } from './sections.ts';
+import { statusInText } from './step-status.ts';
+
+/** A list item with the items that are indented below it. */
+export interface Branch {
+  item: Item;
+  below: Branch[];
+}
+
+const MAX_DEPTH = 8;
+
+export function treeOf(items: Item[]): Branch[] {
+  const top: Branch[] = [];
+  const open: Branch[] = [];
+  for (const item of items) {
+    while (open.length > MAX_DEPTH || (open.at(-1)?.item.indent ?? -1) >= item.indent) open.pop();
+    const branch = { item, below: [] };
+    (open.at(-1)?.below ?? top).push(branch);
+    open.push(branch);
+  }
+  return top;
+}
+
+export const isLeft = ({ state = 'open' }: Partial<Todo>): boolean => !isFinished(state);
+
+/** What a step says of itself, by its checkbox or in words. An empty checkbox yields to "(skipped)" or "✅". */
+export function ownState(item: Item): { state?: Todo['state']; text: string } {
+  const boxed = item.mark === undefined ? undefined : stateOfCheckbox(item.mark);
+  if (boxed && boxed !== 'open') return { state: boxed, text: textOf(item) };
+  const { meaning, text } = statusInText(textOf(item), !!boxed);
+  return { state: todoStateFor(meaning) ?? boxed, text };
+}
+
+/** A step with no status of its own is done when all the checkboxes below it are. */
+export function stateOf({ item, below }: Branch): { state?: Todo['state']; text: string } {
+  const { state, text } = ownState(item);
+  const boxes = below.filter((branch) => branch.item.mark !== undefined).map((branch) => ownState(branch.item));
+  return { text, state: state ?? (boxes.length ? (boxes.some(isLeft) ? 'open' : 'done') : undefined) };
+}
+
+export const isReady = ({ state }: { state?: Todo['state'] }): boolean => state === 'open' || state === 'doing';
+
+/** The step in progress, or else the first that is open. */
+export const firstReady = <Step extends Partial<Todo>>(steps: Step[]): Step | undefined =>
+  steps.find(({ state }) => state === 'doing') ?? steps.find(isReady);
+
+/** A step's text with that of the bullets below it. */
+export function withDetails(text: string, details: { text: string }[]): string {
+  const joint = /[:：.][*_]*$/.test(text.slice(-3)) ? ' ' : ': ';
+  return details.length ? text + joint + details.map((detail) => detail.text).join('; ') : text;
+}
+
+/**
+ * The steps of a "next" section. Where there is a list, they are its items, and a sentence around it is no step.
+ * What stands below an item is part of it.
+ */
+export function listedSteps(document: Document, items: Item[]): { steps: Todo[]; remarks: Item[] } {
+  const tree = treeOf(items.filter(({ source }) => !isNothing(source)));
+  const hasList = items.some(({ kind }) => kind === 'bullet');
+  const steps: Todo[] = [];
+  const remarks: Item[] = [];
+  const add = (branch: Branch): void => {
+    const { item, below } = branch;
+    const previous = steps.at(-1);
+    if (item.kind === 'code' && previous) previous.text += ` ${item.source}`;
+    else if (item.kind === 'row' || (hasList && item.kind !== 'bullet')) {
+      if (!/[:：][*_]*$/.test(item.source.slice(-3))) remarks.push(item);
+      below.forEach(add);
+    } else {
+      const step = stateOf(branch);
+      const parts = below.map((part) => ownState(part.item)).filter(isLeft);
+      const text = withDetails(step.text, parts);
+      if (text) steps.push({ ...factAt(document, item.start, text), state: step.state ?? 'open' });
+    }
+  };
+  tree.forEach(add);
+  return { steps, remarks };
+}
