@@ -59,7 +59,7 @@ test('the essential lines of every part come before any other line', () => {
   const parts = [part('Log', numbered('entry', 20), { weight: 7, essential: 0 }), part('Todos', numbered('todo', 5))];
   const text = fitParts(parts, essentialSize(parts) + 60).join('\n');
   expect(text.match(/- todo/g)).toHaveLength(5);
-  expect(text).toMatch(/Left out: log 20 \(notes.md:1\)$/);
+  expect(text).toMatch(/Left out: other notes 20$/);
 });
 
 test('parts share the room by weight', () => {
@@ -74,6 +74,13 @@ test('an urgent part has its line first, however little it weighs', () => {
     part('Warnings', numbered('warning', 1), { isUrgent: true }),
   ];
   expect(fitParts(parts, 200).join('\n')).toMatch(/^Warnings.*\n- warning 0.*\nLeft out: todos 20$/);
+});
+
+test('of lines that are worth the same, the longest go first, and only when some must go', () => {
+  const lines = [line('long '.repeat(40)), line('short'), line('shorter?'), line('older')];
+  const shown = (budget) => fitParts([part('Rules', lines, { unranked: 3 })], budget).slice(1);
+  expect(shown(70)).toEqual(['- short', '- shorter?', '- +2 more']);
+  expect(shown(300)).toEqual(lines.map(({ text }) => `- ${text}`));
 });
 
 test('a line is cited where its list moves to another file', () => {

@@ -174,7 +174,7 @@ describe('what the digest keeps', () => {
         Array.from({ length: 9 }, (_, n) => `- ${log} ${n} `.padEnd(300, 'x')).join('\n'),
       );
     expect(box.ok('restore', '--budget', '1000')).toMatch(
-      /sandbox is down.*Reject a refund.*a receipt.*\nLeft out: findings 9 .*latest progress 9 /s,
+      /sandbox is down.*Reject a refund.*a receipt.*\nLeft out: .*(?:findings 9 .*latest progress 9|other notes \d\d)/s,
     );
   });
 

@@ -84,7 +84,7 @@ export function startTranscript(harness, path, sessionId, cwd) {
   const rowsOf = claudeRows(sessionId, cwd);
   const textOf = (step) => {
     if (harness === 'claude') return jsonLines(rowsOf(step));
-    const conversation = step.isCompaction ? '' : transcriptText(harness, [step]).replaceAll('call-0', step.id);
+    const conversation = step.isCompaction ? '' : transcriptText(harness, [step]).replace(/call-\d+-0/g, step.id);
     return (harness === 'codex' ? jsonLines(codexBookkeeping(step, cwd)) : '') + conversation;
   };
   return (...steps) => appendFileSync(path, steps.map(textOf).join(''));

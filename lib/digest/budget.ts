@@ -21,6 +21,8 @@ export interface Part {
   total: number;
   /** How many of the first lines an agent needs to carry on. The rest come after the essential lines of every part. */
   essential: number;
+  /** How many of the first lines are of equal worth. Where essential lines must go, the longest of these go first. */
+  unranked?: number;
   /** Its first line comes before any other part's, and its file is named even when there is no room for a line. */
   isUrgent?: boolean;
 }
@@ -32,6 +34,8 @@ const CUT_WIDTH = 220;
 const SECOND_WIDTH = 600;
 const SHORTEST_CUT = 60;
 const NOT_WORTH_CUTTING = 10;
+/** About what it takes to name and count everything that is not shown. */
+const ROOM_FOR_COUNTS = 150;
 const LEFT_OUT = 'Left out: ';
 const SEPARATOR = ', ';
 
@@ -39,6 +43,12 @@ const sizeOf = (lines: string[]): number => lines.reduce((size, { length }) => s
 
 function firstWidth({ text, gist = text.length }: Line): number {
   return gist <= LONGEST_WHOLE ? gist : CUT_WIDTH;
+}
+
+function shortestFirst(part: Part): Part {
+  const { lines, unranked = 0 } = part;
+  const sorted = lines.slice(0, unranked).sort((a, b) => firstWidth(a) - firstWidth(b));
+  return { ...part, lines: [...sorted, ...lines.slice(unranked)] };
 }
 
 /** A part, and the lines that it has been given room for. */
@@ -200,8 +210,8 @@ export function fitParts(allParts: Part[], budget: number, namedFile?: string): 
   const whole = uncut(parts, budget, namedFile);
   if (whole) return whole;
 
-  const isTight = essentialSize(parts, budget) > budget;
-  const listings = parts.map((part) => new Listing(part, namedFile, isTight));
+  const isTight = essentialSize(parts, budget) + ROOM_FOR_COUNTS > budget;
+  const listings = parts.map((part) => new Listing(isTight ? shortestFirst(part) : part, namedFile, isTight));
   const roomLeft = (): number => budget - sizeOf(leftOutLine(listings));
   while (listings.length && roomLeft() < 0) listings.pop();
   shareOut(listings, roomLeft());

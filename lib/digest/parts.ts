@@ -7,7 +7,6 @@ import { safeSource } from './cite.ts';
 /** More than this many lines of one part never fit. */
 const MAX_LINES = 150;
 const LATEST_DECISIONS = 3;
-const LATEST_DONE = 6;
 const MARKS: Record<string, string> = { doing: '[in progress] ', blocked: '[blocked] ' };
 
 const REASON_LABEL = /(?:;? |；|(?<=。))(?:reason|rationale|why|原因|理由)[:：]/i;
@@ -37,6 +36,7 @@ function lazyLine(fact: Fact, gistOf?: (text: string) => number | undefined): Li
 }
 
 export const lineFrom = (fact: Fact): Line => lazyLine(fact);
+const decisionLine = (fact: Fact): Line => lazyLine(fact, reasonStart);
 
 export function pinnedFirst(log: Log | undefined): Fact[] {
   return (log?.facts ?? []).map((fact, index) =>
@@ -91,7 +91,7 @@ function partOf(title: string, weight: number, essential: number, { facts, total
 
 /** A task's notes as the parts of a digest: the work that is open, then what is known, with nothing said twice. */
 export function notesParts(task: Task, details: Details): { open: Part[]; known: Part[] } {
-  const { decisions, findings, problems } = details;
+  const { decisions, findings, problems, progress, resources } = details;
   const done = task.todos.filter(({ state }) => state === 'done');
   const { title, todos } = todosBesideNext(task);
   const seen = new Set<string>();
@@ -99,22 +99,22 @@ export function notesParts(task: Task, details: Details): { open: Part[]; known:
   const logOnce = (log: Log | undefined): List => once(pinnedFirst(log), log?.total);
 
   // Blockers are taken first, so that one with the words of the next action still shows that it is blocked.
-  const open = [partOf('Blockers', 7, Infinity, once(details.blockers)), partOf(title, 7, Infinity, listOf(todos))];
+  const open = [partOf('Blockers', 10, Infinity, once(details.blockers)), partOf(title, 7, Infinity, listOf(todos))];
   for (const fact of [task.goal, task.next, ...todos.slice(0, MAX_LINES)]) seen.add(keyOf(fact?.text ?? ''));
   const essentialDecisions = (decisions?.pinned ?? 0) + LATEST_DECISIONS;
   return {
     open: open.map((part) => ({ ...part, isUrgent: true })),
     known: [
-      partOf('Constraints', 4, Infinity, once(details.constraints)),
-      partOf('Decisions', 5, essentialDecisions, logOnce(decisions), (fact) => lazyLine(fact, reasonStart)),
+      { ...partOf('Constraints', 4, Infinity, once(details.constraints)), unranked: Infinity },
+      { ...partOf('Decisions', 5, essentialDecisions, logOnce(decisions), decisionLine), unranked: decisions?.pinned },
       partOf('Commands', 2, Infinity, once(commandsOf(details))),
-      partOf('Resources', 3, Infinity, once(details.resources?.facts, details.resources?.total)),
+      { ...partOf('Resources', 3, Infinity, once(resources?.facts, resources?.total)), unranked: Infinity },
       partOf('Problems', 1, Math.min(3, problems?.pinned ?? 0), once(problems?.facts, problems?.total)),
       partOf('Findings', findings?.pinned ? 3 : 1, findings?.pinned ?? 0, logOnce(findings)),
       partOf('Open questions', 1, 2, once(details.questions)),
       partOf('Notes', 2, 3, once(details.notes)),
-      partOf('Latest progress', 0.8, 0, once(details.progress?.facts, details.progress?.total)),
-      partOf('Done', 0.5, 0, listOf(done.slice(-LATEST_DONE).reverse(), done.length)),
+      partOf('Latest progress', 0.8, 0, once(progress?.facts, progress?.total)),
+      partOf('Done', 0.5, 0, listOf(done.reverse())),
     ],
   };
 }
