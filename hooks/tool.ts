@@ -25,7 +25,7 @@ runHook('tool', async (hook) => {
   const fixes = knownFixes(hook, task);
   const fix = recalledFix(hook, fixes, call);
   const { warning, isPending } = await checkPressure(hook, task, call);
-  if (isUnawaited(hook) && isWatched(hook, task) && !isPending) await previewTurn(hook, task);
-  restUntilNeeded(hook, task, fixes, isPending);
+  const isCloseToReminder = isUnawaited(hook) && isWatched(hook, task) && !isPending && (await previewTurn(hook, task));
+  restUntilNeeded(hook, task, fixes, isPending || isCloseToReminder);
   return withinSizeCap(hook, task, digest, [note, fix, warning]);
 });

@@ -128,19 +128,22 @@ git_status() {
 
 # Loads the terms for this moment, and checks those that all moments share.
 terms_hold() {
-  terms= watched= patterns= output= room= expires= lookout=
+  terms= watched= patterns= output= follows= room= expires= lookout=
   [ -f "$gate.$1" ] && command . "$gate.$1" && [ "$terms" = "$1" ] || return
   IFS=$line_break
   for path in $watched; do [ ! -e "$path" ] || [ "$gate.$1" -nt "$path" ] || return; done
   [ -z "$lookout" ] || ! tail -c "+$offset" "$lookout" | grep -q -F -e "$text"
 }
 
-prompt_sleeps() {
-  [ -z "$output" ] && return
-  # Of a global and a project install, only the one that makes this file prints.
+# Only the run that makes this file prints, so the text comes once even with a global and a project install.
+print_once() {
   set -C
-  true >"$gate.printed" && printf %s "$output"
+  [ -n "$output" ] && true >"$gate.$1-printed" && printf %s "$output"
   return 0
+}
+
+prompt_sleeps() {
+  [ -n "$follows" ] && [ ! -e "$gate.$follows-printed" ] || print_once prompt
 }
 
 read_allowance() {
@@ -171,7 +174,7 @@ few_files_changed() {
 
 stop_sleeps() {
   read_allowance && [ "$turns" -gt 0 ] && { [ -z "$room" ] || few_files_changed; } || return
-  echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left"
+  echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left" && print_once stop
 }
 
 case $2 in prompt | tool | stop)

@@ -184,6 +184,15 @@ export class RecapLines {
     );
   }
 
+  /** The user's words, and one line if the last turn did not end normally. */
+  fitWords(room: number): string[] {
+    const { ending, content } = this;
+    const isUnfinished = ending && (ending.wasInterrupted || (ending.last && !content.isCompaction));
+    const stop = isUnfinished ? fitSections(this.sections(200).slice(0, 1), Infinity).slice(0, 2) : [];
+    const lines = this.messages?.fit(room - sizeOf([...this.heading, ...stop]), USUAL_WIDTH) ?? [];
+    return lines.length ? [...this.heading, ...lines, ...stop] : this.fit(room, USUAL_WIDTH);
+  }
+
   /** The user's words come first, but leave the rest a share. What they do not need goes to wider lines of the rest. */
   fit(room: number, widest = room): string[] {
     const said = (space: number, width: number): string[] => {

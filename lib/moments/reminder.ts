@@ -8,10 +8,17 @@ import { projectFile } from '../project/project.ts';
 import { safeClip } from '../secrets/redact.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
 import { otherSessions } from '../session/recent.ts';
+import type { Reminded } from '../session/record.ts';
 import { latestOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
 import type { Slack } from './rest.ts';
+
+export interface Reminder {
+  reminded: Reminded;
+  toModel: string;
+  toUser: string;
+}
 
 const MUCH_MORE = { files: 10, commits: 3, ms: 45 * MINUTE };
 const CLOCK_SLACK_MS = 20;
@@ -51,7 +58,8 @@ export async function sessionDrift(
 }
 
 /** Once; and again only after a save, or after much further work. */
-export function isReminderDue({ session: { reminded } }: HookContext, task: Task, { files, commits }: Drift): boolean {
+function isReminderDue({ session }: HookContext, task: Task, { files, commits }: Drift): boolean {
+  const { reminded } = session.delivery;
   return (
     reminded?.savedAt !== task.savedAt ||
     files.length >= reminded.files + MUCH_MORE.files ||
@@ -61,28 +69,20 @@ export function isReminderDue({ session: { reminded } }: HookContext, task: Task
 }
 
 /** How much may change before a reminder is due again. Undefined when the next change makes it so. */
-export function slackOfReminder(
-  { session: { reminded } }: HookContext,
-  task: Task,
-  drift: Drift | undefined,
-): Slack | undefined {
+export function slackOfReminder({ session }: HookContext, task: Task, drift: Drift | undefined): Slack | undefined {
+  const { reminded } = session.delivery;
   const until = (reminded?.at ?? 0) + MUCH_MORE.ms;
   if (reminded?.savedAt !== task.savedAt || until < Date.now() || !drift) return undefined;
   const counted = drift.files.map(({ path }) => path);
   return { files: reminded.files + MUCH_MORE.files - counted.length, counted, until };
 }
 
-export function takeReminder(
-  hook: HookContext,
-  task: Task,
-  drift: Drift,
-): { toModel: string; toUser: string } | undefined {
-  if (!isReminderDue(hook, task, drift)) return undefined;
-  const { session } = hook;
+export function dueReminder(hook: HookContext, task: Task, drift: Drift | undefined): Reminder | undefined {
+  if (!drift || !isReminderDue(hook, task, drift)) return undefined;
   const { files, commits, capped } = drift;
-  session.reminded = { savedAt: task.savedAt, at: Date.now(), files: files.length, commits };
   const amount = `${capped ? 'at least ' : ''}${count(files.length, 'file')}`;
   return {
+    reminded: { savedAt: task.savedAt, at: Date.now(), files: files.length, commits },
     toModel: `carryover: the task notes are behind the code. Changed since the last save: ${defused(fileList(files, 4))}. At a natural pause, ${howToSave(hook, task)}`,
     toUser: clip(
       `carryover: ${amount} changed since task "${safeClip(task.name, 40)}" was saved: ${fileList(files, 3)}`,

@@ -5,7 +5,7 @@ import type { GitStatus } from '../git/status.ts';
 import { dropBoxes } from '../home/drop-box.ts';
 import { configFile } from '../home/folders.ts';
 import { isStatePath } from '../project/project.ts';
-import type { QuietChanges } from '../session/gate.ts';
+import type { Prepared, QuietChanges } from '../session/gate.ts';
 import {
   askForAttention,
   type Lookout,
@@ -20,6 +20,7 @@ import type { Task } from '../task/task.ts';
 import { STATUS_END } from './early-status.ts';
 import type { HookContext } from './hook.ts';
 import { isUnawaited } from './hook.ts';
+import type { Reminder } from './reminder.ts';
 import { isWatched } from './task-of.ts';
 
 // Each hook that starts Node ends by saying which later ones can do without it.
@@ -30,6 +31,8 @@ export interface Slack {
   /** These have been counted already. */
   counted: string[];
   until?: number;
+  /** What the end of the turn says until then. */
+  output?: string;
 }
 
 const NO_SLACK: Slack = { files: 1, counted: [] };
@@ -80,7 +83,13 @@ function quietChanges(project: Project, { worktree, dirty, output }: GitStatus, 
   const files = dirty
     .filter(({ path, kind }) => kind !== 'deleted' && !counted.has(path) && !isStatePath(project, path))
     .map(({ path }) => `${worktree.top}/${path}`);
-  return { status: `${worktree.top}\n${output}${STATUS_END}`, files, room: slack.files, until: slack.until };
+  return {
+    status: `${worktree.top}\n${output}${STATUS_END}`,
+    files,
+    room: slack.files,
+    until: slack.until,
+    output: slack.output,
+  };
 }
 
 /** The end of a turn can sleep until the project's files have changed by more than `slack`. */
@@ -105,6 +114,11 @@ export function restUntilWork(hook: HookContext, task: Task | undefined, status:
   restThroughStops(hook, task, status);
 }
 
+const promptOutput = (hook: HookContext, task: Task, toModel: string): Prepared => ({
+  output: hook.harness.format('prompt', {}, { toModel }),
+  watched: watchedPaths(hook, task),
+});
+
 /** Lets the launcher print the session's note at the next prompt, unless the task is saved first. */
 export function restWithNote(hook: HookContext, task: Task): void {
   const { harness, session } = hook;
@@ -112,23 +126,28 @@ export function restWithNote(hook: HookContext, task: Task): void {
   if (!text) return;
   if (!harness.reachesModel.includes('prompt')) wakeAt(session.id, 'tool');
   else if (harness.promptOutputNeedsPayload) wakeAt(session.id, 'prompt');
-  else
-    sleepThroughPrompts(
-      session.id,
-      lookout(hook),
-      harness.format('prompt', {}, { toModel: text }),
-      watchedPaths(hook, task),
-    );
+  else sleepThroughPrompts(session.id, lookout(hook), promptOutput(hook, task, text));
+}
+
+/** Lets the launcher show this reminder at the end of the turn, if nothing more changes, and tell the model afterwards. */
+export function restWithReminder(
+  hook: HookContext,
+  task: Task,
+  status: GitStatus | undefined,
+  { toUser, toModel }: Reminder,
+): void {
+  sleepThroughPrompts(hook.session.id, lookout(hook), { ...promptOutput(hook, task, toModel), followsStop: true });
+  restThroughStops(hook, task, status, { ...NO_SLACK, output: hook.harness.format('stop', {}, { toUser }) });
 }
 
 /** For the end of any hook. */
 export function restUnlessOwed(hook: HookContext): void {
   const { project, harness, session } = hook;
-  const { owed, note } = session.delivery;
+  const { owed, note, prepared } = session.delivery;
   const awaitsPrompt = !!session.chain.offered && harness.reachesModel.includes('prompt');
   if (owed) wakeAt(session.id, 'prompt', 'tool');
   else if (awaitsPrompt) wakeAt(session.id, 'prompt');
-  else if (!note) sleepThroughPrompts(session.id, lookout(hook));
+  else if (!note && !prepared) sleepThroughPrompts(session.id, lookout(hook));
   const looksOut = typeof harness.compactionSignal !== 'string' && hook.config.unsavedWork && hook.config.withoutTask;
   askForAttention(session.id, !session.life.endedAt && (project.refs.length > 0 || !!owed || awaitsPrompt || looksOut));
 }

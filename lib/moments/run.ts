@@ -6,13 +6,12 @@ import { isSwitchedOff, loadConfig } from '../home/config.ts';
 import { ownCommand } from '../home/folders.ts';
 import { redact } from '../secrets/redact.ts';
 import { noteActivity, withoutQuotes } from '../session/activity.ts';
-import { takeNote } from '../session/delivery.ts';
-import { takePrintTime } from '../session/gate.ts';
 import { withSession } from '../session/with-session.ts';
 import { useEarlyStatus } from './early-status.ts';
 import type { HookContext } from './hook.ts';
 import { readPayload } from './payload.ts';
 import { observeModel } from './pressure.ts';
+import { catchUpWithLauncher } from './printed.ts';
 import { restUnlessOwed } from './rest.ts';
 
 type Handler = (hook: HookContext) => Reply | undefined | Promise<Reply | undefined>;
@@ -24,15 +23,6 @@ const NEED_NO_RECORD: Moment[] = ['session-start', 'pre-compact', 'subagent-star
 /** Another harness runs this hook, from the settings of the one that it was installed for. */
 const isBorrowed = (harness: Harness): boolean =>
   HARNESSES.some((other) => other !== harness && process.env[other.hookVariables.signature ?? '']);
-
-/** The launcher may have printed the session's note since the last hook. */
-function notePrinted({ harness, session, project }: HookContext): void {
-  const time = takePrintTime(session.id);
-  const text = session.delivery.note?.text;
-  if (!time || !text) return;
-  takeNote(session, undefined);
-  noteActivity(harness.name, 'prompt', 'sent', project.workFolder, text, time);
-}
 
 async function answer(harness: Harness, moment: Moment, handle: Handler, report: HookContext['report']): Promise<void> {
   const payload = await readPayload();
@@ -49,7 +39,7 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
       useEarlyStatus(project.worktree);
     }
     noteActivity(harness.name, moment, 'fired', folder);
-    notePrinted(hook);
+    catchUpWithLauncher(hook);
     observeModel(hook);
     const reply = await handle(hook);
     restUnlessOwed(hook);

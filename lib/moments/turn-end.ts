@@ -1,17 +1,20 @@
 import { rememberTimes } from '../drift/remember.ts';
 import { readStatus } from '../git/status.ts';
 import type { Reply } from '../harness/harness.ts';
-import { leaveNote } from '../session/delivery.ts';
+import { leaveNote, recordPrepared, recordReminder } from '../session/delivery.ts';
 import { LONG_SLEEP, setAllowance, wakeAt } from '../session/gate.ts';
 import type { Task } from '../task/task.ts';
 import { prepareEarlyStatus } from './early-status.ts';
 import type { HookContext } from './hook.ts';
 import { takeWarning, watchPressure } from './pressure.ts';
-import { isReminderDue, sessionDrift, slackOfReminder, takeReminder } from './reminder.ts';
-import { restThroughStops, restWithNote } from './rest.ts';
+import { dueReminder, sessionDrift, slackOfReminder } from './reminder.ts';
+import { restThroughStops, restWithNote, restWithReminder } from './rest.ts';
+
+const FILES_IN_A_TURN = 4;
 
 /** For a session that is reminded of nothing. */
 export function ignoreTurns(hook: HookContext, task: Task | undefined): undefined {
+  recordReminder(hook.session, undefined);
   setAllowance(hook.session.id, LONG_SLEEP);
   restThroughStops(hook, task);
   return undefined;
@@ -25,7 +28,8 @@ export async function reviewTurn(hook: HookContext, task: Task): Promise<Reply |
   const status = await pending;
   rememberTimes(task, status);
   const drift = await sessionDrift(hook, task, status);
-  const reminder = drift && takeReminder(hook, task, drift);
+  const reminder = dueReminder(hook, task, drift);
+  recordReminder(session, reminder?.reminded);
   const demandsSave = reminder && config.drift === 'save' && !event.isExtraRound;
   const warning = drift && nearAt && !demandsSave && takeWarning(hook, task, nearAt);
   if (!demandsSave) leaveNote(session, [reminder?.toModel, warning].filter(Boolean).join('\n'), task);
@@ -39,10 +43,20 @@ export async function reviewTurn(hook: HookContext, task: Task): Promise<Reply |
   return reminder && { toUser: reminder.toUser };
 }
 
-/** A hook that nobody waits for does the looking ahead of time, so that the end of the turn may not have to. */
-export async function previewTurn(hook: HookContext, task: Task): Promise<void> {
-  const status = await readStatus(hook.project.worktree);
+/**
+ * A hook that nobody waits for does the looking ahead of time, so that the end of the turn may not have to. Returns
+ * whether the next edit could change what is due then.
+ */
+export async function previewTurn(hook: HookContext, task: Task): Promise<boolean> {
+  const { project, config, session } = hook;
+  const status = await readStatus(project.worktree);
   const drift = await sessionDrift(hook, task, status);
-  if (drift && isReminderDue(hook, task, drift)) wakeAt(hook.session.id, 'stop');
-  else restThroughStops(hook, task, status, slackOfReminder(hook, task, drift));
+  const reminder = dueReminder(hook, task, drift);
+  const slack = reminder ? undefined : slackOfReminder(hook, task, drift);
+  const canPrepare = config.drift === 'remind' && !session.delivery.note;
+  recordPrepared(session, canPrepare ? reminder : undefined);
+  if (!reminder) restThroughStops(hook, task, status, slack);
+  else if (canPrepare) restWithReminder(hook, task, status, reminder);
+  else wakeAt(session.id, 'stop');
+  return !!status && config.drift === 'remind' && (slack?.files ?? 0) <= FILES_IN_A_TURN;
 }

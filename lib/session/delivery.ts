@@ -1,5 +1,5 @@
 import type { Task } from '../task/task.ts';
-import type { Session } from './record.ts';
+import type { Reminded, Session } from './record.ts';
 
 // What the model has been sent and is still to be sent, so that each text arrives, and arrives once.
 
@@ -52,7 +52,7 @@ export function forgetDigest({ delivery }: Session): void {
   delivery.digest = undefined;
 }
 
-export function leaveNote({ delivery }: Session, text: string, { savedAt }: Task): void {
+export function leaveNote({ delivery }: Session, text: string, { savedAt }: Pick<Task, 'savedAt'>): void {
   if (text) delivery.note = { text, savedAt };
 }
 
@@ -61,4 +61,25 @@ export function takeNote({ delivery }: Session, task: Task | undefined): string 
   const { note } = delivery;
   delivery.note = undefined;
   return note && task?.savedAt === note.savedAt ? note.text : undefined;
+}
+
+/** Notes a drift reminder as given or, with none, that the one which was prepared will not be. */
+export function recordReminder({ delivery }: Session, reminded: Reminded | undefined): void {
+  delivery.prepared = undefined;
+  delivery.reminded = reminded ?? delivery.reminded;
+}
+
+export function recordPrepared(
+  { delivery }: Session,
+  reminder: { reminded: Reminded; toModel: string } | undefined,
+): void {
+  delivery.prepared = reminder && { reminded: reminder.reminded, toModel: reminder.toModel };
+}
+
+/** The launcher has shown the user the prepared reminder, so the model is due its part. */
+export function confirmReminder(session: Session, at: number): void {
+  const { prepared } = session.delivery;
+  if (!prepared) return;
+  recordReminder(session, { ...prepared.reminded, at });
+  leaveNote(session, prepared.toModel, prepared.reminded);
 }

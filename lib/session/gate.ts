@@ -25,6 +25,8 @@ export interface QuietChanges {
   room: number;
   /** When the terms expire. */
   until?: number;
+  /** For the launcher to print, once, while they hold. */
+  output?: string;
 }
 
 /** Wakes a hook once `file` holds `text` after byte `offset`. */
@@ -72,16 +74,25 @@ export function openGate(sessionId: string): void {
 export const setAllowance = (sessionId: string, { calls, bytes }: Allowance): boolean =>
   writeRecord(gateFile(sessionId, 'left'), `${calls} ${calls} ${bytes}\n`);
 
-/** With `output`, the launcher prints that at the next prompt, once. */
-export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, output = '', watched: string[] = []): void {
-  const isAsleep = !output && !lookout && readRecord(gateFile(sessionId, 'prompt')) === 'terms=prompt\n';
-  if (!isAsleep) writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...(output && { output, watched }) });
+/** Text for the launcher to print, once, unless a watched path has changed. */
+export interface Prepared {
+  output: string;
+  watched: string[];
+  /** Only once the launcher has printed what was prepared for the end of the turn. */
+  followsStop?: boolean;
 }
 
-/** When the launcher printed the prepared output, if it has since this was last asked. */
-export function takePrintTime(sessionId: string): number {
-  const time = modifiedAt(gateFile(sessionId, 'printed'));
-  if (time) for (const part of ['prompt', 'printed']) removeRecord(gateFile(sessionId, part));
+export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, prepared?: Prepared): void {
+  if (!prepared && !lookout && readRecord(gateFile(sessionId, 'prompt')) === 'terms=prompt\n') return;
+  const { output = '', watched = [], followsStop } = prepared ?? {};
+  const terms = prepared && { output, watched, follows: followsStop ? 'stop' : '' };
+  writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...terms });
+}
+
+/** When the launcher printed the output prepared for this moment, if it has since this was last asked. */
+export function takePrintTime(sessionId: string, moment: 'prompt' | 'stop'): number {
+  const time = modifiedAt(gateFile(sessionId, `${moment}-printed`));
+  if (time) for (const part of [moment, `${moment}-printed`]) removeRecord(gateFile(sessionId, part));
   return time;
 }
 
@@ -95,10 +106,10 @@ export function sleepThroughStops(sessionId: string, watched: string[], changes?
   else if (changes.files.length > MAX_LISTED_FILES || changes.status.length > 200 * MAX_LISTED_FILES)
     wakeAt(sessionId, 'stop');
   else {
-    const { status, files, room, until } = changes;
+    const { status, files, room, until, output = '' } = changes;
     // A shell cannot read the clock without starting a program, but it can compare the times of two files.
     if (until) writeDated(gateFile(sessionId, 'until'), '', until);
-    writeTerms(sessionId, 'stop', { watched, status, files, room: `${room}`, expires: until ? 'yes' : '' });
+    writeTerms(sessionId, 'stop', { watched, output, status, files, room: `${room}`, expires: until ? 'yes' : '' });
   }
 }
 

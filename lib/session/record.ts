@@ -10,6 +10,14 @@ export interface ListedTask extends NativeTask {
   owner?: string;
 }
 
+/** How far the work had got beyond the save of `savedAt` when the session was reminded. */
+export interface Reminded {
+  savedAt: number;
+  at: number;
+  files: number;
+  commits: number;
+}
+
 /**
  * What is remembered of one session. It points at the transcript and holds no prompt.
  * Each group is changed only by the file that its comment names.
@@ -59,11 +67,13 @@ export interface Session {
     compactedAt?: number;
     /** Text for the model's next prompt or tool result. A save after `savedAt` makes it moot. */
     note?: { text: string; savedAt: number };
+    /** The last drift reminder. */
+    reminded?: Reminded;
+    /** A reminder that the launcher may show at the end of the turn. */
+    prepared?: { reminded: Reminded; toModel: string };
   };
   /** How near compaction is: moments/pressure.ts. */
   pressure: { model?: string; window?: number; warnedAt?: number; wasUnawaited?: boolean };
-  /** The last drift reminder: moments/reminder.ts. */
-  reminded?: { savedAt: number; at: number; files: number; commits: number };
   /** The fixes that were recalled since the last compaction: moments/known-fix.ts. */
   recalled?: string[];
   /** A copy of the harness's own task list: session/native-tasks.ts. */
@@ -81,9 +91,9 @@ function fromVersion1(old: JsonObject): JsonObject {
   const { workFolder, startedAt, endedAt, transcript, isSubagent, answeredBy, pid } = old;
   const process = pid ? { pid, namespace: old.pidNamespace } : undefined;
   return {
-    ...{ version: 2, id, harness, task, reminded, recalled, list, chain: {} },
+    ...{ version: 2, id, harness, task, recalled, list, chain: {} },
     life: { startFolder: workFolder, workFolder, startedAt, endedAt, process, transcript, isSubagent, answeredBy },
-    delivery: { owed, digest: old.delivered, compactions, repeats, note },
+    delivery: { owed, digest: old.delivered, compactions, repeats, note, reminded },
     pressure: { model, window: old.contextWindow, warnedAt: old.warned ? startedAt : undefined },
   };
 }
