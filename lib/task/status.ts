@@ -29,6 +29,7 @@ const SIGNS: [Meaning, string][] = [
 ];
 
 const LONGEST_WORD = 16;
+const LONGEST_LEAD = 50;
 /** A status that has been taken back, as in `~~active~~ → done`. */
 const STRUCK_OUT = /^[ *_]*~~[^~]*~~[ →>-]*/;
 const BEFORE_WORD = /^(?:\[(?:->|[^\]]?)\]|[^a-z\d\u00c0-\u1fff\u3040-\ud7af])*/;
@@ -103,6 +104,7 @@ export function statedStatus(text = ''): StatedStatus | undefined {
     .toLowerCase()
     .replace(STRUCK_OUT, (struck) => ' '.repeat(struck.length));
   const before = BEFORE_WORD.exec(head)?.[0] ?? '';
+  if (before.length > LONGEST_LEAD) return undefined;
   const word = readWords(
     head
       .slice(before.length)

@@ -2,10 +2,8 @@ import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
 import type { Fact } from '../../task/task.ts';
-import type { Fields } from './fields.ts';
-import { readFields } from './fields.ts';
-import type { Standing } from './standing.ts';
-import { standingOf } from './standing.ts';
+import { type Fields, readFields } from './fields.ts';
+import { type Standing, standingOf } from './standing.ts';
 import { latestLedger } from './streams.ts';
 
 interface Ledger {

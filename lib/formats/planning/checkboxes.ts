@@ -1,10 +1,7 @@
-import type { Span } from '../../files/document.ts';
-import { type Document, indexAt } from '../../files/document.ts';
-import type { Item } from '../../markdown/items.ts';
-import { fieldOf } from '../../markdown/items.ts';
+import { type Document, indexAt, type Span } from '../../files/document.ts';
+import { fieldOf, type Item } from '../../markdown/items.ts';
 import { factAt, factsOf } from '../../markdown/sections.ts';
-import type { Branch } from '../../markdown/step-lists.ts';
-import { ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { type Branch, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { isTodo } from '../../markdown/todos.ts';
 import type { Todo } from '../../task/task.ts';
 import { topicOf } from './topics.ts';

@@ -6,8 +6,7 @@ import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import type { Checkbox } from './checkboxes.ts';
-import { isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
+import { type Checkbox, isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
 import { isAside, topicOf } from './topics.ts';
 
 export interface Phase extends Fact, Span {
