@@ -178,6 +178,21 @@ describe('what the digest keeps', () => {
     );
   });
 
+  test("at 2,000 characters the user's unsaved words and a cut-off turn stay, and the agent's last reply gives way", () => {
+    const box = installed({ git: false });
+    const todos = Array.from({ length: 40 }, (_, n) => `- [ ] Move the refunds of region ${n} to the new ledger`);
+    box.replace(STATE, '## Active Todos', `## Active Todos\n${todos.join('\n')}`);
+    const session = box.session();
+    session.start();
+    session.did({ request: 'Keep the old ids.' }, { reply: 'Starting with region 1.' }, { edit: box.path('src/a.js') });
+    session.fire('SessionEnd', { reason: 'other' });
+    const [small, usual] = ['2000', '4000'].map((budget) => box.ok('restore', '--budget', budget));
+    expect(small).toMatch(
+      /region 15 .*> Keep the old ids\.\n.*cut off in mid-turn[^\n]*\n<\/carryover-notes>\n.*\nSave: /s,
+    );
+    expect(usual).toMatch(/region 39 .*> Keep the old ids\..*cut off in mid-turn.*The agent last said: Starting/s);
+  });
+
   test('reasons give way to decisions, and come back where there is room', () => {
     const box = example();
     const reason = 'It was argued over at length. '.repeat(10).trim();

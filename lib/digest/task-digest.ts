@@ -15,15 +15,21 @@ import { type RecapLines, USUAL_WIDTH } from './recap-lines.ts';
 const FULL_FRAME_BUDGET = 3000;
 /** Below this one, it also leaves out how to save. */
 const SAVE_COMMAND_BUDGET = 1500;
-/** A longer name is given once, beside the folder, and not in every pointer. */
-const LONGEST_REPEATED_NAME = { full: 20, short: 0 };
+/** A main file with a longer name is named once, beside the folder, and not in every citation. */
+const LONGEST_REPEATED_NAME = 20;
 /** Enough to say that there are warnings or blockers. */
 const LEAST_ROOM_FOR_PARTS = 60;
 
 /** The most of the room that the recap takes from essential notes, and how much of that is for words already saved. */
 const RECAP_SHARE = { most: 0.6, older: 0.2 };
 
-function identity({ project }: SessionContext, task: Task, width: number, isFull: boolean, namedFile?: string): string {
+/** `namedFile` is the task's main file, where the first line names it and citations give only a line number. */
+interface Frame {
+  isFull: boolean;
+  namedFile?: string;
+}
+
+function placeLine({ project }: SessionContext, task: Task, width: number, { isFull, namedFile }: Frame): string {
   const folder = safeLine(isFull ? task.folder : (pathWithin(project.workFolder, task.folder) ?? task.folder) || '.');
   const place = folder.length > width ? `…${folder.slice(-width).toWellFormed()}` : folder;
   const name = isFull || !place.endsWith(task.name) ? ` "${safeClip(task.name, 50)}"` : '';
@@ -31,6 +37,30 @@ function identity({ project }: SessionContext, task: Task, width: number, isFull
   const saved = time ? `, saved ${minuteOf(time).replace(' 00:00', '')}` : '';
   const status = task.status === 'unknown' ? 'status Unknown' : task.status;
   return `Task${name} in ${place}${namedFile ? `/${namedFile}` : ''}: ${status}${saved}`;
+}
+
+/** The task's place, goal, phase and next action, each within about `width` characters. */
+function openingLines(context: SessionContext, task: Task, width: number, frame: Frame): string[] {
+  const line = (label: string, key: 'goal' | 'phase' | 'next', most = width): string => {
+    const fact = task[key];
+    const needsNoCitation = !frame.isFull && fact?.file === task.mainFile && fact.text.length <= most;
+    return needsNoCitation
+      ? `${label}: ${safeClip(fact.text, most)}`
+      : coreLine(label, task, key, most, frame.namedFile);
+  };
+  return [
+    placeLine(context, task, Math.floor(Math.max(40, width * 0.7)), frame),
+    line('Goal', 'goal'),
+    ...(task.phase ? [line('Phase', 'phase', Math.min(160, Math.floor(width / 3)))] : []),
+    line('Next action', 'next'),
+  ];
+}
+
+function footerFor(context: SessionContext, task: Task, budget: number): string {
+  const [recall, save] = [recallCommand(context, task), howToSave(context, task)];
+  if (budget >= FULL_FRAME_BUDGET) return `To search all notes and past fixes: ${recall}\nTo record progress, ${save}`;
+  if (budget >= SAVE_COMMAND_BUDGET) return `Search: ${recall}\nSave: ${save.replace('run: ', '')}`;
+  return clip(`Search: ${recall}`, budget / 5);
 }
 
 export const textPart = (title: string, weight: number, texts: string[]): Part => ({
@@ -46,12 +76,15 @@ export const textPart = (title: string, weight: number, texts: string[]): Part =
  * What the notes cannot know is essential, as are their open items. The user's older words come next, and keep a share
  * even beside long notes. Then come the rest of the notes, and last the middles of long messages.
  */
-function shareRoom(parts: Part[], recap: RecapLines, room: number, namedFile?: string): string[] {
-  const assured = Math.min(room * RECAP_SHARE.most, recap.essentialSize + room * RECAP_SHARE.older);
-  const usual = recap.fit(
-    Math.floor(Math.max(assured, room - essentialSize(parts, room) - LEAST_ROOM_FOR_PARTS)),
-    USUAL_WIDTH,
-  );
+function shareRoom(parts: Part[], recap: RecapLines, room: number, { isFull, namedFile }: Frame): string[] {
+  const assured = Math.floor(Math.min(room * RECAP_SHARE.most, recap.essentialSize + room * RECAP_SHARE.older));
+  const spare = room - essentialSize(parts, room) - LEAST_ROOM_FOR_PARTS;
+  // In a small digest, only the user's own words may push out essential notes.
+  if (!isFull && spare < recap.essentialSize) {
+    const words = recap.fitWords(assured);
+    return [...fitParts(parts, room - sizeOf(words), namedFile), ...words];
+  }
+  const usual = recap.fit(Math.max(assured, spare), USUAL_WIDTH);
   const notes = fitParts(parts, room - sizeOf(usual), namedFile);
   const widened = usual.length ? recap.fit(room - sizeOf(notes)) : [];
   return [...notes, ...(sizeOf(widened) > sizeOf(usual) ? widened : usual)];
@@ -66,26 +99,17 @@ export function taskDigest(
   budget: number,
 ): string {
   const header = `carryover: the saved state of this project's task. ${PROVENANCE}`;
-  const recall = recallCommand(context, task);
   const { file } = safeSource({ file: task.mainFile, line: 1 });
   return withinCaps(budget, (allowed) => {
     const isFull = allowed >= FULL_FRAME_BUDGET;
-    const namedFile = file.length > LONGEST_REPEATED_NAME[isFull ? 'full' : 'short'] ? file : undefined;
-    const footer = isFull
-      ? `To search all notes and past fixes: ${recall}\nTo record progress, ${howToSave(context, task)}`
-      : allowed >= SAVE_COMMAND_BUDGET
-        ? `Search: ${recall}\nSave: ${howToSave(context, task).replace('run: ', '')}`
-        : clip(`Search: ${recall}`, allowed / 5);
+    const frame = { isFull, namedFile: isFull && file.length <= LONGEST_REPEATED_NAME ? undefined : file };
+    const footer = footerFor(context, task, allowed);
     const assemble = (lines: string[]): string => `${header}\n${fenced(lines)}\n${footer}`;
-    const core = (width: number): string[] => [
-      identity(context, task, Math.floor(Math.max(40, width * 0.7)), isFull, namedFile),
-      coreLine('Goal', task, 'goal', width, namedFile),
-      ...(task.phase ? [coreLine('Phase', task, 'phase', Math.min(160, Math.floor(width / 3)), namedFile)] : []),
-      coreLine('Next action', task, 'next', width, namedFile),
-    ];
-    let width = Math.floor(Math.max(400, allowed / 6));
-    while (width > 10 && assemble(core(width)).length > allowed - LEAST_ROOM_FOR_PARTS) width -= 10;
-    const lines = core(width);
-    return assemble([...lines, ...shareRoom(parts, recap, allowed - assemble(lines).length, namedFile)]);
+    for (let width = Math.floor(Math.max(400, allowed / 6)); ; width -= 10) {
+      const opening = openingLines(context, task, width, frame);
+      const room = allowed - assemble(opening).length;
+      if (room >= LEAST_ROOM_FOR_PARTS || width <= 10)
+        return assemble([...opening, ...shareRoom(parts, recap, room, frame)]);
+    }
   });
 }
