@@ -83,6 +83,8 @@ export interface Harness {
   sessionKey: string;
   /** Names the session in the agent's own shell. */
   sessionVariable?: string;
+  /** For a harness with no such variable: one that is set in the agent's shell, and so at least names the harness. */
+  shellSignature?: string;
   /** The agent's shell reads a login profile, so its PATH is not the hook's. */
   resetsPath?: boolean;
   /** Undefined when the payload is not for us to answer. */
@@ -92,6 +94,8 @@ export interface Harness {
   reachesModel: Moment[];
   /** What tells of a compaction: the hook of one moment or, where none fires, text that the transcript gains. */
   compactionSignal: Moment | { transcriptText: string };
+  /** A resumed session no longer has what the start hook sent it. */
+  forgetsOnResume?: boolean;
   /** Its prompt hook's output repeats a part of the payload, so none can be prepared ahead for the launcher to print. */
   promptOutputNeedsPayload?: boolean;
   /**

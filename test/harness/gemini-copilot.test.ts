@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { EVERY_HARNESS, group, inHome } from '../install/support.ts';
 import { GOAL } from '../support/hooks.ts';
 import { COMPACTION_TOKENS, startAgent, TERMINAL_AGENTS } from './support/agent.ts';
-import { DIGEST, edit, LOOK, looks, occurrences, REMINDER, scene, turns } from './support/scene.ts';
+import { COMMAND, DIGEST, edit, LOOK, looks, occurrences, REMINDER, scene, turns } from './support/scene.ts';
 
 const RULE = 'Never touch the billing tables';
 
@@ -49,6 +49,11 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
 
     box.ok('save', '--next', 'Step after the manual compaction');
     await agent.compact();
+    expectOneDigest(await firstRequest(agent), 'Step after the manual compaction');
+    await agent.resume();
+    expectOneDigest(await firstRequest(agent), 'Step after the manual compaction');
+    await agent.compact();
+    await agent.resume();
     expectOneDigest(await firstRequest(agent), 'Step after the manual compaction');
     await agent.prompt('Some more, so that the digest is among the old messages.', { tools: looks(4) });
 
@@ -114,10 +119,24 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
     await agent.clear();
     const continued = await firstRequest(agent, 'continue');
     expect(occurrences(continued, RULE)).toBe(1);
+    await agent.resume();
+    expect(occurrences(await firstRequest(agent), RULE)).toBe(1);
     await agent.clear();
     const unrelated = await firstRequest(agent, 'What is a monad?');
     expect(unrelated).toMatch(/carryover: .*carryover restore/);
     expect(unrelated).not.toContain(RULE);
+  });
+
+  test('keeps the task that its agent chose through a clear, and chooses for no other session', async () => {
+    const box = allFive();
+    box.ok('init', '--slot', 'auth', '--goal', 'Rotate the signing keys');
+    box.ok('use', 'main');
+    const agent = await startAgent(name, box);
+    await agent.prompt('Work on the keys.', { tools: [{ shell: `${COMMAND} use auth` }] });
+    await agent.clear();
+    const request = await firstRequest(agent);
+    expect([occurrences(request, DIGEST), request.includes('Goal: Rotate the signing keys')]).toEqual([1, true]);
+    expect(box.ok('restore')).toContain(`Goal: ${GOAL}`);
   });
 
   test('hands its work to Claude Code after a kill', async () => {
@@ -217,7 +236,7 @@ test.each([
     await terminal.until('the interruption', (screen) => /cancelled/.test(screen), 1000);
     await agent.kill();
     const recap = box.ok('restore');
-    expect(recap).toMatch(new RegExp(`Build the store.*Which database.*SQLite only.*${RULE}.*Drop the index`, 's'));
+    expect(recap).toMatch(new RegExp(`Build the store.*SQLite only.*Which database.*${RULE}.*Drop the index`, 's'));
     expect(recap).toContain('interrupted');
   },
 );

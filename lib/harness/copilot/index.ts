@@ -49,7 +49,8 @@ function parse(payload: JsonObject, moment: Moment): HookEvent | undefined {
     subagentId: isSubagentSession ? undefined : agentId,
     // A launch and a clear both say "new". Only a clear has an earlier session in the same process.
     origin: payload.source === 'resume' ? 'resume' : 'clear',
-    prompt: stringAt(payload, 'prompt'),
+    // A session starts with its first prompt, and that prompt's own hook does not wait for the start hook.
+    prompt: stringAt(payload, 'prompt') ?? stringAt(payload, 'initialPrompt'),
     isAutomatic: payload.trigger === 'auto',
     isExtraRound: payload.stop_hook_active === true,
     tool: toolCall(payload),
@@ -80,8 +81,8 @@ export const copilot: Harness = {
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   parse,
   format,
-  // The start hook is heard too, but a resumed session has lost what it said. A subagent's prompt has a hook too.
-  reachesModel: ['prompt', 'tool'],
+  reachesModel: ['session-start', 'prompt', 'tool'],
+  forgetsOnResume: true,
   promptOutputNeedsPayload: true,
   // It compacts in the background, and keeps what arrives after this hook.
   compactionSignal: 'pre-compact',

@@ -69,6 +69,7 @@ export const gemini: Harness = {
   home: () => join(folderFrom('GEMINI_CLI_HOME', '.'), '.gemini'),
   hooks,
   hookVariables: { sessionId: 'GEMINI_SESSION_ID' },
+  shellSignature: 'GEMINI_CLI',
   sessionKey: 'session_id',
   parse,
   format,
