@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { score } from '../bench/secrets/score.mjs';
-import { loadSets } from '../bench/secrets/sets.mjs';
+import { loadParts } from '../bench/secrets/sets.mjs';
 import { credentialKind, credentialLines, redact, safeClip, safeLine } from '../lib/secrets/redact.ts';
 
 fc.configureGlobal({ seed: 20260304, numRuns: 500 });
@@ -48,12 +48,13 @@ test.each(HOSTILE)('a long run of %j is read to the end', (fragment) =>
 );
 
 describe('the measured sets', () => {
-  const sets = loadSets();
+  const parts = loadParts();
+  const sets = parts.tuning;
 
   test.each(['tuning', 'held-out'])(
     'in %s, 98 secrets of 100 are masked and 99 ordinary lines are left alone',
     (part) => {
-      const { secrets, prose, packages } = score({ redact, safeLine, credentialKind }, sets, part);
+      const { secrets, prose, packages } = score({ redact, safeLine, credentialKind }, parts[part]);
       expect(secrets.total).toBeGreaterThan(100);
       expect(prose.total + packages.total).toBeGreaterThan(1000);
       expect(secrets.wrong.length / secrets.total).toBeLessThanOrEqual(0.02);
@@ -64,6 +65,16 @@ describe('the measured sets', () => {
   test('Windows line endings change nothing', () => {
     for (const { text } of [...sets.secrets, ...sets.prose].filter(({ text }) => text.includes('\n')))
       expect(safeLine(text.replaceAll('\n', '\r\n'))).toBe(safeLine(text));
+  });
+
+  test.each([
+    ['a quotation', (text) => text.replace(/^/gm, '> ')],
+    ['a diff', (text) => text.replace(/^/gm, '+')],
+    ['a numbered listing', (text) => text.replace(/^/gm, '  12\t')],
+    ['a string of JSON', (text) => JSON.stringify({ text })],
+  ])('secrets are masked in %s as well', (_, wrap) => {
+    const shown = sets.secrets.filter(({ text, secret }) => redact(wrap(text)).includes(secret));
+    expect(shown.length / sets.secrets.length).toBeLessThanOrEqual(0.02);
   });
 
   // The CLI redacts its whole output, parts of which are safe lines already.
@@ -78,6 +89,11 @@ test.each([
   ['password=Xk9(mQ2vLp', 'password=[redacted]'],
   ['host: db\npassword: sunshine\nport: 5432', 'host: db password: [redacted] port: 5432'],
   ['host: db password: sunshine port: 5432', 'host: db password: [redacted] port: 5432'],
+  [`api_key=SecretStr("${SECRET}")`, 'api_key=SecretStr("[redacted]")'],
+  [
+    `Fixed the password bug (${'9fceb02d'.repeat(5)}) with the token, it's ${SECRET}`,
+    `Fixed the password bug (${'9fceb02d'.repeat(5)}) with the token, it's [redacted]`,
+  ],
   [`GET /a?token=${SECRET}&page=2`, 'GET /a?token=[redacted]&page=2'],
   [`keys = ["${SECRET}", "${SECRET}"]`, 'keys = ["[redacted]", "[redacted]"]'],
   [`token="${SECRET.repeat(50)}" is long`, 'token="[redacted]" is long'],
@@ -86,6 +102,8 @@ test.each([
     "INSERT INTO users (name, password) VALUES ('amy', '[redacted]')",
   ],
   [`1\t${PEM}\n2\tMIIEow${SECRET}\n3\t${SECRET}\nwhy does this fail?`, '1\t[redacted] why does this fail?'],
+  [JSON.stringify(`put("key", "${SECRET}")\nnext`), JSON.stringify('put("key", "[redacted]")\nnext')],
+  [`> keys:\n> - ${SECRET}\n> - ${SECRET}`, '> keys: > - [redacted] > - [redacted]'],
   [`pass\u200bword=\x1b[1m${SECRET}`, 'password=[redacted]'],
 ])('only the secret goes from %j', (text, shown) => expect(safeLine(text)).toBe(shown));
 
@@ -93,6 +111,8 @@ test.each([
   'Call connect(user=user, password=password)',
   'Pass nextToken=cursor to page',
   'first_pass=done',
+  'token refresh failed request_id=550e8400-e29b-41d4-a716-446655440000',
+  'secret mounted; pod api-7d9f8c6b5d-x2k4q still crashes',
   'Use jsonwebtoken::Algorithm::RS256',
   'The token is base64url-encoded',
   'The format is postgres://user:password@localhost/db',

@@ -8,8 +8,8 @@ function leaks(shown, { text, secret }) {
   );
 }
 
-/** For each set, the size of one half and the texts in it that the masking functions get wrong. */
-export function score({ redact, safeLine, credentialKind }, sets, half) {
+/** For each set, its size and the texts in it that the masking functions get wrong. */
+export function score({ redact, safeLine, credentialKind }, sets) {
   const isWrong = (sample) => {
     const { text, secret } = sample;
     return secret
@@ -17,9 +17,9 @@ export function score({ redact, safeLine, credentialKind }, sets, half) {
       : redact(text) !== text || !!credentialKind(text);
   };
   return Object.fromEntries(
-    Object.entries(sets).map(([name, all]) => {
-      const samples = all.filter((sample) => sample.half === half);
-      return [name, { total: samples.length, wrong: samples.filter(isWrong).map(({ text }) => text) }];
-    }),
+    Object.entries(sets).map(([name, samples]) => [
+      name,
+      { total: samples.length, wrong: samples.filter(isWrong).map(({ text }) => text) },
+    ]),
   );
 }

@@ -1,4 +1,4 @@
-// Made-up secrets in context, and ordinary lines about them. A hash of each text puts it in one of two halves.
+// Made-up secrets in context, and ordinary lines about them.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,10 +9,10 @@ const VALUES_A_CONTEXT = 4;
 
 // Read at the lockfile's versions, so that none of their text is copied into this repository.
 const PACKAGES = ['@types/node', 'undici-types', 'vite', 'esprima', 'js-yaml', 'postcss', 'jsonc-parser', 'execa'];
+const FRESH_PACKAGES = ['@vitest', 'rolldown', 'typescript', 'picomatch', 'lightningcss'];
 const MENTION = /token|key|passw|passphrase|secret|credential|authoriz/i;
 
 const bytesOf = (seed) => createHash('sha512').update(seed).digest();
-const halfOf = (text) => (bytesOf(text)[0] % 2 ? 'held-out' : 'tuning');
 
 const linesOf = (file) =>
   readFileSync(join(HERE, file), 'utf8')
@@ -67,7 +67,7 @@ function secretsFor(context) {
   return Array.from({ length: VALUES_A_CONTEXT }, (_, copy) => {
     const bytes = bytesOf(`${copy} ${context}`);
     const secret = MAKERS[kind][bytes[0] % MAKERS[kind].length](bytes);
-    return { half: halfOf(context), secret, text: context.replace(mark, () => secret) };
+    return { secret, text: context.replace(mark, () => secret) };
   });
 }
 
@@ -80,10 +80,25 @@ function packageLines(name) {
     .map((line) => line.trim().replaceAll('\t', ' '));
 }
 
-const ordinary = (texts) => [...new Set(texts)].map((text) => ({ half: halfOf(text), text }));
-
-export const loadSets = () => ({
-  secrets: linesOf('contexts.txt').flatMap(secretsFor),
-  prose: ordinary(linesOf('prose.txt')),
-  packages: ordinary(PACKAGES.flatMap(packageLines)),
+const setsOf = (contexts, prose, packages) => ({
+  secrets: contexts.flatMap(secretsFor),
+  prose: prose.map((text) => ({ text })),
+  packages: packages.map((text) => ({ text })),
 });
+
+/** "tuning" and "held-out" are the halves that a hash of each line makes. "fresh" was written after all tuning. */
+export function loadParts() {
+  const packages = new Set(PACKAGES.flatMap(packageLines));
+  const [contexts, prose] = [linesOf('contexts.txt'), linesOf('prose.txt')];
+  const half = (bit, lines) => [...lines].filter((line) => bytesOf(line)[0] % 2 === bit);
+  const freshPackages = [...new Set(FRESH_PACKAGES.flatMap(packageLines))].filter((line) => !packages.has(line));
+  return {
+    tuning: setsOf(
+      [...half(0, contexts), ...linesOf('more-contexts.txt')],
+      [...half(0, prose), ...linesOf('more-prose.txt')],
+      half(0, packages),
+    ),
+    'held-out': setsOf(half(1, contexts), half(1, prose), half(1, packages)),
+    fresh: setsOf(linesOf('fresh-contexts.txt'), linesOf('fresh-prose.txt'), freshPackages),
+  };
+}

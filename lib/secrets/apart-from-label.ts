@@ -1,19 +1,19 @@
 // Values that stand away from their label: on the lines below it, or in its column.
 
-import { endOf, type Found, judge, matchAt, valueAt } from './judge.ts';
+import { endOf, type Found, judge, judgeVague, matchAt, valueAt } from './judge.ts';
 import type { Label } from './labels.ts';
 
-/** The rest of a label's line: closing marks, a remark, a colon, and YAML's sign for a block of text. */
+/** The rest of a label's line: closing marks, a remark, the end of a sentence, a colon, and YAML's sign for a block of text. */
 const LINE_END =
-  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\))?(?: is| for [\w -]{1,32})? ?([:=：]?)\*{0,2}( [|>]-?)?[ \t]{0,64}(?=\n)/y;
+  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\))?( [\w (),'-]{1,64}(?=[:：])| is)? ?([:=：]?)\*{0,2}( [|>]-?)?[ \t]{0,64}(?=\n)/y;
 /** Up to the next value: blank lines and a fence, then perhaps a bullet and a name. */
 const LINE_BELOW =
   /[^\n]{0,4096}\n\s{0,64}(?:```\w{0,16}\n[ \t]{0,64})?([-*+] |\d\. )?(\*{0,2}[\w .-]{1,30}:\*{0,2} )?/y;
 const MAX_LINES_BELOW = 12;
 
-/** Each value is alone on its line, but for a remark. */
+/** A value that shares its line with a name or a sentence has to prove more than one that stands alone. */
 function below(text: string, label: Label): Found[] {
-  const [rest, colon, block] = matchAt(LINE_END, text, label.end) ?? [];
+  const [rest, sentence, colon, block] = matchAt(LINE_END, text, label.end) ?? [];
   // Without a colon, the label must be a heading, not the last word of a long sentence.
   if (rest === undefined || (!colon && !/(?:^|\n)[#*\s-]{0,16}(?:\w+ ){0,4}$/.test(label.before))) return [];
   const found: Found[] = [];
@@ -24,9 +24,11 @@ function below(text: string, label: Label): Found[] {
     at = LINE_BELOW.lastIndex;
     const value = valueAt(text, at);
     const isField = block || (colon && lead.endsWith('  '));
+    const isAlone = /^[,;]?[ \t]*(?:$|\n|["`])|^ [(#—–-]/.test(value.after);
     const secret =
-      /^[,;]?[ \t]*(?:$|\n)|^ [(#—–-]/.test(value.after) &&
-      judge(text, name ? { ...label, strength: 'vague' } : label, value, isField ? 'field' : colon ? 'stated' : 'near');
+      isAlone && !name && (!sentence || /^ (?:is|for) ?/.test(sentence))
+        ? judge(text, label, value, isField ? 'field' : colon ? 'stated' : 'near')
+        : (isAlone || colon) && judgeVague(text, label, value);
     if (secret) found.push(secret);
     else if (!bullet && !name) break;
   }

@@ -1,10 +1,10 @@
 // The ways in which code, configuration, shells and prose put a value beside its label.
 
-import { endOf, type Found, judge, judgeNear, matchAt, type Tie, type Value, valueAt } from './judge.ts';
+import { endOf, type Found, judge, judgeVague, matchAt, type Tie, type Value, valueAt } from './judge.ts';
 import type { Label } from './labels.ts';
 
-/** The end of the line, a comment, a flag, or the next field of lines that were joined. */
-const FIELD_END = /^[ \t]*(?:$|\n|#|\/\/|\||\\\n)|^ (?:[\w.-]+:\s|[\w.-]+ ?=|--?\w)/;
+/** The end of the line or of a string, a comment, a flag, or the next field of lines that were joined. */
+const FIELD_END = /^[ \t]*(?:$|\n|#|\/\/|\||\\\n)|^["`]|^ (?:[\w.-]+:\s|[\w.-]+ ?=|--?\w)/;
 const IN_CODE = /\b(?:const|let|var|val|if|return|final) (?:mut |\()?\w+$|\b(?:this|self)\.\S*$/;
 
 export const isInQuery = ({ before }: Label): boolean => before.endsWith('?') || before.endsWith('&');
@@ -23,29 +23,23 @@ function tieOfAssignment(label: Label, operator: string, { quote, after }: Value
 
 /** After the name: its closing quotes, a remark in brackets, a type, and the operator with its spaces. */
 const ASSIGNMENT =
-  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\)\*{0,2})?(?:(?:\??: ?[\w&'[\]<>|?]{1,24}(?: \| \w+| str)?| string|\[\d*\])(?= = |=["']))?([ \t\xa0]{0,64}(?:[=!]==?(?= )|=>|:=|:-(?=\w+\})|\?=|\|\|=?(?= ["'])|\?\?=?|<-|:(?!:|\/\/)|[=：→]|%3D)(?:\*\*(?= ))?[ \t\xa0]{0,64})/y;
-/** A string further on in the expression: `Secret("…")`, `env.KEY || "…"`, `["…"]`. */
-const CODE_BEFORE_STRING = /(?:[\w.:$-]{1,48}(?:[( ]| (?:\|\||\?\?|or) )|[[{(] ?)(?=[br]?["'])/y;
+  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\)\*{0,2})?(?:(?:\??: ?[\w&'[\]<>|?.]{1,40}(?: \| \w+| str)?| string|\[\d*\])(?= = |=["']))?([ \t\xa0]{0,64}(?:[=!]==?(?= )|=>|:=|:-(?=\w+\})|\?=|\|\|=?(?= ["'])|\?\?=?|<-|:(?!:|\/\/)|[=：→]|%3D)(?:\*\*(?= ))?[ \t\xa0]{0,64})/y;
 
 /** `password = x`, `"password": "x"`, `?token=x` */
 function assigned(text: string, label: Label): Found | undefined {
   const operator = matchAt(ASSIGNMENT, text, label.end)?.[1];
   // In `a ? password : b` the colon assigns nothing.
   if (!operator || (operator === ' : ' && /\? .?$/.test(label.before))) return undefined;
-  const at = ASSIGNMENT.lastIndex;
-  const value = valueAt(text, at);
+  const value = valueAt(text, ASSIGNMENT.lastIndex);
   const nextParameter = isInQuery(label) ? value.text.search(/[&#]/) : -1;
   if (nextParameter >= 0) [value.end, value.text] = [value.start + nextParameter, value.text.slice(0, nextParameter)];
   // The quote closes the string that the label is in: "password=" + input.
   if (value.quote && /^\s|\s$|^[,)] /.test(value.text)) return undefined;
-  return (
-    judgeNear(text, label, endOf(CODE_BEFORE_STRING, text, at)) ??
-    judge(text, label, value, tieOfAssignment(label, operator, value))
-  );
+  return judge(text, label, value, tieOfAssignment(label, operator, value));
 }
 
 const VALUE_FIELD =
-  /[\\"']{0,2}(?:<\/\w+>| type="\w+")?[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:\w{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
+  /[\\"']{0,2}(?:<\/\w+>| type="\w+")?[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
 
 /** The label is itself a value, and its own comes next: `name: PASSWORD`, then `value: x`. */
 function inValueField(text: string, label: Label): Found | undefined {
@@ -85,9 +79,9 @@ function adjacent(text: string, label: Label): Found | undefined {
 const SENTENCE_LENGTH = 72;
 /** How a sentence goes on about the same thing: "the password for staging", "the key I got". */
 const SAME_SUBJECT =
-  /^(?:[`*]{0,2}$|[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|should|will|must|\w+ed|instead|again|here|\d)\b)/i;
+  /^(?:[`*]{0,2}$|'s | \([^()]*\)$| ?[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|should|will|must|\w+ed|instead|again|here|\d)\b)/i;
 const LEADS_TO_VALUE =
-  /(?:'s|\s(?:is|was|are|be|to|ist|est?|é|[-–—=→]|->))(?: now| still| just)?(?::?(?= )|\n(?=\w))|[:,](?=[ \t])|\s?[是为為成は][:：]?/g;
+  /(?:'s|\s(?:is|was|are|be|to|ist|est?|é|[-–—=→]|->))(?: now| still| just)?(?::?(?= )|\n(?=\w))|:(?=[ \t])|\s?[是为為成は][:：]?/g;
 
 /** Whether all that "the password is" is followed by is one word, or something in quotes. */
 const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
@@ -102,10 +96,15 @@ function inSentence(text: string, label: Label): Found | undefined {
     // "The password to db01" names what it opens.
     if (word === 'to' && !/set|chang|updat|rotat/i.test(label.before.slice(-40) + between)) continue;
     const value = valueAt(text, endOf(/[ \t]{0,64}/y, text, label.end + LEADS_TO_VALUE.lastIndex));
-    if (word === ',') return judge(text, { ...label, strength: 'vague' }, value, 'near');
     const isOfThePassword = /^$|^ for /.test(between) && !/ (?:with|about|of) the $/.test(label.before);
-    const isPlain = /^is\b/.test(word) && isOfThePassword && isAllThatIsSaid(value);
-    const found = judge(text, label, value, isPlain ? 'field' : between ? 'near' : 'stated');
+    const isPlain =
+      word === 'to' ? value.quote === '"' : /^is\b/.test(word) && isOfThePassword && isAllThatIsSaid(value);
+    const found = judge(
+      text,
+      label,
+      value,
+      isPlain ? 'field' : between && label.strength !== 'account' ? 'near' : 'stated',
+    );
     if (found) return found;
   }
   return undefined;
@@ -116,28 +115,59 @@ function inFront(text: string, label: Label): Found | undefined {
   const { before, name, end } = label;
   const verbAt = before.search(/ (?:as|is) (?:the|my|y?our) (?:\w+ ){0,2}$/);
   if (verbAt < 0 || /^ (?!for|to|in|on|and|when)\w/.test(text.slice(end, end + 6))) return undefined;
-  const valueLength = (before.slice(0, verbAt).split(/\s/).at(-1) as string).length;
+  const valueLength = (
+    before
+      .slice(0, verbAt)
+      .split(/\s|["`](?=\w)/)
+      .at(-1) as string
+  ).length;
   const value = valueAt(text, end - name.length - before.length + verbAt - valueLength);
   return judge(text, label, value, 'near');
 }
 
-const NEXT_STRING = /["'],\s{0,64}(?=["'])/y;
+const REACH = 100;
+const MAX_CANDIDATES = 5;
+/** The start of a string, or of a long word that is not `name=value`. */
+const CANDIDATE = /(?<=[\s(>{[=:,]|\.{3})(?:[br@]?["'`](?=[^\s"'`]{6})|(?=[\w+/-]{12})(?![\w-]+[=:][^\s=]).)/g;
+const LEADS_TO_ID =
+  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test) $|(?:id|name|class|commit|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
+
+/** Sentences are full of commits and ids, so a word outside quotes has to follow from the label, or look like neither. */
+function mayBelongTo({ strength }: Label, leadIn: string, word: string): boolean {
+  if (strength === 'account' || leadIn.includes(';') || /\w: ?$/.test(leadIn) || /^[\da-f]{40}$/.test(word))
+    return false;
+  const followsFromLabel = /^ ?[^\w ]| is $/.test(leadIn) || SAME_SUBJECT.test(leadIn);
+  const isHexadecimal = /^[\da-f-]+$/.test(word);
+  if (strength !== 'password' && strength !== 'secret') return followsFromLabel && !isHexadecimal;
+  return followsFromLabel || /-[\w-]+ $/.test(leadIn) || !(isHexadecimal || /^[a-z]+[-_]/.test(word));
+}
+
+/** In any syntax: a generated value further along the line, and after "password" also a chosen one in quotes. */
+function furtherOn(text: string, label: Label): Found[] {
+  const [rest = ''] = text.slice(label.end, label.end + REACH).split('\n', 1);
+  const found: Found[] = [];
+  CANDIDATE.lastIndex = 0;
+  for (let count = 0; count < MAX_CANDIDATES; count++) {
+    const at = CANDIDATE.exec(rest)?.index;
+    if (at === undefined) break;
+    const [leadIn, value] = [rest.slice(0, at), valueAt(text, label.end + at)];
+    if (value.quote) CANDIDATE.lastIndex = value.end + 1 - label.end;
+    const isString = value.quote && value.quote !== '`';
+    const secret = isString ? judge(text, label, value, 'string') : judgeVague(text, label, value);
+    if (secret && !LEADS_TO_ID.test(leadIn) && (isString || mayBelongTo(label, leadIn, value.text))) found.push(secret);
+  }
+  return found;
+}
 
 /** The secret beside a label, or the several of a list such as `keys = ["x", "y"]`. */
 export function secretsBeside(text: string, label: Label): Found[] {
-  const found: Found[] = [];
-  let next =
+  const found =
     assigned(text, label) ??
     inValueField(text, label) ??
     enclosed(text, label) ??
     adjacent(text, label) ??
     inSentence(text, label) ??
     inFront(text, label);
-  while (next) {
-    found.push(next);
-    next = label.name.toLowerCase().endsWith('s')
-      ? judgeNear(text, label, endOf(NEXT_STRING, text, next.end))
-      : undefined;
-  }
-  return found;
+  if (!found) return furtherOn(text, label);
+  return label.name.toLowerCase().endsWith('s') ? [found, ...furtherOn(text, label)] : [found];
 }

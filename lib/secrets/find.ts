@@ -3,6 +3,7 @@ import { isInQuery, secretsBeside } from './beside-label.ts';
 import type { Found } from './judge.ts';
 import { LABEL_CUE, nameAt } from './labels.ts';
 import { SHAPES, type Shape } from './shapes.ts';
+import { isWrappedAfter, searchUnwrapped } from './unwrap.ts';
 
 interface Secret extends Found {
   kind: string;
@@ -30,11 +31,11 @@ function merged(secrets: Secret[]): Secret[] {
   return kept;
 }
 
-/** Where the credentials are, in text whose lines end in a line feed alone. */
-export function secretsIn(text: string): Secret[] {
+/** `isWrapped`: after some label there is wrapping, which may have hidden its value. */
+function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
   const shapes = new Set<Shape>();
   const labelled: Secret[] = [];
-  let readTo = 0;
+  let [readTo, isWrapped] = [0, false];
   CUES.lastIndex = 0;
   for (let cue = CUES.exec(text); cue; cue = CUES.exec(text)) {
     const shape = SHAPES[cue.indexOf(cue[0], 1) - 1];
@@ -43,13 +44,20 @@ export function secretsIn(text: string): Secret[] {
     const label = nameAt(text, cue.index, cue[0]);
     readTo = label.end;
     if (!label.strength) continue;
+    isWrapped ||= isWrappedAfter(text, label.end);
     const kind = isInQuery(label) ? 'token in a URL' : 'password or key';
     const beside = secretsBeside(text, label);
     for (const found of beside.length ? beside : secretsApart(text, label)) labelled.push({ ...found, kind });
-    readTo = Math.max(readTo, beside.at(-1)?.end ?? 0);
+    readTo = Math.max(readTo, beside[0]?.end ?? 0);
   }
   // A shape names the kind better, so it goes first.
-  return shapes.size || labelled.length
-    ? merged([...shapes].flatMap((shape) => secretsShaped(text, shape)).concat(labelled))
-    : [];
+  const shaped = [...shapes].flatMap((shape) => secretsShaped(text, shape));
+  return { secrets: merged([...shaped, ...labelled]), isWrapped };
+}
+
+/** Where the credentials are, in order, in text whose lines end in a line feed alone. */
+export function secretsIn(text: string): Secret[] {
+  const { secrets, isWrapped } = search(text);
+  // A backslash or a line's first character may as well belong to the secret, so both readings count.
+  return isWrapped ? merged([...secrets, ...searchUnwrapped(text, (unwrapped) => search(unwrapped).secrets)]) : secrets;
 }

@@ -15,15 +15,17 @@ export interface Found {
  * - `literal`: assigned in quotes, or where there are no variables: `PASSWORD=x`, `<password>x</password>`.
  * - `field`: all that follows `password:`.
  * - `stated`: "the password is x and…", or an assignment in code, where a word is a variable.
+ * - `string`: in quotes, further along the line.
  * - `near`: only close to the label.
  */
-export type Tie = 'literal' | 'field' | 'stated' | 'near';
+export type Tie = 'literal' | 'field' | 'stated' | 'string' | 'near';
 
 const NEEDED: Record<Strength, Record<Tie, Grade>> = {
-  password: { literal: 'word', field: 'word', stated: 'chosen', near: 'chosen' },
-  secret: { literal: 'word', field: 'chosen', stated: 'chosen', near: 'generated' },
-  account: { literal: 'generated', field: 'generated', stated: 'generated', near: 'generated' },
-  vague: { literal: 'generated', field: 'generated', stated: 'generated', near: 'generated' },
+  password: { literal: 'word', field: 'word', stated: 'chosen', string: 'chosen', near: 'chosen' },
+  secret: { literal: 'word', field: 'chosen', stated: 'chosen', string: 'generated', near: 'generated' },
+  related: { literal: 'chosen', field: 'generated', stated: 'generated', string: 'chosen', near: 'generated' },
+  account: { literal: 'generated', field: 'generated', stated: 'generated', string: 'generated', near: 'generated' },
+  vague: { literal: 'generated', field: 'generated', stated: 'generated', string: 'generated', near: 'generated' },
 };
 
 export interface Value extends Found {
@@ -45,9 +47,9 @@ export const endOf = (pattern: RegExp, text: string, at: number): number =>
 // Every pattern reads a bounded stretch, which keeps the time linear however many labels a line has.
 const QUOTED = /((?:[bruN@]|\*\*)?("{3}|\\{0,3}["'`]|[“‘]))((?:\\[^\n]|[^\\\n]){0,256}?)(?:\2|[”’])/y;
 const OPENING = /[bruN@]?\\{0,3}["'`]|\*\*|<!\[CDATA\[/y;
-/** A bare value ends at a space, a closing quote or tag, an escaped line break, or the next `name=`. */
+/** A bare value ends at a space, a closing quote or tag, a string in brackets, an escaped line break, or the next `name=`. */
 const BARE =
-  /(?:(?![,;&](?:[A-Z]?[a-z_]{2}[\w ]{0,24}|[A-Z_]{3,24})=[^=]|<\/|\]\]>|\\[n"]|["'`](?!\w)|,["'])[!-~\u00c0-\u052f]){1,96}/y;
+  /(?:(?![,;&](?:[A-Z]?[a-z_]{2}[\w ]{0,24}|[A-Z_]{3,24})=[^=]|<\/|\]\]>|\\[n"]|["'`](?!\w)|(?<=[([{][bN@]?)["']|,["'])[!-~\u00c0-\u052f]){1,96}/y;
 const NEARLY_ALL_OF_BARE = 80;
 
 export function valueAt(text: string, at: number): Value {
@@ -78,13 +80,16 @@ const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|, ?(?=["']))/y;
 
 /** Where the secret is, if the value is or holds one. */
 export function judge(text: string, { strength, before }: Label, value: Value, tie: Tie): Found | undefined {
-  const afterUser = strength === 'account' && tie !== 'near' && endOf(USER_NAME, text, value.start);
+  // Base64 has slashes too.
+  const mayHaveUser =
+    strength === 'account' && tie !== 'near' && tie !== 'string' && !/^\w*[A-Z\d]\w*[A-Z\d]\w*\//.test(value.text);
+  const afterUser = mayHaveUser && endOf(USER_NAME, text, value.start);
   const password = afterUser && valueAt(text, afterUser);
   if (password && password.text.length > 5 && isAtLeast('chosen', password.text)) return extentOf(text, password);
   if (!isAtLeast(NEEDED[strength][tie], value.text, tie === 'literal')) return undefined;
   return strength !== 'password' && isSomethingElse(value.text, before) ? undefined : extentOf(text, value);
 }
 
-/** For a value that is only near its label. An offset of 0 stands for none. */
-export const judgeNear = (text: string, label: Label, at: number): Found | undefined =>
-  at ? judge(text, label, valueAt(text, at), 'near') : undefined;
+/** For a value that may not belong to the label at all, however strong that is. */
+export const judgeVague = (text: string, label: Label, value: Value): Found | undefined =>
+  judge(text, { ...label, strength: 'vague' }, value, 'near');

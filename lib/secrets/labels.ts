@@ -5,10 +5,11 @@ import { snakeCase } from './values.ts';
 /**
  * - `password`: people choose these, so a plain word may be one.
  * - `secret`: the name leaves no doubt, as with `api_key`.
+ * - `related`: it has to do with a password, as `passwordInput` has.
  * - `account`: a user's name may come first, as in `credentials: admin:…`.
  * - `vague`: `token` and `key`, which mostly mean something else.
  */
-export type Strength = 'password' | 'secret' | 'account' | 'vague';
+export type Strength = 'password' | 'secret' | 'related' | 'account' | 'vague';
 
 export interface Label {
   name: string;
@@ -20,7 +21,7 @@ export interface Label {
 }
 
 const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe';
-const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン';
+const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー';
 
 /** Every label holds one of these, in either case. */
 export const LABEL_CUE = `pass(?!e[ds]|ing)|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
@@ -40,13 +41,13 @@ const isAttribute = oneOf(
 const makesHarmless = oneOf(
   'page|next|continuation|cancel|cancellation|sync|design|pad|bos|eos|primary|foreign|sort|partition|cache|public|pub|idempotency|object|issue|routing|row|gpg|host',
 );
-const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|account|auth|refresh|session|bearer');
+const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|account|auth|refresh|bearer');
 /** "Reset password" and `showPassword` are features, so a plain word after them is not one. */
 const makesFeature = oneOf('forgot|reset|change|show|hide|invalid|wrong|missing|has|is|no|require');
 /** What has a "pass" that is a password, where a compiler's or a renderer's is not. */
-const hasPassword = oneOf('db|smtp|mail|ftp|ssh|user|admin|root|auth|mysql|redis|become|require|store|key');
-const isAccount = oneOf('cred|creds|credential|credentials|login|auth');
-const isVague = oneOf('pass|password|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
+const hasPassword = oneOf('db|smtp|mail|ftp|ssh|wifi|user|admin|root|auth|mysql|redis|become|require|store|key');
+const isAccount = oneOf('cred|creds|credential|credentials|login');
+const isVague = oneOf('pass|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
 
 /** `isSetting`: the syntax is that of a setting, in which a bare "pass" or "token" is not vague. */
 function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
@@ -55,18 +56,20 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
   if (isAttribute(words.at(-1))) return undefined;
   // The last word may be two: PGPASSWORD, apikey.
   const [, joined, noun] =
-    /^(.*?)(pass(?:wor[dt]|wd|phrase|code|$)|secret|token|key|$)s?$/.exec(words.at(-1) ?? '') ?? [];
+    /^(.*?)(pass(?:wor[dt]|wd|phrase|code|$)|pwd?|auth|secret|token|key|$)s?$/.exec(words.at(-1) ?? '') ?? [];
   const qualifier = joined || words.at(-2);
   if (noun === 'pass' && hasPassword(qualifier)) return 'password';
-  if (noun === 'pass') return joined ? undefined : isSetting ? 'secret' : 'vague';
+  if (noun === 'pass')
+    return joined ? undefined : isSetting ? 'secret' : phrase.endsWith('_PASS') ? 'related' : 'vague';
   if (noun === 'token' || noun === 'key') {
     if (makesHarmless(qualifier)) return undefined;
     return makesSecret(qualifier) || (noun === 'token' && isSetting) ? 'secret' : 'vague';
   }
+  if (noun === 'auth' || isAccount(joined)) return 'account';
   // On its own, "pwd" may be the command.
   if (noun === 'secret' || joined === 'bearer' || oneOf('pw|pwd')(words.join())) return 'secret';
-  if (noun || oneOf('pw|pwd|psk|identified')(joined)) return makesFeature(words.at(-2)) ? 'secret' : 'password';
-  if (isAccount(joined)) return 'account';
+  if (noun || oneOf('psk|identified')(joined)) return makesFeature(words.at(-2)) ? 'secret' : 'password';
+  if (words.includes('password')) return 'related';
   return words.some(isVague) ? 'vague' : undefined;
 }
 
@@ -96,7 +99,7 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
       ? { name: text.slice(start, end), strength, end, before: text.slice(Math.max(0, start - 100), start) }
       : { end };
   const isPasswordAbroad = oneOf(PASSWORDS_ABROAD)(cue.toLowerCase());
-  if (isPasswordAbroad || oneOf(SECRETS_ABROAD)(cue)) {
+  if (isPasswordAbroad || oneOf(SECRETS_ABROAD)(cue.toLowerCase())) {
     end += cue.length;
     return named(isPasswordAbroad ? 'password' : 'secret');
   }
@@ -112,6 +115,8 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   if (text[start - 1] === ' ' && [...name].every(isLetter))
     for (phraseStart--; start - phraseStart < 16 && isLetter(text[phraseStart - 1]); ) phraseStart--;
   const isAssigned = text[end] === '=' && (name === name.toUpperCase() || name === 'token' || name === 'pass');
-  const isField = name === 'pass' && (start - phraseStart < 2 || text[end + 1] !== ' ');
+  // Test runners print `PASS: name`, and sentences say "first pass: name".
+  const isField =
+    name === 'pass' ? start - phraseStart < 2 || text[end + 1] !== ' ' : name === 'Pass' && text[end + 2] === '"';
   return named(strengthOf(text.slice(phraseStart, end), isAssigned || isField));
 }

@@ -12,12 +12,14 @@ const JUDGED_LENGTH = 80;
 
 /** A URL or link, a file, an e-mail address, a date, a version, a contract's address, or a regular expression. */
 const WELL_KNOWN_FORM =
-  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\/[\^[(\\]/;
+  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)/;
+/** However jumbled the rest: a value that was masked or shortened already, a template, a constant of three words. */
+const NOT_A_WHOLE_VALUE =
+  /\*\*\*|\w\.\.\.|\$\{\w+[}[.:]|^\$\(|^[A-Z][A-Z\d]*_[A-Z\d]+(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$/;
 /** Algorithms, encodings and amounts have a secret's digits. */
 const TERM =
-  /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
-const PLACEHOLDER =
-  /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|placeholder|redacted|xxx|\*\*\*|\.\.\.|^(\D)\1*$/i;
+  /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.#]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
+const PLACEHOLDER = /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|placeholder|redacted|xxx|^(\D)\1*$/i;
 
 /** A template's field, a path, a flag, a variable, a call or a member. One long word after `$` may be a password. */
 const CODE =
@@ -61,7 +63,7 @@ function jumbledLength(value: string): number {
 }
 
 function isGenerated(value: string, least: number): boolean {
-  if (value.length < least || value.includes(' ') || value.startsWith('${') || value.startsWith('$(')) return false;
+  if (value.length < least || value.includes(' ')) return false;
   if (jumbledLength(value) >= least) return true;
   const isLongRunOfOneCase = value.length >= 16 && /^(?:[a-z\d]+|[A-Z\d]+)$/.test(value);
   return isLongRunOfOneCase && /\d\D+\d|[^aeiouy]{6}/i.test(value) && /\D/.test(value) && !PLACEHOLDER.test(value);
@@ -104,5 +106,11 @@ export function isAtLeast(grade: Grade, whole: string, isLiteral = false): boole
           !CODE.test(value) &&
           !OTHER_NAME.test(value) &&
           !PLACEHOLDER.test(value));
-  return fits && !/[^ -\u052f]/.test(value) && !WELL_KNOWN_FORM.test(value) && !TERM.test(value);
+  return (
+    fits &&
+    !/[^ -\u052f]/.test(value) &&
+    !WELL_KNOWN_FORM.test(value) &&
+    !NOT_A_WHOLE_VALUE.test(value) &&
+    !TERM.test(value)
+  );
 }
