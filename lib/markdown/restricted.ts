@@ -1,6 +1,6 @@
 // Which parts of a file its author has marked as not for a model's eyes.
 
-import { type Document, indexAt, type Span } from '../files/document.ts';
+import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
 import { itemsIn } from './items.ts';
 import { type Entry, entriesOf, looseEntries } from './log.ts';
 import { sectionsOf } from './sections.ts';
@@ -39,25 +39,31 @@ function yamlEntry(document: Document, nodes: YamlNode[], offset: number): Span 
   return member && !isLabel(member) ? member : top;
 }
 
+/** A record's title, which may repeat the secret, starts with a date or an id. */
+const NUMBERED_TITLE = /^ *#+ *\[?[A-Z]{0,3}-?\d/;
+
 /** The section, record, or bullet with its sub-bullets, that holds the label. */
 function markdownEntries(document: Document): (offset: number, standsAlone: boolean) => Span {
   const entries = entriesOf(document);
-  const loose = new Map<number, Entry[]>();
+  const bullets = new Map<Heading, Entry[]>();
   return (offset, standsAlone) => {
     const at = indexAt(document.headings, offset);
     const heading = document.headings[at];
     const entry = spanAt(entries, offset);
-    if (entry?.heading && (standsAlone || entry.heading === heading)) return entry;
+    const record = entry?.heading;
     const start = document.lineStart(offset);
-    const isInSection = (heading?.level ?? 1) > 1 && !/\s/.test(document.raw.charAt(start));
-    const isOnlyLabel = standsAlone && (isInSection || entry?.start === start);
-    if (heading && (offset < heading.end || isOnlyLabel))
+    const isIndented = /\s/.test(document.raw.charAt(start));
+    const isOfOneBullet =
+      standsAlone && isIndented && !NUMBERED_TITLE.test(document.raw.slice(record?.start, (record?.start ?? 0) + 16));
+    if (record && !isOfOneBullet && (standsAlone || record === heading)) return entry;
+    const isOfSection = standsAlone && !isIndented && ((heading?.level ?? 1) > 1 || entry?.start === start);
+    if (heading && (offset < heading.end || isOfSection))
       return { start: heading.start, end: sectionsOf(document)[at]?.body.end ?? document.end };
-    if (isOnlyLabel) return document;
+    if (isOfSection) return document;
     // Deeper in a record, such as a day's journal, each bullet stands for itself.
-    if (entry?.heading && heading && !loose.has(at)) loose.set(at, looseEntries(document, heading));
-    const own = entry?.heading ? spanAt(loose.get(at) ?? [], offset) : entry;
-    return own ?? { start, end: heading?.bodyEnd ?? document.nextLine(offset) };
+    if (record && heading && !bullets.has(heading)) bullets.set(heading, looseEntries(document, heading));
+    const own = record && heading ? spanAt(bullets.get(heading) ?? [], offset) : entry;
+    return own ?? { start: heading?.start ?? start, end: heading?.bodyEnd ?? document.nextLine(offset) };
   };
 }
 

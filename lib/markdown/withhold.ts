@@ -1,5 +1,6 @@
 import { conflictSpans } from '../files/conflicts.ts';
 import { Document, indexAt, type Span } from '../files/document.ts';
+import { statedStatus } from '../task/status.ts';
 import { restrictedSpans } from './restricted.ts';
 
 interface Withheld extends Span {
@@ -7,6 +8,7 @@ interface Withheld extends Span {
   reason?: string;
 }
 
+const CONFLICTED = 'merge conflict';
 const STEP = String.raw`goal|now|next(?:[ _](?:steps?|actions?))?|current phase|phase \d+`;
 /** A field, key or heading whose loss would let another line pass for the goal or the next step. */
 const STEP_LABEL = new RegExp(String.raw`^[ \t>#*-]{0,12}(?:${STEP})(?=\*{0,2} *(?:[:(\r]|$))\*{0,2}`, 'im');
@@ -19,13 +21,21 @@ function opensStep(document: Document, { start }: Span): boolean {
   return /^#|:$/.test(line) && STEP_LABEL.test(line);
 }
 
-/** Empty lines in place of the span's own, but for a sign that a step or an open todo stood there. */
+/** A `Status:` line without its remark. */
+function statusWordOf(line: string): string {
+  const valueAt = line.indexOf(':') + 1;
+  return line.slice(0, valueAt + (statedStatus(line.slice(valueAt))?.end ?? 0));
+}
+
+/** Empty lines in place of the span's own, but for a sign that a step or an open todo stood there, and a phase's status. */
 function standIn(document: Document, span: Withheld): string {
   const lines = document.raw.slice(span.start, span.end).split('\n');
   if (!span.reason) return document.lineEnding.repeat(lines.length - 1);
   const sign = `(withheld: ${span.reason})`;
+  const isPhase = span.reason !== CONFLICTED && /^#+ *phase/i.test(lines[0] ?? '');
   let hasBox = false;
   const kept = lines.map((line) => {
+    if (isPhase && /^[-* ]{0,6}status\**:/i.test(line)) return statusWordOf(line);
     const box = hasBox ? undefined : OPEN_BOX.exec(line)?.[0];
     hasBox ||= !!box;
     const label = STEP_LABEL.exec(line)?.[0];
@@ -57,8 +67,6 @@ function toEndOfSection(document: Document, span: Span): Span {
   const heading = document.headings[indexAt(document.headings, span.end - 1)];
   return heading && heading.start >= span.start ? { start: span.start, end: heading.bodyEnd } : span;
 }
-
-const CONFLICTED = 'merge conflict';
 
 /** A file as it may be shown: without its restricted entries, and without what a merge has left undecided. */
 export const showable = (document: Document): Document =>

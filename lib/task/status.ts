@@ -104,7 +104,7 @@ export function statedStatus(text = ''): StatedStatus | undefined {
     .toLowerCase()
     .replace(STRUCK_OUT, (struck) => ' '.repeat(struck.length));
   const before = BEFORE_WORD.exec(head)?.[0] ?? '';
-  if (before.length > LONGEST_LEAD) return undefined;
+  if (before.length > LONGEST_LEAD || before.includes('~~')) return undefined;
   const word = readWords(
     head
       .slice(before.length)

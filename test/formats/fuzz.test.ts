@@ -98,7 +98,9 @@ describe.each(['amnesia', 'ledger', 'planning-with-files', 'handoff'])('%s', (fo
 test('withholding keeps the number of lines, and leaves no label or conflict marker to be read', () => {
   fc.assert(
     fc.property(soup, fc.constantFrom('a.md', 'a.yaml'), (text, file) => {
-      const marked = `${text.replace(/```|<!--|\r/g, '')}\n- ACME (sensitivity: restricted)\n${text.replace(/```|<!--|\r/g, '')}`;
+      // In a fence or a comment, a marker or a label is only quoted.
+      const around = text.replace(/[`~\r]|<!--/g, '');
+      const marked = `${around}\n- ACME (sensitivity: restricted)\n${around}`;
       const { raw } = showable(documentOf(marked, file));
       expect(lineCount(raw)).toBe(lineCount(marked));
       expect(raw).not.toMatch(/ACME|^<{7} |^>{7} /m);

@@ -23,7 +23,7 @@ describe('a restricted entry', () => {
     ['a ledger’s map', { [LEDGER]: 'decisions:\n  - what: ACME\n    sensitivity: secret\n  - what: KEPT\n' }],
     ['a ledger’s next step', { [LEDGER]: `goal: KEPT\nnow: Call ACME ${LABEL}\n` }],
     ['a plan’s bullet', plan(`## Decisions Made\n- Buy ACME ${LABEL}\n  - ACME is cheap\n- KEPT\n`)],
-    ['a label in a sub-bullet', plan('## Decisions Made\n- Buy ACME\n  - Sensitivity: restricted\n## Notes\n- KEPT\n')],
+    ['a label in a sub-bullet', plan('## Decisions Made\n- Buy ACME\n  - Sensitivity: restricted\n- KEPT\n')],
     ['a wrapped label', plan('## Decisions Made\n- Buy ACME (sensitivity:\n  restricted)\n- KEPT\n')],
     ['a table', plan('## Decisions\n| What | Sensitivity |\n|-|-|\n| ACME | restricted |\n| KEPT | public |\n')],
     ['a phase', plan(`### Phase 1: ACME ${LABEL}\n- [ ] Call ACME\n### Phase 2: KEPT\n- [ ] KEPT\n`)],
@@ -52,6 +52,11 @@ describe('a restricted entry', () => {
     const task = taskOf(plan(`### Phase 1\n- [x] a\n- [ ] ACME ${LABEL}\n  more\n## Notes\n- b\n`));
     expect(task).toMatchObject({ status: 'active', next: { text: '(withheld: restricted)', line: 5 } });
     expect(task.details().notes).toMatchObject([{ text: 'b', line: 8 }]);
+  });
+
+  test('keeps a phase’s status, without its remark', () => {
+    const task = taskOf(plan(`### Phase 1: ACME ${LABEL}\n- **Status:** blocked (by ACME)\n`));
+    expect([task.status, everythingIn(task).includes('ACME')]).toEqual(['blocked', false]);
   });
 
   test('is not a measurement, a sentence or an open level', () => {

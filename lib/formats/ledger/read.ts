@@ -64,8 +64,6 @@ function newestEarly(facts: Fact[]): Fact[] {
   return facts.map((_, at) => facts.at(at % 2 ? -(at + 1) / 2 : at / 2) as Fact);
 }
 
-export { withoutTaskKey };
-
 export function read({ root, folder, files = [] }: TaskPlace & { root: string }, notes: Notes): Content {
   const { file: mainFile, document, fields, standing, unread } = currentLedger(files, notes);
   const { nodes } = fields;
