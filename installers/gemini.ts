@@ -38,7 +38,9 @@ export const gemini: Installer = {
     const files = [join(cwd, this.projectFolder, this.settingsFile), join(harness.home(), this.settingsFile)];
     const [local = {}, user = {}] = files.map((file) => readSettings(file, this));
     if (!isTrusted(harness.home(), user, resolved(cwd)))
-      return ['This folder is not trusted yet, so Gemini CLI runs no hooks here. Start gemini here and trust it.'];
+      return [
+        'Gemini CLI runs hooks only in folders that you trust, and this one is not trusted yet. It asks when you start it here.',
+      ];
     const switches = [local, user].map((settings) => dig(settings, 'hooksConfig', 'enabled'));
     const deciding = switches.findIndex((value) => value !== undefined);
     if (switches[deciding] === false)

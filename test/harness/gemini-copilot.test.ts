@@ -7,12 +7,6 @@ import { COMMAND, DIGEST, edit, LOOK, looks, occurrences, REMINDER, scene, turns
 
 const RULE = 'Never touch the billing tables';
 
-function allFive(options = {}) {
-  const box = scene(options);
-  box.ok('install', ...EVERY_HARNESS);
-  return box;
-}
-
 const firstRequest = async (agent, text = 'Look around.') => turns(await agent.prompt(text))[0];
 const doctorOn = (name, box, options = {}) =>
   box.json('doctor', options).harnesses.find(({ harness }) => harness === name);
@@ -32,7 +26,7 @@ async function work(agent) {
 
 describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   test('gets the digest once at start, on resume, after a clear and after each kind of compaction', async () => {
-    const box = allFive();
+    const box = scene();
     const agent = await startAgent(name, box);
     const first = await firstRequest(agent);
     expectOneDigest(first, 'Add the over-refund check');
@@ -66,7 +60,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('shows the drift reminder to the user, and gives it to the model once, with no extra request', async () => {
-    const agent = await startAgent(name, allFive());
+    const agent = await startAgent(name, scene());
     expect(turns(await agent.prompt('Add the limit.', { tools: [edit('src/limit.js')] }))).toHaveLength(2);
     expect(await agent.terminal().screen()).toMatch(/carryover: .*src\/limit\.js/);
     expect(await firstRequest(agent)).toMatch(new RegExp(`${REMINDER}.*src/limit.js.*carryover save`));
@@ -74,7 +68,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('spends one extra round on saving when drift is "save", and does not take the reason for a request', async () => {
-    const box = allFive();
+    const box = scene();
     box.configure({ drift: 'save' });
     const agent = await startAgent(name, box);
     const requests = turns(await agent.prompt('Add the limit.', { tools: [edit('src/limit.js')] }));
@@ -85,7 +79,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('gets a known fix when a command fails, an early warning, and a brief for its subagent', async () => {
-    const box = allFive();
+    const box = scene();
     box.ok('problem', 'add', 'The queue refuses connections', '--signature', 'ECONNREFUSED on the queue');
     const id = /P-?\d+/.exec(box.ok('recall', 'ECONNREFUSED'))?.[0];
     box.ok('problem', 'resolve', id, '--resolution', 'Start the broker first', '--verification', 'It connects');
@@ -110,7 +104,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('with no task, gets nothing at first, the recap after a compaction and for "continue", and else a pointer', async () => {
-    const agent = await startAgent(name, allFive({ fixture: '' }));
+    const agent = await startAgent(name, scene({ fixture: '' }));
     await work(agent);
     expect(agent.requests.map(({ text }) => text).join()).not.toContain('carryover-notes');
     await agent.compact();
@@ -128,7 +122,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('keeps the task that its agent chose through a clear, and chooses for no other session', async () => {
-    const box = allFive();
+    const box = scene();
     box.ok('init', '--slot', 'auth', '--goal', 'Rotate the signing keys');
     box.ok('use', 'main');
     const agent = await startAgent(name, box);
@@ -140,7 +134,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('hands its work to Claude Code after a kill', async () => {
-    const box = allFive({ fixture: '' });
+    const box = scene({ fixture: '' });
     const agent = await startAgent(name, box);
     await work(agent);
     await agent.kill();
@@ -151,7 +145,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test("takes up Claude Code's work", async () => {
-    const box = allFive({ fixture: '' });
+    const box = scene({ fixture: '' });
     const claude = await startAgent('claude', box);
     await work(claude);
     await claude.quit();
@@ -159,7 +153,7 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 
   test('gets each text once when project installs for all five stand beside the global ones', async () => {
-    const box = allFive({ homeName: "a b's $x" });
+    const box = scene({ homeName: "a b's $x" });
     box.ok('install', '--project', ...EVERY_HARNESS);
     box.commit();
     const agent = await startAgent(name, box);
@@ -193,7 +187,7 @@ test("Gemini CLI's own task list comes back after a clear, from settings that ho
 });
 
 test("Copilot CLI gives the model both our text and that of the user's own prompt hook", async () => {
-  const box = allFive();
+  const box = scene();
   const hooks = { userPromptSubmitted: group(`echo '{"additionalContext":"FROM_MY_HOOK"}'`).hooks };
   box.write(inHome(box, '.copilot/hooks/mine.json'), JSON.stringify({ version: 1, hooks }));
   const request = await firstRequest(await startAgent('copilot', box));
@@ -220,7 +214,7 @@ test.each([
 ])(
   "the recap of %s has the user's answer and mid-turn message, and says that they interrupted",
   async (name, args, key) => {
-    const box = allFive({ fixture: '' });
+    const box = scene({ fixture: '' });
     const agent = await startAgent(name, box);
     const terminal = agent.terminal();
     const onceShown = (text, act) => ({

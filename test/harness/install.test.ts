@@ -1,11 +1,23 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
-import { type Box, EVERY_HARNESS, GOAL, group, inHome, readSettings, SETTINGS, startTask } from '../install/support.ts';
+import {
+  type Box,
+  EVERY_HARNESS,
+  GOAL,
+  group,
+  inHome,
+  readSettings,
+  SETTINGS,
+  startTask,
+  tree,
+} from '../install/support.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { dependencies as pins } from './clis/package.json';
 import { AGENTS, type AgentName, startAgent } from './support/agent.ts';
-import { cliFile } from './support/driver.ts';
+import { cliFile, PLATFORM } from './support/driver.ts';
 
 function installed(flags: string[], options = {}): Box {
   const box = sandbox({ parent: '/var/tmp', ...options });
@@ -100,6 +112,23 @@ test("doctor finds Codex's approval of project hooks from a linked worktree", as
   await oneTurn('codex', box);
   expect((await oneTurn('codex', box, { cwd: '../linked', trust: false })).text).toContain(GOAL);
   expect(doctorOn('codex', box, { cwd: '../linked' }).trusted).toBe(true);
+});
+
+test.each([
+  ['claude', '@anthropic-ai/claude-code', `@anthropic-ai/claude-code-${PLATFORM}/claude`],
+  ['codex', '@openai/codex', '@openai/codex/bin/codex.js'],
+  ['grok', `@xai-official/grok-${PLATFORM}`, `@xai-official/grok-${PLATFORM}/bin/grok`],
+  ['gemini', '@google/gemini-cli', '@google/gemini-cli/bundle/gemini.js'],
+  ['copilot', `@github/copilot-${PLATFORM}`, `@github/copilot-${PLATFORM}/copilot`],
+] as const)('doctor finds the version of %s, and writes nothing', (name, pinned, program) => {
+  const box = sandbox({ parent: '/var/tmp' });
+  box.env.PATH = `${box.base}/linked:${box.base}/wrapped:${box.env.PATH}`;
+  // A wrapper hides the package, so the program has to be asked. Copilot CLI would first unpack itself, for too long.
+  fs.outputFileSync(`${box.base}/wrapped/${name}`, `#!/bin/sh\nexec ${cliFile(program)} "$@"`, { mode: 0o755 });
+  const found = name === 'copilot' ? [] : [doctorOn(name, box).version];
+  fs.ensureSymlinkSync(cliFile(program), `${box.base}/linked/${name}`);
+  expect(new Set([...found, doctorOn(name, box).version])).toEqual(new Set([pins[pinned]]));
+  expect([tree(box.home), tree(box.env.TMPDIR)]).toEqual([{}, {}]);
 });
 
 describe('an old Claude Code, which ignores a settings file that names an event it does not know', () => {

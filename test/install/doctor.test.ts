@@ -67,6 +67,32 @@ test.each<[string, (box: Box) => unknown]>([
 });
 
 test.each([
+  ['gemini', 'trustedFolders.json', '{}', 'not trusted yet'],
+  ['gemini', 'trustedFolders.json', '{"BASE":"TRUST_FOLDER", "BASE/project":"DO_NOT_TRUST"}', 'not trusted yet'],
+  ['gemini', 'trustedFolders.json', '{ // mine\n"BASE/other":"TRUST_PARENT"}', undefined],
+  ['gemini', 'settings.json', '{"security":{"folderTrust":{"enabled":false}}}', undefined],
+  [
+    'gemini',
+    'settings.json',
+    '{"security":{"folderTrust":{"enabled":false}},"hooksConfig":{"enabled":false}}',
+    'All hooks are off',
+  ],
+  [
+    'gemini',
+    'settings.json',
+    '{"security":{"folderTrust":{"enabled":false}},"hooksConfig":{"disabled":["carryover"]}}',
+    '/hooks enable',
+  ],
+  ['copilot', 'settings.json', '{}', undefined],
+  ['copilot', 'settings.json', '// mine\n{"disableAllHooks":true}', 'All hooks are off'],
+])('%s with a %s of %j has the problem: %s', (name, file, content, symptom) => {
+  const box = sandbox({ git: false });
+  box.write(inHome(box, `.${name}/${file}`), content.replaceAll('BASE', box.base));
+  box.ok('install');
+  expect(box.json('doctor').problems).toEqual(symptom ? [expect.stringContaining(symptom)] : []);
+});
+
+test.each([
   ['', 'not trusted yet'],
   ['[features]\nhooks = false\n', 'All hooks are off'],
   ['key = "FAKE"\n= broken', 'config.toml:2: not valid TOML'],

@@ -274,3 +274,14 @@ describe('a project install', () => {
     expect(tree(box.home)).toEqual({});
   });
 });
+
+test('Gemini CLI counts in milliseconds and keeps its comments, and a .github folder is no sign of Copilot CLI', () => {
+  const box = sandbox();
+  const original = '{\r\n\t// mine\r\n\t"ui": {} /* too */\r\n}';
+  box.write(SETTINGS.gemini, original);
+  box.write('.github/workflows/ci.yml', '');
+  expect(box.json('install', '--project').harnesses.map(({ harness }) => harness)).toEqual(['gemini']);
+  expect(box.read(SETTINGS.gemini)).toContain('"timeout": 10000');
+  box.ok('uninstall', '--project');
+  expect(box.read(SETTINGS.gemini)).toBe(original);
+});

@@ -1,19 +1,14 @@
 import { join, relative } from 'node:path';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
+import { ALL_HARNESSES, SETTINGS } from '../support/payloads.mjs';
 import type { sandbox } from '../support/sandbox.ts';
 
 export type Box = ReturnType<typeof sandbox>;
 
 export const GOAL = 'Move the invoices to the new ledger';
-export const EVERY_HARNESS = ['--claude', '--codex', '--grok', '--gemini', '--copilot'];
-export const SETTINGS = {
-  claude: '.claude/settings.json',
-  codex: '.codex/hooks.json',
-  grok: '.grok/hooks/carryover.json',
-  gemini: '.gemini/settings.json',
-  copilot: '.copilot/hooks/carryover.json',
-};
+export const EVERY_HARNESS = ALL_HARNESSES.map((name) => `--${name}`);
+export { SETTINGS };
 export const RUNTIME = '.local/share/carryover';
 
 export const inHome = (box: Box, path: string): string => join(box.home, path);

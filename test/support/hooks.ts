@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
-import { hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
+import { ALL_HARNESSES, hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
 import { sandbox } from './sandbox.ts';
 
 export const GOAL = 'Let support staff refund part of an order.';
@@ -14,7 +14,7 @@ export const deadPid = () => Number(execaSync('sh', ['-c', 'echo $$']).stdout);
 export function installed(options = {}) {
   const box = sandbox({ fixture: 'example-task', ...options });
   if (options.git !== false) box.commit('the task');
-  box.ok('install', '--claude', '--codex', '--grok');
+  box.ok('install', ...ALL_HARNESSES.map((name) => `--${name}`));
 
   /** One session, whose events go through the installed commands. */
   function session(id = 'session-1', { harness = 'claude', cwd = '.', pid = undefined, env = {} } = {}) {

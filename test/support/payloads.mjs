@@ -1,15 +1,28 @@
 // What each harness hands a hook, and what it writes to its transcript. Shared by the tests, the benchmark and the demo.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { TRANSLATED } from './gemini-copilot.mjs';
 
 export const SETTINGS = {
   claude: '.claude/settings.json',
   codex: '.codex/hooks.json',
   grok: '.grok/hooks/carryover.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.copilot/hooks/carryover.json',
 };
-export const HARNESSES = Object.keys(SETTINGS);
+export const ALL_HARNESSES = Object.keys(SETTINGS);
+/** Those that name their events as Claude Code does. */
+export const HARNESSES = ALL_HARNESSES.filter((name) => !TRANSLATED[name]);
 
-export const installedHooks = (home, harness) => JSON.parse(readFileSync(join(home, SETTINGS[harness]), 'utf8')).hooks;
+/** A harness's hooks, in groups, and by Claude Code's names for the events. */
+export function installedHooks(home, harness) {
+  const { hooks } = JSON.parse(readFileSync(join(home, SETTINGS[harness]), 'utf8'));
+  if (!TRANSLATED[harness]) return hooks;
+  const grouped = (entries) => entries.map((entry) => (entry.hooks ? entry : { hooks: [entry] }));
+  return Object.fromEntries(
+    Object.entries(TRANSLATED[harness].events).map(([name, own]) => [name, grouped(hooks[own])]),
+  );
+}
 
 const snakeCase = (name) => name.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 const camelCase = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
@@ -17,6 +30,7 @@ const camelCase = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpper
 /** A hook's stdin and its extra environment for one event. */
 export function hookInput({ harness, event, cwd, session = 'session-1', pid = process.pid, transcript, ...fields }) {
   const payload = { session_id: session, transcript_path: transcript, cwd, hook_event_name: event, ...fields };
+  if (TRANSLATED[harness]) return TRANSLATED[harness].input(payload);
   if (harness === 'codex') return { input: JSON.stringify(payload), env: {} };
   if (harness === 'claude')
     return { input: JSON.stringify(payload), env: { CLAUDE_PID: `${pid}`, CLAUDE_CODE_SESSION_ID: session } };
@@ -39,6 +53,7 @@ export const hookCall = ({ home, ...call }) => ({
 /** The fields of the event that follows a shell command. */
 export function shellCall(harness, command, output = '', exitCode = 0) {
   const call = { event: 'PostToolUse', tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call-1' };
+  if (TRANSLATED[harness]) return { ...call, ...TRANSLATED[harness].shellCall(output, exitCode) };
   if (harness === 'codex') return { ...call, tool_response: output };
   if (harness === 'grok')
     return {
@@ -52,6 +67,8 @@ export function shellCall(harness, command, output = '', exitCode = 0) {
 }
 
 const ROWS = {
+  gemini: TRANSLATED.gemini.rows,
+  copilot: TRANSLATED.copilot.rows,
   claude(step, time, id) {
     const row = (type, content, more) => ({
       type,
@@ -115,5 +132,12 @@ export const transcriptText = (harness, steps, start = Date.now()) =>
     .join('');
 
 /** What a hook's output holds for the model. */
-export const modelText = (stdout) =>
-  stdout.startsWith('{') ? (JSON.parse(stdout).hookSpecificOutput?.additionalContext ?? '') : stdout;
+export function modelText(stdout) {
+  if (!stdout.startsWith('{')) return stdout;
+  // Copilot CLI's lines for the user come first, and its prompt is given back with the text after it.
+  const { hookSpecificOutput, additionalContext, modifiedTransformedPrompt } = JSON.parse(
+    stdout.trim().split('\n').at(-1),
+  );
+  const afterPrompt = modifiedTransformedPrompt?.slice(modifiedTransformedPrompt.indexOf('carryover: '));
+  return hookSpecificOutput?.additionalContext ?? additionalContext ?? afterPrompt ?? '';
+}

@@ -35,6 +35,8 @@ function toolCall(payload: JsonObject): ToolCall | undefined {
 }
 
 function parse(payload: JsonObject, moment: Moment): HookEvent | undefined {
+  // Copilot CLI names no event, so this payload is from another program that reads its hook files.
+  if ('hook_event_name' in payload || 'hookEventName' in payload) return undefined;
   const [sessionId, agentId] = [stringAt(payload, 'sessionId'), stringAt(payload, 'agentId')];
   // A subagent is a session of its own, which writes to its parent's transcript. Nobody reads the end of its turn.
   const isSubagentSession = agentId !== undefined && agentId === sessionId;

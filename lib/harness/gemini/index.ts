@@ -20,8 +20,6 @@ const hooks: HookEntry[] = [
   // No event marks a subagent's start, but a hook may add to the prompt that it is given.
   { event: 'BeforeTool', moment: 'subagent-start', matcher: `^${SUBAGENT_TOOL}$` },
   { event: 'AfterTool', moment: 'tool' },
-  // As "auto", it fires before every request, whether or not anything is compacted.
-  { event: 'PreCompress', moment: 'pre-compact', matcher: 'manual' },
   { event: 'AfterAgent', moment: 'stop' },
   { event: 'SessionEnd', moment: 'session-end' },
 ];
@@ -75,6 +73,7 @@ export const gemini: Harness = {
   format,
   // What the start hook says is dropped after a clear and on resume.
   reachesModel: ['prompt', 'tool', 'subagent-start'],
+  // PreCompress is no use: it fires before every request, whether or not anything is compacted.
   compactionSignal: { transcriptText: AFTER_SUMMARY },
   processServes: 'session',
   transcript,
