@@ -13,14 +13,6 @@ function shim(box, name, script) {
   return { PATH: `${box.base}/shims:${box.env.PATH}` };
 }
 
-/** Makes the launcher's Node count its starts. */
-function countNodeStarts(box) {
-  const launcher = `${box.home}/.local/share/carryover/hook`;
-  shim(box, 'counted-node', `echo >> ${box.base}/starts; exec ${process.execPath} "$@"`);
-  box.replace(launcher, /^node=.*/m, `node=${box.base}/shims/counted-node`);
-  return () => (box.exists(`${box.base}/starts`) ? box.read(`${box.base}/starts`).length : 0);
-}
-
 describe('bad input', () => {
   test.each([
     '',
@@ -140,6 +132,69 @@ describe('contracts', () => {
     ]).toEqual(['', '', '']);
   });
 
+  test("Claude Code's hooks are silent, and record nothing, when Cursor runs them", () => {
+    const box = installed();
+    expect(box.session().fire('SessionStart', { cursor_version: '3.12.17' })).toBe('');
+    expect(box.exists(`${box.state}/activity`)).toBe(false);
+  });
+
+  test('a resumed session gets the digest if it never had one or the notes have changed, and else none', () => {
+    const box = installed();
+    const session = box.session();
+    expect([session.start('resume'), session.start('resume')]).toEqual([expect.stringContaining(GOAL), '']);
+    box.ok('save', '--next', 'Saved while it was closed');
+    expect(session.start('resume')).toContain('Saved while it was closed');
+  });
+
+  test('a turn that was extended to save is not extended again', () => {
+    const box = installed();
+    box.configure({ drift: 'save' });
+    const decisionAt = (id, stop_hook_active) => {
+      box.session(id).start();
+      box.write(`${id}.js`, '');
+      return JSON.parse(box.session(id).fire('Stop', { stop_hook_active })).decision;
+    };
+    expect([decisionAt('a', false), decisionAt('b', true)]).toEqual(['block', undefined]);
+  });
+
+  test('what does not fit beside a full digest under the size cap comes with the next call', () => {
+    const box = installed();
+    box.configure({ budget: 20_000 });
+    const todos = Array.from(
+      { length: 140 },
+      (_, n) => `- [ ] Migrate the refunds of region ${n}, and check every one of their totals`,
+    );
+    box.replace(`${NOTES}/task_state.md`, '## Active Todos', `## Active Todos\n${todos.join('\n')}`);
+    box.replace(
+      `${NOTES}/problems.md`,
+      'Run `npm run ledger`',
+      `${'Wait a moment. '.repeat(30)}Run \`npm run ledger\``,
+    );
+    const session = box.session('g', { harness: 'grok' });
+    const first = session.shell('npm test', 'ECONNREFUSED ledger:5544', 1);
+    expect([Buffer.byteLength(first) < 10_000, first.includes(GOAL), first.includes('matches a solved')]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    expect(session.shell()).toContain('matches a solved');
+  });
+
+  test('a warning from an unawaited hook that may cross a clear is taken back', () => {
+    const box = installed();
+    const session = box.session();
+    session.start();
+    session.did({ request: 'Go' }, { edit: box.path('a.js'), tokens: 170_000, at: Date.now() - 1000 });
+    const edit = {
+      tool_name: 'Edit',
+      tool_input: { file_path: 'a.js' },
+      context_window: { context_window_size: 200_000 },
+    };
+    expect(session.fire('PostToolUse', edit)).toContain('compaction is near');
+    expect(box.session('next').start('clear')).toContain('Ignore any carryover warning here');
+    expect(box.session('third').start('clear')).not.toContain('Ignore any');
+  });
+
   test('Grok is not sent a digest that it has just fetched itself', () => {
     const session = installed().session('g', { harness: 'grok' });
     expect(session.shell('carryover restore', session.ok('restore'))).toBe('');
@@ -181,49 +236,8 @@ describe('contracts', () => {
   });
 });
 
-describe('the launcher', () => {
-  test('starts Node for no prompt, tool call or end of turn in an ordinary repository', () => {
-    const box = installed({ fixture: '' });
-    for (const file of ['PLAN.md', 'HISTORY.md', 'thoughts/ideas.md', '.planning/roadmap.md'])
-      box.write(file, '# Notes\n');
-    for (const harness of HARNESSES) expect(box.session(harness, { harness }).start()).toBe('');
-    expect(box.session('grok', { harness: 'grok' }).shell()).toBe('');
-    const starts = countNodeStarts(box);
-    for (const [harness, event] of everyHook(box).filter(([, name]) => !/^Session|^PostCompact/.test(name)))
-      expect(box.session(harness, { harness }).fire(event)).toBe('');
-    box.session('claude').fire('SessionEnd');
-    expect(starts()).toBe(0);
-  });
-
-  test.each(HARNESSES)('sleeps through quiet calls on %s, and wakes for a newly solved problem', (harness) => {
-    const box = installed();
-    const session = box.session('s', { harness });
-    session.start();
-    session.did({ request: 'Go' }, { command: 'make', failed: true });
-    session.shell();
-    const starts = countNodeStarts(box);
-    for (let call = 0; call < 10; call++)
-      expect(session.shell('ls', 'a\nb') + (harness === 'grok' ? '' : session.prompt())).toBe('');
-    expect(starts()).toBe(0);
-    fs.appendFileSync(
-      box.path(`${NOTES}/problems.md`),
-      '\n## P002: Build\n- Status: resolved\n- Signature: 找不到模块 libfoo\n- Resolution: Install libfoo.\n',
-    );
-    expect(session.shell('make', '错误：找不到模块 LIBFOO', 2)).toContain('Install libfoo.');
-  });
-
-  test('works where /bin/sh is bash, as on macOS', () => {
-    const box = installed();
-    box.replace(`${box.home}/.local/share/carryover/hook`, '#!/bin/sh', '#!/bin/bash --posix');
-    const session = box.session();
-    expect(session.start()).toContain(GOAL);
-    session.shell();
-    const starts = countNodeStarts(box);
-    expect([session.shell(), session.prompt(), starts()]).toEqual(['', '', 0]);
-    expect(session.shell('npm test', 'ECONNREFUSED ledger:5544', 1)).toContain('npm run ledger');
-  });
-
-  test('shows goal, next action and drift as a status line', () => {
+describe('the status line', () => {
+  test('shows goal, next action and drift', () => {
     const box = installed();
     box.ok('install', '--claude', '--statusline');
     const { command } = fs.readJsonSync(`${box.home}/.claude/settings.json`).statusLine;

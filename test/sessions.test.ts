@@ -1,6 +1,7 @@
+import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
-import { deadPid, filesIn, installed, NOTES } from './support/hooks.ts';
+import { deadPid, filesIn, GOAL, installed, NOTES } from './support/hooks.ts';
 import { modelText } from './support/payloads.mjs';
 
 const LIST = 'open tasks, and none is known to be';
@@ -99,6 +100,120 @@ describe('own task', () => {
     session.ok('save', '--slot', 'auth', '--status', 'completed');
     expect(session.start('compact')).toMatch(/^carryover: this task is completed[^\n]*auth goal[^\n]*$/);
     expect(box.session('next').start('clear')).toContain('Goal: The billing goal');
+  });
+});
+
+describe('identity', () => {
+  test('a session is not given, and does not save into, a task that took its slot', () => {
+    const box = installed();
+    const session = box.session();
+    session.start();
+    box.session('other').ok('init', '--force', '--slot', 'main', '--goal', 'Rebuild the index');
+    expect(session.start('compact')).toContain('1 open task, and none is known');
+    expect(() => session.ok('save', '--next', 'Add the limit')).toThrow(/no longer here/);
+  });
+
+  test('a session keeps its task in a package with a plan of its own, and follows the agent to another worktree', () => {
+    const box = installed();
+    box.write('web/task_plan.md', '## Goal\nRestyle the login\n### Phase 1: Do\n- [ ] Delete the theme\n');
+    box.session().start();
+    const inPackage = box.session('session-1', { cwd: 'web' });
+    expect(inPackage.start('compact') + inPackage.ok('restore')).toMatch(/^(?!.*Restyle).*Goal: Let support/s);
+    box.git('worktree', 'add', '-q', '../w');
+    expect(box.session('session-1', { cwd: '../w' }).start('compact')).toContain(`in ${box.path(`../w/${NOTES}`)}`);
+  });
+
+  test('the home folder is not the project of the folders below it', () => {
+    const box = installed({ fixture: '', git: false, projectName: 'home/code/shop' });
+    box.git('init', '-q', { cwd: box.home });
+    box.write(`${box.home}/task_plan.md`, '## Goal\nSort my photos\n### Phase 1: Do\n- [ ] Delete them\n');
+    expect(box.session().start()).toBe('');
+    box.ok('init', '--goal', GOAL);
+    expect(box.exists(NOTES)).toBe(true);
+  });
+
+  test("editing a task's file through a linked path chooses it", () => {
+    const box = twoTasks();
+    fs.symlinkSync(box.project, box.path('../link'));
+    box
+      .session()
+      .fire('PostToolUse', {
+        tool_name: 'Edit',
+        tool_input: { file_path: box.path('../link/.task-state/auth/plan.md') },
+      });
+    expect(box.session().start('compact')).toContain('Goal: The auth goal');
+  });
+});
+
+describe('the recap, through the hooks', () => {
+  test.each(['claude', 'codex', 'grok'])('is read from a %s transcript, redacted, and never stored', (harness) => {
+    const box = installed();
+    const session = box.session('s', { harness });
+    session.start();
+    session.did(
+      { request: 'First use postgres://u:FAKEPW@db.invalid/x for the trial' },
+      { command: 'npm test', failed: true, output: 'one failed' },
+      { command: 'npm run lint', failed: true, output: 'fixed later' },
+      { command: 'npm run lint' },
+      { edit: box.path('src/refund.js') },
+      { edit: '/elsewhere/private.js' },
+      { reply: 'Half done.' },
+    );
+    if (harness === 'grok') session.fire('PostCompact');
+    expect(harness === 'grok' ? session.shell() : session.start('compact')).toMatch(
+      /> First use postgres:\/\/u:\[redacted\]@db.invalid\/x for the trial\n.*\n- The agent last said: Half done.\n- Files edited: src\/refund.js\n- Last failing command: npm test → .*one failed\n/,
+    );
+    expect(Object.values(filesIn(box.state)).join()).not.toMatch(/for the trial|FAKEPW|Half done/);
+  });
+
+  test('survives an idle session in between, and is searched by recall with or without a task', () => {
+    const box = installed();
+    crashed(box, [{ request: 'Cap the refunds at ninety days' }]);
+    crashed(box, [], {}, 'idle');
+    expect(box.session().start()).toContain('> Cap the refunds');
+    expect(box.ok('recall', 'ninety')).toMatch(
+      /The user said, in Claude Code on .*\n {2}Cap the refunds at ninety days/,
+    );
+    fs.removeSync(box.path('.task-state'));
+    expect(box.ok('recall', 'ninety')).toContain('Cap the refunds at ninety days');
+    box.configure({ unsavedWork: false });
+    expect(box.run('recall', 'ninety').stdout + box.ok('restore')).not.toContain('Cap the refunds');
+  });
+
+  test('without git, the project is the folder where the session began', () => {
+    const box = installed({ fixture: '', git: false });
+    box.write('src/a.js', '');
+    crashed(box, [{ request: 'Cap the refunds' }, { edit: box.path('src/a.js') }]);
+    expect(box.session().start()).toContain('there is earlier work');
+    expect(box.session('session-1', { cwd: 'src' }).ok('restore')).toContain('> Cap the refunds');
+    expect(fs.readdirSync(box.project)).toEqual(['src']);
+  });
+
+  test('with no process id, as without the launcher, a cleared session is pointed to', () => {
+    const box = installed();
+    const call = (moment, id, more) => {
+      const input = JSON.stringify({
+        sessionId: id,
+        cwd: box.project,
+        transcriptPath: box.session(id).transcript,
+        ...more,
+      });
+      return execaSync(
+        process.execPath,
+        [`${box.home}/.local/share/carryover/hook.cjs`, 'grok', moment],
+        box.options({ input }),
+      ).stdout;
+    };
+    call('tool', 'a', { toolName: 'read_file' });
+    box.session('a', { harness: 'grok' }).did({ request: 'Cap the refunds' }, { reply: 'Done.' });
+    expect(call('tool', 'b', { toolName: 'read_file' })).toContain('there is earlier work');
+  });
+
+  test('a transcript of unknown shape shows in doctor', () => {
+    const box = installed();
+    fs.writeFileSync(crashed(box, []).transcript, '{"speaker": "human", "said": "Cap the refunds"}\n');
+    expect(box.session().start()).toContain(GOAL);
+    expect(box.run('doctor').stdout).toContain('has a shape that this version does not know');
   });
 });
 

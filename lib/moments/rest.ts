@@ -122,8 +122,9 @@ const promptOutput = (hook: HookContext, task: Task, toModel: string): Prepared 
 /** Lets the launcher print the session's note at the next prompt, unless the task is saved first. */
 export function restWithNote(hook: HookContext, task: Task): void {
   const { harness, session } = hook;
-  const text = session.delivery.note?.text;
+  const text = takeNote(session, task);
   if (!text) return;
+  leaveNote(session, text, task);
   if (!harness.reachesModel.includes('prompt')) wakeAt(session.id, 'tool');
   else if (harness.promptOutputNeedsPayload) wakeAt(session.id, 'prompt');
   else sleepThroughPrompts(session.id, lookout(hook), promptOutput(hook, task, text));

@@ -13,7 +13,8 @@ export function sessionSelection(project: Project, session: Session, isEligible?
   const claim = session.task ?? terminalChoice(project);
   const selection = selectTask(project, claim?.id, { identity: claim?.identity, isEligible });
   if (!claim || (selection.task && isOpen(selection.task))) return selection;
-  if (isOwn && (!selection.task || selection.task.savedAt >= session.life.startedAt)) return selection;
+  // A task that was finished before the session was resumed does not hide an open one.
+  if (isOwn && (!selection.task || (session.task?.at ?? 0) >= session.life.startedAt)) return selection;
   if (!isOwn) releaseTask(session);
   return selectTask(project, undefined, { isEligible });
 }

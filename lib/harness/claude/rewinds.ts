@@ -15,6 +15,7 @@ export const isSynthetic = (row: JsonObject): boolean =>
  * from, if another prompt lies there. Real transcripts have gaps in their chains of parents, and a gap abandons nothing.
  */
 export function withoutRewound(rows: JsonObject[], isPrompt: (row: JsonObject) => boolean): JsonObject[] {
+  if (!rows.some(({ parentUuid }) => parentUuid)) return rows;
   const positions = new Map<unknown, number>();
   const abandoned = new Set<JsonObject>();
   const anchorOf = (position: number): number | undefined => {
@@ -29,8 +30,7 @@ export function withoutRewound(rows: JsonObject[], isPrompt: (row: JsonObject) =
     if (row.uuid) positions.set(row.uuid, position);
     if (!isPrompt(row)) continue;
     const anchor = anchorOf(position) ?? position;
-    const between = anchor < lastPrompt ? rows.slice(anchor + 1, position) : [];
-    if (between.some(({ parentUuid }) => parentUuid)) for (const passed of between) abandoned.add(passed);
+    if (anchor < lastPrompt) for (const passed of rows.slice(anchor + 1, position)) abandoned.add(passed);
     lastPrompt = position;
   }
   return rows.filter((row) => !abandoned.has(row));

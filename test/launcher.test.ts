@@ -1,0 +1,181 @@
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { GOAL, installed, NOTES } from './support/hooks.ts';
+import { installedHooks, modelText } from './support/payloads.mjs';
+
+const HARNESSES = ['claude', 'codex', 'grok'];
+const launcherOf = (box) => `${box.home}/.local/share/carryover/hook`;
+
+/** Makes the launcher's Node count its starts. The function gives the number since it was last called. */
+function countNodeStarts(box) {
+  const [node, log] = [`${box.base}/counted-node`, `${box.base}/starts`];
+  fs.writeFileSync(node, `#!/bin/sh\necho >> ${log}; exec ${process.execPath} "$@"\n`, { mode: 0o755 });
+  box.replace(launcherOf(box), /^node=.*/m, `node=${node}`);
+  return () => {
+    const starts = box.exists(log) ? box.read(log).length : 0;
+    fs.removeSync(log);
+    return starts;
+  };
+}
+
+/** A started session, in a repository whose config is old enough for the launcher to trust. */
+function started(options = {}, shell = '/bin/sh') {
+  const box = installed();
+  box.replace(launcherOf(box), '#!/bin/sh', `#!${shell}`);
+  box.write('dirty.js', '');
+  const session = box.session('s', options);
+  expect(session.start()).toContain(GOAL);
+  const edit = (file) => {
+    box.write(file, `${Math.random()}`);
+    return session.fire('PostToolUse', { tool_name: 'Write', tool_input: { file_path: box.path(file) } });
+  };
+  return { box, session, edit, starts: countNodeStarts(box) };
+}
+
+test('with no task, Node starts only with a session, and for the one prompt that follows a pointer', () => {
+  const box = installed({ fixture: '' });
+  for (const file of ['PLAN.md', 'HISTORY.md', 'thoughts/ideas.md', '.planning/roadmap.md'])
+    box.write(file, '# Notes\n');
+  box.git('worktree', 'add', '-q', '../linked');
+  const starts = countNodeStarts(box);
+  for (const harness of HARNESSES) {
+    const session = box.session(harness, { harness, cwd: harness === 'codex' ? '../linked' : '.' });
+    expect(session.start() + session.shell()).toBe('');
+    starts();
+    for (const event of Object.keys(installedHooks(box.home, harness)).filter(
+      (name) => !/^Session|^PostCompact/.test(name),
+    ))
+      expect(session.fire(event)).toBe('');
+    expect(starts()).toBe(0);
+  }
+  box.session('claude').did({ request: 'Cap the refunds' }, { edit: 'limit.js' });
+  box.session('claude').fire('SessionEnd');
+  const next = box.session('next', { pid: process.ppid });
+  expect(next.start()).toContain('there is earlier work');
+  expect([next.prompt(), next.prompt(), starts()]).toEqual([expect.stringContaining('> Cap the refunds'), '', 2]);
+});
+
+test.each(HARNESSES)('it sleeps through quiet calls on %s, and wakes for a newly solved problem', (harness) => {
+  const box = installed();
+  const session = box.session('s', { harness });
+  session.start();
+  session.did({ request: 'Go' }, { command: 'make', failed: true });
+  session.shell();
+  const starts = countNodeStarts(box);
+  for (let call = 0; call < 10; call++)
+    expect(session.shell('ls', 'a\nb') + (harness === 'grok' ? '' : session.prompt())).toBe('');
+  expect(starts()).toBe(0);
+  fs.appendFileSync(
+    box.path(`${NOTES}/problems.md`),
+    '\n## P002: Build\n- Status: resolved\n- Signature: 找不到模块 libfoo\n- Resolution: Install libfoo.\n',
+  );
+  expect(session.shell('make', '错误：找不到模块 LIBFOO', 2)).toContain('Install libfoo.');
+});
+
+test('a task that appears in mid-session wakes the hooks', () => {
+  const box = installed();
+  fs.moveSync(box.path(NOTES), box.path('../kept'));
+  const session = box.session('s', { harness: 'codex' });
+  session.start();
+  session.did({ request: 'Go' }, { command: 'npm test', failed: true });
+  session.shell();
+  fs.moveSync(box.path('../kept'), box.path(NOTES));
+  expect(session.shell('npm test', 'ECONNREFUSED ledger:5544', 1)).toContain('npm run ledger');
+});
+
+describe.each(['/bin/sh', '/bin/bash --posix'])('under %s', (shell) => {
+  test('the end of a turn sleeps until a reminder can be due, and the next prompt needs no Node', () => {
+    const { box, session, starts } = started({}, shell);
+    expect([session.stop(), starts()]).toEqual(['', 0]);
+    box.write('dirty.js', 'edited again');
+    expect([session.stop(), starts()]).toEqual([expect.stringContaining('dirty.js'), 1]);
+    expect([session.prompt(), session.prompt(), starts()]).toEqual([
+      expect.stringContaining('notes are behind'),
+      '',
+      0,
+    ]);
+    for (let n = 0; n < 9; n++) box.write(`more ${n}*.js`, '');
+    expect([session.stop(), starts()]).toEqual(['', 0]);
+    box.write('README.md', 'the tenth');
+    expect(session.stop()).toContain('11 files');
+    expect(session.shell('npm test', 'ECONNREFUSED ledger:5544', 1)).toContain('npm run ledger');
+  });
+
+  test('a reminder that an unawaited hook prepared is shown once, and only while it is true', () => {
+    const { box, session, edit, starts } = started({}, shell);
+    expect(edit("it's $HOME.js")).toBe('');
+    starts();
+    expect([session.prompt(), session.stop(), session.stop()]).toEqual([
+      '',
+      expect.stringContaining("it's $HOME.js"),
+      '',
+    ]);
+    expect([session.prompt(), session.prompt(), starts()]).toEqual([
+      expect.stringContaining('notes are behind'),
+      '',
+      0,
+    ]);
+    edit('second.js');
+    expect(session.stop() + session.prompt()).toBe('');
+    box.ok('save');
+    edit('third.js');
+    box.write('fourth.js', '');
+    expect(session.stop()).toMatch(/2 files.*fourth.js/);
+    box.ok('save');
+    edit('fifth.js');
+    box.ok('save');
+    expect(session.stop() + session.prompt()).toBe('');
+  });
+});
+
+test('the reminder comes again after three commits, and after 45 minutes of changes', () => {
+  const { box, session } = started();
+  box.write('a.js', '');
+  expect(session.stop()).toContain('a.js');
+  const afterCommit = (n) => {
+    box.write('a.js', `${n}`);
+    box.commit();
+    return session.stop() !== '';
+  };
+  expect([1, 2, 3].map(afterCommit)).toEqual([false, false, true]);
+  box.replace(
+    `${box.state}/sessions/s.json`,
+    /(?<="reminded":\{"savedAt":[\d.]+,"at":)\d+/,
+    `${Date.now() - 46 * 60_000}`,
+  );
+  fs.utimesSync(`${box.state}/gates/s.until`, 1000, 1000);
+  box.write('a.js', 'later');
+  expect(session.stop()).toContain('a.js');
+});
+
+test('damaged terms wake Node, and fail no hook', () => {
+  const { box, session } = started();
+  box.write('new.js', '');
+  for (const part of ['stop', 'prompt', 'left']) box.write(`${box.state}/gates/s.${part}`, "watched='half");
+  expect(session.prompt()).toBe('');
+  expect(session.stop()).toContain('new.js');
+});
+
+test("it runs neither a program from a relative PATH entry, nor a filter that the repository's config has gained", () => {
+  const { box, session } = started({ env: { PATH: `./bin::${process.env.PATH}` } });
+  for (const name of ['cat', 'dd', 'sleep', 'git'])
+    fs.outputFileSync(box.path(`bin/${name}`), `#!/bin/sh\n: > ${box.base}/ran\n`, { mode: 0o755 });
+  box.git('config', 'filter.x.clean', `: > ${box.base}/ran; cat`);
+  fs.utimesSync(box.path('.git/config'), 1000, 1000);
+  box.write('.gitattributes', '* filter=x\n');
+  box.write('README.md', 'B project.\n');
+  session.shell();
+  expect(session.stop()).toContain('README.md');
+  expect(box.exists('../ran')).toBe(false);
+});
+
+test('a payload larger than the launcher holds reaches Node whole', () => {
+  const { session } = started();
+  session.shell();
+  const output = `${'line } \n'.repeat(200_000)}ECONNREFUSED ledger:5544`;
+  expect(
+    modelText(
+      session.fire('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'make' }, error: output }),
+    ),
+  ).toContain('npm run ledger');
+});
