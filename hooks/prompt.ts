@@ -1,4 +1,3 @@
-import { lookForCompaction } from '../lib/moments/compaction.ts';
 import { answerPointer, deliverOwed } from '../lib/moments/deliver.ts';
 import { runHook } from '../lib/moments/run.ts';
 import { ownTask } from '../lib/moments/task-of.ts';
@@ -8,7 +7,6 @@ import { takeNote } from '../lib/session/delivery.ts';
 runHook('prompt', async (hook) => {
   const { event, session } = hook;
   if (event.inSubagent) return undefined;
-  lookForCompaction(hook);
   const digest = (await deliverOwed(hook)) ?? (await answerPointer(hook));
   const task = session.delivery.note && (await ownTask(hook));
   return withinSizeCap(hook, task, digest, [takeNote(session, task)]);

@@ -2,14 +2,15 @@ import { forgetWhatWasSaid } from '../lib/moments/compaction.ts';
 import { deliverDigest } from '../lib/moments/deliver.ts';
 import { reachesModel } from '../lib/moments/hook.ts';
 import { runHook } from '../lib/moments/run.ts';
-import { occasionOfStart, oweDigest } from '../lib/session/delivery.ts';
+import { occasionOfStart, oweDigest, takeOwed } from '../lib/session/delivery.ts';
 import { tidyRecords } from '../lib/session/prune.ts';
 
 runHook('session-start', (hook) => {
   const { project, event, session } = hook;
   tidyRecords(project, session);
   if (!reachesModel(hook)) return event.origin === 'resume' ? oweDigest(session, 'resume') : undefined;
-  const occasion = occasionOfStart(session, event.origin ?? 'startup');
+  // A session that quit just after a compaction may still be owed that digest.
+  const occasion = takeOwed(session) ?? occasionOfStart(session, event.origin ?? 'startup');
   if (occasion === 'compact') forgetWhatWasSaid(hook);
   return occasion && deliverDigest(hook, occasion);
 });

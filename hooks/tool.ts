@@ -1,4 +1,3 @@
-import { lookForCompaction } from '../lib/moments/compaction.ts';
 import { deliverOwed } from '../lib/moments/deliver.ts';
 import { isUnawaited } from '../lib/moments/hook.ts';
 import { knownFixes, recalledFix } from '../lib/moments/known-fix.ts';
@@ -17,7 +16,6 @@ runHook('tool', async (hook) => {
   // Text from an unawaited hook may come late, so it delivers nothing that another hook can.
   const delivers = isMain && !isUnawaited(hook);
   if (isMain) bindToWrittenTask(hook, call);
-  if (delivers) lookForCompaction(hook);
   const digest = delivers ? await deliverOwed(hook) : undefined;
   const task = await ownTask(hook);
   if (isMain) copyTaskList(hook, task, call);

@@ -135,12 +135,10 @@ describe('identity', () => {
   test("editing a task's file through a linked path chooses it", () => {
     const box = twoTasks();
     fs.symlinkSync(box.project, box.path('../link'));
-    box
-      .session()
-      .fire('PostToolUse', {
-        tool_name: 'Edit',
-        tool_input: { file_path: box.path('../link/.task-state/auth/plan.md') },
-      });
+    box.session().fire('PostToolUse', {
+      tool_name: 'Edit',
+      tool_input: { file_path: box.path('../link/.task-state/auth/plan.md') },
+    });
     expect(box.session().start('compact')).toContain('Goal: The auth goal');
   });
 });

@@ -54,8 +54,9 @@ function sourcesFor(
 ): Sources {
   const { project, config, session } = context;
   const isSilenced = !config.unsavedWork || (!task && !config.withoutTask && askedBy !== 'restore');
-  // A resumed session still has its own history.
-  if (isSilenced || occasion === 'resume') return {};
+  // A resumed session still has its own history, though perhaps not the recap that it began with.
+  const hasLostRecap = !!harnessNamed(session.harness)?.forgetsOnResume && !session.delivery.digest;
+  if (isSilenced || (occasion === 'resume' && !(hasLostRecap && session.chain.continues))) return {};
   const continued = loadChain(project, session.chain.continues);
   if (occasion === 'compact') return { recap: readRecap(context, [...continued, session], task) };
   if (continued.length) return { recap: readRecap(context, continued, task) };

@@ -4,7 +4,7 @@ import { type DigestRequest, restoreDigest } from '../digest/restore.ts';
 import type { Reply } from '../harness/harness.ts';
 import { onlySaysGoOn } from '../recap/go-on.ts';
 import { chainThrough, offer, takeUp } from '../session/chain.ts';
-import { type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
+import { forgetDigest, type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
 import { keepTask } from '../session/own-task.ts';
 import { latestOf } from '../session/transcript.ts';
 import { isOpen } from '../task/task.ts';
@@ -29,6 +29,7 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   prepareEarlyStatus(hook, !!task);
   if (hook.moment === 'session-start' && request.occasion !== 'compact') restUntilWork(hook, task, status);
   const isNew = recordDigest(session, request.occasion, hash);
+  if (hook.harness.forgetsOnResume && hook.moment === 'session-start') forgetDigest(session);
   return text && isNew ? { toModel: text + lateWarningNotice(hook), toUser } : undefined;
 }
 

@@ -5,6 +5,7 @@ import type { GitStatus } from '../git/status.ts';
 import { dropBoxes } from '../home/drop-box.ts';
 import { configFile } from '../home/folders.ts';
 import { isStatePath } from '../project/project.ts';
+import { leaveNote, takeNote } from '../session/delivery.ts';
 import type { Prepared, QuietChanges } from '../session/gate.ts';
 import {
   askForAttention,

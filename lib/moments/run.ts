@@ -7,6 +7,7 @@ import { ownCommand } from '../home/folders.ts';
 import { redact } from '../secrets/redact.ts';
 import { noteActivity, withoutQuotes } from '../session/activity.ts';
 import { withSession } from '../session/with-session.ts';
+import { lookForCompaction } from './compaction.ts';
 import { useEarlyStatus } from './early-status.ts';
 import type { HookContext } from './hook.ts';
 import { readPayload } from './payload.ts';
@@ -41,6 +42,8 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
     noteActivity(harness.name, moment, 'fired', folder);
     catchUpWithLauncher(hook);
     observeModel(hook);
+    // In every hook, since each one moves the point from which the launcher looks.
+    lookForCompaction(hook);
     const reply = await handle(hook);
     restUnlessOwed(hook);
     return reply;

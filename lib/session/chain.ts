@@ -37,11 +37,13 @@ export function replaceEarlier(project: Project, harness: Harness, session: Sess
   );
   const replaced = isCertain ? siblings[0] : clearedAmong(siblings);
   if (!replaced) return;
+  // In one terminal, a session that reported its end just before this one began was cleared.
+  const isLinked = isCertain || (harness.processServes === 'terminal' && !!endedAt(replaced));
   adoptChoice(project, replaced);
   end(replaced);
   saveSession(replaced);
   if (isClear) session.chain.replaced = replaced.id;
-  if (isClear && isCertain) inheritTask(session, replaced);
+  if (isClear && isLinked) inheritTask(session, replaced);
 }
 
 /** For a harness whose subagent is a session of its own, and is briefed with its first tool result. */

@@ -5,7 +5,10 @@ import { HARNESSES } from '../harness/index.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
+import { livenessOf } from './life.ts';
+import { otherSessions } from './recent.ts';
 import { loadSession, type Session } from './record.ts';
+import { isMidTurn } from './transcript.ts';
 
 // The task that a session, or a person in a plain terminal, has chosen. A command leaves its choice in a file, because
 // it may run in a sandbox that cannot write the session's record. The session's next hook takes it over.
@@ -65,10 +68,18 @@ export function adoptChoice(project: Project, session: Session): void {
   if (choice && choice.at > (session.task?.at ?? 0)) bindTask(session, choice, choice.at);
 }
 
+/** Where a shell names its harness but not its session, the caller is the one session of that harness in mid-turn here. */
+function onlyBusySession(project: Project, { name, shellSignature }: Harness): Session | undefined {
+  if (!process.env[shellSignature ?? '']) return undefined;
+  const open = otherSessions(project, '').filter((other) => other.harness === name && livenessOf(other) === 'open');
+  const busy = open.length > 1 ? open.filter(isMidTurn) : open;
+  return busy.length === 1 ? busy[0] : undefined;
+}
+
 /** The agent session whose shell runs this command. One started inside another inherits both ids; it is the younger. */
 export function callingSession(project: Project): { id: string; harness: Harness; record?: Session } | undefined {
   return HARNESSES.flatMap((harness) => {
-    const id = process.env[harness.sessionVariable ?? ''];
+    const id = process.env[harness.sessionVariable ?? ''] ?? onlyBusySession(project, harness)?.id;
     return id ? [{ id, harness, record: loadSession(id, project.root) }] : [];
   }).sort((a, b) => (b.record?.life.startedAt ?? 0) - (a.record?.life.startedAt ?? 0))[0];
 }
