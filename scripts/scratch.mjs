@@ -4,12 +4,12 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { HARNESSES, hookCall } from '../test/support/payloads.mjs';
+import { ALL_HARNESSES, hookCall } from '../test/support/payloads.mjs';
 
 const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
 
 /** Bundles `checkout`, unless `dist` is a bundle already. */
-export function scratch({ harnesses = HARNESSES, checkout = REPOSITORY, dist = undefined } = {}) {
+export function scratch({ harnesses = ALL_HARNESSES, checkout = REPOSITORY, dist = undefined } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'carryover-')));
   process.on('exit', () => rmSync(base, { recursive: true, force: true }));
   process.on('SIGINT', () => process.exit(130));

@@ -1,5 +1,5 @@
 // Times each command in a usual project and in a large one.
-import { HARNESSES } from '../../test/support/payloads.mjs';
+import { ALL_HARNESSES } from '../../test/support/payloads.mjs';
 import { printRow, printTitles } from '../table.mjs';
 
 const SHAPES = ['usual', 'large'];
@@ -21,7 +21,7 @@ const COMMANDS = {
   orient: () => MAIN,
   migrate: () => [],
   doctor: () => [],
-  install: () => HARNESSES.map((harness) => `--${harness}`),
+  install: () => ALL_HARNESSES.map((harness) => `--${harness}`),
   uninstall: () => ['--dry-run'],
   save: (n) => [...MAIN, '--progress', `Step ${n}`, '--next', 'The next step'],
   problem: (n) => ['add', `Symptom ${n}`, ...SPARE],

@@ -1,12 +1,11 @@
 // How long the agent waits for hooks in a day's work.
-import { readFileSync } from 'node:fs';
 import { modelText } from '../../test/support/payloads.mjs';
 import { printRow, printTitles } from '../table.mjs';
 import { dayScript } from './day-script.mjs';
 import { DIALECTS } from './dialects.mjs';
 import { sum } from './meter.mjs';
 import { makeProject } from './projects.mjs';
-import { Session } from './session.mjs';
+import { hooksIn, Session } from './session.mjs';
 
 const ROUNDS = 3;
 const SAVE = 'save';
@@ -15,9 +14,8 @@ const DAYS = { 'day with a task': 'usual', 'day without a task': 'no task' };
 const mean = (values) => sum(values) / values.length;
 
 function saveCall(session, turn) {
-  const { cwd, id, dialect, meter } = session;
   const command = `carryover save --progress "Region ${turn} has moved" --next "Move region ${turn + 1}"`;
-  const perform = () => meter.run(SAVE, [{ argv: ['sh', '-c', command], cwd, env: { [dialect.sessionVariable]: id } }]);
+  const perform = () => session.meter.run(SAVE, [session.inShell(command)]);
   return { command, perform, output: 'Saved.\n' };
 }
 
@@ -112,8 +110,7 @@ export function timeDays(bench) {
       printDay(title, runs);
       checkDelivery(title, runs, shape);
       if (!rival) continue;
-      const { hooks } = JSON.parse(readFileSync(rival, 'utf8'));
-      printDay(`${title}: the rival`, measureDay(bench, harness, shape, hooks), true);
+      printDay(`${title}: the rival`, measureDay(bench, harness, shape, hooksIn(rival)), true);
     }
   }
 }

@@ -1,4 +1,5 @@
 // How each harness plays the day: the events that it fires at each moment, and what it calls its tools.
+// Events have Claude Code's names where it has one, and are translated as they are fired.
 import { shellCall } from '../../test/support/payloads.mjs';
 
 const TODOS = ['Move the refunds', 'Check the totals', 'Write the receipt'];
@@ -14,6 +15,7 @@ const tool = (tool_name, tool_input, tool_response, aliases = []) => ({
   aliases,
 });
 const shell = (harness, { command, output, kind }) => shellCall(harness, command, output, Number(kind === 'failure'));
+const copilotResult = (textResultForLlm) => ({ resultType: 'success', textResultForLlm });
 
 const start = (source) => ({ event: 'SessionStart', source });
 const end = (reason) => ({ event: 'SessionEnd', reason });
@@ -90,6 +92,51 @@ export const DIALECTS = {
       edit: (call) => tool('search_replace', edited(call), { content: call.output }, ['Edit']),
       tasks: () => tool('todo_write', { todos: todos('content') }, { TodosUpdated: { todos: todos('content') } }),
       fetch: ({ output }) => tool('web_fetch', { url: URL }, { content: output }),
+    },
+  },
+  gemini: {
+    ...COMMON,
+    shell: 'bash',
+    // It fires this whether or not it then compacts anything.
+    beforeRequest: [{ event: 'PreCompress', trigger: 'auto' }],
+    beforeCompaction: [{ event: 'PreCompress', trigger: 'manual' }],
+    // One event, BeforeTool, comes before every call, that of a subagent included.
+    beforeTool: 'SubagentStart',
+    subagent: [{ event: 'SubagentStart', tool_name: 'invoke_agent', tool_input: { prompt: 'Check the totals.' } }],
+    afterCompaction: [],
+    beforeClear: [end('clear')],
+    afterClear: [start('clear')],
+    quit: [end('exit'), end('exit')],
+    tools: {
+      shell: (call) => shell('gemini', call),
+      read: ({ path, output }) => tool('read_file', { file_path: path }, { llmContent: output }),
+      search: ({ output }) => tool('grep_search', { pattern: 'value' }, { llmContent: output }),
+      edit: (call) =>
+        tool('replace', edited(call), { llmContent: 'Modified.', returnDisplay: { originalContent: call.output } }),
+      tasks: () => tool('write_todos', { todos: todos('description') }, { llmContent: 'Updated.' }),
+      fetch: ({ output }) => tool('web_fetch', { prompt: URL }, { llmContent: output }),
+    },
+  },
+  copilot: {
+    ...COMMON,
+    shell: 'bash',
+    isSequential: true,
+    sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+    launch: [start('new')],
+    prompt: (prompt) => [{ event: 'userPromptSubmitted', prompt }, ...COMMON.prompt(prompt)],
+    beforeTool: 'preToolUse',
+    subagent: [{ event: 'SubagentStart', agentId: 'agent-1', agentName: 'explore' }],
+    afterCompaction: [],
+    beforeClear: [end('user_exit')],
+    afterClear: [start('new')],
+    quit: [end('user_exit')],
+    tools: {
+      shell: (call) => shell('copilot', call),
+      read: ({ path, output }) => tool('view', { path }, copilotResult(output)),
+      search: ({ output }) => tool('grep', { pattern: 'value' }, copilotResult(output)),
+      edit: ({ path, change }) => tool('edit', { path, old_str: 'export', new_str: change }, copilotResult('Updated.')),
+      tasks: () => tool('sql', { query: "UPDATE todos SET status = 'done' WHERE id = 1" }, copilotResult('1 row')),
+      fetch: ({ output }) => tool('web_fetch', { url: URL }, copilotResult(output)),
     },
   },
 };

@@ -22,6 +22,7 @@ export function handlersFor(hooks, event, names, fields) {
   const handlers = (hooks[event] ?? [])
     .filter(({ matcher }) => isMatch(matcher, names))
     .flatMap((group) => group.hooks ?? [group])
+    .map((handler) => ({ ...handler, command: handler.command ?? handler.bash }))
     .filter((handler) => !handler.if || meetsRule(handler.if, fields));
   return [...new Map(handlers.map((handler) => [JSON.stringify([handler.command, handler.args]), handler])).values()];
 }

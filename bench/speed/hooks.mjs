@@ -57,10 +57,10 @@ const endOfTurn =
 
 /** Only after a save is a reminder due again, so that the hook must ask git. */
 function endOfTurnAfterSave(stage, timed) {
-  const { box, cwd, id, dialect } = stage.session;
+  const { session } = stage;
   const command = 'carryover save --slot main --progress "One more part is in"';
-  const perform = () => box.run({ argv: ['sh', '-c', command], cwd, env: { [dialect.sessionVariable]: id } });
-  stage.session.call({ kind: 'shell', command, perform });
+  const perform = () => session.box.run(session.inShell(command));
+  session.call({ kind: 'shell', command, perform });
   return delivering(endOfTurn('edit')(stage, timed), ['carryover']);
 }
 

@@ -1,8 +1,9 @@
 // Plays a harness: does what the agent would, writes the transcript, and fires the hooks of a settings file.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hookInput, installedHooks } from '../../test/support/payloads.mjs';
+import { TRANSLATED } from '../../test/support/gemini-copilot.mjs';
+import { hookInput, SETTINGS } from '../../test/support/payloads.mjs';
 import { DIALECTS } from './dialects.mjs';
 import { handlersFor } from './handlers.mjs';
 import { sourceFile } from './projects.mjs';
@@ -12,11 +13,13 @@ const RESULT = 'src/part-1/file-60.js:1:export const value = 60;\n'.repeat(42);
 const FAILURE = `Exit code 1\nAssertionError: expected 1250 to equal 1249\n${RESULT}`;
 const TOKENS = { atStart: 25_000, aStep: 700 };
 
+export const hooksIn = (settingsFile) => JSON.parse(readFileSync(settingsFile, 'utf8')).hooks ?? {};
+
 export class Session {
   id = randomUUID();
   tokens = TOKENS.atStart;
 
-  constructor({ box, meter, harness, cwd, hooks = installedHooks(box.home, harness) }) {
+  constructor({ box, meter, harness, cwd, hooks = hooksIn(join(box.home, SETTINGS[harness])) }) {
     Object.assign(this, { box, meter, harness, cwd, hooks, dialect: DIALECTS[harness] });
     const folder = join(box.base, 'transcripts', this.id);
     mkdirSync(folder, { recursive: true });
@@ -30,7 +33,8 @@ export class Session {
     const { harness, cwd, id: session, transcript, dialect } = this;
     for (const { event, aliases = [], ...fields } of events) {
       const names = [fields.tool_name ?? fields.source ?? fields.trigger ?? fields.reason, ...aliases].filter(Boolean);
-      const handlers = handlersFor(this.hooks, event, names, fields);
+      const ownName = TRANSLATED[harness]?.events[event] ?? event;
+      const handlers = handlersFor(this.hooks, ownName, names, fields);
       if (!handlers.length) continue;
       const { input, env } = hookInput({
         harness,
@@ -50,8 +54,14 @@ export class Session {
         input,
         env: { ...env, ...(dialect.projectVariable && { [dialect.projectVariable]: cwd }) },
       }));
-      this.meter.run(event, calls, dialect.isSequential);
+      this.meter.run(ownName, calls, dialect.isSequential);
     }
+  }
+
+  /** What to run for a command in the agent's own shell. */
+  inShell(command) {
+    const { cwd, id, dialect } = this;
+    return { argv: ['sh', '-c', command], cwd, env: dialect.sessionVariable && { [dialect.sessionVariable]: id } };
   }
 
   record(step) {

@@ -1,6 +1,7 @@
 // A transcript that grows as a harness writes it: the conversation, among the bookkeeping that makes up most of a real one.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, writeFileSync } from 'node:fs';
+import { TRANSLATED } from '../../test/support/gemini-copilot.mjs';
 import { transcriptText } from '../../test/support/payloads.mjs';
 
 const SIGNATURE = 'A'.repeat(2500);
@@ -70,21 +71,24 @@ function codexBookkeeping({ request, reply, call, isCompaction, id, output }, cw
   ];
 }
 
+const FIRST_ROWS = {
+  codex: (id, cwd) => [
+    { timestamp: new Date().toISOString(), type: 'session_meta', payload: { id, cwd, source: 'cli' } },
+  ],
+  gemini: (sessionId) => [{ sessionId, projectHash: 'a-hash', startTime: new Date().toISOString() }],
+};
+
 /**
  * Starts a transcript, and gives the function that adds steps to it. Steps are those of `transcriptText`, with an `id`,
  * and with the tool's event as `call`, or `{isCompaction}`.
  */
 export function startTranscript(harness, path, sessionId, cwd) {
-  const meta = {
-    timestamp: new Date().toISOString(),
-    type: 'session_meta',
-    payload: { id: sessionId, cwd, source: 'cli' },
-  };
-  writeFileSync(path, harness === 'codex' ? jsonLines([meta]) : '');
+  writeFileSync(path, jsonLines(FIRST_ROWS[harness]?.(sessionId, cwd) ?? []));
   const rowsOf = claudeRows(sessionId, cwd);
   const textOf = (step) => {
     if (harness === 'claude') return jsonLines(rowsOf(step));
-    const conversation = step.isCompaction ? '' : transcriptText(harness, [step]).replace(/call-\d+-0/g, step.id);
+    const conversation =
+      step.isCompaction && !TRANSLATED[harness] ? '' : transcriptText(harness, [step]).replace(/call-\d+-0/g, step.id);
     return (harness === 'codex' ? jsonLines(codexBookkeeping(step, cwd)) : '') + conversation;
   };
   return (...steps) => appendFileSync(path, steps.map(textOf).join(''));
