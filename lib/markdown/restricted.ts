@@ -39,8 +39,8 @@ function yamlEntry(document: Document, nodes: YamlNode[], offset: number): Span 
   return member && !isLabel(member) ? member : top;
 }
 
-/** A record's title, which may repeat the secret, starts with a date or an id. */
-const NUMBERED_TITLE = /^ *#+ *\[?[A-Z]{0,3}-?\d/;
+/** It has a date, an id or a record's fields, and a title that may repeat the secret. */
+const TRUE_RECORD = /^ *#+ *\[?[a-z]{0,3}-?\d|\n[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale)\**:/i;
 
 /** The section, record, or bullet with its sub-bullets, that holds the label. */
 function markdownEntries(document: Document): (offset: number, standsAlone: boolean) => Span {
@@ -54,7 +54,7 @@ function markdownEntries(document: Document): (offset: number, standsAlone: bool
     const start = document.lineStart(offset);
     const isIndented = /\s/.test(document.raw.charAt(start));
     const isOfOneBullet =
-      standsAlone && isIndented && !NUMBERED_TITLE.test(document.raw.slice(record?.start, (record?.start ?? 0) + 16));
+      standsAlone && isIndented && !(entry && TRUE_RECORD.test(document.raw.slice(entry.start, entry.start + 500)));
     if (record && !isOfOneBullet && (standsAlone || record === heading)) return entry;
     const isOfSection = standsAlone && !isIndented && ((heading?.level ?? 1) > 1 || entry?.start === start);
     if (heading && (offset < heading.end || isOfSection))

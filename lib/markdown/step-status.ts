@@ -13,8 +13,8 @@ const OPENINGS = new RegExp(
 const CLOSING = new RegExp(
   String.raw`^(?:中|\ufe0f)?[*_\x60\])）】 ]*(?:$|[:：—–,，;；(（。]|\.(?:\s|$)|-\s|\d{4}|${EMOJI})`,
 );
-/** In a last bracket, a remark may follow too: "(done in March)", "(blocked by the audit)". */
-const REMARK_IN_BRACKET = /^ (?:on|in|by|at|until|via|for) [^()]*\)$/;
+/** In brackets or after a dash, a remark may follow too: "(done in March)", "— blocked by the audit". */
+const WITH_REMARK = /^(?:completed?|done|skipped|cancell?ed|blocked|deferred) (?:on|in|by|at|until|via|for|with) /i;
 
 /** Status words that also name a step, as in "Phase 2: Planning". */
 const ALSO_A_NAME = /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|等待)$/i;
@@ -29,7 +29,8 @@ function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
     // "Add the states: done, paused" lists words.
     if (!isPlain && (/^[,，]/.test(after) || ALSO_A_NAME.test(text.slice(from + stated.start, from + stated.end))))
       continue;
-    if (CLOSING.test(after) || (opening === '(' && REMARK_IN_BRACKET.test(after))) return stated.meaning;
+    if (CLOSING.test(after) || (isPlain && WITH_REMARK.test(text.slice(from + stated.start, from + stated.end + 8))))
+      return stated.meaning;
   }
   return undefined;
 }

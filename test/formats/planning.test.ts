@@ -86,6 +86,23 @@ describe('what a plan states outranks what its ticks suggest', () => {
   test.each([
     ['a cancelled plan', `**Status:** Abandoned, we keep the old one\n${GOAL}${OPEN}`, 'cancelled', undefined],
     ['a superseded plan', `> Status: superseded by plan B\n${GOAL}${OPEN}`, 'cancelled', undefined],
+    ['a status in the title', `# Swap (CANCELLED)\n${GOAL}${OPEN}`, 'cancelled', undefined],
+    ['a notice at the top', `> ⚠️ **This plan is superseded** by B.\n${GOAL}${OPEN}`, 'cancelled', undefined],
+    ['a notice in capitals', `**ON HOLD** until May\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
+    ['a label that is no notice', `Rejected: a rewrite\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
+    [
+      'a status in a footer',
+      `${GOAL}${OPEN}- **Status:** pending\n\n---\n**Status:** Cancelled\n`,
+      'cancelled',
+      undefined,
+    ],
+    [
+      'the status of a subsection',
+      `${GOAL}### Phase 1\n#### A\nStatus: done\n#### B\n- [ ] b\n### Phase 2\n- [ ] c\n`,
+      'active',
+      'b',
+    ],
+    ['work in progress with no checkbox', `${GOAL}${DONE}## In Progress\n- Import\n`, 'active', 'Import'],
     ['a status at the end', `${GOAL}${OPEN}## Status\n**✅ COMPLETED** - shipped\n`, 'completed', undefined],
     ['a current phase of "Done"', `${GOAL}## Current Phase\nAll phases complete\n${OPEN}`, 'completed', undefined],
     ['a paused plan', `${GOAL}${OPEN}## Status\nOn hold\n`, 'paused', 'Delete the originals'],
@@ -167,6 +184,7 @@ test.each([
 
 test.each([
   'Complete the audit',
+  'Add a timeout — fixed at 5 s',
   'Set the flag to `done`',
   'Handle (closed) sockets',
   'Add a state: cancelled',

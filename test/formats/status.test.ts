@@ -23,7 +23,7 @@ describe('status words', () => {
         'active — waiting for review|In-Progress|in_progress|🚧|pending (phase 1 complete)|not done|Not yet started|incomplete|almost done|80% complete|complete except for the docs|Done: parser, lexer|未完成|未开始|进行中|部分完成|nicht abgeschlossen|en progreso|✅ pending|[ ]',
       paused: 'On hold|⏸️ paused until May|已暂停',
       blocked: 'BLOCKED by the audit|阻塞中',
-      cancelled: 'Cancelled. Keep the old store|❌ abandoned|Superseded by plan B|won’t do|已取消|verworfen',
+      cancelled: 'Cancelled. Keep the old store|❌ abandoned|**Superseded** by plan B|won’t do|已取消|verworfen',
       undefined:
         '|Phase 1 complete|Completed phase 1|已完成第一阶段|完成度 80%|✅ Approved|Dropped the tables|not blocked|not cancelled|activewear|newsletter|~~done~~',
     };

@@ -30,6 +30,10 @@ describe('a restricted entry', () => {
     ['amnesia’s constraints', amnesia({ 'PROMPT.md': `## Constraints\n- ACME ${LABEL}\n- KEPT\n` })],
     ['amnesia’s journal', amnesia({ 'HISTORY.md': `## 2026-03-01\n### Log\n- ACME ${LABEL}\n- KEPT\n` })],
     ['a handoff', { '.task-handoffs/a.md': `## Goal\nG\n## Blockers\n- ACME ${LABEL}\n- KEPT\n` }],
+    [
+      'an undated record',
+      native({ 'decisions.md': '## ACME\n- Decision: yes\n  - Sensitivity: high\n## 2026-03-02: KEPT\n' }),
+    ],
     ['a native todo', native({ 'task_state.md': `## Active Todos\n- [ ] ACME ${LABEL}\n- [ ] KEPT\n` })],
     [
       'a native record',

@@ -44,11 +44,11 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
   const todos = within(boxes, section.body);
   // "Phase 5: Complete" above open checkboxes is a name.
   const title = statusInText(section.title, todos.some(isLeft) && /^[^:：]*[:：] *[^ ]+$/.test(section.title));
-  // The template puts the status last, which may be below a subheading. Several there are those of the subsections.
-  const deeper = itemsIn(document, { start: section.heading.bodyEnd, end: section.body.end }).filter(isStatusLine);
+  // The template puts the status last, which may be below a subheading. Any other there is a subsection's.
+  const deeper = itemsIn(document, { start: section.heading.bodyEnd, end: section.body.end });
   const written =
     statusAmong(ownItems(document, section).filter(({ indent }) => indent < 2)) ??
-    (deeper.length === 1 && !title.meaning ? statusAmong(deeper) : undefined);
+    (deeper.filter(isStatusLine).length === 1 && !title.meaning ? statusAmong(deeper.slice(-1)) : undefined);
   // "(new)" or "(draft)" in a title does not outweigh the ticks.
   const stated =
     statedStatus(written)?.meaning ?? (title.meaning === 'pending' && todos.length ? undefined : title.meaning);

@@ -35,7 +35,7 @@ interface Shown {
 export function notesOn(document: Document, statements: Statements, { goal, phases, current, asides }: Shown): Fact[] {
   const phaseLines = new Set(phases.map(({ line }) => line));
   const proseIn = (items: Item[]): Fact[] => {
-    const shown = items.filter((item) => item.mark === undefined && !isStatusLine(item));
+    const shown = items.filter((item) => item.mark === undefined);
     return factsOf(document, shown).filter(({ line }) => !phaseLines.has(line) && line !== goal?.line);
   };
   const named = statements.currentPhase();
@@ -53,7 +53,10 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
     ...noteOf('Unfinished phases', others.filter(({ state, isListed }) => state && !isListed).map(withRemark)),
     ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
-    ...noteOf('In this phase', current && !current.todos.length ? proseIn(itemsIn(document, current)) : []),
+    ...noteOf(
+      'In this phase',
+      current && !current.todos.length ? proseIn(itemsIn(document, current).filter((item) => !isStatusLine(item))) : [],
+    ),
     ...ownSections
       .slice(0, MOST_SECTIONS)
       .flatMap((section) => noteOf(clip(section.title, 60), proseIn(ownItems(document, section)))),

@@ -18,7 +18,10 @@ interface Steps {
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
-const statusIn = ({ text }: Fact): Status | undefined => (saysAllIsDone(text) ? 'completed' : taskStatusOf(text));
+const statusIn = ({ text }: Fact): Status | undefined =>
+  saysAllIsDone(text)
+    ? 'completed'
+    : (taskStatusOf(text) ?? (/in.progress\W*$/i.test(text.slice(-20)) ? 'active' : undefined));
 
 /** From its status, or from a current phase such as "Complete". Beside a line of open work, "Done" heads a list. */
 function ownStatus(statements: Statements): { status: Status; at: Fact } | undefined {

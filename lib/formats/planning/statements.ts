@@ -13,7 +13,8 @@ import {
   sectionsOf,
 } from '../../markdown/sections.ts';
 import { listedSteps } from '../../markdown/step-lists.ts';
-import { saysNothingIsNext } from '../../markdown/step-status.ts';
+import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
+import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
 
@@ -22,6 +23,18 @@ export const isUnfilled = ({ text }: Fact): boolean => /^\[[^\]]*\][.。]?$/.tes
 
 /** "Task Plan: " and a description of the task. */
 const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
+
+const THIS_PLAN =
+  /^\W{0,12}(?:(?:this|the) (?:plan|task|document|file) (?:is|was|has been) (?:now )?|[本此该該](?:计划|計劃|任务|任務))/i;
+
+const isNotice = (meaning: Meaning | undefined): boolean => !!meaning && meaning !== 'pending' && meaning !== 'doing';
+
+/** What stands below a last rule, with no heading of its own. */
+function footerOf(document: Document): Item[] {
+  const rule = document.raw.lastIndexOf('\n---');
+  const isLast = rule > (document.headings.at(-1)?.start ?? Infinity);
+  return isLast ? itemsIn(document, { start: rule + 1, end: document.end }) : [];
+}
 
 export class Statements {
   /** The sections that are no part of a phase. */
@@ -119,6 +132,23 @@ export class Statements {
     );
   }
 
+  /** A title such as "Old store (cancelled)", or a line at the top such as "This plan is superseded", from its status word on. */
+  private notices(): Fact[] {
+    const { title } = this;
+    const titled = title && statusInText(title.text, true).meaning;
+    const paragraphs = preamble(this.document).filter(({ kind }) => kind === 'paragraph');
+    const lines = factsOf(this.document, paragraphs.slice(0, 5)).flatMap((fact) => {
+      const subject = THIS_PLAN.exec(fact.text)?.[0] ?? '';
+      const text = fact.text.slice(subject.length);
+      const stated = statedStatus(text);
+      const isLoud = stated && !stated.isSign && /^[A-Z ]+$/.test(text.slice(stated.start, stated.end));
+      return isNotice(stated?.meaning) && (subject || isLoud || stated?.meaning === 'superseded')
+        ? [{ ...fact, text }]
+        : [];
+    });
+    return title && titled && isNotice(titled) ? [{ ...title, text: titled }, ...lines] : lines;
+  }
+
   /** The lines that give the plan's status, the one that leads first. Checkboxes and tables there are steps. */
   status(): Fact[] {
     const field = this.field((name) => topicOf(name) === 'status');
@@ -132,9 +162,12 @@ export class Statements {
         ...factsOf(this.document, items),
       ];
     });
-    return [...(field ? [field] : []), ...lines.filter(({ line }) => line !== field?.line)].filter(
-      (fact) => !isUnfilled(fact),
-    );
+    const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
+      const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
+      return topicOf(label) === 'status' ? [{ ...fact, text: text.trim() }] : [];
+    });
+    const all = [...this.notices(), ...(field ? [field] : []), ...lines, ...footer];
+    return [...new Map(all.map((fact) => [fact.line, fact])).values()].filter((fact) => !isUnfilled(fact));
   }
 
   currentPhase(): Fact | undefined {
@@ -146,12 +179,15 @@ export class Statements {
     return inline ?? factsOf(this.document, said)[0] ?? this.field((name) => topicOf(name) === 'currentPhase');
   }
 
-  /** Plain bullets under "Remaining" or "To do", which are steps though they have no checkbox. */
+  /** Plain bullets under "In progress", "Remaining" or "To do", which are steps though they have no checkbox. */
   remaining(): Todo[] {
     return this.about('remaining').flatMap((section) => {
       const items = ownItems(this.document, section);
       const steps = items.some(({ mark }) => mark !== undefined) ? [] : listedSteps(this.document, items).steps;
-      return steps.filter((step) => !isUnfilled(step) && !saysNothingIsNext(step.text));
+      const state = todoStateOf(section.title) ?? 'open';
+      return steps
+        .filter((step) => !isUnfilled(step) && !saysNothingIsNext(step.text))
+        .map((step) => (step.state === 'open' ? { ...step, state } : step));
     });
   }
 

@@ -14,7 +14,7 @@ const NAMES = {
   phases:
     'phases,phase,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,phasen,schritte,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
   remaining:
-    'remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente',
+    'in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente',
   blockers: 'blockers,blocker,blocked,阻塞,阻塞项,bloqueos,العوائق',
   questions:
     'key questions,open questions,questions,关键问题,關鍵問題,待确认,preguntas clave,schlüsselfragen,wichtige fragen,offene fragen,الأسئلة الرئيسية,أسئلة رئيسية',
