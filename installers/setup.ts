@@ -50,7 +50,7 @@ function remainingSteps(target: Target, cwd: string): string[] {
 
 /** Gives the work the install record, with no other install or uninstall under way. */
 function withManifest<Result>(work: (manifest: Manifest) => Result): Result {
-  // The lock lives in the runtime folder, which the work may find that it has no use for.
+  // The lock is a file in the runtime folder, so that is made first, and removed again if it ends up empty.
   const made = missingFolders(runtimeFolder());
   mkdirSync(runtimeFolder(), { recursive: true });
   const release = takeLock(runtimeFolder(), 'install', 70_000);
@@ -76,6 +76,7 @@ function applyRemoval(target: Target, plan: Plan, manifest: Manifest): Plan {
 function installTarget(target: Target, manifest: Manifest, extras: Extras): Plan {
   const plan = planInstall(target, manifest, extras);
   const { changes, notes, origin } = plan;
+  // A refused install has no origin, and its only changes take earlier hooks out.
   if (!origin) return changes.length ? applyRemoval(target, plan, manifest) : plan;
   apply(changes, manifest);
   manifest.settings[target.settingsFile] = origin;

@@ -8,7 +8,7 @@ import { resolved, type Target } from './target.ts';
 
 // Finds a harness's program and its version, without starting the program where its files tell.
 
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 5000;
 
 /** A repository can put a program there, and npx then adds the folder to PATH. */
 const isPackageFolder = (path: string): boolean => /node_modules[\\/]\.bin/.test(path);

@@ -68,7 +68,12 @@ describe("Gemini CLI's transcript", () => {
       plan('Plan approved: /p.md'),
       shell('make', 'scheduled'),
     ];
-    const rows = [user('a', 'Go'), model('m', '', calls), { id: 'e', type: 'error', content: 'Quota exceeded' }];
+    const rows = [
+      user('a', 'Go'),
+      model('m', '', calls),
+      { id: 'e', type: 'error', content: '[API Error: 429]' },
+      { id: 'f', type: 'error', content: 'Unknown command: /hlep' },
+    ];
     expect(story('gemini', rows).slice(1)).toEqual([
       'command | rm -r x | stopped',
       'said | Smaller | refusing the plan',
@@ -83,6 +88,7 @@ test("Copilot CLI's transcript has only what the user typed, and of a subagent o
   const row = (type, data, more) => ({ type, data, ...more });
   const rows = [
     row('user.message', { content: 'Go' }),
+    row('system.message', { content: 'You are Copilot. You are running in non-interactive mode and cannot ask.' }),
     row('user.message', { content: 'A skill', source: 'skill-pdf' }),
     row('user.message', { content: 'Go on', isAutopilotContinuation: true }),
     row('user.message', { content: 'An errand' }, { agentId: 'a' }),
@@ -98,6 +104,7 @@ test("Copilot CLI's transcript has only what the user typed, and of a subagent o
   ];
   expect(story('copilot', rows)).toEqual([
     'said | Go',
+    'scripted',
     'edit | /s.txt',
     'plan | - [ ] One',
     'command | rm -r x | stopped',

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Compatibility } from '../../installers/compatibility.ts';
 import { installationsOf, runtimeProblems } from '../../installers/diagnosis.ts';
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Installer } from '../../installers/installer.ts';
@@ -35,6 +36,7 @@ function harnessReport(installer: Installer, cwd: string) {
       .flatMap((moment) => [lastActivity(name, moment, kind) ?? []].flat().map((seen) => ({ ...seen, moment })))
       .sort((a, b) => b.at - a.at);
   const version = findVersion(target);
+  const compatibility = new Compatibility(target, version);
   const installations = installationsOf(installer, cwd, version);
   return {
     harness: name,
@@ -42,6 +44,7 @@ function harnessReport(installer: Installer, cwd: string) {
     present: isHarnessPresent(target),
     version,
     minimumVersion: installer.releases.minimum,
+    versionWarning: compatibility.isTooOld ? compatibility.warning() : undefined,
     installed: installations.length > 0,
     trusted: installations.some(({ trusted }) => trusted),
     installations,
@@ -55,6 +58,8 @@ const occasion = ({ at, moment, cwd }: Seen): string => `${age(at)} (${moment}, 
 
 function harnessSection(report: ReturnType<typeof harnessReport>, showSent: boolean): Section {
   const { harness, title, present, installed, trusted, installations, fired, lastSent, lastError } = report;
+  if (!installed && report.versionWarning)
+    return { heading: `${title}: not installed`, details: [report.versionWarning], problems: [] };
   if (!installed) {
     const state = present ? `not installed. Run: ${ownCommand()} install --${harness}` : 'not found on this machine';
     return { heading: `${title}: ${state}`, details: [], problems: [] };

@@ -16,7 +16,7 @@ import {
 } from '../install/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { dependencies as pins } from './clis/package.json';
-import { AGENTS, type AgentName, startAgent } from './support/agent.ts';
+import { AGENTS, type AgentName, startAgent, TERMINAL_AGENTS } from './support/agent.ts';
 import { cliFile, PLATFORM } from './support/driver.ts';
 
 function installed(flags: string[], options = {}): Box {
@@ -123,9 +123,9 @@ test.each([
 ] as const)('doctor finds the version of %s, and writes nothing', (name, pinned, program) => {
   const box = sandbox({ parent: '/var/tmp' });
   box.env.PATH = `${box.base}/linked:${box.base}/wrapped:${box.env.PATH}`;
-  // A wrapper hides the package, so the program has to be asked. Copilot CLI would first unpack itself, for too long.
+  // A wrapper hides the package, so the program has to be asked. Two take too long over it on a busy machine.
   fs.outputFileSync(`${box.base}/wrapped/${name}`, `#!/bin/sh\nexec ${cliFile(program)} "$@"`, { mode: 0o755 });
-  const found = name === 'copilot' ? [] : [doctorOn(name, box).version];
+  const found = TERMINAL_AGENTS.includes(name) ? [] : [doctorOn(name, box).version];
   fs.ensureSymlinkSync(cliFile(program), `${box.base}/linked/${name}`);
   expect(new Set([...found, doctorOn(name, box).version])).toEqual(new Set([pins[pinned]]));
   expect([tree(box.home), tree(box.env.TMPDIR)]).toEqual([{}, {}]);

@@ -57,6 +57,7 @@ test.each<[string, (box: Box) => unknown]>([
     exitCode: 1,
     stdout: expect.stringMatching(/2\.0\.55 is older than 2\.1\.101/),
   });
+  expect(box.run('doctor').stdout).toMatch(/Claude Code: not installed\n.*2\.0\.55 is older than 2\.1\.101/);
   expect([tree(box.home), tree(box.env.TMPDIR)]).toEqual([before, {}]);
 });
 
@@ -104,6 +105,6 @@ test("a project's own program is never run, whether PATH reaches it by a relativ
 
 test('a program that never answers is given up on, though its child keeps the output open', () => {
   const box = sandbox({ git: false });
-  onPath(box, program(box, 'opt/program', 'sleep 20 & exec sleep 20'));
-  expect(box.ok('install', { timeout: 15_000 })).toContain('version was not found');
+  onPath(box, program(box, 'opt/program', 'sleep 30 & exec sleep 30'));
+  expect(box.ok('install', { timeout: 25_000 })).toContain('version was not found');
 });

@@ -6,6 +6,9 @@ import type { CommandEvent, TranscriptEvent, TranscriptReader } from '../transcr
 
 export const SHELL_TOOLS = ['bash', 'powershell'];
 
+/** Only the system prompt tells a run with -p from a person's session. */
+const SCRIPTED = 'You are running in non-interactive mode';
+
 /** A shell tool's result ends with a line that states the exit code, and then with the text of hooks. */
 export function shellResult(text: string): { failed: boolean; output: string } {
   const ending = [...text.matchAll(/\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>/g)].at(-1);
@@ -41,6 +44,8 @@ function fromRow({ type, data }: JsonObject, at: number): TranscriptEvent[] {
   switch (type) {
     case 'user.message':
       return fromUser(data, at);
+    case 'system.message':
+      return stringAt(data, 'content')?.includes(SCRIPTED) ? [{ kind: 'scripted', at }] : [];
     case 'assistant.message': {
       const text = stringAt(data, 'content');
       const reply = text ? [{ kind: 'reply', at, text } as const] : [];
@@ -115,6 +120,7 @@ export const transcript: TranscriptReader = {
       rowsOf('user.message', 'human_response.recorded', 'session.compaction_complete', 'session.error', 'abort'),
       '\\{"type":"assistant\\.message"(?![^\\n]{0,300}"content":"",)',
       '"decision":"block"|"feedback":"',
+      `${rowsOf('system.message')}[^\\n]{0,300}${SCRIPTED}`,
     ].join('|'),
     edits: '"fileEdits":',
     work: rowsOf('assistant.message', 'tool.execution_start', 'tool.execution_complete'),

@@ -97,7 +97,8 @@ function fromMessage(row: JsonObject): TranscriptEvent[] {
   const at = rowTime(row);
   if (row.type === 'user') return fromUser(row, at);
   if (row.type === 'gemini') return fromModel(row, at);
-  if (row.type === 'error') return [{ kind: 'service-error', at }];
+  // A mistyped slash command is an error row too.
+  if (row.type === 'error') return /API Error|quota/i.test(firstText(row)) ? [{ kind: 'service-error', at }] : [];
   return row.content === 'Request cancelled.' ? [{ kind: 'interrupted', at }] : [];
 }
 
@@ -157,7 +158,15 @@ const END_OF_COPIES = '"removeIds":';
 
 export const transcript: TranscriptReader = {
   marks: {
-    words: `"type":"(?:user","content":(?!\\[\\{"functionResponse")|gemini","content":"(?!")|(?:error|warning)",|info","content":"Request cancelled)|"name":"(?:ask_user|exit_plan_mode)","args"|"\\$rewindTo"|${AFTER_SUMMARY}|${END_OF_COPIES}`,
+    words: [
+      '"type":"user","content":(?!\\[\\{"functionResponse")',
+      '"type":"gemini","content":"(?!")',
+      '"type":"(?:error|warning)",|"content":"Request cancelled',
+      '"name":"(?:ask_user|exit_plan_mode)","args"',
+      '"\\$rewindTo"',
+      AFTER_SUMMARY,
+      END_OF_COPIES,
+    ].join('|'),
     edits: `"name":"(?:${[...EDIT_TOOLS, SUBAGENT_TOOL].join('|')}|write_todos)","args"`,
     work: '"toolCalls":',
     usage: `"tokens":\\{|${AFTER_SUMMARY}|${END_OF_COPIES}`,
