@@ -7,7 +7,6 @@ import { inside } from '../files/boundary.ts';
 import type { Document } from '../files/document.ts';
 import { withLock } from '../files/lock.ts';
 import { replaceFiles } from '../files/replace.ts';
-import { readTask } from '../formats/read-task.ts';
 import { splice } from '../markdown/edit.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { type Item, itemsIn } from '../markdown/items.ts';
@@ -16,7 +15,7 @@ import { titleOfTodo } from '../task/focus.ts';
 import { pickOne } from '../task/matching.ts';
 import { claimOn } from '../task/steps.ts';
 import { openTodos, pointer, type Task, type Todo } from '../task/task.ts';
-import { writerFor } from './edit-task.ts';
+import { readAgain, writerFor } from './edit-task.ts';
 
 export interface ClaimRequest {
   /** Words of the todo. Without them: the first that is free, or for a release, the caller's own. */
@@ -59,7 +58,7 @@ export function claimTodo(found: Task, asked: ClaimRequest): Todo {
   const { file, mark } = writerFor(found, 'claims');
   const request = { ...asked, by: oneLine(asked.by) };
   return withLock(inside(found.root, found.folder), () => {
-    const task = readTask(found);
+    const task = readAgain(found);
     const document = task.notes.openToEdit(file, '');
     const todo = choose(
       openTodos(task).filter((each) => each.file === file),

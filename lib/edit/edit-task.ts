@@ -38,6 +38,15 @@ export const forTask = (occasion: Occasion, task: string): Occasion => ({
   point: { ...occasion.point, task },
 });
 
+/** While a command waits for the lock, `init --force` may put another task in the folder. */
+export function readAgain(task: Task): Task {
+  const current = readTask(task);
+  const [before, now] = [task, current].map(({ checkpoint }) => checkpoint?.task);
+  if (before && now && before !== now)
+    throw new Refusal(`another task has just taken the place of ${task.id}. Nothing was written.`);
+  return current;
+}
+
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
 export function applyEdit<Result extends Edit>(
   project: Project,
@@ -47,7 +56,7 @@ export function applyEdit<Result extends Edit>(
 ): Result {
   const boundary = task.boundary ?? task.root;
   const edit = withLock(inside(boundary, task.folder), () => {
-    const made = change(readTask(task));
+    const made = change(readAgain(task));
     replaceFiles(
       made.documents.map(({ file, bytes }) => ({
         path: inside(boundary, join(task.folder, file)),

@@ -4,8 +4,13 @@ export const droppedEntry = (title: string): string => `Dropped todo: ${title}`;
 
 export const reopenedEntry = (title: string): string => `Reopened todo: ${title}`;
 
-/** Introduces the earlier text of a goal, decision, next action or current phase. */
+/** It does not quote the decision, which `recall` must no longer find. */
+export const supersededEntry = (reason: string): string => `Superseded a decision, because: ${reason}`;
+
+/** Introduces the earlier text of a goal, next action or current phase. */
 export const replacedEntry = (what: string): string => `Replaced this ${what.toLowerCase()}:`;
 
 export const isAboutOldPlan = (text: string): boolean =>
-  /^(?:(?:Dropped|Reopened) todo|Replaced(?: this (?:goal|decision|next action|current phase))?):/.test(text);
+  /^(?:(?:Dropped|Reopened) todo|Superseded a decision, because|Replaced(?: this (?:goal|next action|current phase))?):/.test(
+    text,
+  );

@@ -19,7 +19,7 @@ export const MAX_ENTRY_BYTES = 100_000;
 const RECORD_TITLE =
   /#+[ \t]*\[?(?:\d{1,4}[-/.\xe5]|[A-Z]{1,3}-?\d|\d{8}|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d)/iy;
 const RECORD_FIELD =
-  /^[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale|pinned|sensitivity)\*{0,2}:|^(?:[-*+] )?\**status[*: ]+superseded/im;
+  /^[-*+ ]{0,5}(?:decision|finding|signature|reason|rationale|pinned)\*{0,2}:|^(?:[-*+] )?\**status[*: ]+superseded/im;
 
 function isRecord(document: Document, heading: Heading): boolean {
   if (heading.level === 1) return false;
@@ -83,14 +83,27 @@ function sentence(item: Item): string {
   return bold?.endsWith(':') ? `${bold} ${field.value}` : textOf(item).replace(/^\*\*([^*]{1,42})\*\*/, '$1');
 }
 
+/** The title of a subheading goes before the first sentence under it, which may make no sense alone. */
+function sentencesOf(document: Document, items: Item[], subheadings: Heading[]): string[] {
+  let previous: Heading | undefined;
+  return items.flatMap((item) => {
+    const text = sentence(item);
+    const heading = subheadings[indexAt(subheadings, item.start)];
+    if (!text || !heading || heading === previous) return text || [];
+    previous = heading;
+    return `${titleOf(document, heading).replace(/[:：]$/, '')}: ${text}`;
+  });
+}
+
 export const withoutLeadingDate = (text: string): string => text.replace(LEADING_DATE, '');
 
 /** An entry's date, title and text. A title that is only the start of the text is left out. */
 function partsOf(document: Document, entry: Entry): { date?: string; title: string; text: string } | undefined {
   if (entry.under && gathersSuperseded(document, entry.under)) return undefined;
-  const items = standingIn(document, { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) });
+  const span = { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) };
+  const items = standingIn(document, span);
   if (!items) return undefined;
-  const body = items.map(sentence).filter(Boolean);
+  const body = sentencesOf(document, items, entry.heading ? document.headingsIn(span).slice(1) : []);
   const text = body
     .map((part, at) => (at === body.length - 1 || /[.:;!?。：]$/.test(part.slice(-1)) ? part : `${part};`))
     .join(' ');
@@ -194,6 +207,9 @@ export function logOf(
     take(topOfFallingLog(document, entries) ? entries : entries.toReversed(), pinned + recent, new Set(leading));
   return { facts, pinned, total };
 }
+
+/** How many of a log's newest entries to read: about as many as a digest with little else has room for. */
+export const RECENT = { decisions: 24, findings: 16, progress: 6 };
 
 export const EMPTY_LOG: Log = { facts: [], pinned: 0, total: 0 };
 

@@ -11,7 +11,7 @@ const HINT = /superseded|status|~~/i;
 const TAG = /[([]superseded(?: (?:on )?\d{4}-[^)\]]{0,200}| by [A-Z]{1,3}-?\d[^)\]]{0,200})?[)\]]/i;
 /** `SUPERSEDED: …`, `… — superseded`, `… (superseded by the rule below)`, or a table cell with that word alone. */
 const REMARK =
-  /^\W{0,4}superseded\**[:：]|[—–-] \**superseded\W{0,3}$|\(superseded\b[^()]{0,200}\)\.?$|\| *\**superseded\** *\|/i;
+  /^\W{0,4}superseded\**[:：]|[—–-] (?:superseded|\*\*superseded\*\*)\.?$|\(superseded\b[^()]{0,200}\)\.?$|\| *\**superseded\** *\|/i;
 /** Struck out whole. `~~Postgres~~ SQLite` is a correction, and stands. */
 const STRUCK_OUT = /^(?:[\d\s:.-]{0,20}|\*\*)~~[^~]+~~(?:\W{0,4}$|\**\s?[(—–:]|\W{1,4}superseded)/i;
 

@@ -5,7 +5,7 @@ import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { titleOf } from '../../markdown/sections.ts';
 import { standingIn, standingItems } from '../../markdown/superseded.ts';
 import { changeOfDecisions, type Recorded, unrestricted } from '../change-decisions.ts';
-import { replacedEntry } from '../old-plan.ts';
+import { supersededEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
 import { decisionKey, isSupersededNotice, pinnedItems, supersededIn, supersededNotice } from './decisions.ts';
 import { withJournalEntries } from './edit-journal.ts';
@@ -61,10 +61,10 @@ export function changeDecisions(pending: PendingTriad, changes: Changes, time: n
   const retiredTexts = new Map(retired.map(({ fullText }) => [decisionKey(fullText), fullText]));
   for (const { item, fullText } of retired.sort((a, b) => b.start - a.start)) {
     const removed = item && withoutBoldTitle(takeOut(pending, item));
-    if (removed && removed !== fullText) pending.log.push(`${replacedEntry('decision')} ${removed}`);
+    // The notes under it would be lost, so they get a line of their own.
+    if (removed && removed !== fullText) retiredTexts.set(removed, removed);
   }
-  if (retired.length && changes.reason)
-    pending.log.push(`${replacedEntry('decision')} ${retired[0]?.text}. Reason: ${changes.reason}`);
+  if (retired.length && changes.reason) pending.log.push(supersededEntry(changes.reason));
   const lines = added.map(
     ({ text, reason }, at) => `**${escapeText(`${ids[at]} — ${text}${reason ? `:** ${reason}` : '**'}`)}`,
   );

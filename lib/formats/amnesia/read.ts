@@ -3,7 +3,7 @@ import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { itemsIn } from '../../markdown/items.ts';
-import { EMPTY_LOG, type Entry, logOf } from '../../markdown/log.ts';
+import { EMPTY_LOG, type Entry, logOf, RECENT } from '../../markdown/log.ts';
 import { ownSections } from '../../markdown/own-sections.ts';
 import type { Section } from '../../markdown/sections.ts';
 import { factAt, factsOf, factsUnder, itemsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
@@ -134,9 +134,9 @@ function detailsOf(notes: Notes, state: CurrentState, todos: Todo[], warnings: F
       ...state.others.filter(({ text }) => !namesFinishedTodo(todos, text)),
     ],
     warnings,
-    decisions: withLeading(standing('decisions'), log(journal.decisions, 8, isSuperseded)),
-    findings: withLeading(standing('key facts'), log(journal.findings, 6)),
-    progress: log(journal.progress, 3, (text) => isAboutOldPlan(text) || repeatsPlan(text)),
+    decisions: withLeading(standing('decisions'), log(journal.decisions, RECENT.decisions, isSuperseded)),
+    findings: withLeading(standing('key facts'), log(journal.findings, RECENT.findings)),
+    progress: log(journal.progress, RECENT.progress, (text) => isAboutOldPlan(text) || repeatsPlan(text)),
   };
 }
 

@@ -5,7 +5,7 @@ import { lastSave } from '../../../checkpoint/last-save.ts';
 import type { Document, Span } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
 import { withoutLeadingEscape } from '../../../markdown/escape.ts';
-import { logFrom, readLog } from '../../../markdown/log.ts';
+import { logFrom, RECENT, readLog } from '../../../markdown/log.ts';
 import { ownSections } from '../../../markdown/own-sections.ts';
 import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
 import { withCurrentFocus } from '../../../task/focus.ts';
@@ -57,7 +57,7 @@ function detailsOf(root: string, notes: Notes): Details {
         )
       : [];
   const { shown, withheld } = readResources(notes.open(FILES.resources));
-  const progress = readLog(notes.open(FILES.progress), 3, isAboutOldPlan);
+  const progress = readLog(notes.open(FILES.progress), RECENT.progress, isAboutOldPlan);
   return {
     blockers: BLOCKER_FILES.flatMap((name) => {
       const document = notes.open(FILES[name]);
@@ -72,8 +72,8 @@ function detailsOf(root: string, notes: Notes): Details {
       ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
       ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),
     ],
-    decisions: readLog(notes.open(FILES.decisions), 8),
-    findings: readLog(notes.open(FILES.findings), 6),
+    decisions: readLog(notes.open(FILES.decisions), RECENT.decisions),
+    findings: readLog(notes.open(FILES.findings), RECENT.findings),
     progress: progress.total ? progress : logFrom(byHand('recent progress').reverse()),
     resources: logFrom([
       ...shown,

@@ -7,7 +7,7 @@ import { titleOf } from '../../../markdown/sections.ts';
 import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
 import { isHeader } from '../../../markdown/tables.ts';
 import { changeOfDecisions, type Recorded, unrestricted } from '../../change-decisions.ts';
-import { replacedEntry } from '../../old-plan.ts';
+import { supersededEntry } from '../../old-plan.ts';
 import type { Changes } from '../../writer-contract.ts';
 import { appendEntry, fieldLine } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
@@ -36,7 +36,7 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
     const items = itemsIn(document, entry);
     const [first] = items;
     const isText = first && !isNothing(first.source) && !/^[|:\s-]+$/.test(first.source);
-    const isTableHeader = isHeader(itemsIn(document, { start: entry.start, end: entry.end + 1 }), 0);
+    const isTableHeader = isHeader(itemsIn(document, { start: entry.start, end: document.nextLine(entry.end) }), 0);
     return isText && !isTableHeader ? [ofItem(first, items)] : [];
   }
   return document.headingsIn(entry).flatMap((heading) => {
@@ -100,8 +100,7 @@ export function changeDecisions(pending: PendingFiles, changes: Changes): void {
   for (const decision of retired.sort((a, b) => b.start - a.start))
     pending.change('decisions', (document) => markSuperseded(document, decision, pending.day, successor));
   pending.report.push(...report);
-  if (retired.length && changes.reason)
-    appendEntry(pending, 'progress', `${replacedEntry('decision')} ${retired[0]?.text}`, { Reason: changes.reason });
+  if (retired.length && changes.reason) appendEntry(pending, 'progress', supersededEntry(changes.reason));
   for (const { text, reason, pinned } of added)
     appendEntry(pending, 'decisions', text, {
       Pinned: pinned ? 'yes' : undefined,

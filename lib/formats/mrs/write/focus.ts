@@ -2,6 +2,7 @@
 
 import type { Document } from '../../../files/document.ts';
 import { displacedBy, setValue, setWholeValue, writtenValue } from '../../../markdown/edit-value.ts';
+import { escapeText, unescapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { leadingValue, preamble, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
 import { todoTitle } from '../../../markdown/todos.ts';
@@ -26,6 +27,13 @@ const stated = (pending: PendingFiles, title: string): string =>
 
 export const currentPhase = (pending: PendingFiles): string => stated(pending, PHASE);
 
+/** Several lines are kept as they were written, with their lists and code. */
+function logReplaced(pending: PendingFiles, title: string, written: string, reason?: string): void {
+  const isBlock = written.includes('\n');
+  const text = isBlock ? replacedEntry(title) : `${replacedEntry(title)} ${unescapeText(written)}`;
+  appendEntry(pending, 'progress', text, { Reason: reason }, isBlock ? written : undefined);
+}
+
 /** The log keeps `earlier`: by default, a value that was written by hand on several lines. */
 function replace(
   pending: PendingFiles,
@@ -34,7 +42,7 @@ function replace(
   earlier = displacedBy(pending.open('state'), title),
 ): void {
   if (earlier) {
-    appendEntry(pending, 'progress', replacedEntry(title), {}, earlier);
+    logReplaced(pending, title, earlier);
     pending.report.push(`Moved the earlier ${title.toLowerCase()} to ${FILES.progress}`);
   }
   pending.change('state', (state) => setValue(state, title, value));
@@ -50,7 +58,8 @@ export function changeGoal(pending: PendingFiles, goal: string, reason?: string)
     const earlier = valueNamed(document, 'goal')?.text;
     if (earlier && ![goal, ...logged].some((text) => isSameText(text, earlier))) {
       logged.push(earlier);
-      appendEntry(pending, 'progress', replacedEntry('goal'), { Reason: reason }, writtenValue(document, 'Goal', true));
+      const written = writtenValue(document, 'Goal', true) ?? earlier;
+      logReplaced(pending, 'Goal', written.includes('\n') ? written : escapeText(earlier), reason);
     }
     pending.set(name, setWholeValue(document, 'Goal', goal));
   }

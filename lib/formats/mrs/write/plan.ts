@@ -1,4 +1,5 @@
 import { Misuse, Refusal } from '../../../base/errors.ts';
+import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { appendRow, setCells } from '../../../markdown/edit-table.ts';
@@ -9,8 +10,6 @@ import { itemsIn, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
 import { isCheckedOff, todoTitle } from '../../../markdown/todos.ts';
 import { namesFinishedTodo } from '../../../task/focus.ts';
-import { isSameText } from '../../../task/matching.ts';
-import { sameStepAs } from '../../../task/steps.ts';
 import type { Ending } from '../../change-todos.ts';
 import type { PlanFile } from '../../writer-contract.ts';
 import {
@@ -44,35 +43,34 @@ function mark(pending: PendingFiles, { number }: Phase, status: NonNullable<Phas
   );
 }
 
-/** The phase that a todo is named after, or else the one that it gives as its source. */
-function phaseOfTodo(phases: Phase[], todo: Item): Phase | undefined {
-  const text = textOf(todo);
-  const isSame = sameStepAs(todoTitle(text));
-  const source = /\bsource: plan (phase [\w.]+)\)/i.exec(text)?.[1];
-  return (
-    phases.find(({ name, section }) => name && (isSameText(name, todoTitle(text)) || isSame(section.title))) ??
-    (source ? phaseNamed(phases, source) : undefined)
+/** Gives the phase that a todo is named after, or else the one that it gives as its source. */
+function phaseFinder(phases: Phase[]): (todo: Item) => Phase | undefined {
+  const byName = new Map(
+    phases.toReversed().flatMap((phase) => [phase.name, phase.section.title].map((name) => [comparable(name), phase])),
   );
+  return (todo) => {
+    const text = textOf(todo);
+    const source = /\bsource: plan (phase [\w.]+)\)/i.exec(text)?.[1];
+    return byName.get(comparable(todoTitle(text))) ?? (source ? phaseNamed(phases, source) : undefined);
+  };
 }
 
-/** Its open todos, and the unticked boxes under its heading. */
+/** Whether a phase has an open todo, or an unticked box under its heading. */
 function hasWorkLeft(pending: PendingFiles, { number }: Phase): boolean {
   const [phases, plan] = [phasesIn(pending), pending.peek('plan') as Document];
   const body = phases.find((phase) => phase.number === number)?.section.body;
-  const todos = todosOf(pending.open('state'));
+  const [todos, phaseOf] = [todosOf(pending.open('state')), phaseFinder(phases)];
   const isOpenBox = (item: Item): boolean =>
     item.mark !== undefined && !isCheckedOff(item) && !namesFinishedTodo(todos, textOf(item));
   return (
     (!!body && itemsIn(plan, body).some(isOpenBox)) ||
-    todoItems(pending.open('state'), 'open').some(
-      (todo) => !isCheckedOff(todo) && phaseOfTodo(phases, todo)?.number === number,
-    )
+    todoItems(pending.open('state'), 'open').some((todo) => !isCheckedOff(todo) && phaseOf(todo)?.number === number)
   );
 }
 
 /** A phase ends as the last of its todos does. */
 export function finishPhaseOf(pending: PendingFiles, todo: Item, ending: Ending): void {
-  const phase = phaseOfTodo(phasesIn(pending), todo);
+  const phase = phaseFinder(phasesIn(pending))(todo);
   if (phase && !hasWorkLeft(pending, phase)) mark(pending, phase, ending === 'done' ? 'complete' : 'dropped');
 }
 
