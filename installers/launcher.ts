@@ -89,7 +89,7 @@ LC_ALL=C
 exec 4<&0
 line_break='
 '
-payload= is_whole= status_now=
+payload= was_read= is_whole= status_now=
 
 # within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
 within() {
@@ -105,8 +105,11 @@ within() {
 
 # Only the start of a payload is held, since a shell needs many times its size.
 read_payload() {
+  [ -z "$was_read" ] || return 0
+  was_read=yes
   payload=$(within 0.7 dd bs=32768 count=8)
   case $payload in *'}') is_whole=yes ;; esac
+  [ -z "$session" ] || return 0
   # Splitting takes linear time, where trimming a long string does not.
   IFS='"'
   before= last=
@@ -152,7 +155,9 @@ read_allowance() {
 }
 
 tool_sleeps() {
-  [ -n "$is_whole" ] && read_allowance && [ "$calls" -gt 0 ] && [ "$bytes" -gt \${#payload} ] || return
+  [ -z "$patterns" ] || { read_payload; [ -n "$is_whole" ]; } || return
+  read_allowance && [ "$calls" -gt 0 ] && [ "$bytes" -gt \${#payload} ] || return
+  IFS=$line_break
   for pattern in $patterns; do case $payload in *$pattern*) return 1 ;; esac; done
   echo $((calls - 1)) "$turns" $((bytes - \${#payload})) 1<>"$gate.left"
 }
@@ -179,7 +184,7 @@ stop_sleeps() {
 
 case $2 in prompt | tool | stop)
   set -f
-  [ -n "$session" ] && [ "$2" != tool ] || read_payload
+  [ -n "$session" ] || read_payload
   case $session in '' | *[!A-Za-z0-9_-]*) ;; *) gate=$records/gates/$session && terms_hold "$2" && "$2_sleeps" && exit 0 ;; esac
   unset IFS
 esac

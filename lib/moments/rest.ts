@@ -56,11 +56,7 @@ const choiceFolders = (): string[] => dropBoxes().map((box) => `${box}/choices`)
 function watchedPaths({ project }: HookContext, task: Task | undefined): string[] {
   const state = task
     ? [...(task.folder === task.root ? [] : [task.folder]), ...notesFiles(task)]
-    : [
-        project.root,
-        ...mentions().map((name) => `${project.root}/${name}`),
-        ...project.refs.map(({ folder }) => folder),
-      ];
+    : [...mentions().map((name) => `${project.root}/${name}`), ...project.refs.map(({ folder }) => folder)];
   return [...new Set([...state, ...choiceFolders(), configFile()])];
 }
 
@@ -71,12 +67,19 @@ function lookout({ harness: { compactionSignal }, session: { life } }: HookConte
   return { file: life.transcript, offset, text: compactionSignal.transcriptText };
 }
 
-/** `patterns` are shell patterns, for the payloads that must wake the hook beside those that mention notes. */
-export function restThroughTools(hook: HookContext, task: Task | undefined, patterns: string[]): void {
+/** Both lists are shell patterns, for the payloads that must wake the hook beside those that mention notes. */
+export function restThroughTools(
+  hook: HookContext,
+  task: Task | undefined,
+  tools: string[],
+  fixPatterns: string[],
+): void {
   const fixes = task?.fixes ? [`${task.folder}/${task.fixes.file}`] : [];
   // Only a hook that nobody waits for gains from waking at a save.
   const watched = task && !isUnawaited(hook) ? fixes : [...fixes, ...watchedPaths(hook, task)];
-  sleepThroughTools(hook.session.id, [...mentions(), ...patterns], watched, lookout(hook));
+  // With no notes and no fixes, no payload matters, and the launcher need not read it.
+  const wakers = hook.project.refs.length || fixPatterns.length ? [...mentions(), ...tools, ...fixPatterns] : [];
+  sleepThroughTools(hook.session.id, wakers, watched, lookout(hook));
 }
 
 function quietChanges(project: Project, { worktree, dirty, output }: GitStatus, slack: Slack): QuietChanges {

@@ -58,7 +58,7 @@ export function restUntilNeeded(
 ): void {
   const { taskList, editTools } = hook.harness;
   const tools = [...taskList.tools, ...(wakesAtEdits ? editTools : [])];
-  restThroughTools(hook, task, [...tools.map(toolPattern), ...failurePatterns(hook, fixes)]);
+  restThroughTools(hook, task, tools.map(toolPattern), failurePatterns(hook, fixes));
 }
 
 /** Beside a full digest, the harness's size cap may leave no room for more. The rest then waits for the next call. */
