@@ -23,5 +23,5 @@ export const shownPath = (task: Task, file = ''): string => relative('.', join(t
 
 export function recordOutcome(task: Task, { id, documents, report }: RecordEdit): Outcome {
   const path = shownPath(task, documents[0]?.file);
-  return { text: report.join('\n'), json: { task: task.name, id, path } };
+  return { text: `${report.join('\n')} in ${path}`, json: { task: task.name, id, path } };
 }

@@ -12,10 +12,10 @@ interface Place {
 }
 
 function placeOf(document: Document, title: string, withRemarks = false): Place {
-  const sections = sectionsNamed(document, title.toLowerCase());
-  const field = sections.length ? undefined : findField(preamble(document), title.toLowerCase());
-  if (!sections.length) return { spans: field ? [field.item] : [], isLabelled: true };
-  const [, section] = withSection(document, title);
+  // Of several, the first is the one that is read.
+  const [section] = sectionsNamed(document, title.toLowerCase());
+  const field = section ? undefined : findField(preamble(document), title.toLowerCase());
+  if (!section) return { spans: field ? [field.item] : [], isLabelled: true };
   if (inlineValue(section)) return { spans: [section.heading], isLabelled: true };
   const items = ownItems(document, section);
   return { spans: withRemarks ? items : splitValue(items).value, isLabelled: false };
@@ -42,7 +42,8 @@ function replaceValue(
   const text = escapeText(value) || NONE;
   const [first, ...rest] = spans;
   if (!first) {
-    const [complete, section] = withSection(original, title);
+    const [complete, added] = withSection(original, title);
+    const [section = added] = sectionsNamed(complete, title.toLowerCase());
     return insert(complete, section.heading.end, `\n${text}`);
   }
   const replaced = keepRest ? firstLine(original, first) : first;

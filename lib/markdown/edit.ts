@@ -1,3 +1,4 @@
+import { Refusal } from '../base/errors.ts';
 import { Document, type Span } from '../files/document.ts';
 import { escapeText } from './escape.ts';
 import { type Item, isNothing, itemsIn } from './items.ts';
@@ -27,6 +28,15 @@ export function appendBlock(document: Document, block: string): Document {
   const tail = document.raw.slice(Math.max(document.start, document.end - 4)).replaceAll('\r', '');
   const gap = !tail || tail.endsWith('\n\n') ? '' : tail.endsWith('\n') ? '\n' : '\n\n';
   return insert(document, document.end, `${gap}${block}\n`);
+}
+
+/** Refuses if the comment's `-->` would close an earlier `<!--`, and so hide all the text between them. */
+export function appendComment(document: Document, comment: string): Document {
+  const appended = appendBlock(document, comment);
+  const start = appended.blockAt(appended.raw.lastIndexOf('<!--'))?.start ?? document.end;
+  if (start >= document.end) return appended;
+  const place = `${document.file}:${document.lineNumber(start)}`;
+  throw new Refusal(`${place} opens a comment that never ends. Close it with -->. Nothing was written.`);
 }
 
 /** Adds `## title` at the end unless a section has that name. */

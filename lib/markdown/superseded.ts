@@ -24,14 +24,16 @@ export const isDetail = (item: Item): boolean => DETAIL_FIELDS.includes(fieldOf(
 
 function statesSuperseded(item: Item): boolean {
   const { name, value } = fieldOf(item) ?? {};
-  return name === 'status' ? recordStatusOf(value) === 'superseded' : name === 'superseded by' && !!value;
+  return name === 'status'
+    ? /^\W*superseded/i.test(value ?? '') || recordStatusOf(value) === 'superseded'
+    : name === 'superseded by' && !!value;
 }
 
 function isMarked(item: Item): boolean {
   if (item.kind === 'code' || !HINT.test(item.source)) return false;
   const field = fieldOf(item);
   if (field && TEXT_FIELDS.includes(field.name)) return TAG.test(field.value) || STRUCK_OUT.test(field.value);
-  return !isDetail(item) && [TAG, REMARK, STRUCK_OUT].some((mark) => mark.test(item.source));
+  return (isDetail(item) ? [TAG] : [TAG, REMARK, STRUCK_OUT]).some((mark) => mark.test(item.source));
 }
 
 /** Leaves out each item that is marked superseded, in its own line or in a field nested under it, with its details. */
@@ -40,7 +42,7 @@ export function standingItems(items: Item[]): Item[] {
   const groups: Item[][] = [];
   for (const item of items) {
     const head = groups.at(-1)?.[0];
-    if (head && (item.indent > head.indent || isDetail(item))) groups.at(-1)?.push(item);
+    if (head && (item.indent > head.indent || item.kind === 'code' || isDetail(item))) groups.at(-1)?.push(item);
     else groups.push([item]);
   }
   return groups.flatMap((group) => {
@@ -68,7 +70,7 @@ export function isSupersededSection(document: Document, heading: Heading): boole
 export const gathersSuperseded = (document: Document, { start, end }: Heading): boolean =>
   /^[ #*]+superseded\b/i.test(document.raw.slice(start, end));
 
-/** The items of a span that still hold. Nothing, as against an empty list, when all of it is superseded. */
+/** The items of an entry that still hold. Nothing, as against an empty list, when all of it is superseded. */
 export function standingIn(document: Document, span: Span): Item[] | undefined {
   const items = itemsIn(document, span);
   if (!HINT.test(document.raw.slice(span.start, span.end))) return items;
@@ -82,6 +84,8 @@ export function standingIn(document: Document, span: Span): Item[] | undefined {
   const standing = standingItems(
     items.filter((item) => !retired.some(({ start, end }) => start <= item.start && item.start < end)),
   );
+  // Without a heading, the span is one entry, and all the rest belongs to its first item.
+  if (!headings.length && standing[0] !== items[0]) return undefined;
   const hasLostAll = (retired.length > 0 || standing.length < items.length) && standing.every(isDetail);
   return hasLostAll ? undefined : standing;
 }

@@ -1,5 +1,6 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
+import { inProcess } from '../notes/in-process.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { taskOf, tasksIn, texts } from './read.ts';
 
@@ -79,11 +80,11 @@ describe('writing', () => {
   });
 
   test('save ticks in place, adds steps above the questions and only appends to the history', () => {
-    const box = sandbox({ fixture: 'amnesia-basic' });
+    const box = inProcess('amnesia-basic');
     const history = box.read('HISTORY.md');
     box.ok('claim', 'validate');
-    box.ok('save', '--done', 'validate', '--todo', 'Index it', '--next', 'Batch it', '--finding', 'Feet exist');
-    box.ok('save', '--decision', 'Convert on import', '--reason', 'one unit', '--pin', '--progress', 'Half way');
+    box.save('--done', 'validate', '--todo', 'Index it', '--next', 'Batch it', '--finding', 'Feet exist');
+    box.save('--decision', 'Convert on import', '--reason', 'one unit', '--pin', '--progress', 'Half way');
     expect(box.read('PLAN.md')).toContain(
       '- [x] 1.2 Validate each row\n- [ ] 1.3 Insert in batches\n- [ ] Index it\n\n## Open',
     );
@@ -97,26 +98,19 @@ describe('writing', () => {
   });
 
   test('blockers, status and phase come and go, and CRLF stays', () => {
-    const box = sandbox({ fixture: 'amnesia-claimed-with-legend' });
+    const box = inProcess('amnesia-claimed-with-legend');
     const files = ['PROMPT.md', 'PLAN.md', 'HISTORY.md'];
     for (const file of files) box.write(file, box.read(file).replaceAll('\n', '\r\n'));
-    box.ok('save', '--blocker', 'No paper', '--status', 'blocked', '--phase', 'Proofs');
+    box.save('--blocker', 'No paper', '--status', 'blocked', '--phase', 'Proofs');
     expect(tasksIn(box)[0]).toMatchObject({ status: 'blocked', phase: { text: 'Proofs' } });
-    box.ok('save', '--unblock', 'paper', '--unblock', 'colour');
+    box.save('--unblock', 'paper', '--unblock', 'colour');
     expect(tasksIn(box)[0].status).toBe('active');
     expect(box.read('PLAN.md')).toContain('- [ ] 2.1');
     for (const file of files) expect(box.read(file)).not.toMatch(/[^\r]\n/);
   });
 
-  test('a save that names no todo changes nothing', () => {
-    const box = sandbox({ fixture: 'amnesia-basic' });
-    box.commit();
-    expect(box.run('save', '--next', 'x', '--done', 'no such step').exitCode).toBe(1);
-    expect(box.git('status', '--short')).toBe('');
-  });
-
   test('recall gives one entry of the history, not its whole session', () => {
-    const found = sandbox({ fixture: 'amnesia-basic' }).ok('recall', 'transaction');
+    const found = inProcess('amnesia-basic').ok('recall', 'transaction');
     expect(found).toContain('HISTORY.md:6');
     expect(found).not.toContain('blank line');
   });

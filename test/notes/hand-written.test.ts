@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.ts';
-import { append, edit, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { inProcess, started } from './in-process.ts';
+import { append, edit, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 const STATE = `${MAIN}/task_state.md`;
 
@@ -9,7 +9,7 @@ describe('a save keeps what was written by hand', () => {
     const box = started('--next', 'Migrate');
     const remarks = '\n\nWARNING: never on prod\n\n```sh\nmake migrate\n```';
     edit(box, STATE, '## Next Action\nMigrate', `$&${remarks}`);
-    box.ok('save', '--next', 'Deploy');
+    box.save('--next', 'Deploy');
     expect(box.read(STATE)).toContain(`## Next Action\nDeploy${remarks}`);
     expect(taskIn(box).next.text).toBe('Deploy');
     expect(box.ok('restore')).toContain('WARNING: never on prod');
@@ -20,7 +20,7 @@ describe('a save keeps what was written by hand', () => {
     (steps) => {
       const box = started('--next', 'Migrate');
       edit(box, STATE, '## Next Action\nMigrate', `## Next Action\n${steps}`);
-      box.ok('save', '--next', 'Deploy');
+      box.save('--next', 'Deploy');
       expect(taskIn(box).next.text).toBe('Deploy');
       expect(box.read(`${MAIN}/progress.md`)).toContain(steps);
     },
@@ -34,7 +34,7 @@ describe('a save keeps what was written by hand', () => {
   ])('of %j only the status changes', (before, after) => {
     const box = started();
     edit(box, STATE, '## Status\nactive', before);
-    box.ok('save', '--status', 'paused');
+    box.save('--status', 'paused');
     expect(box.read(STATE)).toContain(`${after}\n`);
     expect(taskIn(box).status).toBe('paused');
   });
@@ -42,28 +42,28 @@ describe('a save keeps what was written by hand', () => {
   test('a line below the signature stays', () => {
     const box = started();
     edit(box, STATE, /\*\*Updated By:.*/, '$&\nAsk Bob first');
-    box.ok('save');
+    box.save();
     expect(box.read(STATE)).toContain('\nAsk Bob first\n');
   });
 
   test("a finished todo's open subtasks take its place", () => {
     const box = started();
-    box.ok('save', '--todo', 'Write API', '--todo', 'Deploy');
+    box.save('--todo', 'Write API', '--todo', 'Deploy');
     edit(box, STATE, /- \[ \] Deploy.*/, '$&\n  - [ ] tag\n    - signed\n  - [x] build\n  - [ ] push');
-    box.ok('save', '--done', 'Deploy');
+    box.save('--done', 'Deploy');
     expect(box.read(STATE)).toMatch(/Write API.*\n- \[ \] tag\n {2}- signed\n- \[ \] push\n/);
     expect(box.read(STATE)).toMatch(/- \[x\] Deploy.*\n {2}- \[x\] build\n/);
   });
 
   test('in an amnesia task too', () => {
-    const box = sandbox();
+    const box = inProcess();
     box.write(
       'PROMPT.md',
       '> **Goal:** g\n\n## Current state / next actions\n- Status: active — ask Bob\n- Next: Migrate\n  but never on prod\n',
     );
     box.write('PLAN.md', '- [ ] Step\n');
     box.write('HISTORY.md', '');
-    box.ok('save', '--status', 'paused', '--next', 'Deploy');
+    box.save('--status', 'paused', '--next', 'Deploy');
     expect(box.read('PROMPT.md')).toContain('- Status: paused — ask Bob\n- Next: Deploy\n');
     expect(box.read('HISTORY.md')).toContain('Migrate but never on prod');
   });
@@ -94,7 +94,7 @@ describe('a git conflict', () => {
   });
 
   test('is seen in another format, and in a long log', () => {
-    const amnesia = sandbox({ fixture: 'amnesia-basic' });
+    const amnesia = inProcess('amnesia-basic');
     append(amnesia, 'PLAN.md', CONFLICT);
     expect(amnesia.ok('restore')).toMatch(/PLAN\.md:\d+.*conflict marker/);
     expect(amnesia.run('save').stderr).toMatch(/PLAN\.md:\d+.*conflict marker/);
@@ -107,7 +107,7 @@ describe('a git conflict', () => {
     const box = started();
     const marker = CONFLICT.split('\n')[0];
     append(box, `${MAIN}/findings.md`, `\n\`\`\`\n${CONFLICT}\`\`\`\n`);
-    box.ok('save', '--next', marker, '--finding', 'Z');
+    box.save('--next', marker, '--finding', 'Z');
     expect(texts([taskIn(box).next])).toEqual([marker]);
     expect(box.ok('verify')).not.toContain('conflict');
   });

@@ -1,6 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { append, byHand, FERRY, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { byHand, started } from './in-process.ts';
+import { append, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 test('a problem keeps its id from the first attempt to the fix, and leaves its neighbours alone', () => {
   const box = byHand();

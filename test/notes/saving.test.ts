@@ -1,7 +1,8 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { byHand, inProcess, started } from './in-process.ts';
+import { append, edit, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 describe('notes written by hand', () => {
   test('a save changes only the lines that it was asked to', () => {
@@ -10,7 +11,7 @@ describe('notes written by hand', () => {
     fs.appendFileSync(box.path(file), Buffer.from('Caf\xe9 on pier 2\n', 'latin1'));
     const lines = () => fs.readFileSync(box.path(file), 'latin1').split('\n');
     const before = lines();
-    box.ok('save', '--done', 'cache', '--next', 'Draw it');
+    box.save('--done', 'cache', '--next', 'Draw it');
     expect(before.filter((line) => !lines().includes(line))).toEqual([
       '**Last Updated:** 2026-03-04 16:20:00',
       '**Updated By:** Mina',
@@ -33,8 +34,7 @@ describe('notes written by hand', () => {
     for (const file of Object.keys(filesIn(box, FERRY)))
       box.write(`${FERRY}/${file}`, respell(box.read(`${FERRY}/${file}`)));
     const [expected, actual] = [plain, box].map((one) => {
-      one.ok(
-        'save',
+      one.save(
         '--done',
         'parse',
         '--todo',
@@ -48,7 +48,7 @@ describe('notes written by hand', () => {
       );
       one.ok('problem', 'attempt', 'P001', 'A proxy');
       one.ok('resource', 'add', 'http://localhost:8080', '--name', 'Preview');
-      one.ok('save');
+      one.save();
       const task = taskIn(one);
       const { blockers, decisions, resources, problems, notes } = task.details();
       expect(task.checkpoint.exact).toBeDefined();
@@ -75,7 +75,7 @@ describe('notes written by hand', () => {
   test('a log whose newest entry is on top stays that way', () => {
     const box = byHand();
     box.write(`${FERRY}/progress.md`, '# Progress\n\n## 2026-03-04: b\n\n## 2026-03-01: a\n');
-    box.ok('save', '--progress', 'c');
+    box.save('--progress', 'c');
     expect(texts(taskIn(box).details().progress.facts).map((text) => text.at(-1))).toEqual(['c', 'b', 'a']);
   });
 
@@ -89,7 +89,8 @@ describe('notes written by hand', () => {
 
 describe('the snapshot', () => {
   test('names the branch, revision and changed files, and replaces only its own lines', () => {
-    const box = started('--next', 'First step');
+    const box = sandbox();
+    box.ok('init', '--goal', 'Ship the kiosk', '--next', 'First step');
     const file = `${MAIN}/snapshot.md`;
     edit(box, file, '- Next action: First step\n', '$&- Mind the tide\nand the wind\n');
     append(box, file, '\n## Mine\nBelow the checkpoint.\n');
@@ -110,13 +111,13 @@ describe('the snapshot', () => {
     const box = started();
     const previous = ['a', 'b'].map((next) => {
       const snapshot = box.read(`${MAIN}/snapshot.md`);
-      box.ok('save', '--archive', '--next', next);
+      box.save('--archive', '--next', next);
       return snapshot;
     });
     expect(Object.values(filesIn(box, `${MAIN}/snapshots`)).sort()).toEqual(previous.sort());
   });
 
-  test('fault 34: holds no credential from the notes, even across a cut, and no restricted record', () => {
+  test('holds no credential from the notes, even across a cut, and no restricted record', () => {
     const box = byHand();
     const secret = 'postgres://u:FAKEPW@db.invalid/x';
     const sha = 'a94a8fe5ccb19ba61c4c0873d391e987982fbbd3';
@@ -131,21 +132,21 @@ describe('the snapshot', () => {
       `${FERRY}/findings.md`,
       `- ${'x'.repeat(376)} ${secret}\n- VIP list is in the safe (sensitivity: restricted)\n`,
     );
-    box.ok('save');
+    box.save();
     const snapshot = box.read(`${FERRY}/snapshot.md`);
     expect(snapshot).not.toMatch(/FAKE|VIP|manifests/);
     expect(snapshot).toContain(`${sha} for task-state-ferry-and-kiosk`);
   });
 
   test('version 1 as it was first written still opens', () => {
-    const box = sandbox({ fixture: 'mrs-version-1' });
+    const box = inProcess('mrs-version-1');
     const task = taskIn(box);
     expect(task.checkpoint).toMatchObject({ branch: 'labels', exact: { complete: true } });
     expect([...task.checkpoint.exact.files.keys()]).toEqual(['label.txt']);
     expect(texts(task.details().notes)).toEqual(['The spare toner is in the back office.']);
     expect(texts(task.details().blockers)).toEqual(['No label sheets until Monday']);
     expect(task.fixes.read()[0].read().text).toBe('Leave a 4 mm margin');
-    box.ok('save', '--next', 'Print one');
+    box.save('--next', 'Print one');
     expect(box.read(`${MAIN}/snapshot.md`)).not.toMatch(/30 mm|branch labels/);
     expect(box.read(`${MAIN}/snapshot.md`)).toContain('spare toner');
   });
@@ -164,20 +165,20 @@ describe('todos, phases and plans', () => {
   test('an open subtask stays open when its parent is done', () => {
     const box = byHand();
     edit(box, `${FERRY}/task_state.md`, '40 MB free\n', '$&  - [ ] Expire it weekly\n');
-    box.ok('save', '--done', 'cache');
+    box.save('--done', 'cache');
     expect(taskIn(box).todos).toContainEqual(expect.objectContaining({ text: 'Expire it weekly', state: 'open' }));
   });
 
   test('repeating a save neither doubles a todo nor finishes another', () => {
     const box = started();
-    box.ok('save', '--todo', 'Test', '--todo', 'Test the board', '--todo', 'test');
-    box.ok('save', '--done', 'Test');
-    expect(box.ok('save', '--done', 'Test')).toContain('Already done');
+    box.save('--todo', 'Test', '--todo', 'Test the board', '--todo', 'test');
+    box.save('--done', 'Test');
+    expect(box.save('--done', 'Test')).toContain('Already done');
     expect(taskIn(box).todos).toMatchObject([
       { text: 'Test the board', state: 'open' },
       { text: 'Test', state: 'done' },
     ]);
-    box.ok('save', '--todo', 'Test');
+    box.save('--todo', 'Test');
     expect(taskIn(box).todos.map(({ state }) => state)).toEqual(['open', 'open']);
   });
 
@@ -185,13 +186,13 @@ describe('todos, phases and plans', () => {
     const box = byHand();
     const statuses = () => box.read(`${FERRY}/plan.md`).match(/(?<=Status:\*\* )\w+/g);
     edit(box, `${FERRY}/task_state.md`, ', source: plan Phase 1', '');
-    box.ok('save', '--phase', 'work offline');
+    box.save('--phase', 'work offline');
     expect(taskIn(box).phase.text).toBe('Phase 2: Work offline');
     expect(statuses()).toEqual(['complete', 'in_progress', 'pending']);
-    box.ok('save', '--phase', '1');
+    box.save('--phase', '1');
     expect(statuses()).toEqual(['in_progress', 'pending', 'pending']);
     expect(box.run('save', '--phase', '4').stderr).toContain('no Phase 4');
-    box.ok('save', '--phase', 'Phase 4: Install it');
+    box.save('--phase', 'Phase 4: Install it');
     expect(box.read(`${FERRY}/plan.md`)).toContain(
       '## Phase 4: Install it\n**Status:** in_progress\n\n## Plan Registry',
     );
@@ -202,14 +203,14 @@ describe('todos, phases and plans', () => {
     const box = started();
     box.write('docs/plans/a.md', '');
     box.ok('save', '--plan', 'a.md', { cwd: 'docs/plans' });
-    box.ok('save', '--plan', 'docs/plans/a.md', '--plan-status', 'completed');
+    box.save('--plan', 'docs/plans/a.md', '--plan-status', 'completed');
     expect(box.read(`${MAIN}/plan.md`).match(/^\| docs.*/gm)).toEqual([
       expect.stringMatching(/a\.md .* completed \|$/),
     ]);
     for (const path of ['AGENTS.md', '../docs/plans/b.md', 'rfcs/b.md'])
       expect(box.run('save', '--plan', path).exitCode).toBe(1);
     append(box, `${MAIN}/plan.md`, '\nPlan roots: rfcs/\n');
-    box.ok('save', '--plan', 'rfcs/b.md');
+    box.save('--plan', 'rfcs/b.md');
     expect(box.json('verify').findings).toEqual([]);
   });
 
@@ -225,7 +226,7 @@ describe('todos, phases and plans', () => {
     expect(ledgers()).toEqual([
       { text: expect.stringContaining('Task 2: in review'), file: '../.superpowers/sdd/kiosk/progress.md', line: 3 },
     ]);
-    box.ok('save', '--plan', 'docs/plans/kiosk.md', '--plan-status', 'completed');
+    box.save('--plan', 'docs/plans/kiosk.md', '--plan-status', 'completed');
     expect(ledgers()).toEqual([]);
   });
 });
@@ -240,14 +241,11 @@ describe('text', () => {
     '{goal}',
     'case sensitivity: none',
   ])('%j stays text', (text) => {
-    const box = sandbox();
+    const box = inProcess();
     box.ok('init', '--goal', text);
     box.ok('problem', 'add', text, '--tried', text);
     box.ok('resource', 'add', 'docs/', '--name', text, '--note', text);
-    box.ok(
-      'save',
-      ...['next', 'todo', 'decision', 'finding', 'progress', 'blocker'].flatMap((flag) => [`--${flag}`, text]),
-    );
+    box.save(...['next', 'todo', 'decision', 'finding', 'progress', 'blocker'].flatMap((flag) => [`--${flag}`, text]));
     const task = taskIn(box);
     const { blockers, decisions, findings, progress, problems, resources } = task.details();
     const line = text.replaceAll('\n', ' ');

@@ -2,11 +2,12 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { verifyTask } from '../../lib/verify/verify.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { append, byHand, edit, FERRY, filesIn, MAIN, started, taskIn } from './support.ts';
+import { byHand, started } from './in-process.ts';
+import { append, edit, FERRY, filesIn, MAIN, taskIn } from './support.ts';
 
 function healthy() {
   const box = byHand();
-  box.ok('save');
+  box.save();
   return box;
 }
 
@@ -39,7 +40,7 @@ test.each([
   ['plan.md', 'docs/plans/kiosk.md', '.superpowers/sdd/a/progress.md', ':16 error ".superpowers/sdd/a/progress.md" is not a plan'],
   ['plan.md', '| in_progress |', '| maybe |', ':16 warning "docs/plans/kiosk.md" has no valid status'],
   ['snapshot.md', '## Blockers', '## Worries', ':1 warning has no "Blockers"'],
-  ['snapshot.md', /^(# Snapshot.*\n)/, '$1## Blockers\n', ':19 error repeats the section "Blockers"'],
+  ['snapshot.md', /^(# Snapshot.*\n)/, '$1## Blockers\n', ':18 error repeats the section "Blockers"'],
   ['snapshot.md', /Snapshot: .*/, 'Snapshot: 01/02/2026', ':1 warning has no "# Snapshot: YYYY-MM-DD HH:MM" title'],
   ['utils.md', 'service-api', 'feed', ':6 warning the resource has no known type'],
   ['utils.md', '| public |', '| |', ':6 warning the resource has no known sensitivity'],
@@ -78,12 +79,13 @@ test('what notes commonly hold is no finding', () => {
   append(box, `${FERRY}/plan.md`, '\nPlan roots: specs/, rfcs\n');
   append(box, `${FERRY}/task_state.md`, '<!--\n## Goal\n-->\n```\n## Status\n```\n');
   edit(box, `${FERRY}/task_state.md`, '../docs/board.md', `${box.project}/docs/board.md`);
-  box.ok('save', '--finding', 'The token: expired. The password is in $KIOSK_PASSWORD');
+  box.save('--finding', 'The token: expired. The password is in $KIOSK_PASSWORD');
   expect(findingsIn(box)).toEqual([]);
 });
 
 test('a task kept in a temporary folder of its project is an error', () => {
-  const box = started();
+  const box = sandbox();
+  box.ok('init', '--goal', 'Ship the kiosk');
   fs.moveSync(box.path('.task-state'), box.path('.cache/.task-state'));
   expect(box.run('verify', { cwd: '.cache' }).stdout).toContain('error: the task is kept in ".cache/"');
 });

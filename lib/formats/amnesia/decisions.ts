@@ -4,7 +4,7 @@
 import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
 import { type Item, itemsIn, textOf } from '../../markdown/items.ts';
-import { type Entry, entriesMatching } from '../../markdown/log.ts';
+import { type Entry, entriesMatching, withoutLeadingDate } from '../../markdown/log.ts';
 import { itemsUnder } from '../../markdown/sections.ts';
 import { standingIn, standingItems } from '../../markdown/superseded.ts';
 import { withoutBoldTitle, withoutTime } from './journal.ts';
@@ -17,9 +17,11 @@ export const supersededNotice = (text: string, successors: string[]): string =>
 
 export const isSupersededNotice = (text: string): boolean => NOTICE.test(text);
 
+export const withoutNumber = (text: string): string => text.replace(/^D\d+\s?[—–:.-]\s?/, '');
+
 /** The same for two copies of one decision: its number, or else its words. */
 export const decisionKey = (text: string): string =>
-  /^[#*~ ]*(D\d+)\b/.exec(text)?.[1] ?? comparable(withoutTime(withoutBoldTitle(text)));
+  /^[#*~ ]*(D\d+)\b/.exec(text)?.[1] ?? comparable(withoutTime(withoutBoldTitle(withoutLeadingDate(text))));
 
 /** The decisions and constraints that PROMPT.md keeps for every resume. */
 export const pinnedItems = (prompt: Document | undefined): Item[] => itemsUnder(prompt, 'decisions', 'constraints');

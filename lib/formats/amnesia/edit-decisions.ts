@@ -3,14 +3,21 @@ import { appendLines } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { titleOf } from '../../markdown/sections.ts';
-import { standingIn, standingItems } from '../../markdown/superseded.ts';
+import { standingItems } from '../../markdown/superseded.ts';
 import { changeOfDecisions, type Recorded, unrestricted } from '../change-decisions.ts';
 import { supersededEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
-import { decisionKey, isSupersededNotice, pinnedItems, supersededIn, supersededNotice } from './decisions.ts';
+import {
+  decisionKey,
+  isSupersededNotice,
+  pinnedItems,
+  supersededIn,
+  supersededNotice,
+  withoutNumber,
+} from './decisions.ts';
 import { withJournalEntries } from './edit-journal.ts';
 import { type PendingTriad, takeOut } from './edit-prompt.ts';
-import { readJournal, withoutBoldTitle, withoutTime } from './journal.ts';
+import { readJournal, undatedJournalText, withoutBoldTitle, withoutTime } from './journal.ts';
 
 /** With the item in PROMPT.md, for a pinned one. */
 type Decision = Recorded & { item?: Item };
@@ -19,7 +26,7 @@ type Decision = Recorded & { item?: Item };
 function wordsOf(written: string): Pick<Recorded, 'text' | 'fullText'> {
   const fullText = withoutTime(withoutBoldTitle(written));
   const title = /^\*\*(.+?):?\*\*(?=\s|$)/.exec(written)?.[1] ?? fullText;
-  return { text: title.replace(/^D\d+\s?[—–:.-]\s?/, ''), fullText };
+  return { text: withoutNumber(title), fullText };
 }
 
 function recordedIn({ prompt, history }: PendingTriad): Decision[] {
@@ -28,7 +35,9 @@ function recordedIn({ prompt, history }: PendingTriad): Decision[] {
   const logged = decisions.map((entry): Decision => {
     const body = itemsIn(history, entry).map(textOf).join('; ');
     const words = wordsOf(entry.heading ? `**${titleOf(history, entry.heading)}** ${body}` : body);
-    return { ...entry, ...words, isStanding: !!standingIn(history, entry) && !isSuperseded(words.fullText) };
+    // A notice must quote the decision as the reader sees it. That text is empty for one that is marked superseded.
+    const asRead = undatedJournalText(history, entry);
+    return { ...entry, ...words, fullText: asRead || words.fullText, isStanding: !!asRead && !isSuperseded(asRead) };
   });
   const items = pinnedItems(prompt).filter(({ indent, source }) => !indent && !isNothing(source));
   const standing = standingItems(pinnedItems(prompt)).map(({ start }) => start);

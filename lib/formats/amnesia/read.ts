@@ -26,7 +26,7 @@ import {
 } from '../../task/task.ts';
 import { historyOf } from '../history.ts';
 import { isAboutOldPlan } from '../old-plan.ts';
-import { decisionKey, supersededIn } from './decisions.ts';
+import { decisionKey, supersededIn, withoutNumber } from './decisions.ts';
 import { journalText, readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
 import { FILES, NEXT_NAMES, questionSections, todoItems } from './layout.ts';
 import { type CurrentState, readState } from './state.ts';
@@ -87,9 +87,9 @@ function testOf(commands: Fact[]): Fact | undefined {
 
 /** Entries in PROMPT.md are meant for every resume, so they count as pinned. The journal's copies of them are left out. */
 function withLeading(leading: Fact[], { facts, total }: Log): Log {
-  const idOf = ({ text }: Fact): string => decisionKey(text);
-  const ids = new Set(leading.map(idOf));
-  const others = facts.filter((fact) => !ids.has(idOf(fact)));
+  const keysOf = ({ text }: Fact): string[] => [decisionKey(text), decisionKey(withoutNumber(text))];
+  const keys = new Set(leading.flatMap(keysOf));
+  const others = facts.filter((fact) => !keysOf(fact).some((key) => keys.has(key)));
   return {
     facts: [...leading, ...others],
     pinned: leading.length,

@@ -2,7 +2,7 @@ import { dayOf } from '../../base/dates.ts';
 import { Misuse } from '../../base/errors.ts';
 import { checkpointLine, formatCheckpoint, notesHash, type SavePoint } from '../../checkpoint/checkpoint.ts';
 import type { Document } from '../../files/document.ts';
-import { appendBlock, removeItem, removeLines } from '../../markdown/edit.ts';
+import { appendComment, removeItem, removeLines } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { fieldOf } from '../../markdown/items.ts';
 import { stateOfMark } from '../../markdown/todos.ts';
@@ -27,7 +27,7 @@ function withoutCheckpoint(prompt: Document): Document {
 }
 
 export const withCheckpoint = (prompt: Document, plan: Document, point: SavePoint, history?: Document): Document =>
-  appendBlock(
+  appendComment(
     prompt,
     formatCheckpoint({ ...point, notes: notesHash([prompt, plan]), logs: history && notesHash([history]) }),
   );

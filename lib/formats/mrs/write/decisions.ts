@@ -35,7 +35,7 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
   if (!entry.heading) {
     const items = itemsIn(document, entry);
     const [first] = items;
-    const isText = first && !isNothing(first.source) && !/^[|:\s-]+$/.test(first.source);
+    const isText = first && first.kind !== 'code' && !isNothing(first.source) && !/^[|:\s-]+$/.test(first.source);
     const isTableHeader = isHeader(itemsIn(document, { start: entry.start, end: document.nextLine(entry.end) }), 0);
     return isText && !isTableHeader ? [ofItem(first, items)] : [];
   }

@@ -9,7 +9,7 @@ import {
   type SavePoint,
 } from '../../../checkpoint/checkpoint.ts';
 import type { Document, Span } from '../../../files/document.ts';
-import { appendBlock, insert, NONE, removeLines, splice, withSection } from '../../../markdown/edit.ts';
+import { appendComment, insert, NONE, removeLines, splice, withSection } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { isNothing } from '../../../markdown/items.ts';
 import { readLog } from '../../../markdown/log.ts';
@@ -110,5 +110,5 @@ export function refreshSnapshot(pending: PendingFiles, point: SavePoint): void {
   }
   const notes = notesHash([pending.peek('state'), snapshot]);
   const logs = notesHash(LOGS.map((log) => pending.peek(log)));
-  pending.set('snapshot', appendBlock(snapshot, formatCheckpoint({ ...point, notes, logs, lines })));
+  pending.set('snapshot', appendComment(snapshot, formatCheckpoint({ ...point, notes, logs, lines })));
 }
