@@ -23,8 +23,8 @@ function temporaryBoxes(): string[] {
   const own = temporaryRoot();
   const outer = basename(own) === SANDBOX_NAME ? dirname(own) : own;
   const sandboxRoot = process.env.CLAUDE_CODE_TMPDIR || (process.platform === 'darwin' ? '/tmp' : outer);
-  const roots = [outer, join(outer, SANDBOX_NAME), join(sandboxRoot, SANDBOX_NAME)].filter(isAbsolute);
-  return [...new Set(roots.map((root) => join(root, TEMPORARY_NAME)))];
+  const roots = [outer, `${outer}/${SANDBOX_NAME}`, `${sandboxRoot}/${SANDBOX_NAME}`].filter(isAbsolute);
+  return [...new Set(roots.map((root) => `${root}/${TEMPORARY_NAME}`))];
 }
 
 /** Every box that a file may be dropped in, whether or not it exists. */
@@ -39,7 +39,7 @@ function isOurs(box: string): boolean {
 /** The places where `path` has been dropped. */
 export const dropped = (path: string): string[] =>
   dropBoxes()
-    .filter((box, index) => existsSync(join(box, path)) && (index === 0 || isOurs(box)))
+    .filter((box, index) => existsSync(`${box}/${path}`) && (index === 0 || isOurs(box)))
     .map((box) => join(box, path));
 
 /** Runs `write` on a folder in the first box that allows it. */

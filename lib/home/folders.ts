@@ -12,9 +12,18 @@ export function folderFrom(variable: string, underHome: string): string {
   return value && isAbsolute(value) ? value : join(homeFolder(), underHome);
 }
 
-export const runtimeFolder = (): string => join(folderFrom('XDG_DATA_HOME', '.local/share'), 'carryover');
-export const recordsFolder = (): string => join(folderFrom('XDG_STATE_HOME', '.local/state'), 'carryover');
-export const configFile = (): string => join(folderFrom('XDG_CONFIG_HOME', '.config'), 'carryover', 'config.json');
+const ownFolders = new Map<string, string>();
+
+/** A hook asks for these dozens of times, and joining paths is slow in a cold process. */
+function ownFolder(variable: string, underHome: string): string {
+  const key = `${underHome}\0${process.env[variable]}\0${process.env.HOME}`;
+  if (!ownFolders.has(key)) ownFolders.set(key, join(folderFrom(variable, underHome), 'carryover'));
+  return ownFolders.get(key) as string;
+}
+
+export const runtimeFolder = (): string => ownFolder('XDG_DATA_HOME', '.local/share');
+export const recordsFolder = (): string => ownFolder('XDG_STATE_HOME', '.local/state');
+export const configFile = (): string => join(ownFolder('XDG_CONFIG_HOME', '.config'), 'config.json');
 
 export const isCommandOnPath = (): boolean =>
   (process.env.PATH ?? '')

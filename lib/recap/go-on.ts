@@ -31,7 +31,7 @@ const without = (text: string, words: string): string =>
 
 /** Whether a prompt only says to go on with earlier work. */
 export function onlySaysGoOn(prompt = ''): boolean {
-  if (prompt.length > LONGEST) return false;
+  if (!prompt || prompt.length > LONGEST) return false;
   const rest = without(plain(prompt), GO_ON);
   return rest !== plain(prompt) && !without(without(rest, ASSENT), PADDING).trim();
 }
