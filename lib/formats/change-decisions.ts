@@ -64,3 +64,21 @@ export function changeOfDecisions<Found extends Recorded>(
   });
   return { retired: [...retired], added: superseded.length && !retired.size ? [] : decisions, report };
 }
+
+const ALWAYS_READ = 200;
+
+/** Of a long log: the entries at either end, which a refusal lists, and those whose bytes could match a query. */
+export function worthDecoding<Found extends Span>(log: Document, entries: Found[], queries: string[]): Found[] {
+  const wanted = queries.map(
+    (query) =>
+      query
+        .normalize('NFC')
+        .toLowerCase()
+        .match(/\b(?!(?:a|an|the)\b)[a-z\d]+\b/g) ?? [],
+  );
+  return entries.filter(({ start, end }, at) => {
+    if (at < ALWAYS_READ || at >= entries.length - ALWAYS_READ) return true;
+    const bytes = log.raw.slice(start, end).toLowerCase();
+    return wanted.some((words) => words.every((word) => bytes.includes(word)));
+  });
+}

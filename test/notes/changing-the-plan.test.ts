@@ -94,6 +94,16 @@ describe.each(['mrs', 'amnesia'])('in the %s format', (format) => {
     expect(decisionsOf(box)).toEqual([expect.stringMatching(/Use Postgres$/)]);
   });
 
+  test('a decision in the middle of a long log is found', () => {
+    const box = planned();
+    const entry = (at) =>
+      format === 'mrs' ? `\n## 2026-03-02: Keep pier ${at}\n` : `- **D${at} — Keep pier ${at}**\n`;
+    const log = Array.from({ length: 500 }, (_, at) => entry(at + 1)).join('');
+    box.write(format === 'mrs' ? `${MAIN}/decisions.md` : 'HISTORY.md', `# Log\n\n### Decisions\n${log}`);
+    expect(box.save('--supersede', 'the pier 250')).toBe('Superseded: Keep pier 250');
+    expect(box.recall('250')).toEqual([]);
+  });
+
   test('a --done that names no todo is recorded, and the rest of the call is kept', async () => {
     const box = planned();
     expect(box.save('--done', 'Fixed the linter', '--finding', 'Tabs matter').split('\n')).toEqual([

@@ -4,7 +4,7 @@ import { escapeText } from '../../markdown/escape.ts';
 import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { titleOf } from '../../markdown/sections.ts';
 import { standingItems } from '../../markdown/superseded.ts';
-import { changeOfDecisions, type Recorded, unrestricted } from '../change-decisions.ts';
+import { changeOfDecisions, type Recorded, unrestricted, worthDecoding } from '../change-decisions.ts';
 import { supersededEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
 import {
@@ -29,10 +29,10 @@ function wordsOf(written: string): Pick<Recorded, 'text' | 'fullText'> {
   return { text: withoutNumber(title), fullText };
 }
 
-function recordedIn({ prompt, history }: PendingTriad): Decision[] {
+function recordedIn({ prompt, history }: PendingTriad, queries: string[]): Decision[] {
   const { decisions } = readJournal(history);
   const isSuperseded = supersededIn(prompt, history, decisions);
-  const logged = decisions.map((entry): Decision => {
+  const logged = worthDecoding(history, decisions, queries).map((entry): Decision => {
     const body = itemsIn(history, entry).map(textOf).join('; ');
     const words = wordsOf(entry.heading ? `**${titleOf(history, entry.heading)}** ${body}` : body);
     // A notice must quote the decision as the reader sees it. That text is empty for one that is marked superseded.
@@ -64,7 +64,10 @@ function nextDecisionNumber(...documents: Document[]): number {
 
 /** A superseded decision leaves PROMPT.md. The journal keeps it, and gains a line that retires it. */
 export function changeDecisions(pending: PendingTriad, changes: Changes, time: number): void {
-  const { retired, added, report } = changeOfDecisions(changes.superseded.length ? recordedIn(pending) : [], changes);
+  const { retired, added, report } = changeOfDecisions(
+    changes.superseded.length ? recordedIn(pending, changes.superseded) : [],
+    changes,
+  );
   const first = nextDecisionNumber(pending.history, pending.prompt);
   const ids = added.map((_, at) => `D${first + at}`);
   const retiredTexts = new Map(retired.map(({ fullText }) => [decisionKey(fullText), fullText]));

@@ -84,5 +84,5 @@ export function changeFocus(pending: PendingTriad, { phase, next, todos }: Chang
   const removed = takeOut(pending, nextItem(pending.prompt, stateItems(pending.prompt)) as Item);
   if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
   if (!isPlaceholder(text) && !namesFinishedTodo(steps, text))
-    pending.log.push(`${replacedEntry('next action')} ${removed}`);
+    pending.log.push(`${replacedEntry('next action')} ${removed.replace(/^Next: /, '')}`);
 }

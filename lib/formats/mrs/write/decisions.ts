@@ -6,7 +6,7 @@ import { type Entry, entriesOf, withoutLeadingDate } from '../../../markdown/log
 import { titleOf } from '../../../markdown/sections.ts';
 import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
 import { isHeader } from '../../../markdown/tables.ts';
-import { changeOfDecisions, type Recorded, unrestricted } from '../../change-decisions.ts';
+import { changeOfDecisions, type Recorded, unrestricted, worthDecoding } from '../../change-decisions.ts';
 import { supersededEntry } from '../../old-plan.ts';
 import type { Changes } from '../../writer-contract.ts';
 import { appendEntry, fieldLine } from './logs.ts';
@@ -91,7 +91,7 @@ export function changeDecisions(pending: PendingFiles, changes: Changes): void {
   const recorded = log
     ? unrestricted(
         log,
-        entriesOf(log).flatMap((entry) => decisionsIn(log, entry)),
+        worthDecoding(log, entriesOf(log), changes.superseded).flatMap((entry) => decisionsIn(log, entry)),
       )
     : [];
   const { retired, added, report } = changeOfDecisions(recorded, changes);
