@@ -6,6 +6,5 @@ export const command: Command = {
   flags: { next: { value: 'TEXT', help: 'where to pick it up' }, ...SLOT },
   examples: ['carryover pause --next "Rebase on main, then rerun the upload tests"'],
   writesText: true,
-  // Saying where to pick the task up records no work either.
-  run: (args) => saveChanges(currentTask(args), { status: 'paused', next: args.one('next') }, [], false),
+  run: (args) => saveChanges(currentTask(args), { status: 'paused', next: args.one('next') }),
 };

@@ -1,7 +1,18 @@
+import { occasionIn } from '../../lib/edit/edit-task.ts';
+import type { Changes } from '../../lib/formats/writer-contract.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentTask } from '../support/current.ts';
+import { currentProject, currentTask } from '../support/current.ts';
 import { changesIn, SAVE_FLAGS } from '../support/save-flags.ts';
 import { saveChanges } from '../support/saving.ts';
+
+/** What a call says about the state of a task, as against the work on it. */
+const STATE_ONLY = ['status', 'blockers', 'unblocked'];
+
+/** A bare `save` says that the notes cover the work so far. A change of status or blockers alone says no such thing. */
+function recordsWork(changes: Changes): boolean {
+  const given = Object.entries(changes).filter(([, value]) => (Array.isArray(value) ? value.length : value));
+  return !given.length || given.some(([name]) => !STATE_ONLY.includes(name));
+}
 
 export const command: Command = {
   flags: { ...SAVE_FLAGS, ...SLOT },
@@ -11,8 +22,11 @@ export const command: Command = {
     'carryover save --goal "Queue failed uploads" --drop "backoff" --supersede "5 times" --rule "Never retry inline"',
   ],
   writesText: true,
-  run(args) {
-    const current = currentTask(args);
-    return saveChanges(current, changesIn(args, current.project));
+  async run(args) {
+    const project = currentProject();
+    const changes = changesIn(args, project);
+    // Started first, so that git works while the notes are read.
+    const occasion = recordsWork(changes) ? occasionIn(project) : undefined;
+    return saveChanges(currentTask(args, project), changes, [], await occasion);
   },
 };

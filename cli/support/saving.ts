@@ -1,5 +1,5 @@
-import { editKeepingLastSave, editTask, writerFor } from '../../lib/edit/edit-task.ts';
-import type { Changes } from '../../lib/formats/writer-contract.ts';
+import { editTask, writerFor } from '../../lib/edit/edit-task.ts';
+import type { Changes, Occasion } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
@@ -17,15 +17,6 @@ export const NO_CHANGES: Changes = {
   unblocked: [],
   archive: false,
 };
-
-/** What a call says about the state of a task, as against the work on it. */
-const STATE_ONLY = ['status', 'blockers', 'unblocked'];
-
-/** A bare `save` says that the notes cover the work so far. A change of status or blockers alone says no such thing. */
-function recordsWork(changes: Partial<Changes>): boolean {
-  const given = Object.entries(changes).filter(([, value]) => (Array.isArray(value) ? value.length : value));
-  return !given.length || given.some(([name]) => !STATE_ONLY.includes(name));
-}
 
 /** A line for each text that was stored as given. The caller knows these, so only `--json` lists them. */
 function echoOf(changes: Changes, report: string[]): string[] {
@@ -45,25 +36,23 @@ function echoOf(changes: Changes, report: string[]): string[] {
   return labelled.flatMap(([label, texts]) => texts.filter(Boolean).map((text) => `${label}: ${text}`));
 }
 
-/** What `save` and the commands that change a status share. `remarks` end the output. */
-export async function saveChanges(
+/** What `save` and the commands that change a status share. `remarks` end the output. With no `occasion`, it is no save. */
+export function saveChanges(
   { project, task }: { project: Project; task: Task },
   given: Partial<Changes>,
   remarks: string[] = [],
-  isSave = recordsWork(given),
-): Promise<Outcome> {
+  occasion?: Occasion,
+): Outcome {
   const save = writerFor(task, 'save');
   const changes = { ...NO_CHANGES, ...given };
   if (changes.plans?.length) writerFor(task, 'registersPlans');
-  const edit = await (isSave ? editTask : editKeepingLastSave)(project, task, (current, occasion) =>
-    save(current, changes, occasion),
-  );
+  const edit = editTask(project, task, (current, taken) => save(current, changes, taken), occasion);
   const clipped = (lines: string[]): string[] => lines.map((line) => safeClip(line, 160));
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);
   return {
     text: [
-      `${isSave ? 'Saved' : 'Updated'} ${task.id}`,
+      `${occasion ? 'Saved' : 'Updated'} ${task.id}`,
       ...clipped(edit.report).map((line) => `  ${line}`),
       ...remarks,
     ].join('\n'),

@@ -70,28 +70,25 @@ export function applyEdit<Result extends Edit>(
   return edit;
 }
 
-/** `applyEdit` for a change that records a checkpoint. Git runs first, so that no writer waits for another's. */
-export async function editTask(
+/**
+ * `applyEdit` for a change that writes a checkpoint. A save gives its `occasion`, taken before the lock so that no writer
+ * waits for another's git. Without one the checkpoint stays that of the last save, and newer work stays unsaved.
+ */
+export function editTask(
   project: Project,
   task: Task,
   change: (task: Task, occasion: Occasion) => Edit,
-): Promise<Edit> {
-  const occasion = await occasionIn(project);
+  occasion?: Occasion,
+): Edit {
+  const lastSaveOf = (current: Task): Occasion => ({
+    point: lastSavePoint(current, project.worktree),
+    now: Date.now(),
+    author: authorName(project),
+  });
   return applyEdit(
     project,
     task,
-    (current) => change(current, forTask(occasion, identityOf(current))),
-    occasion.point.time,
+    (current) => change(current, forTask(occasion ?? lastSaveOf(current), identityOf(current))),
+    occasion?.point.time,
   );
 }
-
-/** `applyEdit` for a change that records no work. What was newer than the last save still is. */
-export const editKeepingLastSave = (
-  project: Project,
-  task: Task,
-  change: (task: Task, occasion: Occasion) => Edit,
-): Edit =>
-  applyEdit(project, task, (current) => {
-    const occasion = { point: lastSavePoint(current, project.worktree), now: Date.now(), author: authorName(project) };
-    return change(current, forTask(occasion, identityOf(current)));
-  });

@@ -3,8 +3,11 @@
 import { sameStepAs, stepWords } from './steps.ts';
 import { type Content, isFinished, type Todo } from './task.ts';
 
-/** What `init` writes when it is given no next action, or no requirement to make a phase from. */
+export const UNDECIDED = 'Not decided yet';
+
+/** What commands write where they were given no next action, or nothing to make a phase from. */
 const PLACEHOLDERS = [
+  UNDECIDED.toLowerCase(),
   'work on the first open todo',
   'break the goal into todos',
   'break the goal into steps in plan.md',

@@ -3,14 +3,21 @@ import { comparable, oneLine } from '../base/plain.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 
 const MAX_LISTED = 20;
-const WORD_PART = /[\p{L}\p{M}\p{N}]/u;
 /** Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese have no spaces, and Korean joins particles to its words. */
 const UNSPACED = /[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f]/;
 const ARTICLES = ['a', 'an', 'the'];
 
 const plain = (text: string): string => comparable(oneLine(text)).normalize('NFC').replaceAll('’', "'");
-const isWordPart = (character: string): boolean =>
-  /\w/.test(character) || (character > '\x7f' && WORD_PART.test(character));
+let wordPart: RegExp | undefined;
+
+/** The pattern for all scripts is slow to compile, so ASCII goes without it. */
+function isWordPart(character: string): boolean {
+  if (character < '\x80') return /\w/.test(character);
+  // biome-ignore lint/complexity/useRegexLiterals: a literal would be parsed whenever this file is loaded
+  wordPart ??= new RegExp('[\\p{L}\\p{M}\\p{N}]', 'u');
+  return wordPart.test(character);
+}
+
 const joinsWord = (character: string): boolean => isWordPart(character) && !UNSPACED.test(character);
 
 /** Whether `part` stands in `text` without cutting a word in two at either end. */

@@ -12,6 +12,8 @@ describe('a save keeps what was written by hand', () => {
     box.save('--next', 'Deploy');
     expect(box.read(STATE)).toContain(`## Next Action\nDeploy${remarks}`);
     expect(taskIn(box).next.text).toBe('Deploy');
+    box.save('--done', 'Deploy');
+    expect(taskIn(box).next).toBeUndefined();
     expect(box.ok('restore')).toContain('WARNING: never on prod');
   });
 

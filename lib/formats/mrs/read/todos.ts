@@ -9,7 +9,15 @@ import type { Todo } from '../../../task/task.ts';
 export const LISTS = { open: 'Active Todos', done: 'Completed Items', dropped: 'Dropped Items' } as const;
 export type List = keyof typeof LISTS;
 
-export const itemsOfList = (state: Document, list: List): Item[] => itemsUnder(state, LISTS[list].toLowerCase());
+const parsed = new WeakMap<Document, Partial<Record<List, Item[]>>>();
+
+/** Parsed once for each version of the file, since a save asks many times. */
+export function itemsOfList(state: Document, list: List): Item[] {
+  const lists = parsed.get(state) ?? {};
+  parsed.set(state, lists);
+  lists[list] ??= itemsUnder(state, LISTS[list].toLowerCase());
+  return lists[list];
+}
 
 /** The items of a list that are todos, and not the notes under one. */
 export const todoItems = (state: Document, list: List): Item[] => [

@@ -4,12 +4,18 @@ import type { Document } from '../../../files/document.ts';
 import { displacedBy, setValue, setWholeValue, writtenValue } from '../../../markdown/edit-value.ts';
 import { escapeText, unescapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
-import { leadingValue, preamble, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
+import { leadingValue, preamble, remarksUnder, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
 import { todoTitle } from '../../../markdown/todos.ts';
-import { followingTodo, isPlaceholder, namesFinishedTodo, titleOfTodo, todosNamed } from '../../../task/focus.ts';
+import {
+  followingTodo,
+  isPlaceholder,
+  namesFinishedTodo,
+  titleOfTodo,
+  todosNamed,
+  UNDECIDED,
+} from '../../../task/focus.ts';
 import { isSameText } from '../../../task/matching.ts';
-import type { Todo } from '../../../task/task.ts';
-import { openTodos } from '../../../task/task.ts';
+import { openTodos, type Todo } from '../../../task/task.ts';
 import { type Ended, isAboutEndedWork } from '../../change-todos.ts';
 import { replacedEntry } from '../../old-plan.ts';
 import type { Changes } from '../../writer-contract.ts';
@@ -45,7 +51,9 @@ function replace(
     logReplaced(pending, title, earlier);
     pending.report.push(`Moved the earlier ${title.toLowerCase()} to ${FILES.progress}`);
   }
-  pending.change('state', (state) => setValue(state, title, value));
+  // Under "none", a remark would be read as the value.
+  const hasRemarks = remarksUnder(pending.open('state'), title.toLowerCase()).length > 0;
+  pending.change('state', (state) => setValue(state, title, value || (hasRemarks ? UNDECIDED : '')));
 }
 
 /** The plan may repeat the goal, and that copy would otherwise contradict the new one. */
@@ -92,6 +100,7 @@ function isOvertaken(
 function changeNext(pending: PendingFiles, changes: Changes, ended: Ended[]): void {
   const { next } = changes;
   if (next) replace(pending, NEXT, next);
+  else if (!ended.length && !changes.todos.length && !changes.phase) return;
   const text = stated(pending, NEXT);
   const todos = todosOf(pending.open('state'));
   if (!(next ? namesFinishedTodo(todos, text) : isOvertaken(text, changes, ended, todos, currentPhase(pending))))
