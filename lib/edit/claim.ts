@@ -39,7 +39,7 @@ function refuseUnlessAllowed(todo: Todo, { by, release }: ClaimRequest): void {
   if (release && !claim) throw new Refusal(`${subject} is not claimed`);
   if (release && holder && holder !== by)
     throw new Refusal(`${subject} is held by ${holder}. To release it for them, add --by ${shellWord(holder)}`);
-  // Even for its own holder: an agent and its subagents share one name.
+  // A second claim under the holder's own name is refused too, since an agent and its subagents share one name.
   if (!release && claim) {
     const since = /started ([^,]+)/.exec(claim)?.[1];
     throw new Refusal(

@@ -93,7 +93,7 @@ export function setStatus(document: Document, status: string): Document {
   const { spans, isLabelled } = placeOf(document, 'Status');
   const [first] = spans;
   if (!first) return setValue(document, 'Status', status);
-  // A fence or a table cannot take a word in front of it.
+  // A word in front of a fence or a table would break it, so the status gets a paragraph of its own.
   const isBlock = /^\s*(?:```|~~~|\|)/.test(document.text(first.start, first.end));
   return isBlock ? insert(document, first.start, `${status}\n\n`) : setStatusWord(document, first, status, isLabelled);
 }

@@ -10,7 +10,7 @@ import { bareCell, isResourceType, RESOURCE_TYPES, resourceRows, SENSITIVITIES }
 const MAX_DEFECTS = 100;
 const FIELD_LINE = /^[-*+ ]{0,6}([a-z][a-z ]{3,14})\*{0,2}(?::|\xef\xbc\x9a)\*{0,2}(.*)/gim;
 
-/** A row may be restricted, so no message quotes one. */
+/** No message quotes a row, since any may be restricted. */
 export function checkResources(document: Document): Defect[] {
   const seen = new Set<string>();
   const registry = resourceRows(document).filter(({ columns }) => columnIndex(columns, 'pointer') >= 0);

@@ -18,7 +18,7 @@ const STALE_AFTER_DAYS = 7;
 const SAME_WRITE_MS = 2000;
 const FIX = 'Run: carryover save';
 
-/** A log may grow at either end. */
+/** Looks at both ends, since some logs put new entries on top. */
 function newestEntryDate(log: Document): number | undefined {
   const dates = [...log.headings.slice(0, 4), ...log.headings.slice(-4)]
     .map((heading) => parseDate(titleOf(log, heading)) ?? 0)

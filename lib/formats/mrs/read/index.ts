@@ -24,9 +24,10 @@ import { readResources, resourceHistory } from './resources.ts';
 import { ledgersInFlight } from './superpowers.ts';
 import { LISTS, todosOf } from './todos.ts';
 
+/** In the order of the checkpoint's hash of them. */
 export const LOGS = ['decisions', 'findings', 'progress'] as const;
 
-/** How a save recognises a line of its own making in the snapshot. */
+/** The checkpoint lists this hash for each line of the snapshot that a save wrote, to tell them from a person's. */
 export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
 
 const DEFINED_SECTIONS = [

@@ -20,18 +20,19 @@ export class Ids {
     }
   }
 
-  private standAt(words: string[], at: number): boolean {
+  private isOneAt(words: string[], at: number): boolean {
     for (let end = at + 1; end <= Math.min(at + this.longest, words.length); end++)
       if (this.ids.has(words.slice(at, end).join(' '))) return true;
     return false;
   }
 
   areNamedIn(text: string): boolean {
-    return this.longest > 0 && wordsOf(text).some((_, at, words) => this.standAt(words, at));
+    return this.longest > 0 && wordsOf(text).some((_, at, words) => this.isOneAt(words, at));
   }
 
-  open(text: string): boolean {
-    return this.standAt(wordsOf(text.slice(0, 200)), 0);
+  /** Whether `text` begins with one of them. */
+  start(text: string): boolean {
+    return this.isOneAt(wordsOf(text.slice(0, 200)), 0);
   }
 }
 
@@ -41,7 +42,7 @@ export function groupsOf(document: Document, items: Item[], ids: Ids): Item[][] 
   let namesRow = false;
   const goesOn = (head: Item, previous: Item, item: Item): boolean => {
     if (item.indent > head.indent || item.kind === 'code') return true;
-    if (!namesRow || ids.open(item.source)) return false;
+    if (!namesRow || ids.start(item.source)) return false;
     const isIntroduced = /[:：][*_]*$/.test(previous.source.slice(-3));
     if (item.kind === 'bullet') return head.kind === 'paragraph' || isIntroduced;
     return isIntroduced || item.start === document.nextLine(previous.end);

@@ -24,12 +24,12 @@ export const isResourceType = (type: string): boolean => RESOURCE_TYPES.includes
 /** A cell without the emphasis or backticks around it. */
 export const bareCell = (row: Row, name: string): string => cell(row, name).replace(/[*`]/g, '').trim();
 
-// For a table whose level column has another name.
+// A cell that holds only such a word restricts its row, whatever its column is called.
 const RESTRICTED_CELL = /^[^\w\u4e00-\u9fff]{0,8}(?:restricted|confidential|受限|机密|機密)[^\w\u4e00-\u9fff]{0,8}$/i;
 
 export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
 
-/** Outside a table there is no column for the level, so the bare word counts. */
+/** A note has no sensitivity column, so the word "restricted" anywhere in it is enough. */
 const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestricted\b/i.test(text);
 
 function describeRow(row: Row): string {

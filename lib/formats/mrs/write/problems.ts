@@ -71,7 +71,7 @@ function update(original: Document, problem: Problem, { attempt, ...given }: Fie
     document = withAttempt(document, problem.id, `${day}: ${attempt}`);
     fields.tried = [fields.tried ?? problem.field('tried'), attempt].filter(Boolean).join('; ');
   }
-  // A fix that once worked is worth finding again.
+  // The resolution that is replaced moves to the attempts, where `recall` can still find it.
   if (fields.resolution && problem.field('resolution') && fields.resolution !== problem.field('resolution'))
     document = withAttempt(document, problem.id, `${day}: replaced the resolution "${problem.field('resolution')}"`);
   for (const name of PROBLEM_FIELDS) {

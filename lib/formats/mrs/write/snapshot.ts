@@ -30,7 +30,7 @@ function changedFiles({ files, complete }: SavePoint): string[] {
   return [...paths.slice(0, MAX_FILES_SHOWN), ...more];
 }
 
-/** What a save has to say under each heading. Resources stay out: a copy would outlive a row's being restricted. */
+/** What a save has to say under each heading. Resources stay out: if a row were restricted later, its copy here would leak. */
 function summary(pending: PendingFiles, point: SavePoint): Record<string, string[]> {
   const state = pending.shown('state');
   const stated = (label: string, name: string): string[] => {
