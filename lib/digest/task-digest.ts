@@ -80,11 +80,8 @@ function shareRoom(parts: Part[], recap: RecapLines, room: number, { isFull, nam
   const assured = Math.floor(Math.min(room * RECAP_SHARE.most, recap.essentialSize + room * RECAP_SHARE.older));
   const spare = room - essentialSize(parts, room) - LEAST_ROOM_FOR_PARTS;
   // In a small digest, only the user's own words may push out essential notes.
-  if (!isFull && spare < recap.essentialSize) {
-    const words = recap.fitWords(assured);
-    return [...fitParts(parts, room - sizeOf(words), namedFile), ...words];
-  }
-  const usual = recap.fit(Math.max(assured, spare), USUAL_WIDTH);
+  const isCrowded = !isFull && spare < recap.essentialSize;
+  const usual = isCrowded ? recap.fitWords(assured) : recap.fit(Math.max(assured, spare), USUAL_WIDTH);
   const notes = fitParts(parts, room - sizeOf(usual), namedFile);
   const widened = usual.length ? recap.fit(room - sizeOf(notes)) : [];
   return [...notes, ...(sizeOf(widened) > sizeOf(usual) ? widened : usual)];
