@@ -22,7 +22,8 @@ function fromToolResult({ toolUseResult }, { is_error: isError, content }) {
     : [];
 }
 
-function fromClaudeRow(row) {
+function fromClaudeRow(row, queue) {
+  if (row.operation) return fromQueue(queue, row);
   const { attachment, type } = row;
   const content = row.message?.content;
   if (row.isSidechain || row.isMeta || row.isCompactSummary || row.promptSource === 'system') return [];
@@ -76,7 +77,7 @@ export async function sessionIn(rows) {
     session.cwd ??= row.cwd ?? payload?.cwd;
     if (uuid && seen.has(uuid)) continue;
     seen.add(uuid);
-    const found = payload ? fromCodexRow(row) : row.operation ? fromQueue(queue, row) : fromClaudeRow(row);
+    const found = payload ? fromCodexRow(row) : fromClaudeRow(row, queue);
     if (payload?.type === 'thread_rolled_back' && payload.num_turns) session.messages.splice(-payload.num_turns);
     if (parentUuid && found[0]?.kind === PROMPT) {
       session.messages.splice(countAfter.get(parentUuid) ?? Infinity);

@@ -109,8 +109,7 @@ export function timeDays(bench) {
       const runs = measureDay(bench, harness, shape);
       printDay(title, runs);
       checkDelivery(title, runs, shape);
-      if (!rival) continue;
-      printDay(`${title}: the rival`, measureDay(bench, harness, shape, hooksIn(rival)), true);
+      if (rival) printDay(`${title}: the rival`, measureDay(bench, harness, shape, hooksIn(rival)), true);
     }
   }
 }

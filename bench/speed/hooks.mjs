@@ -1,11 +1,11 @@
 // Times single hooks, in a session that is under way.
-import { rmSync, statSync } from 'node:fs';
+import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { printRow, printTitles } from '../table.mjs';
-import { MEGABYTE } from './projects.mjs';
+import { MEGABYTE, sourceFile } from './projects.mjs';
 import { Session } from './session.mjs';
 
-const ROUNDS = 7;
+const ROUNDS = { usual: 7, slow: 3 };
 const OPENING = 'Cap refunds at ninety days, and never touch the old ledger.';
 const REPLY = 'The cap is in, and the tests pass.';
 const GOAL = 'Goal: Let support';
@@ -55,13 +55,16 @@ const endOfTurn =
     return timed(() => session.stop(REPLY)).slice(-1);
   };
 
-/** Only after a save is a reminder due again, so that the hook must ask git. */
-function endOfTurnAfterSave(stage, timed) {
-  const { session } = stage;
+/** The first change after a save, which no earlier hook has seen, so that this one must ask git and remind. */
+function endOfTurnAfterSave({ session }, timed) {
   const command = 'carryover save --slot main --progress "One more part is in"';
-  const perform = () => session.box.run(session.inShell(command));
-  session.call({ kind: 'shell', command, perform });
-  return delivering(endOfTurn('edit')(stage, timed), ['carryover']);
+  session.prompt('Save, and then go on.');
+  session.call({ kind: 'shell', command, perform: () => session.box.run(session.inShell(command)) });
+  appendFileSync(sourceFile(session.cwd, 0), '// more\n');
+  return delivering(
+    timed(() => session.stop(REPLY)),
+    ['changed'],
+  );
 }
 
 /** Some harnesses can carry the text only with the next prompt or tool result. */
@@ -138,7 +141,8 @@ const ROWS = [
   ['Status line', 'usual', statusLine],
 ];
 
-function measure({ box, meter, projectOf, rounds = ROUNDS }, harness, [, shape, moment, bytes = 100_000]) {
+function measure({ box, meter, projectOf, rounds }, harness, [label, shape, moment, bytes = 100_000]) {
+  rounds ??= / MB|large/.test(label) ? ROUNDS.slow : ROUNDS.usual;
   const session = new Session({ box, meter, harness, cwd: projectOf(shape) });
   session.launch();
   session.prompt(OPENING);

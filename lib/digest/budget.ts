@@ -39,7 +39,8 @@ const ROOM_FOR_COUNTS = 150;
 const LEFT_OUT = 'Left out: ';
 const SEPARATOR = ', ';
 
-const sizeOf = (lines: string[]): number => lines.reduce((size, { length }) => size + length + 1, 0);
+/** In characters, each line counted with its line break. */
+export const sizeOf = (lines: string[]): number => lines.reduce((size, { length }) => size + length + 1, 0);
 
 function firstWidth({ text, gist = text.length }: Line): number {
   return gist <= LONGEST_WHOLE ? gist : CUT_WIDTH;

@@ -5,10 +5,9 @@ import { pathWithin } from '../files/read.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import type { Task } from '../task/task.ts';
-import { essentialSize, fitParts, type Part } from './budget.ts';
+import { essentialSize, fitParts, type Part, sizeOf } from './budget.ts';
 import { safeSource } from './cite.ts';
 import { coreLine, fenced, howToSave, PROVENANCE, recallCommand, withinCaps } from './frame.ts';
-import { sizeOf } from './message-lines.ts';
 import { type RecapLines, USUAL_WIDTH } from './recap-lines.ts';
 
 /** Below this budget, the frame gives up what an agent can do without. */
