@@ -12,7 +12,9 @@ function noteHook(report: HookReport, message: Message): void {
   report.hookFailures.push(...(echo.match(/(?:Pre|Post)Compact \[.*\] failed.*/g) ?? []));
   if (message.subtype !== 'hook_response') return;
   report.hookRuns++;
-  if (message.outcome !== 'success') report.hookFailures.push(`${message.hook_name}: ${message.output}`);
+  // An unawaited hook that is still running when the CLI quits is cancelled, which the user never sees.
+  if (!['success', 'cancelled'].includes(message.outcome))
+    report.hookFailures.push(`${message.hook_name}: ${message.output}`);
   const shown = stringAt(parseObject(message.stdout), 'systemMessage');
   if (shown) report.userMessages.push(shown);
 }
