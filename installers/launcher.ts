@@ -107,7 +107,7 @@ within() {
 read_payload() {
   [ -z "$was_read" ] || return 0
   was_read=yes
-  payload=$(within 0.7 dd bs=32768 count=8)
+  payload=$(within 0.7 dd bs=32768 count=4)
   case $payload in *'}') is_whole=yes ;; esac
   [ -z "$session" ] || return 0
   # Splitting takes linear time, where trimming a long string does not.

@@ -24,7 +24,8 @@ export function withinCaps(budget: number, build: (budget: number) => string): s
     const text = build(allowed);
     const bytes = Buffer.byteLength(text);
     if (bytes <= MAX_DIGEST_BYTES) return text;
-    allowed = Math.floor((Math.min(allowed, text.length) * MAX_DIGEST_BYTES) / bytes) - 20;
+    // A character takes at most three bytes, so this gives up little more than it must.
+    allowed = Math.min(allowed, text.length) - Math.ceil((bytes - MAX_DIGEST_BYTES) / 3) - 100;
   }
 }
 

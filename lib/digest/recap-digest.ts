@@ -43,7 +43,7 @@ export function recapDigest(
   budget: number,
 ): string {
   const subject = work
-    ? `earlier work in this project, last active ${minuteOf(lastActive(work.latest))}`
+    ? `earlier work here (last active ${minuteOf(lastActive(work.latest))}), the same that restore prints`
     : 'this conversation';
   const doubt = work && livenessOf(work.latest) !== 'over' ? ` ${MAY_BE_OPEN}` : '';
   const assemble = (body: string[]): string =>

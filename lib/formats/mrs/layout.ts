@@ -62,6 +62,6 @@ export const mrs: Format = {
   name: 'mrs',
   markers: [`${CONTAINER}*`],
   mentions: [CONTAINER],
-  saveCommand: 'save --progress "…" --next "…"',
+  saveCommand: 'save --done "…" --next "…"',
   find: findTasks,
 };
