@@ -51,16 +51,13 @@ describe('the measured sets', () => {
   const parts = loadParts();
   const sets = parts.tuning;
 
-  test.each(['tuning', 'held-out'])(
-    'in %s, 98 secrets of 100 are masked and 99 ordinary lines are left alone',
-    (part) => {
-      const { secrets, prose, packages } = score({ redact, safeLine, credentialKind }, parts[part]);
-      expect(secrets.total).toBeGreaterThan(100);
-      expect(prose.total + packages.total).toBeGreaterThan(1000);
-      expect(secrets.wrong.length / secrets.total).toBeLessThanOrEqual(0.02);
-      expect((prose.wrong.length + packages.wrong.length) / (prose.total + packages.total)).toBeLessThanOrEqual(0.01);
-    },
-  );
+  test.each(Object.keys(parts))('in %s, 98 secrets of 100 are masked and 99 ordinary lines are left alone', (part) => {
+    const { secrets, prose, packages } = score({ redact, safeLine, credentialKind }, parts[part]);
+    expect(secrets.total).toBeGreaterThan(100);
+    expect(prose.total + packages.total).toBeGreaterThan(1000);
+    expect(secrets.wrong.length / secrets.total).toBeLessThanOrEqual(0.02);
+    expect((prose.wrong.length + packages.wrong.length) / (prose.total + packages.total)).toBeLessThanOrEqual(0.01);
+  });
 
   test('Windows line endings change nothing', () => {
     for (const { text } of [...sets.secrets, ...sets.prose].filter(({ text }) => text.includes('\n')))

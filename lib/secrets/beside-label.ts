@@ -39,7 +39,7 @@ function assigned(text: string, label: Label): Found | undefined {
 }
 
 const VALUE_FIELD =
-  /[\\"']{0,2}(?:<\/\w+>| type="\w+")?[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
+  /[\\"']{0,2}(?:<\/\w+>|(?: \w+="\w*"){0,3}>?)[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
 
 /** The label is itself a value, and its own comes next: `name: PASSWORD`, then `value: x`. */
 function inValueField(text: string, label: Label): Found | undefined {
@@ -70,8 +70,9 @@ function adjacent(text: string, label: Label): Found | undefined {
   const { name, before, strength } = label;
   const value = valueAt(text, at);
   const isArgument = name.startsWith('-') || DIRECTIVE.test(before);
-  if (value.quote && value.quote !== '`' && (isArgument || strength === 'password'))
-    return judge(text, label, value, 'literal');
+  // In `--slot password "words"` the label is another flag's value.
+  const namesPassword = strength === 'password' && !/ --?\w+ $/.test(before);
+  if (value.quote && value.quote !== '`' && (isArgument || namesPassword)) return judge(text, label, value, 'literal');
   if (isArgument && FIELD_END.test(value.after)) return judge(text, label, value, 'field');
   return judge(text, label, value, isArgument || name.toLowerCase() === 'bearer' ? 'stated' : 'near');
 }
@@ -79,11 +80,11 @@ function adjacent(text: string, label: Label): Found | undefined {
 const SENTENCE_LENGTH = 72;
 /** How a sentence goes on about the same thing: "the password for staging", "the key I got". */
 const SAME_SUBJECT =
-  /^(?:[`*]{0,2}$|'s | \([^()]*\)$| ?[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|should|will|must|\w+ed|instead|again|here|\d)\b)/i;
+  /^(?:[`*]{0,2}$|'s | \([^()]*\)$| ?[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|[cw]ould|should|might|may|will|must|\w+ed|instead|again|here|\d)\b)/i;
 const LEADS_TO_VALUE =
   /(?:'s|\s(?:is|was|are|be|to|ist|est?|é|[-–—=→]|->))(?: now| still| just)?(?::?(?= )|\n(?=\w))|:(?=[ \t])|\s?[是为為成は][:：]?/g;
 
-/** Whether all that "the password is" is followed by is one word, or something in quotes. */
+/** Whether the value is in quotes, or is one word that ends its clause. */
 const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
   !!quote || (/^\w{6,}$/.test(text) && /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
 
@@ -99,12 +100,8 @@ function inSentence(text: string, label: Label): Found | undefined {
     const isOfThePassword = /^$|^ for /.test(between) && !/ (?:with|about|of) the $/.test(label.before);
     const isPlain =
       word === 'to' ? value.quote === '"' : /^is\b/.test(word) && isOfThePassword && isAllThatIsSaid(value);
-    const found = judge(
-      text,
-      label,
-      value,
-      isPlain ? 'field' : between && label.strength !== 'account' ? 'near' : 'stated',
-    );
+    const isDirect = !between || label.strength === 'account';
+    const found = judge(text, label, value, isPlain ? 'field' : isDirect ? 'stated' : 'near');
     if (found) return found;
   }
   return undefined;
@@ -113,29 +110,30 @@ function inSentence(text: string, label: Label): Found | undefined {
 /** "Use x as the password." */
 function inFront(text: string, label: Label): Found | undefined {
   const { before, name, end } = label;
-  const verbAt = before.search(/ (?:as|is) (?:the|my|y?our) (?:\w+ ){0,2}$/);
+  const verbAt = before.search(/ (?:as|is|for) (?:the|my|y?our) (?:\w+ ){0,2}$/);
   if (verbAt < 0 || /^ (?!for|to|in|on|and|when)\w/.test(text.slice(end, end + 6))) return undefined;
-  const valueLength = (
-    before
-      .slice(0, verbAt)
-      .split(/\s|["`](?=\w)/)
-      .at(-1) as string
-  ).length;
-  const value = valueAt(text, end - name.length - before.length + verbAt - valueLength);
-  return judge(text, label, value, 'near');
+  const upToVerb = before.slice(0, verbAt);
+  // "Wrote test42 for the password" gives none.
+  if (before.startsWith(' for', verbAt) && !/\b(?:use|try)\w* \S+$/i.test(upToVerb)) return undefined;
+  const valueStart = upToVerb.search(/(?:[^\s"`]|["`](?!\w))*$/);
+  return judge(text, label, valueAt(text, end - name.length - before.length + valueStart), 'near');
 }
 
+/** How far along the line a value may start. */
 const REACH = 100;
 const MAX_CANDIDATES = 5;
 /** The start of a string, or of a long word that is not `name=value`. */
 const CANDIDATE = /(?<=[\s(>{[=:,]|\.{3})(?:[br@]?["'`](?=[^\s"'`]{6})|(?=[\w+/-]{12})(?![\w-]+[=:][^\s=]).)/g;
 const LEADS_TO_ID =
-  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test) $|(?:id|name|class|commit|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
+  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test) $|(?:id|name|class|commit|revision|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
+
+/** Once another field of an object has begun, only one called `value` can still be the label's. */
+const isInOtherField = (leadIn: string): boolean =>
+  /\w["']?: ?[\w"'[{]|\w["']?: ?$/.test(leadIn) && !/(?:value|default)["']? ?[:=] ?$/i.test(leadIn);
 
 /** Sentences are full of commits and ids, so a word outside quotes has to follow from the label, or look like neither. */
 function mayBelongTo({ strength }: Label, leadIn: string, word: string): boolean {
-  if (strength === 'account' || leadIn.includes(';') || /\w: ?$/.test(leadIn) || /^[\da-f]{40}$/.test(word))
-    return false;
+  if (strength === 'account' || leadIn.includes(';') || /^[\da-f]{40}$/.test(word)) return false;
   const followsFromLabel = /^ ?[^\w ]| is $/.test(leadIn) || SAME_SUBJECT.test(leadIn);
   const isHexadecimal = /^[\da-f-]+$/.test(word);
   if (strength !== 'password' && strength !== 'secret') return followsFromLabel && !isHexadecimal;
@@ -153,8 +151,12 @@ function furtherOn(text: string, label: Label): Found[] {
     const [leadIn, value] = [rest.slice(0, at), valueAt(text, label.end + at)];
     if (value.quote) CANDIDATE.lastIndex = value.end + 1 - label.end;
     const isString = value.quote && value.quote !== '`';
-    const secret = isString ? judge(text, label, value, 'string') : judgeVague(text, label, value);
-    if (secret && !LEADS_TO_ID.test(leadIn) && (isString || mayBelongTo(label, leadIn, value.text))) found.push(secret);
+    // In `login(user, "x")` the string is a password.
+    const owner: Label =
+      label.strength === 'account' && /^\([\w.]+, $/.test(leadIn) ? { ...label, strength: 'password' } : label;
+    const secret = isString ? judge(text, owner, value, 'string') : judgeVague(text, label, value);
+    if (!secret || LEADS_TO_ID.test(leadIn) || isInOtherField(leadIn)) continue;
+    if (isString || mayBelongTo(label, leadIn, value.text)) found.push(secret);
   }
   return found;
 }

@@ -46,6 +46,7 @@ const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|a
 const makesFeature = oneOf('forgot|reset|change|show|hide|invalid|wrong|missing|has|is|no|require');
 /** What has a "pass" that is a password, where a compiler's or a renderer's is not. */
 const hasPassword = oneOf('db|smtp|mail|ftp|ssh|wifi|user|admin|root|auth|mysql|redis|become|require|store|key');
+const isSourceFile = oneOf('js|jsx|mjs|ts|tsx|py|rb|go|rs|java|kt|cs|php|c|h|cpp|md|html|css');
 const isAccount = oneOf('cred|creds|credential|credentials|login');
 const isVague = oneOf('pass|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
 
@@ -79,7 +80,7 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
  * name, for "… as the key", and for something further on that is no plain word.
  */
 const MAY_HAVE_VALUE =
-  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|(?<= [ai]s (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
+  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
 
 const mayNamePassword = (name: string): boolean =>
   name !== 'pass' && ['pass', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
@@ -107,6 +108,7 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   while (at - start < MAX_NAME_PART && (isInWord(text[start - 1]) || isJoiner(text[start - 1]))) start--;
   while (end - at < MAX_NAME_PART && (isInWord(text[end]) || (isJoiner(text[end]) && isLetter(text[end + 1])))) end++;
   const name = text.slice(start, end);
+  if (text[end] === '/' || (name.includes('.') && isSourceFile(name.split('.').at(-1)))) return named();
   MAY_HAVE_VALUE.lastIndex = end;
   if (!mayNamePassword(name.toLowerCase()) && !MAY_HAVE_VALUE.test(text)) return named();
 

@@ -10,9 +10,12 @@ export type Grade = 'word' | 'chosen' | 'generated';
 
 const JUDGED_LENGTH = 80;
 
-/** A URL or link, a file, an e-mail address, a date, a version, a contract's address, or a regular expression. */
+/**
+ * A URL or link, a file, an e-mail address, a date, a version, a contract's address, a file's `size:hash` in a
+ * checkpoint, or a regular expression.
+ */
 const WELL_KNOWN_FORM =
-  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)/;
+  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\d+:t?[\da-f]{12,13}$|^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)/;
 /** However jumbled the rest: a value that was masked or shortened already, a template, a constant of three words. */
 const NOT_A_WHOLE_VALUE =
   /\*\*\*|\w\.\.\.|\$\{\w+[}[.:]|^\$\(|^[A-Z][A-Z\d]*_[A-Z\d]+(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$/;

@@ -103,3 +103,23 @@ test('notes follow a restricted row, whatever its id', () => {
   expect(digest).toMatch(/shown1[\s\S]*shown2/);
   expect(digest + box.run('recall', 'via host port').stdout).not.toContain('HIDDEN');
 });
+
+test("files and a branch that are named for secrets are none, and nor are the checkpoint's hashes after them", () => {
+  const box = started('--next', 'Send the mail');
+  box.git('checkout', '-q', '-b', 'reset-password');
+  const names = [
+    'password.js',
+    'src/secrets/store.ts',
+    'auth/token',
+    'api_key',
+    'db_password',
+    'src/login.test.tsx',
+    'z.secret',
+  ];
+  for (const name of names) box.write(name, `the text of ${name}`);
+  box.ok('save');
+  box.ok('handoff', '--repo');
+  expect(credentialPlaces(box)).toEqual([]);
+  expect(box.ok('orient')).not.toMatch(/stale|redacted|changed since/i);
+  expect(box.ok('restore')).not.toMatch(/credential|redacted|changed/);
+});
