@@ -108,7 +108,9 @@ read_payload() {
   [ -z "$was_read" ] || return 0
   was_read=yes
   payload=$(within 0.7 dd bs=32768 count=4)
-  case $payload in *'}') is_whole=yes ;; esac
+  more=
+  [ \${#payload} -lt 16384 ] || { more=$(within 0.7 dd bs=32768 count=1); payload=$payload$more; }
+  case $more:$payload in :*'}') is_whole=yes ;; esac
   [ -z "$session" ] || return 0
   # Splitting takes linear time, where trimming a long string does not.
   IFS='"'
@@ -122,7 +124,7 @@ read_payload() {
 
 give_payload() {
   printf %s "$payload"
-  [ -n "$is_whole" ] && [ \${#payload} -lt 32768 ] || within 0.7 cat
+  [ -n "$is_whole" ] || within 0.7 cat
 }
 
 git_status() {

@@ -169,7 +169,7 @@ test("it runs neither a program from a relative PATH entry, nor a filter that th
   expect(box.exists('../ran')).toBe(false);
 });
 
-test('a payload larger than the launcher holds reaches Node whole', () => {
+test('a payload larger than the launcher holds reaches Node with its end', () => {
   const { session } = started();
   session.shell();
   const output = `${'line } \n'.repeat(200_000)}ECONNREFUSED ledger:5544`;

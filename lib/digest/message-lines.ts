@@ -1,6 +1,7 @@
 import { clip, count } from '../base/plain.ts';
 import type { Message } from '../recap/messages.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
+import { sizeOf } from './budget.ts';
 
 // The user's messages as lines of a digest: as many as fit, and then each as whole as the room allows.
 
@@ -101,8 +102,6 @@ export class MessageLines {
     return fits(shown, width) ? this.render(shown, width) : [];
   }
 }
-
-export const sizeOf = (lines: string[]): number => lines.reduce((size, line) => size + line.length + 1, 0);
 
 /** The largest amount from `least` to `most` that passes, or `least`. */
 function largest(least: number, most: number, passes: (amount: number) => boolean): number {

@@ -6,7 +6,8 @@ import type { PlanInUse } from '../recap/plan.ts';
 import { allEvents, harnessTitle, type Recap } from '../recap/recap.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { MirroredTask } from '../session/native-tasks.ts';
-import { MessageLines, sizeOf } from './message-lines.ts';
+import { sizeOf } from './budget.ts';
+import { MessageLines } from './message-lines.ts';
 
 /** All that a digest says about earlier work. */
 export interface RecapContent {
