@@ -10,15 +10,17 @@ export type Grade = 'word' | 'chosen' | 'generated';
 
 const JUDGED_LENGTH = 80;
 
-/**
- * A URL or link, a file, an e-mail address, a date, a version, a contract's address, a file's `size:hash` in a
- * checkpoint, or a regular expression.
- */
-const WELL_KNOWN_FORM =
-  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}|^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\d+:t?[\da-f]{12,13}$|^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)/;
-/** However jumbled the rest: a value that was masked or shortened already, a template, a constant of three words. */
-const NOT_A_WHOLE_VALUE =
-  /\*\*\*|\w\.\.\.|\$\{\w+[}[.:]|^\$\(|^[A-Z][A-Z\d]*_[A-Z\d]+(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$/;
+/** No secret, however jumbled. */
+const KNOWN_FORMS = [
+  // A URL, a Markdown link, a file, an e-mail address.
+  /^\w+:\/\/|\]\((?:http|\.)|^[\w.~/\\@-]*[/\\][\w.@-]*\.[a-z]{1,5}(?::\d+)*$|^[\w.+-]+@[a-z][a-z\d-]*\.[a-z]{2}/,
+  // A date, a version, a contract's address, a file's `size:hash` in a checkpoint.
+  /^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\d+:t?[\da-f]{12,13}$/,
+  // A regular expression, a template, a constant of three words.
+  /^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)|\$\{\w+[}[.:]|^\$\(|^[A-Z][A-Z\d]*_[A-Z\d]+(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$/,
+  // A value that was masked or shortened already, and text in the scripts of Asia.
+  /\*\*\*|\w\.\.\.|[^ -\u052f]/,
+];
 /** Algorithms, encodings and amounts have a secret's digits. */
 const TERM =
   /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.#]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
@@ -27,7 +29,7 @@ const PLACEHOLDER = /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|place
 /** A template's field, a path, a flag, a variable, a call or a member. One long word after `$` may be a password. */
 const CODE =
   /^[<{[(%/~.\\-]|^\$(?:[{(\d]|[A-Z_\d]+\b|(?![a-z]{8,}$)[a-z][A-Za-z_]*\d?(?:$|[-[.:,]))|^\W*[\w$]+(?:[([<]|[?!]?\.(?![a-z.]+\d\d+$)[A-Za-z_$]|::|->)/;
-/** A constant, or the next `name=` or `name:`. */
+/** A constant, or the next `name=`. */
 const OTHER_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$|^[\w-]+=$|^[A-Za-z_]{3,}=[^=]/;
 const HAS_DIGITS_OR_SYMBOLS = /[A-Za-z]\d|\d[A-Za-z]{3}|^[A-Z][a-z]+[-_.]\d\d|.[!@#$%^&*+~]/;
 /** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`, `k8s-managed`. */
@@ -109,11 +111,5 @@ export function isAtLeast(grade: Grade, whole: string, isLiteral = false): boole
           !CODE.test(value) &&
           !OTHER_NAME.test(value) &&
           !PLACEHOLDER.test(value));
-  return (
-    fits &&
-    !/[^ -\u052f]/.test(value) &&
-    !WELL_KNOWN_FORM.test(value) &&
-    !NOT_A_WHOLE_VALUE.test(value) &&
-    !TERM.test(value)
-  );
+  return fits && !KNOWN_FORMS.some((form) => form.test(value)) && !TERM.test(value);
 }
