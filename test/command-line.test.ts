@@ -2,6 +2,7 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../cli/command-table.ts';
 import { parseArguments } from '../cli/support/parse.ts';
+import { filesIn } from './notes/support.ts';
 import { REPOSITORY, sandbox } from './support/sandbox.ts';
 
 test('every command has help with an example and --json, and is in the manual', () => {
@@ -64,7 +65,7 @@ test.each([[['archive']], [['init', '--force', '--goal', 'Second job']]])(
     box.ok('handoff', '--non-goal', 'No store credit');
     box.ok(...args);
     expect(box.ok('restore')).not.toMatch(/handoff|refund/i);
-    expect(box.exists(`${box.home}/.local/state/carryover/for`)).toBe(false);
+    expect(filesIn(box, `${box.home}/.local/state/carryover`)).toEqual({});
     const kept = fs
       .readdirSync(box.path('.task-state/archive'), { recursive: true })
       .find((name) => name.includes('handoff'));
