@@ -65,6 +65,8 @@ may_hold_notes() {
 }
 
 needs_attention() {
+  # With no hook to signal a compaction, the transcript must be watched in any project.
+  [ -z "$signal" ] && [ "$1" != stop ] && return
   for flag in "$prepared"/awake-*; do [ -e "$flag" ] && return; done
   [ -z "$session" ] || [ -e "$records/gates/$session.left" ] || return 0
   folder=$PWD
@@ -79,7 +81,7 @@ needs_attention() {
 case $2 in
 session-end) [ -e "$records/gates/$session.left" ] && true >"$records/gates/$session.ended" && exit 0 ;;
 session-start | post-compact | "$signal") ;;
-*) needs_attention || exit 0 ;;
+*) needs_attention "$2" || exit 0 ;;
 esac
 
 use_absolute_path

@@ -153,6 +153,5 @@ export function restUnlessOwed(hook: HookContext): void {
   if (owed) wakeAt(session.id, 'prompt', 'tool');
   else if (awaitsPrompt) wakeAt(session.id, 'prompt');
   else if (!note && !prepared) sleepThroughPrompts(session.id, lookout(hook));
-  const looksOut = typeof harness.compactionSignal !== 'string' && hook.config.unsavedWork && hook.config.withoutTask;
-  askForAttention(session.id, !session.life.endedAt && (project.refs.length > 0 || !!owed || awaitsPrompt || looksOut));
+  askForAttention(session.id, !session.life.endedAt && (project.refs.length > 0 || !!owed || awaitsPrompt));
 }
