@@ -123,6 +123,43 @@ describe('identity', () => {
     expect(box.session('session-1', { cwd: '../w' }).start('compact')).toContain(`in ${box.path(`../w/${NOTES}`)}`);
   });
 
+  test("a renamed project keeps its recap, a stranger at its old path gets none, and a terminal's follows it to a worktree", () => {
+    const box = installed({ fixture: '' });
+    box.session('a').start();
+    box.session('a').did({ request: 'Export the payroll' }, { edit: 'pay.js' });
+    box.git('worktree', 'add', '-q', '../w');
+    expect(box.session('b', { cwd: '../w' }).start('clear')).toContain('Export the payroll');
+    fs.moveSync(box.project, box.path('../renamed'));
+    fs.ensureDirSync(box.project);
+    box.git('init', '-q');
+    expect(box.ok('restore') + box.run('recall', 'payroll').stdout).not.toContain('Export the');
+    expect(box.ok('restore', { cwd: '../renamed' })).toContain('Export the payroll');
+  });
+
+  test('a change of task keeps the prompt that asked for it, and nothing older, through any clears', () => {
+    const box = twoTasks();
+    const [first, second] = [box.session('a'), box.session('b')];
+    first.start();
+    first.ok('use', 'auth');
+    first.did({ request: 'Delete the old keys' }, { reply: 'Done.' });
+    second.start('clear');
+    second.did({ request: 'Rotate them too' }, { reply: 'Done.' }, { request: 'Now billing, and never round up' });
+    second.ok('use', 'billing');
+    expect(box.session('c').start('clear').match(/^> .*/gm)).toEqual(['> Now billing, and never round up']);
+  });
+
+  test('a task that follows a finished one keeps all the talk since', () => {
+    const box = installed();
+    const session = box.session();
+    session.start();
+    session.did({ request: 'Finish the refunds' });
+    session.ok('complete');
+    session.stop();
+    session.did({ request: 'Next, a search page' }, { reply: 'Go on.' }, { request: 'Start it' });
+    session.ok('init', '--goal', 'Search');
+    expect(session.start('compact').match(/^> .*/gm)).toEqual(['> Next, a search page', '> Start it']);
+  });
+
   test('the home folder is not the project of the folders below it', () => {
     const box = installed({ fixture: '', git: false, projectName: 'home/code/shop' });
     box.git('init', '-q', { cwd: box.home });

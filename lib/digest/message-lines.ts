@@ -59,9 +59,7 @@ export class MessageLines {
     const [text, aside] = this.safeTexts.get(position) as [string, string];
     const isEnd = position === 0 || position === messages.length - 1;
     const shownAside = aside && `[${clip(aside, width > NARROWEST || !text ? ASIDE_WIDTH.wide : ASIDE_WIDTH.narrow)}]`;
-    return ['>', cutInMiddle(text, isEnd && width > NARROWEST ? 2 * width - NARROWEST : width), shownAside]
-      .filter(Boolean)
-      .join(' ');
+    return ['>', cutInMiddle(text, isEnd ? Math.floor(width * 1.7) : width), shownAside].filter(Boolean).join(' ');
   }
 
   private render(shown: number, width: number): string[] {

@@ -5,6 +5,7 @@ import { harnessTitle } from '../recap/recap.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
+import type { Session } from '../session/record.ts';
 import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
 import type { RecapLines } from './recap-lines.ts';
 
@@ -34,18 +35,18 @@ export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQ
   );
 }
 
-/** A recap with no notes beside it. `work` is undefined where it is of the session's own conversation. */
+/** A recap with no notes beside it. `latest` is its last session, and undefined where it is of the session's own conversation. */
 export function recapDigest(
   { command }: SessionContext,
   lines: RecapLines,
-  work: EarlierWork | undefined,
+  latest: Session | undefined,
   before: string,
   budget: number,
 ): string {
-  const subject = work
-    ? `earlier work here (last active ${minuteOf(lastActive(work.latest))}), the same that restore prints`
+  const subject = latest
+    ? `earlier work here (last active ${minuteOf(lastActive(latest))}), the same that restore prints`
     : 'this conversation';
-  const doubt = work && livenessOf(work.latest) !== 'over' ? ` ${MAY_BE_OPEN}` : '';
+  const doubt = latest && livenessOf(latest) !== 'over' ? ` ${MAY_BE_OPEN}` : '';
   const assemble = (body: string[]): string =>
     `${before && `${before}\n`}carryover: a recap of ${subject}.${doubt} ${PROVENANCE}\n${fenced(body)}\nTo search all that the user said: ${command()} recall "words"`;
   return withinCaps(budget, (allowed) => {

@@ -47,7 +47,7 @@ function stoppingPoint(last: TranscriptEvent | undefined, width: number): string
     case 'service-error':
       return "The last turn broke off with an error from the model's service.";
     case 'edit':
-      return `It was cut off in mid-turn, at an edit of ${safeClip(last.path.split(/[\\/]/).at(-1) ?? '', 80)}.`;
+      return `It was cut off in mid-turn, at an edit of ${safeClip(last.path.split(/[\\/]/).at(-1) ?? '', 80)}${last.isUnanswered ? ', which may not have been made' : ''}.`;
     case 'command': {
       const how = {
         unknown: 'at a command that may not have run',

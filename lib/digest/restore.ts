@@ -46,12 +46,12 @@ export interface Digest {
 
 type Sources = Pick<Digest, 'takesUp' | 'pointsTo'> & { recap?: Recap };
 
-function sourcesFor(
+async function sourcesFor(
   context: SessionContext,
   { tasks }: Selection,
   task: Task | undefined,
   { occasion, askedBy }: DigestRequest,
-): Sources {
+): Promise<Sources> {
   const { project, config, session } = context;
   const isSilenced = !config.unsavedWork || (!task && !config.withoutTask && askedBy !== 'restore');
   // A resumed session still has its own history, though perhaps not the recap that it began with.
@@ -60,7 +60,7 @@ function sourcesFor(
   const continued = loadChain(project, session.chain.continues);
   if (occasion === 'compact') return { recap: readRecap(context, [...continued, session], task) };
   if (continued.length) return { recap: readRecap(context, continued, task) };
-  const work = findEarlierWork(context, { task, tasks, isRestore: askedBy === 'restore' });
+  const work = await findEarlierWork(context, { task, tasks, isRestore: askedBy === 'restore' });
   if (!work) return {};
   // Among several tasks, words that were for none of them are not passed off as the work of one.
   const isWanted =
@@ -116,7 +116,7 @@ export async function restoreDigest(
   const hasNotes = task && !request.recapOnly;
   // git works while the notes and transcripts are read.
   const early = hasNotes ? readStatus(project.worktree) : undefined;
-  const sources = sourcesFor(context, selection, task, request);
+  const sources = await sourcesFor(context, selection, task, request);
   const { recap, takesUp, pointsTo } = sources;
   const mayQuote = !task && pointsTo?.recap.sessions.every(({ harness }) => harness === session.harness);
   const pointer = pointsTo ? pointerLine(context, pointsTo, !!mayQuote) : '';
@@ -137,7 +137,10 @@ export async function restoreDigest(
       : withoutTaskDigest(context, selection, hasRecap ? Math.max(700, budget / 3) : budget);
     if (!hasRecap) return digest(line, line);
     const lines = recapLines(context, recap, task, request, await readStatus(project.worktree));
-    return digest(recapDigest(context, lines, takesUp, line, budget), line);
+    return digest(
+      recapDigest(context, lines, request.occasion === 'compact' ? undefined : recap?.sessions.at(-1), line, budget),
+      line,
+    );
   }
 
   const details = task.details();

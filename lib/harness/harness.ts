@@ -67,6 +67,8 @@ export interface HookVariables {
   sessionId?: string;
   /** The folder in which the session began, where the hook's own follows the agent's `cd`. */
   startFolder?: string;
+  /** Is 0 when a program, and not a person, drives the session. */
+  attended?: string;
   /** The harness's process, where that is not the hook's parent. */
   pid?: string;
 }

@@ -24,7 +24,8 @@ export type TranscriptEvent = { at: number } & (
   /** The user's own words. `aside` is set where they began no turn, and says what they responded to, if anything. */
   | { kind: 'said'; text: string; aside?: string }
   | { kind: 'reply'; text: string }
-  | { kind: 'edit'; path: string }
+  /** With `isUnanswered`, the transcript ends before its result. */
+  | { kind: 'edit'; path: string; isUnanswered?: boolean }
   /** A plan that the user approved. */
   | { kind: 'plan'; text?: string; path?: string }
   | { kind: 'list'; tasks: NativeTask[] }

@@ -4,6 +4,7 @@ import { messagesIn } from '../recap/messages.ts';
 import { harnessTitle } from '../recap/recap.ts';
 import { sessionsOf } from '../session/recent.ts';
 import { transcriptOf } from '../session/transcript.ts';
+import { workedHere } from '../session/whereabouts.ts';
 import type { Project } from '../task/place.ts';
 import type { SearchSource } from './search.ts';
 import { textSource } from './sources.ts';
@@ -17,7 +18,9 @@ export function userWords(project: Project): { source: SearchSource; origins: st
   const said = new Map<string, { at: number; harness: string }>();
   let effort = EFFORT;
   let isPartial = false;
-  for (const session of sessionsOf(project, MAX_SESSIONS)) {
+  for (const session of sessionsOf(project, MAX_SESSIONS).filter(
+    (each) => workedHere(each, project) || each.life.workFolder !== project.workFolder,
+  )) {
     if (effort <= 0) {
       isPartial = true;
       break;

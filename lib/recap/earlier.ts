@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { DAY } from '../base/dates.ts';
+import { type GitStatus, readStatus } from '../git/status.ts';
 import { chainThrough, loadChain, terminalHistory } from '../session/chain.ts';
 import { adoptChoice } from '../session/choice.ts';
 import type { SessionContext } from '../session/context.ts';
@@ -7,8 +8,10 @@ import { lastActive, livenessOf } from '../session/life.ts';
 import { isOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
+import { workedHere } from '../session/whereabouts.ts';
 import { isOpen, type Task } from '../task/task.ts';
-import { isOneShot, isRealWork, type Recap, readRecap } from './recap.ts';
+import { changesDuring } from './changes.ts';
+import { allEvents, isOneShot, type Recap, readRecap } from './recap.ts';
 
 // Which earlier session a new one may continue.
 
@@ -28,9 +31,13 @@ export interface Search {
   isRestore: boolean;
 }
 
+/** What a session has to offer, best first. The first candidate of the best kind is taken. */
+const KINDS = ['real work', 'unsaved words', 'scripted run', 'any words'] as const;
+
 const REACH = { pointer: DAY, restore: 7 * DAY };
-const MAX_READ = 8;
+const MAX_READ = 12;
 const MAX_SIDE_BY_SIDE = 2;
+const REQUESTS_OF_REAL_WORK = 3;
 
 /** The sessions that may hold this one's earlier work: its terminal's own first, and then the last active. */
 function candidates(
@@ -39,19 +46,28 @@ function candidates(
   own: Session[],
 ): Session[] {
   const oldest = Date.now() - (isRestore ? REACH.restore : REACH.pointer);
+  const others = otherSessions(project, session.id).filter((other) => !own.some(({ id }) => id === other.id));
   const fits = (other: Session): boolean => {
-    const { workFolder, transcript, hadTranscript } = other.life;
-    if (workFolder !== project.workFolder || !transcript || !(hadTranscript || existsSync(transcript))) return false;
+    const { transcript, hadTranscript } = other.life;
+    if (!transcript || !(hadTranscript || existsSync(transcript)) || livenessOf(other) === 'open') return false;
+    // What an open session has taken up is that one's work now, and may since have been overruled there.
+    if (
+      others.some(
+        (later) => later.chain.continues?.includes(other.id) && !later.life.isScripted && livenessOf(later) === 'open',
+      )
+    )
+      return false;
     adoptChoice(project, other);
     if (task && other.task) return isOnTask(other, task);
     return lastActive(other) > oldest && !tasks.some((each) => isOpen(each) && isOnTask(other, each));
   };
-  const rank = (other: Session): number => (other.id === session.chain.offered ? 2 : Number(own.includes(other)));
-  return otherSessions(project, session.id)
-    .filter(fits)
+  const elsewhere = others
+    .filter((other) => workedHere(other, project) && fits(other))
     .map((other) => ({ other, time: lastActive(other) }))
-    .sort((a, b) => rank(b.other) - rank(a.other) || b.time - a.time)
-    .map(({ other }) => other);
+    .sort((a, b) => b.time - a.time);
+  const all = [...own.filter(fits), ...elsewhere.map(({ other }) => other)];
+  // A pointer has promised one session, so it is that one or none.
+  return session.chain.offered && !isRestore ? all.filter(({ id }) => id === session.chain.offered) : all;
 }
 
 const isCertain = ({ session }: SessionContext, other: Session, task: Task | undefined): boolean =>
@@ -67,40 +83,66 @@ function readWork(context: SessionContext, sessions: Session[], task: Task | und
 }
 
 /** Terminals that worked side by side on a task may each have left something unsaved. */
-function withWorkBeside(context: SessionContext, work: EarlierWork, older: Session[], task: Task): EarlierWork {
-  const beside = older
+function withWorkBeside(context: SessionContext, work: EarlierWork, others: Session[], task: Task): EarlierWork {
+  const beside = others
     .filter((other) => lastActive(other) > task.savedAt && isCertain(context, other, task))
     .filter((other) => !work.recap.sessions.some(({ id }) => id === other.id))
     .slice(0, MAX_SIDE_BY_SIDE)
     .filter((other) => !isOneShot(readRecap(context, [other], task)));
-  return beside.length ? readWork(context, [...beside.reverse(), work.latest], task) : work;
+  const sessions = [...beside, work.latest].sort((a, b) => lastActive(a) - lastActive(b));
+  return beside.length ? readWork(context, sessions, task) : work;
 }
 
-/** The first candidate that did real work. Failing that: a few unsaved words, then a scripted run, then any words. */
-export function findEarlierWork(context: SessionContext, search: Search): EarlierWork | undefined {
+/** Real work is an edit, or three requests. Only git knows of an edit that a shell command or a subagent made. */
+async function isRealWork(
+  context: SessionContext,
+  { latest, recap }: EarlierWork,
+  task: Task | undefined,
+  status: () => Promise<GitStatus | undefined>,
+): Promise<boolean> {
+  // What a session did for a task that has been finished since is no work to continue.
+  const after = task ? 0 : (latest.task?.at ?? 0);
+  const requests = recap.messages.filter(({ at }) => at > after).length;
+  if (requests >= REQUESTS_OF_REAL_WORK || [...recap.edits.values()].some((at) => at > after)) return true;
+  const known =
+    requests && allEvents(recap).some(({ kind }) => kind === 'command' || kind === 'call') && (await status());
+  const changes = known && changesDuring(context, recap, known, after);
+  return !!changes && changes.files.length + changes.commits.length > 0;
+}
+
+export async function findEarlierWork(context: SessionContext, search: Search): Promise<EarlierWork | undefined> {
   const { project, session } = context;
   const { task } = search;
-  const own = terminalHistory(session, otherSessions(project, session.id));
+  const own = terminalHistory(project, session);
   const others = candidates(context, search, own);
-  const lesser: { unsaved?: EarlierWork; scripted?: EarlierWork; slight?: EarlierWork } = {};
-  let readsLeft = MAX_READ;
-  for (const [position, other] of others.entries()) {
-    if (livenessOf(other) === 'open') continue;
-    if (!readsLeft--) break;
-    const work = readWork(context, [other], task);
-    const { recap } = work;
-    if (!recap.messages.length && !(other.task && recap.edits.size)) continue;
-    const isOnThisTask = !!task && !!other.task;
-    const isUnsaved = isOnThisTask && recap.messages.some(({ at }) => at > task.savedAt);
-    if (own.includes(other) && (isOnThisTask || isRealWork(recap))) return work;
-    if (!isRealWork(recap) && !isUnsaved) lesser.slight ??= work;
-    else if (isOneShot(recap)) lesser.scripted ??= work;
-    else if (lesser.unsaved && !isUnsaved) break;
-    else if (task && work.isCertain) return withWorkBeside(context, work, others.slice(position + 1), task);
-    else if (isRealWork(recap)) return work;
-    else lesser.unsaved ??= work;
-  }
-  return (
-    lesser.unsaved ?? lesser.scripted ?? (search.isRestore || lesser.slight?.isCertain ? lesser.slight : undefined)
+  const firstOfKind = new Map<(typeof KINDS)[number], EarlierWork>();
+  let pendingStatus: Promise<GitStatus | undefined> | undefined;
+  const status = (): Promise<GitStatus | undefined> => {
+    pendingStatus ??= readStatus(project.worktree);
+    return pendingStatus;
+  };
+  // However many runs a script has made, they keep no person's session from being read.
+  const toRead = new Set(
+    [false, true].flatMap((isScripted) =>
+      others.filter(({ life }) => !!life.isScripted === isScripted).slice(0, MAX_READ),
+    ),
   );
+  for (const other of others.filter((each) => toRead.has(each))) {
+    const work = readWork(context, [other], task);
+    if (!work.recap.messages.length && !(other.task && work.recap.edits.size)) continue;
+    const isOnThisTask = !!task && !!other.task;
+    if (own.includes(other) && isOnThisTask) return work;
+    const isUnsaved = isOnThisTask && work.recap.messages.some(({ at }) => at > task.savedAt);
+    const isScriptedRun = isOneShot(work.recap) && !own.includes(other);
+    const isReal = (isUnsaved && work.isCertain) || (await isRealWork(context, work, task, status));
+    const kind =
+      !isReal && !isUnsaved ? 'any words' : isScriptedRun ? 'scripted run' : isReal ? 'real work' : 'unsaved words';
+    if (kind !== 'real work') firstOfKind.set(kind, firstOfKind.get(kind) ?? work);
+    // Older work that the notes cover does not outrank newer words that they lack.
+    else if (firstOfKind.has('unsaved words') && !isUnsaved) break;
+    else return task && work.isCertain ? withWorkBeside(context, work, others, task) : work;
+  }
+  const kind = KINDS.find((each) => firstOfKind.has(each));
+  const work = kind && firstOfKind.get(kind);
+  return kind !== 'any words' || search.isRestore || work?.isCertain ? work : undefined;
 }

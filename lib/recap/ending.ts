@@ -35,9 +35,10 @@ export function endingOf(recap: Recap): Ending {
   const lastRuns = new Map(
     commands.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed').map((run) => [purposeOf(run), run]),
   );
+  const isDropped = last?.kind === 'said' && last.at !== recap.messages.at(-1)?.at;
   return {
     reply: reply && reply.at >= (recap.messages.at(-1)?.at ?? 0) ? reply.text : undefined,
-    last: last?.kind === 'turn-end' || last?.kind === 'reply' ? undefined : last,
+    last: last?.kind === 'turn-end' || last?.kind === 'reply' || isDropped ? undefined : last,
     wasInterrupted,
     failure: commands.findLast((run) => run.outcome === 'failed' && lastRuns.get(purposeOf(run)) === run),
   };

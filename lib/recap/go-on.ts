@@ -42,3 +42,7 @@ export const isBareAssent = (text: string): boolean =>
   /^ (?:(?:y|yes|yeah|yep|yup|sure|ok|okay|k|go|on|ahead|do|it|please|thanks|continue|proceed|carry|keep|going|where were we|好的?|是的?|继续(?:吧)?) +)+$/.test(
     plain(text),
   );
+
+/** Whether a message allows what the agent proposed, and does not merely tell it to go on. */
+export const isConsent = (text: string): boolean =>
+  isBareAssent(text) && / (?:y|yes|yeah|yep|yup|sure|do it|go ahead|是的?) /.test(plain(text));

@@ -1,7 +1,8 @@
 import type { TranscriptEvent } from '../harness/transcript.ts';
-import { isBareAssent } from './go-on.ts';
+import { credentialKind, MASK, redact } from '../secrets/redact.ts';
+import { isBareAssent, isConsent } from './go-on.ts';
 
-/** Something that the user said. Not yet redacted. */
+/** Something that the user said. Not yet redacted, but for a secret that only its question shows to be one. */
 export interface Message {
   at: number;
   text: string;
@@ -13,20 +14,33 @@ export interface Message {
 
 /** Up to this length, a message such as "the second" needs the question that it answers. */
 const SHORT_ANSWER = 24;
-const REPLY_END = 400;
+const REPLY_END = { redacted: 8000, searched: 400, shortestQuote: 40 };
+const SECRET_WORD = /pass(?:word|phrase|wort|code)|token|secret|(?:api|access|private)[ _-]?key|密码|密钥|パスワード/i;
 
-/** The last question near the end of a reply, with the options that may follow it. */
-function closingQuestion(reply: string): string | undefined {
-  const end = reply.slice(-REPLY_END).trimEnd();
-  const mark = Math.max(end.lastIndexOf('?'), end.lastIndexOf('？'));
-  if (mark < 0 || /^\w/.test(end.slice(mark + 1))) return undefined;
-  const starts = [...end.slice(0, mark).matchAll(/[.!?]\s+|[。！\n]/g)].map((match) => match.index + match[0].length);
-  // Cut anywhere but at a sentence's start, the end of the reply could hold half a secret.
-  const start = starts.at(-1) ?? (reply.length > REPLY_END ? undefined : 0);
-  return start === undefined ? undefined : end.slice(start);
+/** The end of a reply, from the start of the sentence that holds `offset`, or of an earlier one if that is too little. */
+function quoteFrom(end: string, offset: number): string {
+  const before = end.slice(0, Math.max(0, offset - REPLY_END.shortestQuote));
+  const boundary = [...before.matchAll(/[.!?]\s+|[。！\n]/g)].at(-1);
+  return end.slice(boundary ? boundary.index + boundary[0].length : 0);
 }
 
-/** The user's messages among the events. A bare "yes" goes with the question that it answers, or is dropped. */
+/** What a short message responds to: the reply's closing question and any options after it, or for a "yes", its end. */
+function contextOf(text: string, reply: string): string | undefined {
+  if (!reply || text.length > SHORT_ANSWER) return undefined;
+  // Redaction comes first, since a cut could part a secret from its label.
+  const end = redact(reply.slice(-REPLY_END.redacted)).trimEnd().slice(-REPLY_END.searched);
+  const mark = Math.max(end.lastIndexOf('?'), end.lastIndexOf('？'));
+  if (mark >= 0 && !/^\w/.test(end.slice(mark + 1))) return `after the agent asked: ${quoteFrom(end, mark)}`;
+  return isConsent(text) ? `after the agent said: ${quoteFrom(end, end.length)}` : undefined;
+}
+
+/** A single word in answer to a question about a password or the like is judged with that as its label. */
+function isSecretAnswer(text: string, question: string): boolean {
+  const label = !/\s/.test(text) && SECRET_WORD.exec(question)?.[0];
+  return !!label && !isBareAssent(text) && !!credentialKind(`${label}: ${text}`);
+}
+
+/** The user's messages among the events. A bare "yes" goes with what it answers, or is dropped. */
 export function messagesIn(events: TranscriptEvent[], gapAt?: number): Message[] {
   const messages: Message[] = [];
   let reply = '';
@@ -36,23 +50,21 @@ export function messagesIn(events: TranscriptEvent[], gapAt?: number): Message[]
     if (event.kind === 'reply') reply = event.text;
     if (event.kind !== 'said') continue;
     const text = event.text.trim();
-    const question = event.aside === undefined && text.length <= SHORT_ANSWER && closingQuestion(reply);
-    const aside = event.aside || (question ? `after the agent asked: ${question}` : undefined);
+    const aside = event.aside === undefined ? contextOf(text, reply) : event.aside || undefined;
+    const isSecret = isSecretAnswer(text, event.aside || reply.slice(-REPLY_END.searched / 2));
     reply = '';
     if (!aside && isBareAssent(text)) continue;
-    messages.push({ at: event.at, text, aside, followsGap });
+    messages.push({ at: event.at, text: isSecret ? MASK : text, aside, followsGap });
     followsGap = false;
   }
   return messages;
 }
 
-/** A message that was sent again stands where it was last sent. The opening request stays the first. */
+/** A message that was sent again stands where it was last sent. The opening request stays the first too. */
 export function withoutRepeats(messages: Message[]): Message[] {
   const keyOf = ({ text, aside = '' }: Message): string => `${text}\n${aside}`;
   const last = new Map(messages.map((message) => [keyOf(message), message]));
-  return messages.filter((message, position) =>
-    position
-      ? last.get(keyOf(message)) === message && (position > 1 || keyOf(message) !== keyOf(messages[0] as Message))
-      : true,
-  );
+  const kept = messages.filter((message, position) => !position || last.get(keyOf(message)) === message);
+  const [first, second] = kept;
+  return first && second && keyOf(first) === keyOf(second) ? kept.slice(1) : kept;
 }

@@ -26,6 +26,8 @@ const MAX_FILES_TRIED = 8;
 const MAX_PLAN_BYTES = 256 * 1024;
 const MENTION = /[^\s"'`()<>[\]@,;，。：]{1,200}\.md\b/gi;
 
+const SETS_ASIDE = /\b(?:ignore|not|never|abandon|obsolete|outdated|stale|delete|remove|forget|skip)|n't|不要|忽略/i;
+
 /** Undefined for a file that is no checklist. */
 function openItems(document: Document): string[] | undefined {
   if (!/\[[ xX~]\]/.test(document.raw)) return undefined;
@@ -55,29 +57,38 @@ function approvedPlan(boundaries: string[], text = '', path = ''): PlanInUse | u
   return { isApproved: true, path: stored && path, ...(stored && open ? { open } : { outline: outlineOf(document) }) };
 }
 
-/** The latest of: a plan that the user approved, and a checklist with open items that was edited or asked for by name. */
+/** The Markdown files that a message names, but not in a sentence that sets them aside. */
+const filesNamedIn = (text: string): string[] =>
+  text.includes('.md')
+    ? text
+        .slice(0, 2000)
+        .split(/[.;!?]\s|[\n。]/)
+        .flatMap((sentence) => (SETS_ASIDE.test(sentence.replace(MENTION, '')) ? [] : (sentence.match(MENTION) ?? [])))
+    : [];
+
+/** The plan that was approved or the checklist that was edited last. Failing both, the checklist that was last asked for. */
 export function planInUse(project: Project, recap: Recap): PlanInUse | undefined {
   const top = project.worktree?.top ?? project.workFolder;
   const tried = new Set<string>();
+  const checklistAt = (path: string): PlanInUse | undefined => {
+    const file = /\.md$/i.test(path) && tried.size < MAX_FILES_TRIED && projectFile(project, path);
+    if (!file || tried.has(file)) return undefined;
+    tried.add(file);
+    const document = read(top, join(top, file));
+    const open = document && openItems(document);
+    return open?.length ? { path: file, isApproved: false, open } : undefined;
+  };
   for (const [session, events] of [...recap.events].reverse()) {
     for (const event of events.toReversed()) {
       if (event.kind === 'plan')
         return approvedPlan([top, harnessNamed(session.harness)?.home() ?? top], event.text, event.path);
-      const named =
-        event.kind === 'edit'
-          ? [event.path]
-          : event.kind === 'said' && event.text.includes('.md')
-            ? (event.text.slice(0, 2000).match(MENTION) ?? [])
-            : [];
-      for (const path of named.filter((name) => /\.md$/i.test(name))) {
-        const file = tried.size < MAX_FILES_TRIED && projectFile(project, path);
-        if (!file || tried.has(file)) continue;
-        tried.add(file);
-        const document = read(top, join(top, file));
-        const open = document && openItems(document);
-        if (open?.length) return { path: file, isApproved: false, open };
-      }
+      const edited = event.kind === 'edit' && checklistAt(event.path);
+      if (edited) return edited;
     }
   }
-  return undefined;
+  return recap.messages
+    .toReversed()
+    .flatMap(({ text }) => filesNamedIn(text))
+    .map(checklistAt)
+    .find(Boolean);
 }

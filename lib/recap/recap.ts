@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { harnessNamed } from '../harness/index.ts';
 import { type Depth, MEGABYTE, MISSING } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
@@ -28,16 +29,26 @@ const EFFORT_FOR_OPENING = MEGABYTE;
 
 export const harnessTitle = ({ harness }: Session): string => harnessNamed(harness)?.title ?? harness;
 
-/** What came before this time in a session belonged to another task. */
-function startOfWork({ session }: SessionContext, member: Session, task: Task | undefined): number {
-  const isCurrent = member === session || (task && isOnTask(member, task));
-  return Math.max(session.task?.since ?? 0, (isCurrent ? member.task?.since : member.task?.at) ?? 0);
+/** When a session's work for `task` began. What came before, in it and in those that it continues, was for another. */
+function startOfWork(member: Session, events: TranscriptEvent[], task: Task | undefined): number {
+  const own = member.task;
+  if (own && task && !isOnTask(member, task)) return own.isOver ? own.at : Infinity;
+  if (!own?.since) return 0;
+  const { since, id, isNew } = own;
+  // The prompt that asked for the change of task belongs to the new one.
+  const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
+  const isAboutIt =
+    prompt?.kind === 'said' && (isNew || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
+  const hasEditedSince =
+    prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
+  return isAboutIt && !hasEditedSince ? prompt.at : since;
 }
 
 /** Reads a chain of sessions, given oldest first. With a task, only their work on that task counts. */
 export function readRecap(context: SessionContext, sessions: Session[], task: Task | undefined): Recap {
   const recap: Recap = { sessions, events: new Map(), messages: [], edits: new Map(), isPartial: false };
   let depth = FULL_DEPTH;
+  let since = sessions.includes(context.session) ? 0 : (context.session.task?.since ?? 0);
   for (const member of sessions.toReversed()) {
     const hasEnough = depth.effort <= 0 || recap.messages.length >= ENOUGH_MESSAGES;
     if (hasEnough && member !== sessions[0]) {
@@ -56,7 +67,7 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
       context.report(
         `the ${harnessTitle(member)} transcript ${member.life.transcript} ${fault}, so the recap may lack something`,
       );
-    const since = startOfWork(context, member, task);
+    since = Math.max(since, startOfWork(member, events, task));
     const kept = since ? events.filter(({ at }) => at >= since) : events;
     if (kept.length) recap.events = new Map([[member, kept], ...recap.events]);
     recap.messages.unshift(...messagesIn(events, gapAt).filter(({ at }) => at >= since));
@@ -64,7 +75,9 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
   }
   recap.messages = withoutRepeats(recap.messages);
   const lastEdits = new Map(
-    allEvents(recap).flatMap((event) => (event.kind === 'edit' ? [[event.path, event.at] as const] : [])),
+    allEvents(recap).flatMap((event) =>
+      event.kind === 'edit' && !event.isUnanswered ? [[event.path, event.at] as const] : [],
+    ),
   );
   for (const [path, at] of [...lastEdits].sort((a, b) => a[1] - b[1])) {
     const file = projectFile(context.project, path);
@@ -75,12 +88,11 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
 
 export const allEvents = ({ events }: Recap): TranscriptEvent[] => [...events.values()].flat();
 
-/** Real work is an edit, or three requests. */
-export const isRealWork = ({ edits, messages }: Recap): boolean =>
-  messages.length >= 3 || (messages.length > 0 && edits.size > 0);
-
 /** Whether a program ran the chain's last session for one prompt. */
 export function isOneShot({ sessions, events }: Recap): boolean {
   const own = events.get(sessions.at(-1) as Session) ?? [];
-  return own.some(({ kind }) => kind === 'scripted') && own.filter(({ kind }) => kind === 'said').length < 2;
+  return (
+    (!!sessions.at(-1)?.life.isScripted || own.some(({ kind }) => kind === 'scripted')) &&
+    own.filter(({ kind }) => kind === 'said').length < 2
+  );
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { stringAt } from '../base/json.ts';
 import { isSameProcess } from '../base/process.ts';
 import { readObjectIfAny } from '../files/read.ts';
@@ -5,17 +6,20 @@ import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { sessionKey } from '../home/records.ts';
+import { projectAt } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { adoptChoice, inheritTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markSubagent } from './life.ts';
-import { otherSessions } from './recent.ts';
+import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { isMidTurn, transcriptOf } from './transcript.ts';
+import { areWorktreesOfOneRepository, workedHere } from './whereabouts.ts';
 
 // How a session follows on from others: in the same terminal after a clear, as a fork, or by taking up their recap.
 
 const MAX_CHAIN = 40;
+const MAX_CLEARS_BACK = 4;
 
 /** In a process that holds several sessions, the cleared one is known only when there is one candidate. */
 function clearedAmong(siblings: Session[]): Session | undefined {
@@ -28,7 +32,9 @@ function clearedAmong(siblings: Session[]): Session | undefined {
 export function replaceEarlier(project: Project, harness: Harness, session: Session, isClear: boolean): void {
   const isCertain = harness.processServes === 'session';
   if (!isClear && !isCertain) return;
-  const others = otherSessions(project, session.id);
+  const listed = otherSessions(project, session.id);
+  const before = isCertain ? swapInProcess(session) : undefined;
+  const others = before ? [listed.find(({ id }) => id === before.id) ?? before, ...listed] : listed;
   const siblings = others.filter(
     (other) =>
       other.harness === session.harness &&
@@ -55,13 +61,17 @@ export function recordSubagent(project: Project, parent: Session, id: string): v
   saveSession(child);
 }
 
-/** The sessions that stood in this one's terminal before it, the latest first. */
-export function terminalHistory(session: Session, others: Session[]): Session[] {
+/** The sessions that stood in this one's terminal before it, in any worktree of its repository, the latest first. */
+export function terminalHistory(project: Project, session: Session): Session[] {
   const history: Session[] = [];
-  const before = ({ chain }: Session): Session | undefined => others.find(({ id }) => id === chain.replaced);
-  for (let earlier = before(session); earlier && !history.includes(earlier); earlier = before(earlier))
+  for (let id = session.chain.replaced; id && history.length < MAX_CLEARS_BACK; id = history.at(-1)?.chain.replaced) {
+    const earlier = loadSession(id, project.root);
+    if (!earlier) break;
     history.push(earlier);
-  return history;
+  }
+  const isNear = ({ life: { workFolder } }: Session): boolean =>
+    existsSync(workFolder) && areWorktreesOfOneRepository(project, projectAt(workFolder));
+  return history.filter((earlier) => workedHere(earlier, project) || isNear(earlier));
 }
 
 /** The ids of `sessions` and of all that they continue, oldest first. A long chain keeps its first and its latest. */

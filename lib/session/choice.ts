@@ -39,12 +39,19 @@ export function readChoice(project: Project, sessionId: string): (Choice & { at:
     .sort((a, b) => b.at - a.at)[0];
 }
 
-/** Makes a task the session's own. A new task keeps the talk that led to it; one that existed starts with none. */
+/** Makes a task the session's own. The talk so far stays with it, but for what was about another task. */
 export function bindTask(session: Session, { id, identity, isNew }: Choice, at = Date.now()): void {
   const earlier = session.task;
   const isSame = identity && earlier?.identity ? earlier.identity === identity : earlier?.id === id;
-  const since = !earlier || isSame ? earlier?.since : isNew ? earlier.at : at;
-  session.task = { id, identity: identity ?? (isSame ? earlier?.identity : undefined), at, since };
+  const turn =
+    !earlier || isSame ? earlier : { since: earlier.isOver ? earlier.at : at, isNew: isNew && !earlier.isOver };
+  session.task = {
+    id,
+    identity: identity ?? (isSame ? earlier?.identity : undefined),
+    at,
+    since: turn?.since,
+    isNew: turn?.isNew,
+  };
 }
 
 /** For a session that carries on from another, after a clear or as a fork. */
@@ -56,6 +63,10 @@ export function inheritTask(session: Session, { task }: Session, since?: number)
     since,
     isInherited: true,
   };
+}
+
+export function markTaskOver({ task }: Session): void {
+  if (task) task.isOver = true;
 }
 
 export function releaseTask(session: Session): void {

@@ -2,16 +2,22 @@ import { existsSync } from 'node:fs';
 import { MINUTE } from '../base/dates.ts';
 import { identify, isRunning } from '../base/process.ts';
 import { modifiedAt } from '../files/read.ts';
+import { checkoutId } from '../git/worktree.ts';
 import type { Harness, HookEvent } from '../harness/harness.ts';
 import { harnessNamed } from '../harness/index.ts';
 import type { Project } from '../task/place.ts';
 import { forgetEnd, reportedEnd } from './gate.ts';
 import type { Session } from './record.ts';
-import { isMidTurn } from './transcript.ts';
+import { isMidTurn, latestOf } from './transcript.ts';
 
 // Where and when a session runs, and whether it still does.
 
 const SAME_EVENT_MS = 5000;
+
+function isScripted(session: Session, { hookVariables: { attended } }: Harness): boolean {
+  if (attended) return process.env[attended] === '0';
+  return latestOf(session, 'work', 4).some(({ kind }) => kind === 'scripted');
+}
 
 /** Notes what any hook shows: that the session runs, and in which process and project. */
 export function observe(session: Session, project: Project, harness: Harness, event: HookEvent): void {
@@ -21,6 +27,8 @@ export function observe(session: Session, project: Project, harness: Harness, ev
   life.workFolder = project.workFolder;
   life.transcript = event.transcript ?? life.transcript;
   life.hadTranscript ||= !!life.transcript && existsSync(life.transcript);
+  life.checkout = project.worktree && checkoutId(project.worktree);
+  life.isScripted ??= isScripted(session, harness);
   life.isSubagent ||= event.isSubagentSession;
 }
 

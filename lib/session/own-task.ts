@@ -1,7 +1,7 @@
 import { type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
-import { bindTask, releaseTask, terminalChoice } from './choice.ts';
+import { bindTask, markTaskOver, releaseTask, terminalChoice } from './choice.ts';
 import type { Session } from './record.ts';
 
 /**
@@ -13,6 +13,7 @@ export function sessionSelection(project: Project, session: Session, isEligible?
   const claim = session.task ?? terminalChoice(project);
   const selection = selectTask(project, claim?.id, { identity: claim?.identity, isEligible });
   if (!claim || (selection.task && isOpen(selection.task))) return selection;
+  if (isOwn && selection.task) markTaskOver(session);
   // A task that was finished before the session was resumed does not hide an open one.
   if (isOwn && (!selection.task || (session.task?.at ?? 0) >= session.life.startedAt)) return selection;
   if (!isOwn) releaseTask(session);

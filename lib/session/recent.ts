@@ -1,4 +1,8 @@
 import { appendFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { ProcessId } from '../base/process.ts';
+import { checkoutId } from '../git/worktree.ts';
+import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, readRecord, sessionKey, writeRecord } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { loadSession, type Session, sessionsFolder } from './record.ts';
@@ -8,29 +12,46 @@ import { loadSession, type Session, sessionsFolder } from './record.ts';
 const READ_BY_HOOKS = 24;
 const KEPT = 500;
 
-const listFile = (folder: string): string => `${sessionsFolder(folder)}/recent`;
-const readList = (folder: string): string[] => readRecord(listFile(folder)).split('\n').filter(Boolean);
+const readList = (file: string): string[] => readRecord(file).split('\n').filter(Boolean);
 const newestFirst = (keys: string[]): string[] => [...new Set(keys.toReversed())];
 
-/** A linked worktree that borrows its notes lists its sessions both for itself and beside those notes. */
-const foldersOf = ({ root, workFolder }: Project): string[] => [...new Set([workFolder, root])];
+/**
+ * A session is listed for its folder, beside the notes that it borrows from another worktree, and for its checkout, which
+ * outlasts a rename. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
+ */
+function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean): string[] {
+  const keys = new Set([workFolder, root, ...(worktree ? [`checkout-${checkoutId(worktree)}`] : [])]);
+  return [...keys].map((key) => `${sessionsFolder(key)}/${isScripted ? 'scripted' : 'recent'}`);
+}
 
-export function markRecent(project: Project, id: string): void {
+export function markRecent(project: Project, { id, life }: Session): void {
   const key = sessionKey(id);
-  for (const folder of foldersOf(project)) {
-    const keys = readList(folder);
+  for (const file of listFiles(project, !!life.isScripted)) {
+    const keys = readList(file);
     if (keys.at(-1) === key) continue;
-    ensureFolder(sessionsFolder(folder));
+    ensureFolder(dirname(file));
     // Appending needs no lock. The rare rewrite can lose a line, which that session's next hook puts back.
-    if (keys.length < 2 * KEPT) appendFileSync(listFile(folder), `${key}\n`, { mode: 0o600 });
-    else writeRecord(listFile(folder), `${[...newestFirst(keys).slice(0, KEPT).reverse(), key].join('\n')}\n`);
+    if (keys.length < 2 * KEPT) appendFileSync(file, `${key}\n`, { mode: 0o600 });
+    else writeRecord(file, `${[...newestFirst(keys).slice(0, KEPT).reverse(), key].join('\n')}\n`);
   }
 }
 
 /** Up to `limit` sessions of each list of the project. */
 export function sessionsOf(project: Project, limit = KEPT): Session[] {
-  const keys = foldersOf(project).flatMap((folder) => newestFirst(readList(folder)).slice(0, limit));
+  const files = [...listFiles(project, false), ...listFiles(project, true)];
+  const keys = files.flatMap((file) => newestFirst(readList(file)).slice(0, limit));
   return [...new Set(keys)].flatMap((key) => loadSession(key, project.root) ?? []);
+}
+
+const processFile = ({ namespace, pid }: ProcessId): string =>
+  `${recordsFolder()}/sessions/process-${namespace}-${pid}`;
+
+/** Notes a session as its process's present one, and returns the one before it, in whichever folder that worked. */
+export function swapInProcess({ id, life: { process } }: Session): Session | undefined {
+  if (!process) return undefined;
+  const before = readRecord(processFile(process));
+  writeRecord(processFile(process), id);
+  return before && before !== id ? loadSession(before) : undefined;
 }
 
 const loaded = new WeakMap<Project, Session[]>();

@@ -38,6 +38,10 @@ export interface Session {
     /** The transcript has been seen to exist. */
     hadTranscript?: boolean;
     isSubagent?: boolean;
+    /** A program started it, and not a person. */
+    isScripted?: boolean;
+    /** Tells its checkout from another at the same path. */
+    checkout?: string;
     /** Which of a global and a project install answered last. */
     answeredBy?: { scope: string; at: number };
   };
@@ -52,8 +56,20 @@ export interface Session {
     /** It began as a resume, though we had never seen it, so it may be a fork of another. */
     mayBeFork?: boolean;
   };
-  /** The task that it works on: session/choice.ts. Work before `since` was for another task. */
-  task?: { id: string; identity?: string; at: number; since?: number; isInherited?: boolean };
+  /** The task that it works on: session/choice.ts. */
+  task?: {
+    id: string;
+    identity?: string;
+    /** When the session last chose it or wrote to it. */
+    at: number;
+    /** When it turned to this task from another, and whether it started this one then. */
+    since?: number;
+    isNew?: boolean;
+    /** It only came with a clear or a fork. */
+    isInherited?: boolean;
+    /** It has been seen to be finished, so what follows `at` was not for it. */
+    isOver?: boolean;
+  };
   /** What the model has been sent, and is still to be sent: session/delivery.ts. */
   delivery: {
     /** Why a digest is due, while no hook that reaches the model has run. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { otherWorktrees } from '../git/worktree.ts';
+import { checkoutId, otherWorktrees, worktreeAround } from '../git/worktree.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { readChoice } from './choice.ts';
 import type { Session } from './record.ts';
 
-function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
+export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
   if (!one || !other || one.top === other.top) return false;
   const [linked, sibling] = one.kind === 'linked' ? [one, other] : [other, one];
   return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
@@ -22,4 +22,14 @@ export function projectOfSession(session: Session, cwd: string, here: Project): 
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
   return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
+}
+
+/** Whether a session worked in this project: under its old name too, but not in a stranger that had its path. */
+export function workedHere({ life: { workFolder, checkout } }: Session, project: Project): boolean {
+  const own = project.worktree && checkoutId(project.worktree);
+  if (workFolder === project.workFolder) return !checkout || !own || checkout === own;
+  if (!own || checkout !== own || !`${workFolder}/`.endsWith(`/${project.prefix}`)) return false;
+  // A copy has the same mark as its original, but only after a rename is the original gone.
+  const there = worktreeAround(workFolder);
+  return !there || checkoutId(there) !== own;
 }

@@ -78,7 +78,7 @@ export async function withSession<Result>(
     noteAnswer(session, scope);
     const isRecorded = !!release && saveSession(session);
     if (isRecorded) openGate(id);
-    if (isRecorded && !session.life.isSubagent) markRecent(project, id);
+    if (isRecorded && !session.life.isSubagent) markRecent(project, session);
     return { result, isRecorded };
   } finally {
     release?.();

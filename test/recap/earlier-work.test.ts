@@ -102,6 +102,29 @@ describe('with no task', () => {
     expect(await box.restore()).toMatch(/^(?!.*my terminal|.*cron).*In another terminal/s);
   });
 
+  test("no number of scripted runs hides a person's session", async () => {
+    const box = world();
+    box.session('person', work('From a person'));
+    for (let n = 0; n < 30; n++) box.session(`cron-${n}`, work('From cron'), { life: { isScripted: true } });
+    expect(await box.restore()).toContain('From a person');
+  });
+
+  test('"continue" gets the session that was pointed to or none, and none that an open session has taken up', async () => {
+    const box = world();
+    box.session('older', work('Move to Postgres'));
+    box.session('offered', work('Resumed elsewhere'), { life: RUNNING });
+    expect(await box.digest({ askedBy: 'prompt', chain: { offered: 'offered' } })).toBe('');
+    box.session('open', work('Stop, keep SQLite'), { life: RUNNING, chain: { continues: ['older'] } });
+    expect(await box.restore()).toBe('');
+  });
+
+  test('an edit by a shell command is real work', async () => {
+    const box = world({ git: true });
+    box.write('by-shell.js', '');
+    box.session('s', [{ request: 'Rename it', at: Date.now() - 50 }, { command: 'sed -i s/a/b/ by-shell.js' }]);
+    expect(await box.digest()).toContain(POINTER);
+  });
+
   test('the first request survives any number of clears', async () => {
     const box = world();
     let last = box.session('first', work('The first request'));
@@ -140,10 +163,16 @@ describe('with no task', () => {
   test('the plan in use is the checklist that was named or edited last, and never a link out of the project', async () => {
     const box = world();
     box.write('specs/tasks.md', '\ufeff# Tasks\r\n\r\n- [X] T1 Schema\r\n- [ ] T2 Endpoint\r\n');
+    box.write('OLD.md', '- [ ] Drop the users\n');
     box.write('done.md', '- [x] All of it\n');
     box.write('../outside.md', '- [ ] Private\n');
     fs.symlinkSync('../outside.md', box.path('link.md'));
-    box.session('s', [{ request: 'Work through @specs/tasks.md.' }, { edit: 'done.md' }, { edit: 'link.md' }]);
+    box.session('s', [
+      { request: 'Work through @specs/tasks.md.' },
+      { request: 'Ignore OLD.md' },
+      { edit: 'done.md' },
+      { edit: 'link.md' },
+    ]);
     expect(await box.restore()).toContain('The plan in use (specs/tasks.md) has 1 open item. Next:\n- T2 Endpoint\n<');
   });
 

@@ -34,7 +34,7 @@ export function world(options = {}) {
     if (task) keepTask(record, task);
     Object.assign(record, fields);
     saveSession(record);
-    markRecent(project, id);
+    markRecent(project, record);
     return record;
   }
 

@@ -142,7 +142,7 @@ describe('Claude Code', () => {
     [
       'bare assent',
       [user('Parse it'), reply('Begun. Shall I drop the header?'), notice, user('yes'), reply('Dropped.'), user('ok')],
-      ['Parse it', 'yes [after the agent asked: Shall I drop the header?]'],
+      ['Parse it', 'yes [after the agent asked: Begun. Shall I drop the header?]'],
     ],
     [
       'images',
@@ -201,6 +201,31 @@ describe('Claude Code', () => {
     ],
   ])('tells how it stopped: %#', async (rows, expected) => {
     expect(await claude(user('Begin'), ...rows)).toContain(expected);
+  });
+
+  test('a secret is masked also as the answer to a question, or within the question', async () => {
+    const secret = ['Zx9kQ7', 'vLm2pW4'].join('');
+    const answers = { toolUseResult: { answers: { 'Which API key?': secret } } };
+    const recap = await claude(
+      ...[user('Connect'), reply('What is the database password?'), user(secret), result('q', '', false, answers)],
+      ...[reply(`${'Words. '.repeat(9)}Shall I use this password:\n${secret}?`), user('yes')],
+      ...[reply('Paste the token.'), user(secret.repeat(3))],
+    );
+    expect([saidIn(recap).length, recap.includes(secret)]).toEqual([5, false]);
+  });
+
+  test('consent keeps what it allows, a typed tag is no injection, and an edit with no result is not listed', async () => {
+    const recap = await claude(
+      user('<task-list> is blank. Do not migrate'),
+      reply('Say the word and I migrate.'),
+      user('do it'),
+      call('a', 'Write', { file_path: 'a.js' }),
+    );
+    expect(saidIn(recap)).toEqual([
+      '<task-list> is blank. Do not migrate',
+      'do it [after the agent said: Say the word and I migrate.]',
+    ]);
+    expect(recap).toMatch(/^(?!.*Files edited).*an edit of a.js, which may not have been made/s);
   });
 
   test('forgets a failure once the same kind of command has passed', async () => {
@@ -285,10 +310,27 @@ test('Grok: a message in mid-turn, a rewind, hidden rows and a cancelled turn', 
       { interjection: true },
       { displayText: 'Use metres' },
     ),
+    update('tool_call_update', {
+      rawOutput: {
+        UserAnswered: {
+          message:
+            'User has answered your questions: "Which, then?"="Files" user notes: no server, "Why?"="Speed". You can now continue with them.',
+        },
+      },
+    }),
+    update('tool_call_update', {
+      rawOutput: { PlanReady: { message: 'Your plan has been approved.', plan_content: '1. Ring' } },
+    }),
     update('tool_call', { toolCallId: 'a', rawInput: { command: 'sleep 9' } }),
     update('turn_completed', { stop_reason: 'cancelled' }),
   ]);
-  expect(saidIn(recap)).toEqual(['Parse it', 'Use metres']);
+  expect(saidIn(recap)).toEqual([
+    'Parse it',
+    'Use metres',
+    'Files; no server [answering: Which, then?]',
+    'Speed [answering: Why?]',
+  ]);
+  expect(recap).toContain('Unknown:\n- 1. Ring');
   expect(recap).toContain('The user interrupted this turn, and stopped: sleep 9');
 });
 

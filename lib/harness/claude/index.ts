@@ -54,7 +54,12 @@ export const claude: Harness = {
   home,
   hooks,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  hookVariables: { sessionId: 'CLAUDE_CODE_SESSION_ID', startFolder: 'CLAUDE_PROJECT_DIR', pid: 'CLAUDE_PID' },
+  hookVariables: {
+    sessionId: 'CLAUDE_CODE_SESSION_ID',
+    startFolder: 'CLAUDE_PROJECT_DIR',
+    pid: 'CLAUDE_PID',
+    attended: 'CLAUDE_CODE_SESSION_ATTENDED',
+  },
   sessionKey: 'session_id',
   parse: (payload) =>
     BORROWERS_KEYS.some((key) => key in payload)

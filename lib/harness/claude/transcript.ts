@@ -25,7 +25,12 @@ function commandResult(result: unknown): Pick<CommandEvent, 'outcome' | 'output'
   return { outcome: output.startsWith('Exit code') ? 'failed' : 'stopped', output };
 }
 
-function fromAssistant(row: JsonObject, at: number, results: Map<unknown, unknown>): TranscriptEvent[] {
+function fromAssistant(
+  row: JsonObject,
+  at: number,
+  results: Map<unknown, unknown>,
+  isLast: boolean,
+): TranscriptEvent[] {
   if (isSynthetic(row)) return row.isApiErrorMessage ? [{ kind: 'service-error', at }] : [];
   const tokens = TOKEN_COUNTS.reduce((sum, key) => sum + (numberAt(row, 'message', 'usage', key) ?? 0), 0);
   const fromBlock = (block: unknown): TranscriptEvent[] => {
@@ -35,7 +40,7 @@ function fromAssistant(row: JsonObject, at: number, results: Map<unknown, unknow
     const command = SHELL_TOOLS.includes(name) && stringAt(input, 'command');
     if (command) return [{ kind: 'command', at, command, ...commandResult(result) }];
     const path = EDIT_TOOLS.includes(name) && editedPath(input);
-    if (path && !dig(result, 'is_error')) return [{ kind: 'edit', at, path }];
+    if (path && !dig(result, 'is_error')) return [{ kind: 'edit', at, path, isUnanswered: isLast && !result }];
     return [name === 'TodoWrite' ? { kind: 'list', at, tasks: todosIn(input) } : { kind: 'call', at }];
   };
   return [{ kind: 'usage', at, tokens }, ...blocksOf(row).flatMap(fromBlock)];
@@ -87,13 +92,15 @@ function events(allRows: JsonObject[]): TranscriptEvent[] {
     if (dig(block, 'tool_use_id')) results.set(dig(block, 'tool_use_id'), block);
     else calls.set(dig(block, 'id'), block);
   }
+  // The results of earlier calls may not be among the rows.
+  const lastUserRow = rows.findLastIndex(({ type }) => type === 'user');
   const sentInMidTurn = queueReader(rows);
-  return rows.flatMap((row): TranscriptEvent[] => {
+  return rows.flatMap((row, position): TranscriptEvent[] => {
     const at = rowTime(row);
     const queued = row.type === 'queue-operation' && sentInMidTurn(row);
     if (queued) return [{ kind: 'said', at, text: queued, aside: '' }];
     if (row.subtype === 'compact_boundary') return [{ kind: 'compaction', at }];
-    if (row.type === 'assistant') return fromAssistant(row, at, results);
+    if (row.type === 'assistant') return fromAssistant(row, at, results, position > lastUserRow);
     return row.type === 'user' || row.type === 'attachment' ? fromUser(row, at, calls) : [];
   });
 }

@@ -3,7 +3,8 @@ import { blockText, withoutInjections } from '../dialect.ts';
 
 // Claude Code files notices, summaries and tool results as the user's too. This finds what a person really wrote.
 
-const INJECTED_TAG = /^(?:ide_|system-|local-command-|bash-|task-|teammate-|command-|user-prompt-submit-|tick$)/;
+const INJECTED_TAG =
+  /^(?:ide_\w+|system-reminder|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|teammate-message|command-(?:name|message|args)|user-prompt-submit-hook|tick)$/;
 const NOTICE =
   /^(?:\[Request interrupted|Caveat: The messages below|This session is being continued|Stop hook feedback)/;
 

@@ -24,6 +24,18 @@ function fromToolCall(update: unknown, at: number): TranscriptEvent | undefined 
   return hasFailed || dig(update, 'sessionUpdate') === 'tool_call' ? { kind: 'call', at } : undefined;
 }
 
+/** The user's answers and an approved plan are in the results of the tools that asked for them. */
+function fromUserResult(result: unknown, at: number): TranscriptEvent[] {
+  const approved = dig(result, 'PlanReady');
+  if (stringAt(approved, 'message')?.includes('approved'))
+    return [{ kind: 'plan', at, text: stringAt(approved, 'plan_content'), path: stringAt(approved, 'plan_file_path') }];
+  const answered = stringAt(result, 'UserAnswered', 'message')?.replace(/^[^"]*|\. You can now continue[^"]*$/g, '');
+  return (answered?.split(/, (?="[^"]*"=")/) ?? []).map((pair) => {
+    const [, question = '', answer = pair, notes] = /^"(.*?)"="(.*?)"(?:.*? user notes: (.*)|$)/s.exec(pair) ?? [];
+    return { kind: 'said', at, text: notes ? `${answer}; ${notes}` : answer, aside: `answering: ${question}` };
+  });
+}
+
 function fromUser(update: unknown, at: number): TranscriptEvent | undefined {
   if (dig(update, '_meta', 'hostTurn') || dig(update, '_meta', 'hideFromScrollback')) return undefined;
   // Where the model gets more than was typed, as for a skill or a message in mid-turn, the typed words are kept apart.
@@ -72,6 +84,7 @@ function events(rows: JsonObject[]): TranscriptEvent[] {
     if (dig(update, 'sessionUpdate') === 'rewind_marker')
       found.splice(prompts.get(dig(update, 'target_prompt_index')) ?? found.length);
     if (tokens) found.push({ kind: 'usage', at, tokens });
+    found.push(...fromUserResult(dig(update, 'rawOutput'), at));
     const event = fromUpdate(update, at);
     if (!event) continue;
     const [callId, promptIndex] = [stringAt(update, 'toolCallId'), numberAt(update, '_meta', 'promptIndex')];
@@ -89,7 +102,8 @@ function events(rows: JsonObject[]): TranscriptEvent[] {
 
 export const transcript: TranscriptReader = {
   marks: {
-    words: '"sessionUpdate":"(?:(?:user|agent)_message_chunk|turn_completed|rewind_marker|compaction_checkpoint)"',
+    words:
+      '"sessionUpdate":"(?:(?:user|agent)_message_chunk|turn_completed|rewind_marker|compaction_checkpoint)"|"UserAnswered"|"PlanReady"',
     edits: '"type":"diff"|"status":"failed"|"sessionUpdate":"plan"',
     work: '"sessionUpdate":"tool_call',
     usage: '"totalTokens":|"compaction_checkpoint"',
