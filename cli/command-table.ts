@@ -27,10 +27,16 @@ export const COMMANDS: Record<string, Listing> = {
   migrate: { summary: 'Move tasks in an older layout to slots', load: () => import('./commands/migrate.ts') },
   claim: { summary: 'Take a todo, so that no other agent does', load: () => import('./commands/claim.ts') },
   // Looking
-  recall: { summary: "Search the task's whole history", load: () => import('./commands/recall.ts') },
+  recall: {
+    summary: 'Search the notes, the archive and what the user said',
+    load: () => import('./commands/recall.ts'),
+  },
   verify: { summary: 'Check the notes for damage and contradictions', load: () => import('./commands/verify.ts') },
   list: { summary: "Show this project's tasks", load: () => import('./commands/list.ts') },
-  restore: { summary: 'Print the digest that the model gets', load: () => import('./commands/restore.ts') },
+  restore: {
+    summary: "Print what the model gets: the notes and the user's words",
+    load: () => import('./commands/restore.ts'),
+  },
   use: { summary: "Make a task this session's own", load: () => import('./commands/use.ts') },
   tasks: { summary: "Show the agents' own task lists, across sessions", load: () => import('./commands/tasks.ts') },
   statusline: {

@@ -12,7 +12,7 @@ import { callerProject } from '../../lib/session/caller.ts';
 import type { Task } from '../../lib/task/task.ts';
 import { pointer } from '../../lib/task/task.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentTask, NO_TASK } from '../support/current.ts';
+import { currentTask } from '../support/current.ts';
 
 const BUDGET = 4000;
 const MAX_LIMIT = 20;
@@ -42,7 +42,7 @@ export const command: Command = {
     const said = loadConfig().config.unsavedWork ? userWords(project) : undefined;
     const notes = task ? [{ label: task.id, histories: task.history() }] : [];
     if (!task && !archive.sources.length && !said?.origins.length)
-      throw new Refusal(`there is nothing to search. ${NO_TASK}`);
+      throw new Refusal('there is nothing to search: this project has no notes and no recorded session');
     const found = searchSources([...notes, ...(said ? [said.source] : []), ...archive.sources], query, scope, limit);
 
     const unreadable = [

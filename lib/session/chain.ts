@@ -4,6 +4,7 @@ import { isSameProcess } from '../base/process.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
+import type { TranscriptEvent } from '../harness/transcript.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { sessionKey } from '../home/records.ts';
 import { projectAt } from '../project/project.ts';
@@ -13,7 +14,7 @@ import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markSubagent } from './life.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
-import { isMidTurn, transcriptOf } from './transcript.ts';
+import { isMidTurn, openingOf, transcriptOf } from './transcript.ts';
 import { areWorktreesOfOneRepository, workedHere } from './whereabouts.ts';
 
 // How a session follows on from others: in the same terminal after a clear, as a fork, or by taking up their recap.
@@ -114,23 +115,22 @@ export function suspectFork(session: Session): void {
   session.chain.mayBeFork = true;
 }
 
-function openingOf(session: Session): string | undefined {
-  const opening = transcriptOf(session, { effort: MEGABYTE, workRows: 0 }).events.find(({ kind }) => kind === 'said');
-  return opening && JSON.stringify(opening);
-}
+const wordsOf = (session: Session): TranscriptEvent[] =>
+  transcriptOf(session, { effort: MEGABYTE, workRows: 0 }).events;
 
-/** No payload names a fork's parent, but their transcripts open with the same message, sent at the same time. */
+/** No payload names a fork's parent, but the fork opens with a copy of the parent's first message or last compaction. */
 export function followFork(project: Project, session: Session): void {
-  const opening = session.chain.mayBeFork && openingOf(session);
+  const opening = session.chain.mayBeFork && openingOf(wordsOf(session));
   if (!opening) return;
   session.chain.mayBeFork = undefined;
   const parent = otherSessions(project, session.id)
     .filter(({ harness }) => harness === session.harness)
     .sort((a, b) => lastActive(b) - lastActive(a))
-    .find((other) => openingOf(other) === opening);
+    .find((other) => wordsOf(other).some(({ kind, at }) => kind === opening.kind && at === opening.at));
   if (!parent) return;
   adoptChoice(project, parent);
   adoptTakeUp(project, parent);
   inheritTask(session, parent, parent.task?.since);
   session.chain.continues ??= parent.chain.continues;
+  session.chain.forkedFrom = parent.life.transcript;
 }

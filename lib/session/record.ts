@@ -55,6 +55,8 @@ export interface Session {
     offered?: string;
     /** It began as a resume, though we had never seen it, so it may be a fork of another. */
     mayBeFork?: boolean;
+    /** The transcript of the session that it is a fork of. */
+    forkedFrom?: string;
   };
   /** The task that it works on: session/choice.ts. */
   task?: {
@@ -125,7 +127,9 @@ function isSound({ version, id, harness, life, chain, delivery, pressure, task, 
     [life, chain, delivery, pressure].every(isObject) &&
     [id, harness, life.startFolder, life.workFolder].every((text) => typeof text === 'string') &&
     typeof life.startedAt === 'number' &&
-    [life.transcript, task?.id, delivery.note?.text, chain.replaced, chain.offered].every(isOptionalText) &&
+    [life.transcript, task?.id, delivery.note?.text, chain.replaced, chain.offered, chain.forkedFrom].every(
+      isOptionalText,
+    ) &&
     [chain.continues, recalled].every(isOptionalList) &&
     (!list || (Array.isArray(list.items) && list.items.every(isListed)))
   );

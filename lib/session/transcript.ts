@@ -3,9 +3,19 @@ import { type Depth, latestEvents, readTranscript, type Transcript } from '../ha
 import type { TranscriptEvent } from '../harness/transcript.ts';
 import type { Session } from './record.ts';
 
-export function transcriptOf({ harness, life }: Session, depth: Depth): Transcript {
+export const openingOf = (events: TranscriptEvent[]): TranscriptEvent | undefined =>
+  events.find(({ kind }) => kind === 'said' || kind === 'compaction');
+
+export function transcriptOf({ harness, life, chain }: Session, depth: Depth): Transcript {
   const reader = harnessNamed(harness)?.transcript;
-  return reader && life.transcript ? readTranscript(reader, life.transcript, depth) : { events: [], left: depth };
+  if (!reader || !life.transcript) return { events: [], left: depth };
+  const own = readTranscript(reader, life.transcript, depth);
+  const opening = openingOf(own.events);
+  if (!chain.forkedFrom || opening?.kind !== 'compaction' || own.gapAt !== undefined) return own;
+  // A fork copies nothing from before its parent's last compaction.
+  const { events, gapAt, left } = readTranscript(reader, chain.forkedFrom, own.left);
+  const earlier = events.filter(({ at }) => at < opening.at);
+  return { ...own, events: [...earlier, ...own.events], gapAt: gapAt && Math.min(gapAt, earlier.length), left };
 }
 
 /** The events in a session's last `rows` rows about one thing, newest first. */

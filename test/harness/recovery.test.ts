@@ -167,7 +167,7 @@ test('Claude Code keeps its task in a nested repository, and as a fork', async (
   const fork = await startAgent('claude', box, { args: ['--resume', agent.sessionId(), '--fork-session'] });
   expect(await nextRequest('claude', fork)).not.toContain('none is known to be');
   await fork.compact();
-  expect(digestIn(await nextRequest('claude', fork))).toContain('Goal: Rotate the signing keys');
+  expect(digestIn(await nextRequest('claude', fork))).toMatch(/Goal: Rotate the signing keys.*> Keys, please/s);
 });
 
 test('a fix from an archived task is handed over when its failure comes again', async () => {
