@@ -3,7 +3,7 @@ import { writeFully } from '../lib/files/output.ts';
 import { redact } from '../lib/secrets/redact.ts';
 import { version } from '../package.json';
 import { COMMANDS } from './command-table.ts';
-import type { Command } from './support/command.ts';
+import type { Command, Flag } from './support/command.ts';
 import { COMMON_FLAGS, parseArguments } from './support/parse.ts';
 import { didYouMean } from './support/suggest.ts';
 import { columns } from './support/table.ts';
@@ -16,27 +16,21 @@ const overview = (): string =>
     '\nEvery command takes --help and --json.',
   ].join('\n');
 
-function usage(name: string, { words, flags, examples }: Command): string {
-  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(([flag, { value, help, repeats, choices }]) => [
-    `  --${flag}${value ? ` ${value}` : ''}`,
-    `${help}${choices ? `: ${choices.join(', ')}` : ''}${repeats ? ' (repeats)' : ''}`,
+const spelled = (flag: string, { value }: Flag): string => `--${flag}${value ? ` ${value}` : ''}`;
+const usageStart = (name: string, { words }: Command): string => `Usage: carryover ${name}${words ? ` ${words}` : ''}`;
+
+function usage(name: string, command: Command): string {
+  const rows = Object.entries({ ...command.flags, ...COMMON_FLAGS }).map(([key, flag]) => [
+    `  ${spelled(key, flag)}`,
+    `${flag.help}${flag.choices ? `: ${flag.choices.join(', ')}` : ''}${flag.repeats ? ' (repeats)' : ''}`,
   ]);
-  return `Usage: carryover ${name}${words ? ` ${words}` : ''} [flags]\n\n${columns(rows)}\n\nExample:\n${examples.map((example) => `  ${example}`).join('\n')}`;
+  return `${usageStart(name, command)} [flags]\n\n${columns(rows)}\n\nExample:\n  ${command.examples.join('\n  ')}`;
 }
 
-const briefUsage = (name: string, { words, flags, examples }: Command): string =>
-  [
-    [
-      'Usage: carryover',
-      name,
-      words,
-      ...Object.entries(flags).map(([flag, { value }]) => `[--${flag}${value ? ` ${value}` : ''}]`),
-    ]
-      .filter(Boolean)
-      .join(' '),
-    `Example: ${examples[0]}`,
-    `More: carryover ${name} --help`,
-  ].join('\n');
+function briefUsage(name: string, command: Command): string {
+  const flags = Object.entries(command.flags).map(([key, flag]) => ` [${spelled(key, flag)}]`);
+  return `${usageStart(name, command)}${flags.join('')}\nExample: ${command.examples[0]}\nMore: carryover ${name} --help`;
+}
 
 const print = (text: string): void => writeFully(1, text && `${text}\n`);
 

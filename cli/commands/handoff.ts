@@ -1,10 +1,12 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { occasionIn } from '../../lib/edit/edit-task.ts';
-import { WRITERS } from '../../lib/edit/writer-table.ts';
 import { isSameGoal } from '../../lib/formats/handoff/continues.ts';
 import { ledger } from '../../lib/formats/ledger/layout.ts';
 import { allHandoffs, handoffsOf } from '../../lib/handoff/find.ts';
+import { OUTCOMES } from '../../lib/handoff/render-ledger.ts';
 import { discardHandoffs } from '../../lib/handoff/store.ts';
+import { writeHandoff } from '../../lib/handoff/write.ts';
+import { writeLedger } from '../../lib/handoff/write-ledger.ts';
 import { projectForNewState } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { callerProject, callerSelection } from '../../lib/session/caller.ts';
@@ -13,8 +15,6 @@ import { isOpen, type Task } from '../../lib/task/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
 import { currentProject, currentTask } from '../support/current.ts';
 
-const writers = WRITERS.filter((writer) => writer.handoff);
-const outcomes = writers.flatMap((writer) => writer.outcomes ?? []);
 const text = (help: string): Flag => ({ value: 'TEXT', help });
 const texts = (help: string): Flag => ({ ...text(help), repeats: true });
 
@@ -46,11 +46,11 @@ function discard(args: Arguments): Outcome {
 export const command: Command = {
   flags: {
     ...SLOT,
-    format: { value: 'NAME', help: 'what to write', choices: writers.map(({ format }) => format) },
+    format: { value: 'NAME', help: 'what to write', choices: ['handoff', ledger.name] },
     repo: { help: 'keep the handoff in the repository, not in a temporary place' },
     discard: { help: "delete the task's handoff, once it has been taken up" },
     stream: { value: 'NAME', help: "the ledger's folder" },
-    outcome: { value: 'WORD', help: "the ledger's outcome", choices: outcomes.map((word) => word.toLowerCase()) },
+    outcome: { value: 'WORD', help: "the ledger's outcome", choices: OUTCOMES.map((word) => word.toLowerCase()) },
     goal: text("the intended outcome; one unrelated to the task's goal starts a task of its own"),
     next: text("the next action, if not the task's"),
     test: { value: 'COMMAND', help: 'the command that checks the work' },
@@ -76,10 +76,9 @@ export const command: Command = {
   async run(args) {
     if (args.has('discard')) return discard(args);
     const { project, task } = subject(args);
-    const writer = writers.find(({ format }) => format === args.one('format')) ?? writers[0];
-    if (!writer?.handoff) throw new Refusal('no format can write a handoff');
-    const occasion = await occasionIn(project);
-    const { path, report } = await writer.handoff({ ...occasion, project, task, flags: args.values });
-    return { text: [`Wrote ${path}`, ...report].join('\n'), json: { format: writer.format, path, report } };
+    const format = args.one('format') ?? 'handoff';
+    const write = format === ledger.name ? writeLedger : writeHandoff;
+    const { path, report } = await write({ ...(await occasionIn(project)), project, task, flags: args.values });
+    return { text: [`Wrote ${path}`, ...report].join('\n'), json: { format, path, report } };
   },
 };

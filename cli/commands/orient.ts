@@ -17,10 +17,16 @@ function rowsOf(label: string, values: string[]): string[][] {
   return [...values.slice(0, MAX_ROWS), ...rest].map((value, index) => [index ? '' : label, value]);
 }
 
+const testConcern = (run: TestRun | undefined) =>
+  run
+    ? correction(`The recorded test command ${run.result}.`, 'Find out whether it passed when the notes were written.')
+    : correction('No test command is recorded.', 'Record one: carryover handoff --test COMMAND');
+
 function describe(found: Orientation, run: TestRun | undefined): string {
   const { dirty, task, outcome, next, test, concerns } = found;
   const isIdle = !task && !concerns.length;
   const absent = isIdle ? 'none' : 'Unknown';
+  const handoffs = found.handoffs.map(({ path, stale }) => `${path} (${stale.length ? 'stale' : 'current'})`);
   const rows = [
     ['Root', found.root],
     ['Branch', found.branch ?? (dirty ? 'detached HEAD' : 'Unknown (no answer from git)')],
@@ -33,10 +39,7 @@ function describe(found: Orientation, run: TestRun | undefined): string {
     ['Checks', test ? `${cite(test)}: ${run?.result ?? 'not run; --run-tests runs it'}` : 'none recorded'],
     ...rowsOf('Constraints', found.constraints.map(cite)),
     ...rowsOf('Unresolved', found.unresolved.map(cite)),
-    ...rowsOf(
-      'Handoff',
-      found.handoffs.map(({ path, stale }) => `${path} (${stale.length ? 'stale' : 'current'})`),
-    ),
+    ...rowsOf('Handoff', handoffs),
   ];
   const reason = task
     ? 'The outcome and next action are recorded, and nothing contradicts them.'
@@ -55,19 +58,11 @@ export const command: Command = {
   async run(args) {
     const cwd = realpathSync.native(process.cwd());
     const project = callerProject(cwd);
-    const { task, tasks } = args.has('slot') ? { task: currentTask(args).task, tasks: [] } : callerSelection(project);
-    const { testCommand, ...found } = await orient(project, cwd, task, tasks);
-    const run =
-      args.has('run-tests') && testCommand ? await runRecordedTest(testCommand, project.workFolder) : undefined;
-    if (args.has('run-tests') && !run?.passed)
-      found.concerns.push(
-        run
-          ? correction(
-              `The recorded test command ${run.result}.`,
-              'Find out whether it passed when the notes were written.',
-            )
-          : correction('No test command is recorded.', 'Record one: carryover handoff --test COMMAND'),
-      );
+    const selection = args.has('slot') ? { task: currentTask(args).task, tasks: [] } : callerSelection(project);
+    const { testCommand, ...found } = await orient(project, cwd, selection);
+    const isAsked = args.has('run-tests');
+    const run = isAsked && testCommand ? await runRecordedTest(testCommand, project.workFolder) : undefined;
+    if (isAsked && !run?.passed) found.concerns.push(testConcern(run));
     const verdict = verdictOf(found);
     return {
       text: describe(found, run),

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { errorMessage, Refusal } from '../../lib/base/errors.ts';
 import type { Document } from '../../lib/files/document.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
-import { handoffsToArchive } from '../../lib/handoff/archive.ts';
+import { archivedCopy } from '../../lib/handoff/archive.ts';
+import { handoffsOf } from '../../lib/handoff/find.ts';
+import { discardHandoffs } from '../../lib/handoff/store.ts';
 import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 
@@ -26,14 +28,14 @@ export function afterMove(failure: string, step: () => void): string[] {
 
 /** Handoffs are copied into the archive with their task, and deleted only once that has succeeded. */
 export function handoffCarrier(project: Project): { copiesFor(task: Task): Document[]; discardOriginals(): string[] } {
-  const discards: (() => void)[] = [];
+  const originals: Task[] = [];
+  const discard = (): unknown => originals.length && discardHandoffs(project, originals);
   return {
     copiesFor(task) {
-      const { documents, discard } = handoffsToArchive(project, task);
-      discards.push(discard);
-      return documents;
+      const readable = handoffsOf(project, task).filter(({ notes, mainFile }) => notes.open(mainFile));
+      originals.push(...readable);
+      return readable.map(archivedCopy);
     },
-    discardOriginals: () =>
-      discards.flatMap((discard) => afterMove('Its handoff is archived too, but the original is still here', discard)),
+    discardOriginals: () => afterMove('Its handoff is archived too, but the original is still here', discard),
   };
 }

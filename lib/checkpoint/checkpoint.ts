@@ -9,7 +9,7 @@ import type { Checkpoint } from '../task/saved-state.ts';
 import { fingerprint } from './fingerprint.ts';
 
 const MAX_FILES = 300;
-const OPENING = '<!-- carryover-checkpoint ';
+const [OPENING, CLOSING] = ['<!-- carryover-checkpoint ', '-->'];
 
 /** A checkpoint as it is stored. */
 export interface SavePoint {
@@ -32,16 +32,9 @@ export function takeSavePoint(status: GitStatus | undefined, isState: (path: str
   const { worktree, branch, revision } = status;
   const dirty = status.dirty.map(({ path }) => path).filter((path) => !isState(path));
   const listed = dirty.slice(0, MAX_FILES).filter((path) => !credentialKind(path));
-  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(worktree.top, path)]));
-  return {
-    version: 1,
-    time,
-    branch,
-    revision,
-    worktree: worktreeKey(worktree),
-    files,
-    complete: listed.length === dirty.length,
-  };
+  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(worktree, path)]));
+  const complete = listed.length === dirty.length;
+  return { version: 1, time, branch, revision, worktree: worktreeKey(worktree), files, complete };
 }
 
 /**
@@ -67,6 +60,7 @@ export function checkpointLine(document: Document): Span | undefined {
   return start >= 0 && document.lineStart(start) === start ? { start, end: document.lineEnd(start) } : undefined;
 }
 
+/** `raw` has a character for each byte, so the dash before a claim is spelled as its three bytes. */
 const withoutClaims = (raw: string): string =>
   raw.replace(/ \xe2\x80\x94 OWNED, started .*/g, '').replaceAll('[~]', '[ ]');
 
@@ -85,20 +79,13 @@ export function notesHash(documents: (Document | undefined)[]): string {
 
 /** One comment line. Angle brackets are escaped so that no file name can end it. */
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>
-  `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} -->`;
+  `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} ${CLOSING}`;
 
 export function storedCheckpoint(holder: Document | undefined): JsonObject | undefined {
   const document = holder?.original;
   const line = document && checkpointLine(document);
-  return (
-    line &&
-    parseObject(
-      document
-        .text(line.start + OPENING.length, line.end)
-        .trim()
-        .slice(0, -3),
-    )
-  );
+  const rest = line && document.text(line.start + OPENING.length, line.end).trim();
+  return rest ? parseObject(rest.slice(0, -CLOSING.length)) : undefined;
 }
 
 /** The hashes of the lines that the last save generated. Any other line was written by hand. */

@@ -1,26 +1,37 @@
 import { readFileSync, realpathSync, type Stats } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { contentHash } from '../base/hash.ts';
 import { pathWithin } from '../files/read.ts';
+import type { Worktree } from '../git/worktree.ts';
 import { statsOf } from '../git/worktree.ts';
 
 const MAX_HASHED_BYTES = 2 * 1024 * 1024;
 const GONE = 'deleted';
 
-/** A file of the worktree at `top`. One that lies beyond a link to a folder outside is not there, as git also holds. */
-export function statsIn(top: string, path: string): Stats | undefined {
-  const stats = statsOf(join(top, path));
+/** By worktree, whether each folder that has been asked about lies inside it. Thousands of files share a few folders. */
+const checkedFolders = new WeakMap<Worktree, Map<string, boolean>>();
+
+/** A file of the worktree. One that lies beyond a link to a folder outside is not there, as git also holds. */
+export function statsIn(worktree: Worktree, path: string): Stats | undefined {
+  const { top } = worktree;
+  const stats = statsOf(`${top}/${path}`);
   if (!stats || dirname(path) === '.') return stats;
-  return pathWithin(top, realpathSync.native(join(top, dirname(path)))) === undefined ? undefined : stats;
+  const isInside = checkedFolders.get(worktree) ?? new Map<string, boolean>();
+  const folder = `${top}/${dirname(path)}`;
+  if (!isInside.has(folder)) {
+    const real = realpathSync.native(folder);
+    checkedFolders.set(worktree, isInside.set(folder, real === folder || pathWithin(top, real) !== undefined));
+  }
+  return isInside.get(folder) ? stats : undefined;
 }
 
 /** `size:hash`. Large and unreadable files, links and submodules go by their time instead. */
-export function fingerprint(top: string, path: string, stats = statsIn(top, path)): string {
+export function fingerprint(worktree: Worktree, path: string, stats = statsIn(worktree, path)): string {
   if (!stats) return GONE;
   const byTime = `${stats.size}:t${Math.floor(stats.mtimeMs)}`;
   if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return byTime;
   try {
-    return `${stats.size}:${contentHash(readFileSync(join(top, path))).slice(0, 12)}`;
+    return `${stats.size}:${contentHash(readFileSync(`${worktree.top}/${path}`)).slice(0, 12)}`;
   } catch {
     return byTime;
   }
@@ -33,10 +44,10 @@ export function isUntouchedSince({ ctimeMs }: Stats, time: number): boolean {
 }
 
 /** Reads the file only when its size and times leave a doubt. */
-export function matchesFingerprint(top: string, path: string, saved: string, savedAt: number): boolean {
-  const stats = statsIn(top, path);
+export function matchesFingerprint(worktree: Worktree, path: string, saved: string, savedAt: number): boolean {
+  const stats = statsIn(worktree, path);
   // Only a device has no size and no hash: the first release recorded a sandbox's placeholders so.
   if (!stats) return saved === GONE || saved.startsWith('0:t');
   if (!saved.startsWith(`${stats.size}:`)) return false;
-  return isUntouchedSince(stats, savedAt) || fingerprint(top, path, stats) === saved;
+  return isUntouchedSince(stats, savedAt) || fingerprint(worktree, path, stats) === saved;
 }

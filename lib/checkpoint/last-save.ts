@@ -1,10 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, MINUTE, parseDate } from '../base/dates.ts';
 import { type JsonObject, numberAt } from '../base/json.ts';
 import type { Notes } from '../files/notes.ts';
 import { modifiedAt } from '../files/read.ts';
-import { type Worktree, worktreeAround } from '../git/worktree.ts';
+import { targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Checkpoint, SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { checkpointFrom, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
@@ -12,7 +12,7 @@ import { readFirstSeen } from './first-seen.ts';
 
 // The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
 
-export interface SavedFiles {
+interface SavedFiles {
   /** Those that describe the present, in the order of the checkpoint's `notes` hash. */
   current: string[];
   /** In the order of its `logs` hash. They can be large, so they are read only if their times leave a doubt. */
@@ -27,15 +27,14 @@ const FILE_TIME_TICK_MS = 2000;
 export const CHECKOUT_TAKES_MS = MINUTE;
 
 /** A file cannot have been written after it arrived here, whatever a clock that runs ahead has stamped on it. */
-export function notAfterArrival(time: number, path: string): number {
-  const arrivedAt = existsSync(path) ? statSync(path).ctimeMs : time;
-  return time > arrivedAt + FILE_TIME_TICK_MS ? arrivedAt : time;
-}
+export const notAfterArrival = (time: number, file: Stats | undefined): number =>
+  file && time > file.ctimeMs + FILE_TIME_TICK_MS ? file.ctimeMs : time;
 
 export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFiles): SavedState {
   const savedIn = [...current, ...logs];
-  const pathOf = (file: string): string => join(notes.folder, file);
-  const writtenAt = (file: string): number => notAfterArrival(modifiedAt(pathOf(file)), pathOf(file));
+  const stats = new Map(savedIn.map((file) => [file, targetStats(`${notes.folder}/${file}`)]));
+  const mtimeOf = (file: string): number => stats.get(file)?.mtimeMs ?? 0;
+  const writtenAt = (file: string): number => notAfterArrival(mtimeOf(file), stats.get(file));
   const newest = (files: string[]): number => Math.max(0, ...files.map(writtenAt));
   const hashOf = (files: string[]): string => notesHash(files.map((file) => notes.open(file)));
   const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
@@ -50,9 +49,9 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   if (!holder || !stored) return { savedIn, isByFileTime: true, ...firstSeen(newest(savedIn)) };
 
   const stated = numberAt(stored, 'time') ?? 0;
-  const time = notAfterArrival(stated, pathOf(holder));
+  const time = notAfterArrival(stated, stats.get(holder));
   // A save gives its files the checkpoint's time, which spares the hashes until something touches them.
-  const isTouched = (file: string): boolean => Math.round(modifiedAt(pathOf(file))) !== stated;
+  const isTouched = (file: string): boolean => Math.round(mtimeOf(file)) !== stated;
   const areTouched = current.some(isTouched);
 
   function editedLogs({ logs: hash }: JsonObject): string[] {

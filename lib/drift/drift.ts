@@ -5,6 +5,7 @@ import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { standingCheckpoint } from '../checkpoint/last-save.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
+import type { Worktree } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
@@ -39,17 +40,17 @@ export const hasDrifted = ({ files, commits, branch, lostRevision }: Drift): boo
   !!(files.length || commits || branch || lostRevision);
 
 /** A deleted file goes by its folder. A renamed one keeps its mtime, so it goes by ctime. */
-export function changeTime(top: string, path: string, mayBeRenamed = false): number {
-  const stats = statsIn(top, path);
-  if (!stats) return path === '.' ? 0 : changeTime(top, dirname(path));
+export function changeTime(worktree: Worktree, path: string, mayBeRenamed = false): number {
+  const stats = statsIn(worktree, path);
+  if (!stats) return path === '.' ? 0 : changeTime(worktree, dirname(path));
   // An mtime later than the ctime is from a clock that runs ahead.
   return mayBeRenamed ? stats.ctimeMs : Math.min(stats.mtimeMs, stats.ctimeMs);
 }
 
 /** With `notBefore`, files that last changed before that time are left out. */
 export async function measureDrift(project: Project, task: Task, status: GitStatus, notBefore = 0): Promise<Drift> {
-  const { top } = status.worktree;
-  const checkpoint = standingCheckpoint(task, status.worktree);
+  const { worktree } = status;
+  const checkpoint = standingCheckpoint(task, worktree);
   const exact = checkpoint?.exact;
   const history = await committedWork(project, task, checkpoint, status);
   const savedAt = Math.min(task.savedAt, (history.notesCommit?.time ?? Infinity) + COMMIT_TICK_MS);
@@ -61,9 +62,9 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     if (!exact) return undefined;
     // All that is known of a file listed by name alone is that it was uncommitted.
     if (saved === '') return isDirty;
-    if (saved) return matchesFingerprint(top, path, saved, exact.time);
+    if (saved) return matchesFingerprint(worktree, path, saved, exact.time);
     // `git reset --soft` makes committed files look new without touching them.
-    const stats = history.differing?.has(path) && statsIn(top, path);
+    const stats = history.differing?.has(path) && statsIn(worktree, path);
     if (stats && isUntouchedSince(stats, exact.time)) return true;
     return exact.complete ? false : undefined;
   }
@@ -77,8 +78,8 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     if (drifted >= MAX_FILES) return true;
     if (!judged.has(path)) {
       const asSaved = isAsSaved(path, dirty.has(path));
-      const seenGone = (deletions && kind === 'deleted' && deletions.get(`${top}/${path}`)) || Infinity;
-      const changedAt = asSaved ? 0 : Math.min(seenGone, changeTime(top, path, kind === 'new' && !!deletions));
+      const seenGone = (deletions && kind === 'deleted' && deletions.get(`${worktree.top}/${path}`)) || Infinity;
+      const changedAt = asSaved ? 0 : Math.min(seenGone, changeTime(worktree, path, kind === 'new' && !!deletions));
       const isNewer =
         changedAt >= notBefore && (asSaved === undefined ? isKnownNewer || changedAt > savedAt : !asSaved);
       judged.set(path, isNewer ? { path, kind, changedAt } : undefined);
@@ -97,8 +98,8 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   for (const path of history.differing ?? []) consider(path, 'committed');
 
   // Uncommitted work that has been reverted since the save. Another checkout never had it.
-  if (!checkpoint?.worktree || checkpoint.worktree === worktreeKey(status.worktree))
-    for (const path of exact?.files.keys() ?? []) consider(path, statsIn(top, path) ? 'changed' : 'deleted');
+  if (!checkpoint?.worktree || checkpoint.worktree === worktreeKey(worktree))
+    for (const path of exact?.files.keys() ?? []) consider(path, statsIn(worktree, path) ? 'changed' : 'deleted');
 
   const now = status.branch ?? 'a detached HEAD';
   return {

@@ -21,7 +21,10 @@ export function rememberTimes(task: Task, status: GitStatus | undefined): void {
     const { top } = status.worktree;
     const deleted = status.dirty.filter(({ kind }) => kind === 'deleted').slice(0, MAX_DELETIONS);
     deletions = new Map(
-      deleted.map(({ path }) => [`${top}/${path}`, known.deletions.get(`${top}/${path}`) ?? changeTime(top, path)]),
+      deleted.map(({ path }) => [
+        `${top}/${path}`,
+        known.deletions.get(`${top}/${path}`) ?? changeTime(status.worktree, path),
+      ]),
     );
   }
   if (isNewVersion || [...deletions.keys()].join() !== [...known.deletions.keys()].join())

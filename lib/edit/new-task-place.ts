@@ -66,34 +66,21 @@ export function defaultSlot(project: Project, goal: string, shared: boolean): st
 /** The slots that git tracks, in the index or on a recent branch. */
 export async function committedSlots({ worktree, prefix }: Project): Promise<Set<string>> {
   if (!worktree) return new Set();
-  const path = `:(literal)${prefix}${CONTAINER}`;
-  const [tracked, tips] = await Promise.all([
-    git(worktree, ['ls-files', '-z', '--', path]),
-    git(worktree, [
-      'for-each-ref',
-      '--sort=-committerdate',
-      `--count=${BRANCHES_ASKED}`,
-      '--format=%(tree)',
-      'refs/heads',
-      'refs/remotes',
-    ]),
+  const stateFiles = `:(glob)${prefix.replace(/[*?[\\]/g, '\\$&')}${CONTAINER}/*/${FILES.state}`;
+  const newest = ['--sort=-committerdate', `--count=${BRANCHES_ASKED}`, 'refs/heads', 'refs/remotes'];
+  const [inIndex = '', tips = ''] = await Promise.all([
+    git(worktree, ['ls-files', '-z', '--', stateFiles]),
+    git(worktree, ['for-each-ref', '--format=%(tree)', ...newest]),
   ]);
-  const trees = [...new Set(tips?.split('\n').filter(Boolean))];
-  const onBranches = trees.length
-    ? await git(worktree, ['grep', '--no-textconv', '--no-color', '-lz', '-e', '', ...trees, '--', path], {
-        mayFindNothing: true,
-      })
-    : '';
-  const files = `${tracked ?? ''}${onBranches ?? ''}`.split('\0').map((file) => file.split('/'));
-  return new Set(
-    files.flatMap((parts) =>
-      parts.at(-1) === FILES.state && parts.at(-3)?.endsWith(CONTAINER) ? (parts.at(-2) as string) : [],
-    ),
-  );
+  const trees = [...new Set(tips.split('\n').filter(Boolean))];
+  // No other command lists the files of several trees at once.
+  const search = ['grep', '--no-textconv', '--no-color', '-lz', '-e', '', ...trees, '--', stateFiles];
+  const onBranches = (trees.length && (await git(worktree, search))) || '';
+  return new Set((inIndex + onBranches).split('\0').flatMap((path) => path.split('/').at(-2) ?? []));
 }
 
 /** Whether one of the user's own rules keeps a task out of commits. */
 export async function isIgnored({ worktree, prefix }: Project, id: string): Promise<boolean> {
   const path = `./${prefix}${id}/${FILES.state}`;
-  return !!worktree && !!(await git(worktree, ['check-ignore', '--', path], { mayFindNothing: true }));
+  return !!worktree && !!(await git(worktree, ['check-ignore', '--', path]));
 }

@@ -5,6 +5,7 @@ import { entriesOf } from './read.ts';
 import { isLeftover, whyNotWritten } from './replace.ts';
 
 const ABANDONED_AFTER_MS = 10_000;
+const PATIENCE_MS = 70_000;
 const PREFIX = '.carryover-lock';
 
 export const isLockOrLeftover = (name: string): boolean => name.startsWith(PREFIX) || isLeftover(name);
@@ -41,7 +42,7 @@ function announce(folder: string, own: string): string[] {
  * Takes a lock in `folder` and returns its release. Each contender makes a file of its own and holds the lock when it
  * finds no other, so clearing a dead holder's file can never remove a live one's.
  */
-export function takeLock(folder: string, subject: string, patienceMs: number): () => void {
+export function takeLock(folder: string, subject: string, patienceMs = PATIENCE_MS): () => void {
   const prefix = `${PREFIX}.${subject}.`;
   const namespace = pidNamespace();
   const deadline = Date.now() + patienceMs;
@@ -57,19 +58,26 @@ export function takeLock(folder: string, subject: string, patienceMs: number): (
   }
 }
 
-/** Takes the lock that every writer of `folder` takes, and removes a killed one's temporary files. */
-export function lockNotes(folder: string): () => void {
-  const release = takeLock(folder, 'notes', 70_000);
-  for (const { name } of entriesOf(folder)) if (isLeftover(name)) remove(`${folder}/${name}`);
-  return release;
+/** Takes the lock that every writer of a folder takes, and removes a killed one's temporary files. */
+export type LockTask = (folder: string) => void;
+
+/** Runs `work`, and then releases every lock that it has taken. */
+export function withLocks<Result>(work: (lock: LockTask) => Result): Result {
+  const releases = new Map<string, () => void>();
+  try {
+    return work((folder) => {
+      if (releases.has(folder)) return;
+      releases.set(folder, takeLock(folder, 'notes'));
+      for (const { name } of entriesOf(folder)) if (isLeftover(name)) remove(`${folder}/${name}`);
+    });
+  } finally {
+    for (const release of releases.values()) release();
+  }
 }
 
 /** Runs `work` while no other carryover process writes in `folder`. */
-export function withLock<Result>(folder: string, work: () => Result): Result {
-  const release = lockNotes(folder);
-  try {
+export const withLock = <Result>(folder: string, work: () => Result): Result =>
+  withLocks((lock) => {
+    lock(folder);
     return work();
-  } finally {
-    release();
-  }
-}
+  });

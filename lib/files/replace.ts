@@ -11,6 +11,7 @@ import {
   readlinkSync,
   realpathSync,
   renameSync,
+  rmdirSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
@@ -87,3 +88,11 @@ export function replaceFiles(replacements: Replacement[]): void {
 
 /** A temporary file that a killed writer left behind. */
 export const isLeftover = (name: string): boolean => name.endsWith('.carryover-tmp');
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something.
+  }
+}

@@ -3,10 +3,11 @@ import fs from 'fs-extra';
 import { errorCode, Refusal } from '../base/errors.ts';
 import { inside, nearestExisting } from './boundary.ts';
 import type { Document } from './document.ts';
-import { isLockOrLeftover, lockNotes, withLock } from './lock.ts';
+import type { LockTask } from './lock.ts';
+import { isLockOrLeftover, withLocks } from './lock.ts';
 import { MOVING, type Move, type MovePlan, PLAN_FILE, readMovePlan, waitingArrivals } from './move-plan.ts';
 import { entriesOf } from './read.ts';
-import { replaceFiles, whyNotWritten } from './replace.ts';
+import { removeIfEmpty, replaceFiles, whyNotWritten } from './replace.ts';
 
 // Moves tasks all or nothing. Whatever needs disk space is prepared in STAGING, which readers ignore. Renaming that
 // folder to MOVING commits the change: from then on readers follow its plan, and any command may finish carrying it out.
@@ -50,22 +51,28 @@ function flush(folder: string): void {
 const isPresent = (path: string): boolean => !!fs.lstatSync(path, { throwIfNoEntry: false });
 
 /** Does whatever is left of a committed plan, so it can be run again after a kill at any point. */
-function carryOut(root: string, area: Area, plan: MovePlan, check: (step: Move) => Move): void {
+function carryOut(root: string, area: Area, plan: MovePlan, check = (step: Move) => step): void {
   const [moving, staging] = [join(root, area.folder, MOVING), join(root, area.folder, STAGING)];
-  for (const step of plan.moves)
-    if (isPresent(join(root, step.from)) && !isPresent(join(root, step.to))) move(root, check(step));
-  fs.removeSync(join(moving, RESERVE));
-  for (const step of waitingArrivals(root, plan)) {
-    if (step.to !== area.lockedFolder) move(root, check(step));
-    // Into a shared folder the files go one by one, so the whole task must stay behind for readers until the end.
-    else
-      for (const { name } of entriesOf(join(root, step.from)).filter((entry) => !isLockOrLeftover(entry.name))) {
-        const { from, to } = check({ from: `${step.from}/${name}`, to: posix.join(step.to, name) });
-        copyTask(join(root, from), join(root, to));
-      }
+  try {
+    for (const step of plan.moves)
+      if (isPresent(join(root, step.from)) && !isPresent(join(root, step.to))) move(root, check(step));
+    fs.removeSync(join(moving, RESERVE));
+    for (const step of waitingArrivals(root, plan)) {
+      if (step.to !== area.lockedFolder) move(root, check(step));
+      // Into a shared folder the files go one by one, so the whole task must stay behind for readers until the end.
+      else
+        for (const { name } of entriesOf(join(root, step.from)).filter((entry) => !isLockOrLeftover(entry.name))) {
+          const { from, to } = check({ from: `${step.from}/${name}`, to: posix.join(step.to, name) });
+          copyTask(join(root, from), join(root, to));
+        }
+    }
+    fs.moveSync(moving, staging, { overwrite: true });
+    fs.removeSync(staging);
+  } catch (error) {
+    throw new Refusal(
+      `the change is recorded in ${moving}, but its files are not all in place: ${whyNotWritten(error)}. Nothing is lost. Mend that, and the next init, archive, reopen or migrate finishes it.`,
+    );
   }
-  fs.moveSync(moving, staging, { overwrite: true });
-  fs.removeSync(staging);
 }
 
 /** Collects the parts of one change. Paths are relative to the project. */
@@ -112,8 +119,8 @@ export class Transaction {
     return folder;
   }
 
-  /** Returns the plan if there is more to do than the commit itself. */
-  commit(): MovePlan | undefined {
+  /** Makes the change. */
+  commit(): void {
     const { root, area, plan } = this;
     // What could stop the moves must show now, while stopping changes nothing.
     for (const { to } of [...plan.moves, ...plan.arrivals]) {
@@ -126,14 +133,14 @@ export class Transaction {
     if (!others.length && !plan.arrivals.length) {
       // One rename is all or nothing by itself, and works on a full disk.
       if (only) move(root, only);
-      return undefined;
+      return;
     }
     for (const { from, to } of plan.arrivals)
       if (to === area.lockedFolder) copyTask(this.staged(from.slice(this.committed('').length)), this.staged(RESERVE));
     fs.outputJsonSync(this.staged(PLAN_FILE), plan);
     flush(this.staged(''));
     fs.moveSync(this.staged(''), join(root, area.folder, MOVING));
-    return plan;
+    carryOut(root, area, plan);
   }
 
   private staged(name: string): string {
@@ -151,16 +158,6 @@ export const writeStaged = (folder: string, documents: Document[], modifiedAt?: 
     documents.map(({ file, bytes }) => ({ path: inside(folder, join(folder, file)), content: bytes, modifiedAt })),
   );
 
-function finish(root: string, area: Area, plan: MovePlan, check = (step: Move) => step): void {
-  try {
-    carryOut(root, area, plan, check);
-  } catch (error) {
-    throw new Refusal(
-      `the change is recorded in ${join(root, area.folder, MOVING)}, but its files are not all in place: ${whyNotWritten(error)}. Nothing is lost. Mend that, and the next init, archive, reopen or migrate finishes it.`,
-    );
-  }
-}
-
 /** A plan that was found on disk may have come with a clone, and a link could lead its steps to `.git` or to code. */
 function withinState(root: string, area: Area, step: Move): Move {
   const realRoot = fs.realpathSync.native(root);
@@ -172,68 +169,54 @@ function withinState(root: string, area: Area, step: Move): Move {
   return step;
 }
 
-/** Finishes what a killed command had committed. The caller holds the area's lock. */
-function recover(root: string, area: Area): void {
+/** Takes the area's lock, and finishes what a killed command had committed. */
+function lockAndRecover(root: string, area: Area, lock: LockTask): void {
+  lock(inside(root, join(root, area.lockedFolder)));
   const moving = join(root, area.folder, MOVING);
   if (!isPresent(moving)) return;
   const plan = readMovePlan(root, area.folder, area.isState);
   if (!plan)
     throw new Refusal(`${moving} holds no plan that can be followed. Take what you need from it, and delete it.`);
   // A session may be saving into a task that waits there.
-  const releases = waitingArrivals(root, plan).map(({ from }) => lockNotes(inside(root, join(root, from))));
-  try {
-    finish(root, area, plan, (step) => withinState(root, area, step));
-  } finally {
-    for (const release of releases) release();
-  }
+  for (const { from } of waitingArrivals(root, plan)) lock(inside(root, join(root, from)));
+  carryOut(root, area, plan, (step) => withinState(root, area, step));
 }
 
 export function finishInterrupted(root: string, area: Area): void {
-  if (fs.existsSync(join(root, area.folder, MOVING)))
-    withLock(inside(root, join(root, area.lockedFolder)), () => recover(root, area));
+  if (fs.existsSync(join(root, area.folder, MOVING))) withLocks((lock) => lockAndRecover(root, area, lock));
 }
 
-function removeIfEmpty(folder: string): void {
+/** Locks a task for the rest of the transaction, so that no save goes into files that have been copied. */
+export type { LockTask };
+
+type Preparation<Result> = (transaction: Transaction, lockTask: LockTask) => Result;
+
+function change<Result>(root: string, area: Area, prepare: Preparation<Result>, lock: LockTask): Result {
+  lockAndRecover(root, area, lock);
+  const staging = join(root, area.folder, STAGING);
   try {
-    fs.rmdirSync(folder);
-  } catch {
-    // It holds something.
+    fs.removeSync(staging);
+    const transaction = new Transaction(root, area);
+    const result = prepare(transaction, (folder) => lock(inside(root, folder)));
+    transaction.commit();
+    return result;
+  } finally {
+    fs.removeSync(staging);
   }
 }
 
-/** Takes a task's lock for the rest of the transaction, so that no save goes into files that have been copied. */
-export type LockTask = (folder: string) => void;
-
 /** Runs `prepare` under the area's lock, and then makes the change that it describes. */
-export function transact<Result>(
-  root: string,
-  area: Area,
-  prepare: (transaction: Transaction, lockTask: LockTask) => Result,
-): Result {
+export function transact<Result>(root: string, area: Area, prepare: Preparation<Result>): Result {
   const folder = inside(root, join(root, area.folder));
-  const releases = new Map<string, () => void>();
-  const lock: LockTask = (path) => releases.has(path) || releases.set(path, lockNotes(inside(root, path)));
   const isNew = !isPresent(folder);
   try {
     fs.ensureDirSync(join(root, area.lockedFolder));
-    lock(join(root, area.lockedFolder));
-    recover(root, area);
-    try {
-      fs.removeSync(join(folder, STAGING));
-      const transaction = new Transaction(root, area);
-      const result = prepare(transaction, lock);
-      const plan = transaction.commit();
-      if (plan) finish(root, area, plan);
-      return result;
-    } finally {
-      fs.removeSync(join(folder, STAGING));
-    }
+    return withLocks((lock) => change(root, area, prepare, lock));
   } catch (error) {
     const cause = (error as Error).cause ?? error;
     if (!errorCode(cause)) throw error;
     throw new Refusal(`cannot write in ${folder}: ${whyNotWritten(cause)}. The notes are unchanged.`);
   } finally {
-    for (const release of releases.values()) release();
     // An empty folder would wake the hooks here.
     if (isNew) removeIfEmpty(folder);
   }

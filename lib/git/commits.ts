@@ -65,7 +65,7 @@ export async function pathsChangedSince(worktree: Worktree, revision: string): P
 
 /** True only when git answers, and says that it has no such commit. */
 export const lacksRevision = async (worktree: Worktree, revision: string): Promise<boolean> =>
-  (await git(worktree, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`], { mayFindNothing: true })) === '';
+  (await git(worktree, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`], { exitCodes: [0, 1] })) === '';
 
 /** Whether a shallow clone cuts the history off at this commit, which then seems to have added every file. */
 export const isShallowEdge = (worktree: Worktree, revision: string): boolean =>

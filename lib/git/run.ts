@@ -4,13 +4,8 @@ import type { Worktree } from './worktree.ts';
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 const DEFAULT_PATIENCE_MS = 15_000;
 
-export interface GitOptions {
-  /** For commands such as `grep` and `check-ignore`, which exit with 1 to say that they found nothing. */
-  mayFindNothing?: boolean;
-}
-
-/** What git printed. Nothing when it could not be run, failed, hung or printed too much. */
-export function git(worktree: Worktree, args: string[], options: GitOptions = {}): Promise<string | undefined> {
+/** What git printed. Nothing when it could not be run, hung, printed too much or exited with an unexpected code. */
+export function git(worktree: Worktree, args: string[], { exitCodes = [0] } = {}): Promise<string | undefined> {
   const command = worktree.hasHung ? undefined : gitCommand(worktree, args);
   if (!command) return Promise.resolve(undefined);
   const { spawn } = require('node:child_process') as typeof import('node:child_process');
@@ -40,9 +35,6 @@ export function git(worktree: Worktree, args: string[], options: GitOptions = {}
       else chunks.push(chunk);
     });
     child.on('error', () => finish());
-    child.on('close', (code) => {
-      const hasAnswered = code === 0 || (code === 1 && options.mayFindNothing);
-      finish(hasAnswered ? Buffer.concat(chunks).toString() : undefined);
-    });
+    child.on('close', (code) => finish(exitCodes.includes(code ?? -1) ? Buffer.concat(chunks).toString() : undefined));
   });
 }

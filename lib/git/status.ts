@@ -84,7 +84,7 @@ function parseStatus(worktree: Worktree, output: string): GitStatus {
 
 /** The submodules that are checked out inside the worktree, but for those whose changes the project ignores. */
 function submodulesOf({ top, patienceMs }: Worktree): Worktree[] {
-  const file = join(top, '.gitmodules');
+  const file = `${top}/.gitmodules`;
   if (!statsOf(file)?.isFile()) return [];
   try {
     const entries = parseConfig(readTextIfAny(file) ?? '');

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { entriesOf, readTextIfAny } from '../files/read.ts';
 
@@ -23,6 +23,9 @@ export function statsOf(path: string): Stats | undefined {
     return undefined;
   }
 }
+
+/** Of the file that the path leads to, through any links. */
+export const targetStats = (path: string): Stats | undefined => (existsSync(path) ? statSync(path) : undefined);
 
 const firstLine = (path: string): string => readTextIfAny(path)?.split('\n')[0]?.trim() ?? '';
 
@@ -54,7 +57,7 @@ export function worktreeAround(folder: string): Worktree | undefined {
 
 /** The git folder that all worktrees of a repository share. */
 export const commonFolder = ({ gitFolder }: Worktree): string =>
-  resolve(gitFolder, firstLine(join(gitFolder, 'commondir')));
+  existsSync(`${gitFolder}/commondir`) ? resolve(gitFolder, firstLine(`${gitFolder}/commondir`)) : gitFolder;
 
 /** The tops of a linked worktree's siblings, the main one first. */
 export function otherWorktrees(worktree: Worktree): string[] {

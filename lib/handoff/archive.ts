@@ -6,8 +6,8 @@ import { readBinding } from '../formats/handoff/binding.ts';
 import { asYaml } from '../markdown/yaml/write.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { allHandoffs, handoffsOf, isKept } from './find.ts';
-import { discardHandoffs, freeFileName, storeHandoff, withHandoffLock } from './store.ts';
+import { allHandoffs, isKept } from './find.ts';
+import { freeFileName, storeHandoff, withHandoffLock } from './store.ts';
 import { slugOf } from './summary.ts';
 
 // An archived task's handoffs go with it. Left behind, they would offer finished work as open.
@@ -15,16 +15,10 @@ import { slugOf } from './summary.ts';
 /** `_kept` marks one that was in the repository, and goes back there. */
 const ARCHIVED_NAME = /^handoff_\d+(_kept)?\.md$/;
 
-/** Writes nothing. The caller puts `documents` in the archived task's folder, and then calls `discard`. */
-export function handoffsToArchive(project: Project, task: Task): { documents: Document[]; discard(): void } {
-  const handoffs = handoffsOf(project, task).filter(({ notes, mainFile }) => notes.open(mainFile));
-  return {
-    documents: handoffs.map((written, index) => {
-      const name = `handoff_${Math.floor(written.savedAt) + index}${isKept(written) ? '_kept' : ''}.md`;
-      return new Document(name, (written.notes.open(written.mainFile) as Document).bytes);
-    }),
-    discard: () => void (handoffs.length && discardHandoffs(project, handoffs)),
-  };
+/** A handoff as a file for its task's folder in the archive. `index` keeps apart two that were written at once. */
+export function archivedCopy(written: Task, index: number): Document {
+  const name = `handoff_${Math.floor(written.savedAt) + index}${isKept(written) ? '_kept' : ''}.md`;
+  return new Document(name, (written.notes.open(written.mainFile) as Document).bytes);
 }
 
 /** Puts back the handoffs in a reopened task's folder. The task may have a new name. */

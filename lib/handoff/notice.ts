@@ -6,7 +6,7 @@ import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff } from './find.ts';
-import { measureStaleness, staleFacts } from './staleness.ts';
+import { measureStaleness } from './staleness.ts';
 
 /** What a handoff that still holds has to add to its task's notes. */
 function addition(task: Task, written: Task): string {
@@ -24,11 +24,9 @@ async function notice(project: Project, task: Task, written: Task, status: GitSt
   const path = pathOfHandoff(written);
   const subject = `The handoff at ${safeLine(pathWithin(project.workFolder, path) ?? path)}`;
   if (!status) return `${subject} cannot be checked, since git gave no answer; the working tree outranks it.`;
-  const staleness = await measureStaleness(project, written, status);
-  const { drift, elsewhere } = staleness;
+  const { drift, elsewhere, facts } = await measureStaleness(project, written, status);
   // The digest gives its own task's drift in any case.
   const isToldBelow = written === task && hasDrifted(drift) && !elsewhere;
-  const facts = staleFacts(staleness);
   if (facts.length)
     return [`${subject} is stale, and the repository outranks it.`, ...(isToldBelow ? [] : facts)].join(' ');
   if (drift.gap) return `${subject} cannot be checked against this history; the working tree outranks it.`;

@@ -9,21 +9,21 @@ import { isCopied } from '../formats/handoff/labels.ts';
 import { type Remote, readRemotes } from '../git/remotes.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
 import { ancestors } from '../git/worktree.ts';
-import { isStatePath } from '../project/project.ts';
+import type { Selection } from '../project/selection.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
-import { type Details, type Fact, isOpen, type Task } from '../task/task.ts';
+import { type Fact, isOpen, type Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff } from './find.ts';
-import { measureStaleness, staleFacts } from './staleness.ts';
-import { pathInProject } from './summary.ts';
+import { measureStaleness } from './staleness.ts';
+import { dirtyWork, pathInProject } from './summary.ts';
 
 /** From best to worst. */
 const VERDICTS = ['sufficient', 'needs-correction', 'unsafe'] as const;
 
-export type Verdict = (typeof VERDICTS)[number];
+type Verdict = (typeof VERDICTS)[number];
 
 /** A fact that keeps the verdict from being `sufficient`. */
-export interface Concern {
+interface Concern {
   verdict: Exclude<Verdict, 'sufficient'>;
   fact: string;
   fix: string;
@@ -56,6 +56,8 @@ export interface Orientation {
   concerns: Concern[];
 }
 
+const NO_WORK = { constraints: [], unresolved: [], handoffs: [] };
+
 export const verdictOf = ({ concerns }: Orientation): Verdict =>
   VERDICTS.findLast((verdict) => concerns.some((concern) => concern.verdict === verdict)) ?? 'sufficient';
 
@@ -65,8 +67,10 @@ const danger = (fact: string, fix: string): Concern => ({ verdict: 'unsafe', fac
 const pathList = (paths: string[]): string => someOf(paths.map(safeLine), 6);
 
 /** A temporary handoff is cited by its name alone, since its long path has a row of its own. */
-const sourceOf = (task: Task, { file, line }: Fact): string =>
-  `${task.boundary ? file : pathInProject(task, file)}:${line}`;
+const cite = (task: Task, { text, file, line }: Fact): Cited => ({
+  text: safeLine(text),
+  source: `${task.boundary ? file : pathInProject(task, file)}:${line}`,
+});
 
 function agentsChain(root: string, cwd: string): string[] {
   return ancestors(cwd)
@@ -106,21 +110,13 @@ function driftConcerns({ branch, lostRevision, gap, ...work }: Drift, subject: s
 }
 
 async function compareHandoff(project: Project, written: Task, status: GitStatus) {
-  const staleness = await measureStaleness(project, written, status);
-  const { drift, elsewhere, unbound } = staleness;
-  const stale = staleFacts(staleness);
+  const { drift, elsewhere, unbound, facts: stale } = await measureStaleness(project, written, status);
   const fix = 'The repository outranks it. Read the diff, then run: carryover handoff (or add --discard)';
   const found = elsewhere
     ? [danger(elsewhere, fix)]
-    : [...(unbound ? [correction(unbound, fix)] : []), ...driftConcerns(drift, 'the handoff', fix)];
+    : [...unbound.map((fact) => correction(fact, fix)), ...driftConcerns(drift, 'the handoff', fix)];
   const concerns = found.map((each) => (stale.length ? { ...each, fact: `The handoff is stale. ${each.fact}` } : each));
-  return { written, path: pathOfHandoff(written), stale, concerns };
-}
-
-/** As it was written, and so not fit to show. A handoff holds only a redacted copy of its task's command. */
-function commandToRun(task: Task, shown: Cited | undefined, handoff: Task | undefined): string | undefined {
-  const recorded = [task, handoff].map((speaker) => speaker?.details().test?.text);
-  return recorded.find((command) => command && safeLine(command) === shown?.text);
+  return { written, stale, concerns };
 }
 
 async function orientOnTask(project: Project, task: Task, status: GitStatus | undefined) {
@@ -131,26 +127,17 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
   const speakers = [...new Set([task, current ?? task])]
     .sort((a, b) => b.savedAt - a.savedAt)
     .map((speaker) => ({ ...speaker.details(), ...speaker }));
-  const cited = (pick: (speaker: Task & Omit<Details, 'notes'>) => (Fact | undefined)[] | undefined): Cited[] => {
-    const all = speakers.flatMap((speaker) =>
-      (pick(speaker) ?? []).flatMap((fact) =>
-        fact ? { text: safeLine(fact.text), source: sourceOf(speaker, fact) } : [],
-      ),
-    );
-    return all.filter(({ text }) => !isCopied(text) || speakers.length === 1);
-  };
-  const [[outcome], [next]] = [cited(({ goal }) => [goal]), cited((speaker) => [speaker.next])];
+  const cited = (pick: (speaker: (typeof speakers)[number]) => Fact[] | Fact | undefined): Cited[] =>
+    speakers
+      .flatMap((speaker) => [pick(speaker) ?? []].flat().map((fact) => cite(speaker, fact)))
+      .filter(({ text }) => !isCopied(text) || speakers.length === 1);
+  const [outcome, next, test] = (['goal', 'next', 'test'] as const).map((field) => cited((each) => each[field])[0]);
+  // A handoff describes the repository itself, so the age of the notes adds nothing to its verdict.
+  const drift = status && !written.length && (await measureDrift(project, task, status));
   const mainFile = pathInProject(task, task.mainFile);
   const concerns = [
     ...compared.flatMap((each) => each.concerns),
-    // A handoff describes the repository itself, so the age of the notes adds nothing to its verdict.
-    ...(status && !written.length
-      ? driftConcerns(
-          await measureDrift(project, task, status),
-          'the notes',
-          'Read the diff, then bring the notes up to date.',
-        )
-      : []),
+    ...(drift ? driftConcerns(drift, 'the notes', 'Read the diff, then bring the notes up to date.') : []),
     ...(outcome ? [] : [correction(`${mainFile} records no outcome.`, 'Write the goal there.')]),
     ...(next ? [] : [correction(`${mainFile} records no next action.`, 'Write it there.')]),
     ...[...task.notes.unreadable].map(([file, cause]) =>
@@ -163,47 +150,37 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
       correction(text, `See ${source}.`),
     ),
   ];
-  const [test] = cited((speaker) => [speaker.test]);
+  // A handoff holds only a redacted copy of its task's command, so the task is asked first.
+  const recorded = [task, current].map((speaker) => speakers.find(({ id }) => id === speaker?.id)?.test?.text);
   return {
     task: task.name,
     outcome,
     next,
     test,
-    testCommand: commandToRun(task, test, current),
+    testCommand: recorded.find((command) => command && safeLine(command) === test?.text),
     constraints: cited(({ constraints }) => constraints),
     unresolved: cited(({ blockers = [], questions = [] }) => [...blockers, ...questions]),
-    handoffs: compared.map(({ path, stale }) => ({ path, stale })),
+    handoffs: compared.map(({ written, stale }) => ({ path: pathOfHandoff(written), stale })),
     concerns,
   };
 }
 
-/** Compares what the notes say with the repository. It writes nothing. `task` is the one meant, if that is known. */
-export async function orient(
-  project: Project,
-  cwd: string,
-  task: Task | undefined,
-  tasks: Task[],
-): Promise<Orientation> {
+/** Compares what the notes say with the repository. It writes nothing. */
+export async function orient(project: Project, cwd: string, { task, tasks }: Selection): Promise<Orientation> {
   const { worktree } = project;
   const status = await readStatus(worktree);
-  const remotes = worktree ? readRemotes(worktree) : [];
   const root = worktree?.top ?? project.root;
-  const dirty = status?.dirty.map(({ path }) => path).filter((path) => !isStatePath(project, path));
+  const dirty = dirtyWork({ project, status }).map(({ path }) => path);
   const work =
     task && isOpen(task)
       ? await orientOnTask(project, task, status)
-      : {
-          constraints: [],
-          unresolved: [],
-          handoffs: [],
-          concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty ?? []),
-        };
+      : { ...NO_WORK, concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty) };
   return {
     root,
     branch: status?.branch,
     revision: status?.revision,
-    remotes,
-    dirty,
+    remotes: worktree ? readRemotes(worktree) : [],
+    dirty: status && dirty,
     agentsFiles: agentsChain(root, cwd),
     ...work,
     concerns: [...repositoryConcerns(project, status), ...work.concerns],

@@ -1,11 +1,10 @@
 import { dayOf } from '../base/dates.ts';
-import { clip } from '../base/plain.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { DirtyFile } from '../git/status.ts';
 import { asFrontMatter, asYaml } from '../markdown/yaml/write.ts';
-import { safeLine } from '../secrets/redact.ts';
+import { safeClip } from '../secrets/redact.ts';
 import { identityOf, type Task } from '../task/task.ts';
-import { dirtyWork, type Statement, type Summary } from './summary.ts';
+import { dirtyWork, type Statement, type Summary, shortlist } from './summary.ts';
 
 export const OUTCOMES = ['SUCCEEDED', 'PARTIAL_PLUS', 'PARTIAL_MINUS', 'FAILED'] as const;
 
@@ -13,11 +12,13 @@ export const OUTCOMES = ['SUCCEEDED', 'PARTIAL_PLUS', 'PARTIAL_MINUS', 'FAILED']
 const TARGET_CHARACTERS = 1600;
 const MAX_COPIED = 6;
 
-export interface Origin {
+/** What a ledger is written from, besides the flags. */
+interface Origin {
   stream: string;
   task?: Task;
   /** The file of the task, when it is kept in another format. */
   notes?: string;
+  /** The stream's last ledger, and the warnings that reading it gave. */
   prior?: string;
   gaps: string[];
 }
@@ -37,21 +38,16 @@ function asPair(text: string): string | Record<string, string> {
 
 function bodyOf(request: HandoffRequest, summary: Summary, origin: Origin, limit: number): string {
   let omitted = 0;
-  // Lines from flags are kept whole. Those copied from the notes may be cut, since the notes still have them.
   const some = (statements: Statement[], most = limit): string[] => {
-    const copied = statements.filter(({ source }) => source);
-    omitted += Math.max(0, copied.length - most);
-    return [
-      ...statements.filter(({ source }) => !source).map(({ text }) => text),
-      ...copied.slice(0, most).map(({ text }) => (most === Infinity ? text : clip(text, 100 + 40 * limit))),
-    ];
+    const { kept, left } = shortlist(statements, most);
+    omitted += left.length;
+    return kept.map(({ text, source }) => (source && most < Infinity ? safeClip(text, 100 + 40 * limit) : text));
   };
-  const files = (...kinds: DirtyFile['kind'][]): string[] =>
-    some(
-      dirtyWork(request)
-        .filter(({ kind }) => kinds.includes(kind))
-        .map(({ path, kind }) => ({ text: safeLine(path) + (kind === 'deleted' ? ' (deleted)' : ''), source: 'git' })),
-    );
+  const dirty = dirtyWork(request);
+  const listed = ({ path, kind }: DirtyFile): Statement => ({
+    text: kind === 'deleted' ? `${path} (deleted)` : path,
+    source: 'git',
+  });
   // Where the ledger is the task's only record, open work that it left out would be forgotten.
   const open = origin.notes ? limit + 2 : Infinity;
   const { status } = request;
@@ -67,7 +63,10 @@ function bodyOf(request: HandoffRequest, summary: Summary, origin: Origin, limit
     worked: some(summary.worked),
     failed: some(summary.failed),
     next: some(summary.todos, open),
-    files: { created: files('new'), modified: files('changed', 'deleted') },
+    files: {
+      created: some(dirty.filter(({ kind }) => kind === 'new').map(listed)),
+      modified: some(dirty.filter(({ kind }) => kind !== 'new').map(listed)),
+    },
     git: status && { branch: status.branch, commit: status.revision },
   };
   const rest = [origin.notes ?? origin.prior, 'git status'].filter(Boolean).join(' and ');

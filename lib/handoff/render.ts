@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { clip, count } from '../base/plain.ts';
+import { count } from '../base/plain.ts';
 import type { Document } from '../files/document.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
 import { isCopied } from '../formats/handoff/labels.ts';
@@ -9,14 +9,22 @@ import { addedSections, factsOfPart } from '../formats/handoff/read.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
-import type { GitStatus } from '../git/status.ts';
 import { checkoutId } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
-import { redact, safeLine } from '../secrets/redact.ts';
+import { redact, safeClip, safeLine } from '../secrets/redact.ts';
 import { identityOf, type Task } from '../task/task.ts';
-import { dirtyWork, given, pathInProject, type Statement, settleSteps, summarise, withoutRepeats } from './summary.ts';
+import {
+  dirtyWork,
+  given,
+  pathInProject,
+  type Statement,
+  settleSteps,
+  shortlist,
+  summarise,
+  withoutRepeats,
+} from './summary.ts';
 
 const MAX_COPIED = 20;
 const EARLIER = 'Before this handoff: ';
@@ -28,25 +36,19 @@ const ALL_PARTS = Object.keys(PARTS) as Part[];
 const SINGLE: Part[] = ['goal', 'next', 'test', 'staleness'];
 const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
 
-/** Where the branch left the default one, and the paths that it has committed since. */
+/** Where the branch left the default one, and the paths of the work that it has committed since. */
 export interface Branching {
   base?: string;
   committed: string[];
 }
 
-export async function readBranching(status: GitStatus | undefined): Promise<Branching> {
+export async function readBranching({ project, status }: HandoffRequest): Promise<Branching> {
   const base = status && (await readBase(status.worktree, status.branch));
   const commits = base && base !== status.revision ? await readCommits(status.worktree, base) : undefined;
-  return { base, committed: commits?.flatMap(({ paths }) => paths) ?? [] };
-}
-
-function changedFiles(request: HandoffRequest, committed: string[]): Statement[] {
-  return [
-    ...dirtyWork(request).map(({ path, kind }) => ({ text: safeLine(path), source: `git, ${kind} and uncommitted` })),
-    ...committed
-      .filter((path) => !isStatePath(request.project, path))
-      .map((path) => ({ text: safeLine(path), source: 'git, committed since the base' })),
-  ];
+  return {
+    base,
+    committed: commits?.flatMap(({ paths }) => paths).filter((path) => !isStatePath(project, path)) ?? [],
+  };
 }
 
 function frontMatterOf(request: HandoffRequest, task: Task | undefined, base: string | undefined): string {
@@ -79,12 +81,6 @@ function sourcesOf({ project }: HandoffRequest, task: Task | undefined): Stateme
   ];
 }
 
-function stateOf(task: Task | undefined): Statement[] {
-  if (!task) return [];
-  const phase = task.phase ? `; phase: ${safeLine(task.phase.text)}` : '';
-  return [{ text: `${task.status}${phase}`, source: pathInProject(task, task.mainFile) }];
-}
-
 /**
  * The lines of the previous handoff that came from a flag or were typed by hand. Those that it copied from its task are
  * left out, to be copied afresh, unless there is no longer a task to copy from.
@@ -98,12 +94,11 @@ function keptFrom(previous: Document | undefined, part: Part, hasTask: boolean):
 
 function renderPart(part: Part, statements: Statement[]): string {
   if (SINGLE.includes(part)) return statements[0] ? escapeText(statements[0].text) : UNKNOWN;
-  const typed = statements.filter(({ source }) => !source);
-  const copied = statements.filter(({ source }) => source);
-  const left = copied.slice(MAX_COPIED);
-  const bullet = ({ text, source }: Statement): string =>
-    `- ${MARKS[part] ?? ''}${escapeText(source ? `${clip(text, 500)} (source: ${source})` : text)}`;
-  const lines = [...typed, ...copied.slice(0, MAX_COPIED)].map(bullet);
+  const { kept, left } = shortlist(statements, MAX_COPIED);
+  const lines = kept.map(
+    ({ text, source }) =>
+      `- ${MARKS[part] ?? ''}${escapeText(source ? `${safeClip(text, 500)} (source: ${source})` : text)}`,
+  );
   if (left[0]) lines.push(`\nAnd ${count(left.length, 'more item')} (source: ${escapeText(left[0].source ?? '')})`);
   return lines.join('\n') || UNKNOWN;
 }
@@ -111,21 +106,22 @@ function renderPart(part: Part, statements: Statement[]): string {
 const sectionsAddedTo = (previous: Document): string[] =>
   addedSections(previous).map(({ heading, body }) => redact(previous.text(heading.start, body.end).trim()));
 
-export interface Rendered {
-  text: string;
-  /** The titles of the parts that nothing gave a value. */
-  unknown: string[];
-}
-
-/** A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that. */
-export function renderHandoff(request: HandoffRequest, branching: Branching, task?: Task, previous?: Task): Rendered {
+/**
+ * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
+ * `unknown` holds the titles of the parts that nothing gave a value.
+ */
+export function renderHandoff(request: HandoffRequest, { base, committed }: Branching, task?: Task, previous?: Task) {
   const earlier = previous?.notes.openToEdit(previous.mainFile, '');
   const summary = summarise(request, task);
-  const fresh: Record<Part, Statement[]> = {
+  const phase = task?.phase ? `; phase: ${safeLine(task.phase.text)}` : '';
+  const parts: Record<Part, Statement[]> = {
     ...summary,
     nonGoals: given(request, 'non-goal'),
-    state: stateOf(task),
-    changed: changedFiles(request, branching.committed),
+    state: task ? [{ text: task.status + phase, source: pathInProject(task, task.mainFile) }] : [],
+    changed: [
+      ...dirtyWork(request).map(({ path, kind }) => ({ text: path, source: `git, ${kind} and uncommitted` })),
+      ...committed.map((path) => ({ text: path, source: 'git, committed since the base' })),
+    ],
     protect: given(request, 'protect'),
     findings: [...summary.findings, ...summary.worked],
     checked: given(request, 'checked'),
@@ -133,15 +129,11 @@ export function renderHandoff(request: HandoffRequest, branching: Branching, tas
     sources: sourcesOf(request, task),
     staleness: [{ text: STALENESS_RULE }],
   };
-  const merged = (part: Part): Statement[] => withoutRepeats([...fresh[part], ...keptFrom(earlier, part, !!task)]);
-  const steps: Partial<typeof fresh> = settleSteps({
-    done: merged('done'),
-    todos: merged('todos'),
-    next: merged('next'),
-  });
-  const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, steps[part] ?? merged(part)) }));
+  for (const part of ALL_PARTS) parts[part] = withoutRepeats([...parts[part], ...keptFrom(earlier, part, !!task)]);
+  const settled = settleSteps(parts);
+  const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, settled[part]) }));
   const blocks = [
-    frontMatterOf(request, task, branching.base).trimEnd(),
+    frontMatterOf(request, task, base).trimEnd(),
     '# Task handoff',
     ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
     ...(earlier ? sectionsAddedTo(earlier) : []),

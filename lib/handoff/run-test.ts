@@ -17,15 +17,8 @@ export async function runRecordedTest(command: string, cwd: string): Promise<Tes
   const { execa } = await import('execa');
   // In Markdown, a command is often a code span, which a shell would run and then run the output of.
   const plain = /^`([^`]+)`/.exec(command)?.[1] ?? command;
-  const {
-    failed,
-    exitCode,
-    signal,
-    all = '',
-  } = await execa(plain, { shell: true, cwd, all: true, stdin: 'ignore', reject: false });
-  return {
-    passed: !failed,
-    result: failed ? `failed (${signal ?? `exit ${exitCode}`})` : 'passed',
-    output: redact(all).split('\n').slice(-SHOWN_LINES).join('\n'),
-  };
+  const run = await execa(plain, { shell: true, cwd, all: true, stdin: 'ignore', reject: false });
+  const lines = redact(run.all ?? '').split('\n');
+  const result = run.failed ? `failed (${run.signal ?? `exit ${run.exitCode}`})` : 'passed';
+  return { passed: !run.failed, result, output: lines.slice(-SHOWN_LINES).join('\n') };
 }

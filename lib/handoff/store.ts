@@ -1,20 +1,26 @@
-import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shortHash } from '../base/hash.ts';
 import { inside } from '../files/boundary.ts';
 import { Document } from '../files/document.ts';
 import { withLock } from '../files/lock.ts';
 import { entriesOf } from '../files/read.ts';
-import { replaceFiles } from '../files/replace.ts';
+import { removeIfEmpty, replaceFiles } from '../files/replace.ts';
 import { readBinding } from '../formats/handoff/binding.ts';
-import { KEPT_FOLDER } from '../formats/handoff/layout.ts';
-import { OWNER_FILE, type Owner, temporaryFolder, temporaryFolders } from '../formats/handoff/temporary.ts';
+import { fileOf, KEPT_FOLDER } from '../formats/handoff/layout.ts';
+import { OWNER_FILE, temporaryFolder, temporaryFolders } from '../formats/handoff/temporary.ts';
 import { unusedName } from '../formats/mrs/layout.ts';
-import { ancestors, statsOf } from '../git/worktree.ts';
+import { ancestors } from '../git/worktree.ts';
 import { drop, withDropLock } from '../home/drop-box.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { allHandoffs, isKept, pathOfHandoff } from './find.ts';
+import { handoffPlaces, isKept, pathOfHandoff } from './find.ts';
+
+/** Where a handoff or ledger went, and what its author should know. */
+export interface Written {
+  path: string;
+  report: string[];
+}
 
 /** `withLock` for a folder that may not exist yet. One that stays empty is removed, with any made above it. */
 export function withLockIn<Result>(folder: string, work: () => Result): Result {
@@ -22,8 +28,7 @@ export function withLockIn<Result>(folder: string, work: () => Result): Result {
   try {
     return withLock(folder, work);
   } finally {
-    for (const empty of ancestors(folder).filter((above) => above.length >= made.length))
-      if (statsOf(empty)?.isDirectory() && !entriesOf(empty).length) rmdirSync(empty);
+    for (const above of ancestors(folder)) if (above.length >= made.length) removeIfEmpty(above);
   }
 }
 
@@ -40,20 +45,19 @@ export function withHandoffLock<Result>({ root }: Project, work: () => Result, m
 
 /** A file name from `name` that no handoff has, but for `own`. */
 export function freeFileName(project: Project, name: string, own?: Task): string {
-  const taken = allHandoffs(project).flatMap(({ id, mainFile }) => (id === own?.id ? [] : mainFile.toLowerCase()));
+  const taken = handoffPlaces(project).flatMap((place) => (place.id === own?.id ? [] : fileOf(place).toLowerCase()));
   return `${unusedName(name, (candidate) => [...taken, 'readme.md'].includes(`${candidate}.md`.toLowerCase()))}.md`;
 }
 
 /** Returns where it went. */
 export function storeHandoff({ root }: Project, file: string, text: string, inRepository: boolean): string {
   if (inRepository) {
-    const path = join(root, KEPT_FOLDER, file);
-    replaceFiles([{ path: inside(root, path), content: text }]);
+    const path = inside(root, join(root, KEPT_FOLDER, file));
+    replaceFiles([{ path, content: text }]);
     return path;
   }
   const { remote, revision } = readBinding(new Document(file, Buffer.from(text)));
-  const owner: Owner = { root, remote, revision };
-  drop(join(temporaryFolder(root), OWNER_FILE), JSON.stringify(owner));
+  drop(join(temporaryFolder(root), OWNER_FILE), JSON.stringify({ root, remote, revision }));
   return drop(join(temporaryFolder(root), file), text);
 }
 

@@ -9,100 +9,78 @@ import { safeLine } from '../secrets/redact.ts';
 import { matching } from '../task/matching.ts';
 import { type Fact, openTodos, type Task } from '../task/task.ts';
 
-/** A line of a handoff, already redacted. One that came from a flag has no source. */
+/** A line of a handoff. It is redacted already, but for a path from git, which is redacted only if it is shown. */
 export interface Statement {
   text: string;
-  /** `file:line`, relative to the project. */
+  /** Where it was copied from, such as `file:line`. One that was typed, in a flag or by hand, has none. */
   source?: string;
   /** Given on this command line. */
   isNew?: boolean;
 }
 
-type Topic =
-  | 'goal'
-  | 'next'
-  | 'test'
-  | 'done'
-  | 'todos'
-  | 'blockers'
-  | 'questions'
-  | 'constraints'
-  | 'locked'
-  | 'decisions'
-  | 'findings'
-  | 'worked'
-  | 'failed';
-
-export type Summary = Record<Topic, Statement[]>;
+export type Summary = ReturnType<typeof summarise>;
 
 export const given = ({ flags }: HandoffRequest, flag: string): Statement[] =>
   (flags[flag] ?? []).map((text) => ({ text: safeLine(text), isNew: true }));
 
-export const withoutRepeats = (statements: Statement[]): Statement[] => {
-  const seen = new Set<string>();
-  return statements.filter(({ text }) => {
-    const isFirst = !!text && !seen.has(comparable(text));
-    seen.add(comparable(text));
-    return isFirst;
-  });
-};
+export function withoutRepeats(statements: Statement[]): Statement[] {
+  const firsts = new Map<string, Statement>();
+  for (const statement of statements) {
+    const key = comparable(statement.text);
+    if (statement.text && !firsts.has(key)) firsts.set(key, statement);
+  }
+  return [...firsts.values()];
+}
+
+/** Typed lines are all kept. Copied ones may be left out beyond `most`, since their source still has them. */
+export function shortlist(statements: Statement[], most: number): { kept: Statement[]; left: Statement[] } {
+  const copied = statements.filter(({ source }) => source);
+  return { kept: [...statements.filter(({ source }) => !source), ...copied.slice(0, most)], left: copied.slice(most) };
+}
 
 export const pathInProject = ({ root, folder }: Task, file: string): string =>
   pathWithin(root, `${folder}/${file}`) ?? `${folder}/${file}`;
 
 /** What the flags say, then what the task's notes say, newest first. */
-export function summarise(request: HandoffRequest, task: Task | undefined): Summary {
+export function summarise(request: HandoffRequest, task: Task | undefined) {
   const details = task?.details() ?? {};
   // A handoff made from notes in mid-merge would lack whatever is in conflict.
   task?.notes.refuseConflicts();
-  const from = (flag: string, ...lists: ((Fact | undefined)[] | undefined)[]): Statement[] =>
-    withoutRepeats([
-      ...given(request, flag),
-      ...lists
-        .flat()
-        .filter((fact) => fact !== undefined)
-        .map(({ text, file, line }) => ({
-          text: safeLine(text),
-          source: `${pathInProject(task as Task, file)}:${line}`,
-        })),
-    ]);
+  const copied = (fact: Fact | undefined): Statement[] =>
+    fact && task ? [{ text: safeLine(fact.text), source: `${pathInProject(task, fact.file)}:${fact.line}` }] : [];
+  const from = (flag: string, ...lists: (Fact[] | Fact | undefined)[]): Statement[] =>
+    withoutRepeats([...given(request, flag), ...lists.flat().flatMap(copied)]);
   const learned = [...(details.findings?.facts ?? []), ...(details.problems?.facts ?? [])];
   const withLabel = (label: string): Fact[] =>
     learned
       .filter(({ text }) => text.startsWith(label))
       .map((fact) => ({ ...fact, text: fact.text.slice(label.length) }));
   const { facts: decisions = [], pinned = 0 } = details.decisions ?? {};
+  const observed = learned.filter(({ text }) => !text.startsWith(WORKED) && !text.startsWith(FAILED));
   const open = task ? openTodos(task) : [];
+  const blocked = open.filter(({ state }) => state === 'blocked');
+  const workable = open.filter(({ state }) => state !== 'blocked');
   const ticked = task?.todos.filter(({ state }) => state === 'done').reverse();
   return {
-    goal: from('goal', [task?.goal]).slice(0, 1),
-    next: from('next', [task?.next]).slice(0, 1),
-    test: from('test', [details.test]).slice(0, 1),
+    goal: from('goal', task?.goal).slice(0, 1),
+    next: from('next', task?.next).slice(0, 1),
+    test: from('test', details.test).slice(0, 1),
     done: from('done', ticked?.length ? ticked : details.progress?.facts),
-    todos: from(
-      'todo',
-      open.filter(({ state }) => state !== 'blocked'),
-    ),
-    blockers: from(
-      'blocker',
-      details.blockers,
-      open.filter(({ state }) => state === 'blocked'),
-    ),
+    todos: from('todo', workable),
+    blockers: from('blocker', details.blockers, blocked),
     questions: from('question', details.questions),
     constraints: from('constraint', details.constraints),
     locked: from('decision', decisions.slice(0, pinned)),
     decisions: from('', decisions.slice(pinned)),
-    findings: from(
-      'finding',
-      learned.filter(({ text }) => !text.startsWith(WORKED) && !text.startsWith(FAILED)),
-    ),
+    findings: from('finding', observed),
     worked: from('worked', withLabel(WORKED)),
     failed: from('failed', withLabel(FAILED)),
   };
 }
 
 /** A step that `--done` names, by all of its text or by some words, is no longer open or next. */
-export function settleSteps({ done, todos, next }: Pick<Summary, 'done' | 'todos' | 'next'>) {
+export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next'>>(parts: Parts): Parts {
+  const { done, todos, next } = parts;
   const open = withoutRepeats([...todos, ...next]);
   const named = done.map((step) => {
     const found = step.isNew ? matching(open, ({ text }) => text, step.text) : [];
@@ -112,10 +90,11 @@ export function settleSteps({ done, todos, next }: Pick<Summary, 'done' | 'todos
   const isLeft = ({ text }: Statement): boolean => !finished.has(comparable(text));
   const left = todos.filter(isLeft);
   const [first] = next.length && !isLeft(next[0] as Statement) ? left : next;
-  return { done: named, todos: left, next: first ? [first] : [] };
+  return { ...parts, done: named, todos: left, next: first ? [first] : [] };
 }
 
-export const dirtyWork = ({ project, status }: HandoffRequest): DirtyFile[] =>
+/** The uncommitted files, without those of any task's notes. */
+export const dirtyWork = ({ project, status }: Pick<HandoffRequest, 'project' | 'status'>): DirtyFile[] =>
   status?.dirty.filter(({ path }) => !isStatePath(project, path)) ?? [];
 
 export function requireGoal({ goal: [goal] }: Summary): string {

@@ -10,10 +10,11 @@ import { readFields, withoutTaskKey } from '../formats/ledger/fields.ts';
 import { DEFAULT_STREAM, HANDOFFS, ledger, ledgersIn } from '../formats/ledger/layout.ts';
 import { DEFAULT_SLOT, unusedName } from '../formats/mrs/layout.ts';
 import { readTask } from '../formats/read-task.ts';
-import type { HandoffRequest, Writer } from '../formats/writer-contract.ts';
+import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { safeLine } from '../secrets/redact.ts';
 import { isOpen, type Task } from '../task/task.ts';
-import { composeLedger, deriveOutcome, OUTCOMES } from './render-ledger.ts';
+import { composeLedger, deriveOutcome } from './render-ledger.ts';
+import type { Written } from './store.ts';
 import { withLockIn } from './store.ts';
 import { pathInProject, refuseFlags, requireGoal, settleSteps, slugOf, summarise } from './summary.ts';
 
@@ -42,7 +43,7 @@ function doneIn(stream: Task | undefined): Set<string> {
   return new Set(steps.map(({ text }) => stepKey(text)));
 }
 
-function writeLocked(request: HandoffRequest, stream: string, folder: string): { path: string; report: string[] } {
+function writeLocked(request: HandoffRequest, stream: string, folder: string): Written {
   const { project, flags, point } = request;
   // Looked for again, since another command may have added to the stream while this one waited for the lock.
   const priorPlace = ledger
@@ -56,39 +57,28 @@ function writeLocked(request: HandoffRequest, stream: string, folder: string): {
       `the stream "${stream}" holds other work. Name another with --stream, or continue it: --stream ${shellWord(stream)}`,
     );
   const task = isForeign ? request.task : prior;
-  const said = summarise(request, task);
-  const summary = { ...said, ...settleSteps(said) };
+  const summary = settleSteps(summarise(request, task));
   const goal = requireGoal(summary);
   const outcome = flags.outcome?.[0]?.toUpperCase() ?? deriveOutcome(summary, task);
   const doneBefore = doneIn(prior);
   summary.done = summary.done.filter(({ text, source }) => !source || !doneBefore.has(stepKey(text)));
   const gaps = (prior?.details().warnings ?? []).map(({ text }) => safeLine(text));
   const notes = task && isForeign ? pathInProject(task, task.mainFile) : undefined;
-  const content = composeLedger(
-    request,
-    summary,
-    { stream: stream || DEFAULT_STREAM, task, notes, prior: prior?.mainFile, gaps },
-    outcome,
-  );
+  const origin = { stream: stream || DEFAULT_STREAM, task, notes, prior: prior?.mainFile, gaps };
+  const content = composeLedger(request, summary, origin, outcome);
   const name = `${minuteOf(point.time).replace(' ', '_').replace(':', '-')}_${slugOf(goal, 'handoff')}`;
   const taken = ledgersIn(folder);
   const path = join(folder, `${unusedName(name, (candidate) => taken.includes(`${candidate}.yaml`))}.yaml`);
   replaceFiles([{ path: inside(project.root, path), content }]);
-  const report = [
-    flags.outcome ? '' : `Outcome ${outcome} is derived from the notes; --outcome sets it.`,
-    ...gaps,
-    prior && (parseDate(prior.mainFile) ?? 0) > point.time
-      ? `${prior.mainFile} is dated later, so it stays current.`
-      : '',
-  ];
-  return { path, report: report.filter(Boolean) };
+  const report = flags.outcome ? gaps : [`Outcome ${outcome} is derived from the notes; --outcome sets it.`, ...gaps];
+  if (prior && (parseDate(prior.mainFile) ?? 0) > point.time)
+    report.push(`${prior.mainFile} is dated later, so it stays current.`);
+  return { path, report };
 }
 
-async function write(request: HandoffRequest): Promise<{ path: string; report: string[] }> {
+export function writeLedger(request: HandoffRequest): Written {
   refuseFlags(request, ledger.name, ['repo', 'non-goal', 'protect', 'checked', 'to-check']);
   const stream = chooseStream(request);
   const folder = join(request.project.root, HANDOFFS, stream);
   return withLockIn(inside(request.project.root, folder), () => writeLocked(request, stream, folder));
 }
-
-export const ledgerWriter: Writer = { format: ledger.name, outcomes: OUTCOMES, handoff: write };

@@ -3,10 +3,11 @@ import { comparable } from '../base/plain.ts';
 import { shellWord } from '../base/shell.ts';
 import { isSameGoal } from '../formats/handoff/continues.ts';
 import { handoff } from '../formats/handoff/layout.ts';
-import type { HandoffRequest, Writer } from '../formats/writer-contract.ts';
+import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { Task } from '../task/task.ts';
 import { allHandoffs, handoffsOf, isKept } from './find.ts';
 import { type Branching, readBranching, renderHandoff } from './render.ts';
+import type { Written } from './store.ts';
 import { copiesOf, freeFileName, removeCopy, storeHandoff, withHandoffLock } from './store.ts';
 import { refuseFlags, requireGoal, slugOf, summarise } from './summary.ts';
 
@@ -28,7 +29,7 @@ function previousHandoff({ project, task: meant, flags }: HandoffRequest, task: 
   );
 }
 
-function writeLocked(request: HandoffRequest, branching: Branching): { path: string; report: string[] } {
+function writeLocked(request: HandoffRequest, branching: Branching): Written {
   const { project, flags } = request;
   const task = continuedTask(request);
   const previous = previousHandoff(request, task);
@@ -42,20 +43,18 @@ function writeLocked(request: HandoffRequest, branching: Branching): { path: str
   const path = storeHandoff(project, file, text, inRepository);
   // Of several temporary copies the newest counts, but a temporary one would stand beside one in the repository.
   if (previous && inRepository && !isKept(previous)) copiesOf(project, previous).forEach(removeCopy);
+  const report = unknown.length ? [`Unknown, to fill in by flag or by hand: ${unknown.join(', ')}.`] : [];
   const passedOver = !task && request.task?.format !== handoff && request.task?.name;
-  const report = [
-    passedOver &&
+  if (passedOver)
+    report.unshift(
       `Its goal is not that of task "${passedOver}", so it is a task of its own. To hand over that task instead, add --slot ${shellWord(passedOver)}`,
-    unknown.length && `Unknown, to fill in by flag or by hand: ${unknown.join(', ')}.`,
-  ];
-  return { path, report: report.filter((line) => typeof line === 'string') };
+    );
+  return { path, report };
 }
 
-async function write(request: HandoffRequest): Promise<{ path: string; report: string[] }> {
+export async function writeHandoff(request: HandoffRequest): Promise<Written> {
   refuseFlags(request, handoff.name, ['stream', 'outcome']);
   // git runs first, so that no writer waits for another's.
-  const branching = await readBranching(request.status);
+  const branching = await readBranching(request);
   return withHandoffLock(request.project, () => writeLocked(request, branching), 'repo' in request.flags);
 }
-
-export const handoffWriter: Writer = { format: handoff.name, handoff: write };

@@ -10,7 +10,6 @@ const USER = process.getuid?.() ?? 'user';
 const TEMPORARY_NAME = `carryover-${USER}`;
 /** Claude Code's sandbox sets the shell's TMPDIR to this folder inside the one that its hooks are given. */
 const SANDBOX_NAME = `claude-${USER}`;
-const LOCK_PATIENCE_MS = 70_000;
 
 /** Below this, in each box, is what belongs to the user and outlives an uninstall. */
 export const PROJECT_DROPS = 'for';
@@ -40,7 +39,7 @@ function isOurs(box: string): boolean {
 export const dropped = (path: string): string[] =>
   dropBoxes()
     .filter((box, index) => existsSync(`${box}/${path}`) && (index === 0 || isOurs(box)))
-    .map((box) => join(box, path));
+    .map((box) => `${box}/${path}`);
 
 /** Runs `write` on a folder in the first box that allows it. */
 function inWritableBox<Result>(folder: string, write: (folder: string) => Result): Result {
@@ -68,7 +67,7 @@ export const drop = (path: string, content: string | Buffer): string =>
 
 /** Runs `work` while no other process that writes to the same box holds the lock called `subject`. */
 export function withDropLock<Result>(subject: string, work: () => Result): Result {
-  const release = inWritableBox('locks', (folder) => takeLock(folder, subject, LOCK_PATIENCE_MS));
+  const release = inWritableBox('locks', (folder) => takeLock(folder, subject));
   try {
     return work();
   } finally {

@@ -30,6 +30,16 @@ export interface SavedState {
   savedVersion?(): string;
   /** The date of the last save in the notes' own words. */
   savedOn?: string;
-  /** For a handoff: the id and identity of the task that it continues, and the repository that it was written in. */
-  handoff?: { task?: string; identity?: string; repository?: string };
+  handoff?: HandoffSource;
+}
+
+/** What a handoff or ledger was written for. */
+export interface HandoffSource {
+  /** The id and the identity of the task that it continues. */
+  task?: string;
+  identity?: string;
+  /** The path, `checkoutId` and remote address of the repository. */
+  repository?: string;
+  checkout?: string;
+  remote?: string;
 }

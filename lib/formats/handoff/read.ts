@@ -4,6 +4,7 @@ import { checkpointFrom } from '../../checkpoint/checkpoint.ts';
 import { lastSave, notAfterArrival } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
+import { targetStats } from '../../git/worktree.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { factsOf, factsUnder, itemsUnder, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
@@ -13,7 +14,7 @@ import type { TaskPlace } from '../../task/place.ts';
 import type { SavedState } from '../../task/saved-state.ts';
 import { type Content, error, type Fact, type Todo, warning } from '../../task/task.ts';
 import { historyOf } from '../history.ts';
-import { type Binding, DETACHED, readBinding } from './binding.ts';
+import { type Binding, readBinding } from './binding.ts';
 import { FAILED, labelled } from './labels.ts';
 import { fileOf, PARTS, type Part, UNKNOWN } from './layout.ts';
 
@@ -31,13 +32,11 @@ export function addedSections(document: Document): Section[] {
   return sectionsOf(document).filter(({ heading, name }) => heading.level === 2 && !known.includes(name));
 }
 
-function addedFacts(document: Document | undefined): Fact[] {
-  if (!document) return [];
-  return addedSections(document).flatMap(({ title, body }) => {
+const addedFacts = (document: Document): Fact[] =>
+  addedSections(document).flatMap(({ title, body }) => {
     const fact = joinFacts(factsOf(document, itemsIn(document, body)));
     return fact ? labelled(`${title}: `, [fact]) : [];
   });
-}
 
 const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
 
@@ -46,18 +45,14 @@ export const factsOfPart = (document: Document | undefined, part: Part): Fact[] 
 
 /** A handoff describes the repository as it was when the command wrote it, however its text is edited afterwards. */
 function savedStateOf(notes: Notes, file: string, binding: Binding): SavedState {
-  const { written, branch, revision, dirty, complete } = binding;
+  const { written, branch, revision, files, complete, ...handoff } = binding;
   // A date without a time, as a person writes it, would make that whole day's work look newer.
   const stated = written?.endsWith('Z') ? Date.parse(written) : 0;
   const saved =
-    stated > 0 ? { savedAt: notAfterArrival(stated, join(notes.folder, file)) } : lastSave(notes, { current: [file] });
-  const stored = {
-    branch: branch === DETACHED ? undefined : branch,
-    revision,
-    files: Object.fromEntries(dirty),
-    complete,
-  };
-  return { ...saved, checkpoint: checkpointFrom(stored, saved.savedAt) };
+    stated > 0
+      ? { savedAt: notAfterArrival(stated, targetStats(join(notes.folder, file))) }
+      : lastSave(notes, { current: [file] });
+  return { ...saved, handoff, checkpoint: checkpointFrom({ branch, revision, files, complete }, saved.savedAt) };
 }
 
 export function read(place: TaskPlace & { root: string }, notes: Notes): Content {
@@ -80,7 +75,6 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
     next,
     todos: [...steps('todos'), ...steps('done').map((todo): Todo => ({ ...todo, state: 'done' }))],
     ...savedStateOf(notes, mainFile, binding),
-    handoff: { task: binding.task, identity: binding.identity, repository: binding.repository },
     details: () => ({
       blockers: facts('blockers'),
       questions: facts('questions'),
@@ -91,7 +85,7 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
       ],
       test: facts('test')[0],
       notes: [
-        ...addedFacts(document),
+        ...(document ? addedFacts(document) : []),
         ...labelled('Checked: ', facts('checked')),
         ...labelled('Still to check: ', facts('unchecked')),
       ],

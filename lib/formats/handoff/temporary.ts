@@ -11,15 +11,9 @@ import { dropped, PROJECT_DROPS } from '../../home/drop-box.ts';
 // Temporary handoffs are kept outside the project, in a folder named for both its identity and its path. Either can
 // change while the project stays the same: a rename changes the path, and a fresh clone in its place the identity.
 
-const SHELF = join(PROJECT_DROPS, '.projects');
+const BY_PROJECT = `${PROJECT_DROPS}/.projects`;
+/** Holds the project's `root`, `remote` and `revision`, which decide where only half of a folder's name fits. */
 export const OWNER_FILE = 'owner.json';
-
-/** What tells a project from another, where only half of a folder's name fits it. */
-export interface Owner {
-  root: string;
-  remote?: string;
-  revision?: string;
-}
 
 function projectId(root: string): string {
   const worktree = worktreeAround(root);
@@ -29,7 +23,7 @@ function projectId(root: string): string {
 const folderName = (root: string): string => `${projectId(root)}.${shortHash(root)}`;
 
 /** Where, in a drop box, this project's temporary handoffs are written. */
-export const temporaryFolder = (root: string): string => join(SHELF, folderName(root));
+export const temporaryFolder = (root: string): string => join(BY_PROJECT, folderName(root));
 
 function belongsTo(root: string, ownName: string, folder: string): boolean {
   const [id, path] = basename(folder).split('.');
@@ -46,10 +40,10 @@ function belongsTo(root: string, ownName: string, folder: string): boolean {
 
 /** Every folder that holds temporary handoffs of this project. */
 export function temporaryFolders(root: string): string[] {
-  const all = dropped(SHELF).flatMap((shelf) => entriesOf(shelf).map(({ name }) => join(shelf, name)));
+  const all = dropped(BY_PROJECT).flatMap((parent) => entriesOf(parent).map(({ name }) => `${parent}/${name}`));
   const ownName = all.length ? folderName(root) : '';
-  const shelved = all.filter((folder) => belongsTo(root, ownName, folder));
+  const own = all.filter((folder) => belongsTo(root, ownName, folder));
   // The first release went by the path alone.
-  const byPath = dropped(join(PROJECT_DROPS, root.replace(/^(\w):/, '$1'), '.carryover', 'handoffs'));
-  return [...shelved, ...byPath].map((folder) => realpathSync.native(folder));
+  const byPath = dropped(`${PROJECT_DROPS}/${root[1] === ':' ? root.replace(':', '') : root}/.carryover/handoffs`);
+  return [...own, ...byPath].map((folder) => realpathSync.native(folder));
 }
