@@ -80,6 +80,45 @@ describe('a repository gets no program run', () => {
   });
 });
 
+describe("a repository's config gets no outside file opened", () => {
+  // git would wait for ever for a writer to this pipe, so an answer shows that it was not opened.
+  test.each(['core.excludesFile', 'core.attributesFile', 'diff.orderFile', 'mailmap.file'])('by %s', async (key) => {
+    const box = repository();
+    box.write('staged.js', '');
+    box.git('add', '-A');
+    box.write('new.js', '');
+    touch(box, 'README.md');
+    execaSync('mkfifo', [box.path('../pipe')]);
+    box.git('config', key, box.path('../pipe'));
+    expect(await dirtyIn(box, { patienceMs: 5000 })).toEqual(['staged.js', 'new.js']);
+    expect(await readCommits({ ...worktreeAt(box.project), patienceMs: 5000 }, 1000)).toHaveLength(1);
+  });
+
+  test("and the user's own ignore file stays in force, unless the repository has one inside it", async () => {
+    const box = repository();
+    for (const name of ['by-default', 'by-outsider', 'by-project', 'by-user']) box.write(name, '');
+    const ignored = async () => {
+      const dirty = await dirtyIn(box);
+      return fs.readdirSync(box.project).filter((name) => name.startsWith('by-') && !dirty.includes(name));
+    };
+    box.write('../outside', 'by-outsider');
+    box.write('../home/.config/git/ignore', 'by-default');
+    fs.symlinkSync('../outside', box.path('link'));
+    for (const path of [box.path('../outside'), '../outside', '~/../outside', 'link']) {
+      box.git('config', 'core.excludesFile', path);
+      expect(await ignored()).toEqual(['by-default']);
+    }
+    box.write('../home/.gitconfig', '[include]\npath = more\n[includeIf "gitdir:/elsewhere/"]\npath = other');
+    box.write('../home/more', '[core]\nexcludesFile = ~/mine');
+    box.write('../home/other', '[core]\nexcludesFile = ~/../outside');
+    box.write('../home/mine', 'by-user');
+    expect(await ignored()).toEqual(['by-user']);
+    box.write('.git/local-ignore', 'by-project');
+    box.git('config', 'core.excludesFile', '.git/local-ignore');
+    expect(await ignored()).toEqual(['by-project']);
+  });
+});
+
 test('a repository cannot point git at another working tree', async () => {
   const box = repository();
   box.write('../outside/private.txt', 'x');

@@ -1,9 +1,11 @@
-import { existsSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
-import { type ConfigEntry, entriesUnder, readRepositoryConfig } from './config.ts';
-import { commonFolder, type Worktree } from './worktree.ts';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, resolve, sep } from 'node:path';
+import { pathWithin } from '../files/read.ts';
+import { homeFolder } from '../home/folders.ts';
+import { type ConfigEntry, entriesUnder, readRepositoryConfig, usersOwnFile } from './config.ts';
+import { commonFolder, targetStats, type Worktree } from './worktree.ts';
 
-/** A call of git that takes no lock, fetches nothing, and runs no program that the repository names. */
+/** A call of git that takes no lock, fetches nothing, and uses no program or outside file that the repository names. */
 export interface GitCommand {
   /** An absolute path. */
   program: string;
@@ -15,13 +17,15 @@ export interface GitCommand {
 }
 
 const PROGRAM = process.platform === 'win32' ? 'git.exe' : 'git';
+/** The settings under `core` that name a file of patterns, and git's default name for each. */
+const PATTERN_FILES = { excludesfile: 'ignore', attributesfile: 'attributes' };
 
 /** A relative entry, or one that npx has added, would find a program that came with the project. */
 const trustedPath = (): string[] =>
   (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
 
 function isProgram(path: string): boolean {
-  const stats = existsSync(path) ? statSync(path) : undefined;
+  const stats = targetStats(path);
   return !!stats?.isFile() && (process.platform === 'win32' || !!(stats.mode & 0o111));
 }
 
@@ -33,29 +37,45 @@ function filtersNamedIn(entries: ConfigEntry[]): string[] {
   return [...new Set(named)];
 }
 
+/** A repository may name a file of patterns that lies inside it. In place of any other, the user's own is read. */
+function patternFiles(worktree: Worktree, entries: ConfigEntry[]): { name: string; file: string }[] {
+  return Object.entries(PATTERN_FILES).flatMap(([name, usual]) => {
+    const named = entries.findLast(({ key }) => key === `core.${name}`);
+    if (!named) return [];
+    const file = resolve(worktree.top, named.value.replace(/^~(?=\/)/, homeFolder));
+    const real = targetStats(file)?.isFile() && realpathSync.native(file);
+    const isInside = real && [worktree.top, commonFolder(worktree)].some((folder) => pathWithin(folder, real));
+    return { name, file: isInside ? real : usersOwnFile(name, usual) };
+  });
+}
+
 /** Nothing when git is not installed, or the repository's config cannot be made harmless. */
 export function gitCommand(worktree: Worktree, args: string[]): GitCommand | undefined {
   const { top, gitFolder } = worktree;
   const path = trustedPath();
-  const folder = path.find((entry) => isProgram(join(entry, PROGRAM)));
-  const config = readRepositoryConfig(worktree);
+  const folder = path.find((entry) => isProgram(`${entry}/${PROGRAM}`));
+  const config = readRepositoryConfig(worktree, 'filter', 'lfs', ...Object.keys(PATTERN_FILES));
   if (!folder || !config || !existsSync(gitFolder)) return undefined;
   const filters = filtersNamedIn(config.entries);
   // `-c` has no way to spell such a name.
   if (filters.some((name) => /[=\ufffd]/.test(name))) return undefined;
+  const lists = patternFiles(worktree, config.entries);
   const settings = [
     // Empty, since git before 2.36 would run a program called "false".
     'core.fsmonitor=',
     'core.hooksPath=/dev/null',
     'core.quotePath=false',
     'log.mailmap=false',
+    'diff.orderFile=/dev/null',
+    ...lists.map(({ name, file }) => `core.${name}=${file}`),
     ...filters.flatMap((name) => ['clean', 'process', 'required'].map((key) => `filter.${name}.${key}=`)),
   ];
   // Naming the folders holds git to the config that was read above. It also skips git's check of who owns them, so
   // another user's repository is left for git to find, and to refuse unless it has been declared safe.
   const isOwn = !process.getuid || [top, gitFolder].every((owned) => statSync(owned).uid === process.getuid?.());
+  const dotGit = `${top}${sep}.git`;
   return {
-    program: join(folder, PROGRAM),
+    program: `${folder}/${PROGRAM}`,
     args: ['--no-pager', '--no-optional-locks', ...settings.flatMap((setting) => ['-c', setting]), '-C', top, ...args],
     environment: {
       PATH: path.join(delimiter),
@@ -68,6 +88,6 @@ export function gitCommand(worktree: Worktree, args: string[]): GitCommand | und
       // For a git that is too old to know the variable above.
       GIT_ALLOW_PROTOCOL: 'none',
     },
-    dependsOn: [...config.files, ...(gitFolder === join(top, '.git') ? [] : [join(top, '.git')])],
+    dependsOn: [...config.files, ...lists.map(({ file }) => file), ...(gitFolder === dotGit ? [] : [dotGit])],
   };
 }

@@ -18,7 +18,7 @@ export interface Commit {
 export const MAX_COMMITS = 200;
 
 // Settings in the repository could otherwise run a program, open a file, or change what is printed.
-const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '-O/dev/null', '--name-only', '-z'];
+const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '--name-only', '-z'];
 const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--root', '--format=%x00%x00%m %H %ct %p', ...NAMES];
 
 export const isRevision = (text: string | undefined): text is string => /^[\da-f]{7,64}$/.test(text ?? '');

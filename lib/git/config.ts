@@ -1,8 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { readRegularFile } from '../files/read.ts';
-import { homeFolder } from '../home/folders.ts';
-import { commonFolder, type Worktree } from './worktree.ts';
+import { folderFrom, homeFolder } from '../home/folders.ts';
+import { commonFolder, targetStats, type Worktree } from './worktree.ts';
 
 // Read here and not through `git config`, which would be a second process before every `git status`.
 
@@ -12,7 +11,7 @@ export interface ConfigEntry {
   value: string;
 }
 
-export interface RepositoryConfig {
+interface Config {
   entries: ConfigEntry[];
   /** Every file that was read, or would be if it existed. */
   files: string[];
@@ -52,24 +51,49 @@ function includedFile(path: string, from: string): string {
   return isAbsolute(path) ? path : `${dirname(from)}/${path}`;
 }
 
-/** The repository's own settings and all that they include, under whatever condition. Nothing if any is unreadable. */
-export function readRepositoryConfig(worktree: Worktree): RepositoryConfig | undefined {
-  const files = [join(commonFolder(worktree), 'config'), join(worktree.gitFolder, 'config.worktree')];
-  let entries: ConfigEntry[] = [];
+/**
+ * Nothing if a file is unreadable. One that has none of `words` (in lower case) is not parsed, which spares most hooks
+ * the compiling of the patterns above.
+ */
+function readConfig(paths: string[], words: string[], isInclude: (key: string) => boolean): Config | undefined {
+  const files: string[] = [];
+  function entriesIn(file: string): ConfigEntry[] {
+    if (files.push(file) > MAX_FILES) throw new RangeError('too many includes');
+    // A sandbox hides a file by mounting /dev/null over it.
+    if (targetStats(file)?.isCharacterDevice() ?? true) return [];
+    const text = readRegularFile(file).bytes.toString();
+    const lowered = text.toLowerCase();
+    if (![...words, 'include'].some((word) => lowered.includes(word))) return [];
+    return parseConfig(text).flatMap((entry) =>
+      isInclude(entry.key) ? entriesIn(includedFile(entry.value, file)) : entry,
+    );
+  }
   try {
-    for (const file of files) {
-      // A sandbox hides a file by mounting /dev/null over it.
-      if (!existsSync(file) || statSync(file).isCharacterDevice()) continue;
-      const own = parseConfig(readRegularFile(file).bytes.toString());
-      entries = entries.concat(own);
-      for (const { key, value } of own)
-        if (key.startsWith('include') && key.endsWith('.path')) files.push(includedFile(value, file));
-      if (files.length > MAX_FILES) return undefined;
-    }
-    return { entries, files };
+    return { entries: paths.flatMap(entriesIn), files };
   } catch {
     return undefined;
   }
+}
+
+/** The repository's own settings and all that they include, under whatever condition. */
+export const readRepositoryConfig = (worktree: Worktree, ...words: string[]): Config | undefined =>
+  readConfig(
+    [`${commonFolder(worktree)}/config`, `${worktree.gitFolder}/config.worktree`],
+    words,
+    (key) => key.startsWith('include') && key.endsWith('.path'),
+  );
+
+/** The file that the setting `core.NAME` means where no repository overrides it. `usual` is git's default name for it. */
+export function usersOwnFile(name: string, usual: string): string {
+  const { GIT_CONFIG_NOSYSTEM, GIT_CONFIG_SYSTEM = '/etc/gitconfig', GIT_CONFIG_GLOBAL } = process.env;
+  const folder = `${folderFrom('XDG_CONFIG_HOME', '.config')}/git`;
+  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [`${folder}/config`, `${homeFolder()}/.gitconfig`];
+  const config = readConfig(
+    GIT_CONFIG_NOSYSTEM ? own : [GIT_CONFIG_SYSTEM, ...own],
+    [name],
+    (key) => key === 'include.path',
+  );
+  return config?.entries.findLast(({ key }) => key === `core.${name}`)?.value ?? `${folder}/${usual}`;
 }
 
 /** The entries `section.*.name`, each with its subsection. */

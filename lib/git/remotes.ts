@@ -15,7 +15,7 @@ const withoutCredentials = (url: string): string =>
   url.includes('://') ? url.replace(/:\/\/.*@/, '://').replace(/[?#].*/, '') : url.replace(/^[^@/:]*:[^@/]*@/, '');
 
 export const readRemotes = (worktree: Worktree): Remote[] =>
-  entriesUnder(readRepositoryConfig(worktree)?.entries ?? [], 'remote', 'url').map(([name, url]) => ({
+  entriesUnder(readRepositoryConfig(worktree, 'remote')?.entries ?? [], 'remote', 'url').map(([name, url]) => ({
     name,
     url: withoutCredentials(url),
   }));
@@ -42,7 +42,9 @@ export async function readBase(worktree: Worktree, branch: string | undefined): 
   const defaults = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/master'].filter(
     (ref) => ref !== `refs/heads/${branch}` && mayHaveRef(worktree, ref),
   );
-  const hasUpstream = readRepositoryConfig(worktree)?.entries.some(({ key }) => key === `branch.${branch}.merge`);
+  const hasUpstream = readRepositoryConfig(worktree, 'merge')?.entries.some(
+    ({ key }) => key === `branch.${branch}.merge`,
+  );
   for (const other of [...defaults, ...(hasUpstream ? ['@{upstream}'] : [])]) {
     const output = await git(worktree, ['merge-base', 'HEAD', other]);
     if (output) return output.trim();

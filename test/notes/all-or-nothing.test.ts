@@ -1,10 +1,14 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, inject, test } from 'vitest';
 import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
 import { FORMATS } from '../../lib/formats/index.ts';
+import { projectFor } from '../../lib/project/project.ts';
+import { allTasks } from '../../lib/project/selection.ts';
+import { isOpen } from '../../lib/task/task.ts';
+import { repository } from '../support/repository.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { filesIn } from './support.ts';
 
@@ -77,6 +81,42 @@ test.each(MOVES)('a kill at any moment of %s leaves the old tasks or the new, wh
     return outcome;
   });
   expect(new Set(outcomes).size).toBe(2);
+});
+
+// Kills the process as it is about to make a given change to the project or to the temporary handoffs.
+const KILLER = `const fs = require('node:fs'); let left = Number(process.env.CHANGES);
+  for (const name of ['renameSync', 'rmSync']) {
+    const real = fs[name];
+    fs[name] = (...args) => {
+      const counts = name === 'renameSync' ? !/\\.staging\\//.test(args[0]) : /handoffs\\/|\\.projects\\//.test(args[0]);
+      if (counts && left-- === 0) process.kill(process.pid, 'SIGKILL');
+      return real(...args);
+    };
+  }`;
+
+test.each([
+  ['archive', []],
+  ['archive', ['--repo']],
+  ['init --force --goal Next', []],
+])('a kill at any moment of %s leaves no open handoff of an archived task (%j)', (command, flags) => {
+  const box = repository({ fixture: 'example-task' });
+  box.ok('save');
+  const { path } = box.json('handoff', ...flags);
+  box.write('../killer.cjs', KILLER);
+  const kept = ['.task-state', path].map((from) => [box.path(from), box.path(`../kept/${basename(from)}`)]);
+  for (const [from, copy] of kept) fs.copySync(from, copy);
+  const seen = new Set<string>();
+  for (let changes = 0; ; changes++) {
+    fs.removeSync(box.path('.task-state'));
+    for (const [from, copy] of kept) fs.copySync(copy, from);
+    const env = { CHANGES: `${changes}`, NODE_OPTIONS: `--require ${box.path('../killer.cjs')}` };
+    if (box.run(...command.split(' '), { env }).signal !== 'SIGKILL') break;
+    const isArchived = archivedTasks(box.project).length > 0;
+    const open = allTasks(projectFor(box.project)).filter(isOpen);
+    expect(open.filter(({ goal }) => goal.text !== 'Next')).toHaveLength(isArchived ? 0 : 1);
+    if (box.exists(path)) seen.add(isArchived ? 'after the move' : 'before it');
+  }
+  expect([[...seen], box.exists(path)]).toEqual([['before it', 'after the move'], false]);
 });
 
 test('a save made after a kill is kept when the next command finishes the move', () => {
