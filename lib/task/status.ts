@@ -91,6 +91,9 @@ function readWords(text: string): { meaning: Meaning; length: number } | undefin
   if (!word) return undefined;
   const { meaning } = word;
   const length = skipped + word.length;
+  // A template offers the choices, as in `complete|partial|blocked`.
+  const choice = /^ ?[|/] ?(.*)/.exec(text.slice(length))?.[1];
+  if (choice && (wordAt(choice)?.meaning ?? meaning) !== meaning) return undefined;
   if (negation) return meaning === 'done' || meaning === 'doing' ? { meaning: 'pending', length } : undefined;
   if (meaning === 'done' && (partly || DONE_IN_PART.test(text.slice(length)))) return { meaning: 'doing', length };
   const endsWork = meaning === 'done' || meaning === 'cancelled' || meaning === 'superseded';

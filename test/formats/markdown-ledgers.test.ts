@@ -31,6 +31,19 @@ describe('a running ledger', () => {
     }
   });
 
+  test.each([
+    '## State (2026-03-01)\n- Now: Load\n- Next: Fax\n## State (2026-03-02)\n- Now: Sort\n- Next: Mail\n',
+    '## Session 2\n### Now\nSort\n### Next\n- Mail\n## Session 1\n### Now\nLoad\n',
+    '## Now\nSort\n## Next\n- Mail\n## Archive\n### Now\nLoad\n',
+    "## Now\nSort\n## What's left\n- Mail\n\nPossible extras:\n- Fax\n### If it jams\n- Unplug\n",
+  ])('gives only the steps that are due in %j', (text) => {
+    expect(stepsOf(taskOf({ [RUNNING]: text }))).toEqual(['Sort', 'Mail']);
+  });
+
+  test('that calls itself done and still names a step is in doubt', () => {
+    expect(taskOf({ [RUNNING]: '**Status: done**\n## Goal\nRota\n## Now\nSort\n' }).status).toBe('unknown');
+  });
+
   test('gives its constraints, and its test command without the backticks', () => {
     const details = taskOf({
       [RUNNING]: '## Constraints\n- No nights\n## Working Set\n- Test cmd: `make check`\n',
@@ -95,6 +108,13 @@ test.each([
   ['now: Complete the audit', 'active', 'Complete the audit'],
   ['now: Get the audit done', 'active', 'Get the audit done'],
   ['status: complete\nnow: Phase 2 complete', 'active', undefined],
+  [
+    'status: complete\nnow: Nothing pending. Ready for the next task.\nblockers: None (all cleared)',
+    'completed',
+    undefined,
+  ],
+  ['status: complete|partial|blocked', 'active', undefined],
+  ['next:\n- priority: 1\n  task: Sort', 'active', 'Sort'],
   ['status: abandoned\nnow: Wipe the disk', 'cancelled', undefined],
   ['status: complete\noutcome: PARTIAL_MINUS', 'active', undefined],
   ['status: complete\nremaining_issues:\n- Wrong dates', 'unknown', undefined],

@@ -235,3 +235,51 @@ test('the logs give their newest entries, and no scaffolding', () => {
   }).details();
   expect([texts(findings), texts(progress)]).toEqual([['Staff: [nurses]', 'UTC — Zones'], ['Newer']]);
 });
+
+describe('an untidy plan', () => {
+  const DONE = '### Phase 1: Load\n- [x] Rows\n';
+  const SORT = '### Phase 2\n- [ ] Sort\n';
+  const current = (text) => `## Current Phase\n${text}\n`;
+
+  test.each([
+    ['the German heading "Phasen"', `## Phasen\n${DONE}${SORT}- **Status:** blockiert\n`, 'blocked', 'Sort'],
+    ['steps that were given up', "## Tasks\n### Won't do\n- [ ] Fax\n### Todo\n- Sort\n", 'active', 'Sort'],
+    ['a legend and a way back', '## Legend\n- [ ] todo\n## Rollback\n- [ ] Wipe\n## A\n- [ ] Sort\n', 'active', 'Sort'],
+    ['an unfamiliar checklist before the steps', '## Habits\n- [ ] Lint\n## Steps\n- [ ] Sort\n', 'active', 'Sort'],
+    ['an unfamiliar checklist after the last step', `${DONE}## Vielleicht\n- [ ] Fax\n`, 'unknown', undefined],
+    ['an unfamiliar checklist that is begun', `${DONE}## Printer\n- [x] Plug in\n- [ ] Sort\n`, 'active', 'Sort'],
+    ['a task with a word for ideas in it', '### Task 1: Future dates\n- [ ] Sort\n', 'active', 'Sort'],
+    ['a placeholder for a step', '- [ ] [Step]\n- [ ] Sort\n', 'active', 'Sort'],
+    ['an optional phase', `${DONE}### Phase 1b (optional)\n- [ ] Fax\n${SORT}`, 'active', 'Sort'],
+    ['next steps of an earlier round', `${DONE}## Next\n- Fax\n## Again\n- [x] a\n- [ ] Sort\n`, 'active', 'Sort'],
+    ['next steps that are called old', `${SORT}## Next steps (old)\n- Fax\n`, 'active', 'Sort'],
+    ['next steps that are only ideas', `${DONE}## Next\nPossible extras:\n- Fax\n`, 'completed', undefined],
+    ['next steps in a table', `${DONE}## Next\n| # | Do |\n|-|-|\n| 1 | Sort |\n`, 'active', '1 — Sort'],
+    ['a wait before a phase', `${current('Waiting for Mia')}${DONE}${SORT}`, 'active', 'Waiting for Mia'],
+    ['a wait that is over', `${current('Phase 0, waiting for Mia')}${DONE}${SORT}`, 'active', 'Sort'],
+    ['a blocked current phase', `${current('Phase 2 (blocked)')}${DONE}${SORT}`, 'blocked', 'Phase 2 (blocked)'],
+    [
+      'a part as the current phase',
+      `${current('Phase 2.2')}### Phase 2\n#### 2.1 A\n- [ ] Fax\n#### 2.2 B\n- [ ] Sort\n`,
+      'active',
+      'Sort',
+    ],
+  ])('with %s', (_, text, ...expected) => {
+    expect(standing(GOAL + text)).toEqual(expected);
+  });
+
+  test('that follows a finished one in the same file is read if it has a phase in progress', () => {
+    const task = planOf(`# A\n**Goal:** Pay\n${DONE}# B\n**Goal:** Rota\n${SORT}- **Status:** in_progress\n`);
+    expect([task.goal.text, task.next.text]).toEqual(['Rota', 'Sort']);
+  });
+
+  test('keeps what is settled out of its blockers and open questions', () => {
+    const blockers = '## Blockers\n- [x] Key\n- None now\n- ~~VPN~~\n- Ink (resolved)\n- None of the trays work\n';
+    const details = planOf(`${GOAL}${blockers}## Questions\n- A3? Yes, always\n- Colour?\n`).details();
+    expect([details.blockers, details.questions, details.notes].map(texts)).toEqual([
+      ['None of the trays work'],
+      ['Colour?'],
+      ['A3? Yes, always'],
+    ]);
+  });
+});

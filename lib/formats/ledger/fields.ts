@@ -1,3 +1,4 @@
+import { parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
@@ -7,7 +8,8 @@ import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
 import { todoStateFor } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { ALL_MEANINGS, isBookkeeping, type Meaning, meaningOf } from './meanings.ts';
+import { stepsAndIdeas, stillBlocks } from '../open-work.ts';
+import { ALL_MEANINGS, isBookkeeping, isPast, type Meaning, meaningOf } from './meanings.ts';
 
 /** Steps under `now` and `next`, and the boxes of any other `checklist`. */
 type StepMeaning = 'now' | 'next' | 'checklist';
@@ -21,7 +23,7 @@ const isSingle = (meaning: Meaning): boolean => meaning === 'goal' || meaning ==
 
 export const withoutTaskKey = (fact: Fact): Fact => ({
   ...fact,
-  text: fact.text.replace(/^(?:task|step|action): /, ''),
+  text: fact.text.replace(/^(?:(?:priority|id): \w+; )?(?:task|step|action): /, ''),
 });
 
 function stepFrom(fact: Fact): Todo {
@@ -62,9 +64,10 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     if (joined) fields.notes.push({ ...joined, text: title ? `${title}: ${joined.text}` : joined.text });
   };
   if (meaning === 'now' || meaning === 'next') {
-    const { steps, remarks } = listedSteps(document, items);
+    const [listed, ideas] = stepsAndIdeas(items);
+    const { steps, remarks } = listedSteps(document, listed);
     addSteps(fields, meaning, steps);
-    note(remarks);
+    note([...remarks, ...ideas]);
   } else if (meaning === 'checklist') {
     const tree = treeOf(items);
     const boxes = tree.filter(({ item }) => item.mark !== undefined);
@@ -72,7 +75,9 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
   } else if (!meaning || meaning === 'later' || (isSingle(meaning) && fields[meaning].length)) note(items);
   else if (isSingle(meaning)) fields[meaning].push(...[joinFacts(factsOf(document, items)) ?? []].flat());
-  else for (const fact of factsOf(document, items)) fields[meaning].push(fact);
+  else
+    for (const fact of factsOf(document, meaning === 'blockers' ? items.filter(({ mark }) => mark !== 'x') : items))
+      fields[meaning].push(fact);
 }
 
 /** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
@@ -121,8 +126,10 @@ function addProse(fields: Fields, document: Document, prose: Prose): void {
   const meanings = prose.titles.map((heading) => meaningOf(nameOf(heading)));
   const meaning = meanings.findLast(Boolean);
   const items = itemsIn(document, prose);
+  const past = prose.titles.findIndex(isPast);
+  if (past >= 0) addItems(fields, document, items, undefined, prose.titles.slice(past).join(', '));
   // A numbered heading among the next steps is itself the step.
-  if (meaning === 'next' && !meanings.at(-1) && STEP_NUMBER.test(title.slice(0, 40))) {
+  else if (meaning === 'next' && !meanings.at(-1) && STEP_NUMBER.test(title.slice(0, 40))) {
     const step = stepFrom(factAt(document, prose.start, title.replace(/^\d+[.)] /, '')));
     const details = factsOf(
       document,
@@ -132,12 +139,40 @@ function addProse(fields: Fields, document: Document, prose: Prose): void {
   } else addLabelled(fields, document, treeOf(items), meaning, title);
 }
 
+/** The date or the session's number in the headings above a passage. A step's own heading may hold a deadline. */
+function roundOf({ titles }: Prose): number | undefined {
+  const stepsAt = titles.findIndex((title) => meaningOf(nameOf(title)) === 'next');
+  return (stepsAt < 0 ? titles : titles.slice(0, stepsAt + 1))
+    .map((title) => parseDate(title) ?? Number(/\b(?:session|round|update) #?(\d+)/i.exec(title)?.[1]))
+    .findLast(Boolean);
+}
+
+/** A ledger may keep the state of each session. Only the latest that names steps says what is to do. */
+function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
+  const rounds = new Map<Todo, number>();
+  let latest = 0;
+  for (const passage of prose) {
+    const [nowCount, nextCount] = [fields.now.length, fields.next.length];
+    addProse(fields, document, passage);
+    const added = [...fields.now.slice(nowCount), ...fields.next.slice(nextCount)];
+    const round = added.length && roundOf(passage);
+    if (!round) continue;
+    latest = Math.max(latest, round);
+    for (const step of added) rounds.set(step, round);
+  }
+  const isCurrent = (step: Todo): boolean => (rounds.get(step) ?? latest) === latest;
+  const earlier = joinFacts([...rounds.keys()].filter((step) => !isCurrent(step)));
+  if (earlier) fields.notes.push({ ...earlier, text: `Steps of earlier sessions, perhaps done: ${earlier.text}` });
+  fields.now = fields.now.filter(isCurrent);
+  fields.next = fields.next.filter(isCurrent);
+}
+
 /** Sorts a ledger's text by meaning, be it YAML, Markdown or both. What has no known meaning is a note. */
 export function readFields(document: Document | undefined): Fields {
   const { nodes, prose } = document ? readYaml(document) : { nodes: [], prose: [] };
   const lists = Object.fromEntries(ALL_MEANINGS.map((meaning): [Meaning, Todo[]] => [meaning, []]));
   const fields: Fields = { ...(lists as Record<Meaning, Todo[]>), notes: [], nodes };
   for (const node of nodes) addNode(fields, document as Document, node);
-  for (const passage of prose) addProse(fields, document as Document, passage);
-  return fields;
+  addRounds(fields, document as Document, prose);
+  return { ...fields, blockers: fields.blockers.filter(stillBlocks) };
 }

@@ -9,6 +9,9 @@ export const DEFAULT_STREAM = 'general';
 const RUNNING_LEDGERS = 'thoughts/ledgers';
 const RUNNING_PREFIX = 'CONTINUITY_';
 
+/** A file that is kept up to date, where a handoff is written once. */
+export const isRunning = (file: string): boolean => file === 'current.md' || file.includes(RUNNING_PREFIX);
+
 const isLedgerName = (name: string): boolean =>
   !/^\.|^\D*template/i.test(name) && /\.ya?ml$|(?:\d{4}-\d\d-\d\d|^current|^task-\d|handoff|ledger).*\.md$/i.test(name);
 

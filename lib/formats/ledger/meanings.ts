@@ -5,10 +5,10 @@ const MEANINGS = [
   ['goal', /^(?:(?:current|primary|main|overall|project)_)?goals?$/],
   ['now', /^(?:now|current_(?:focus|step|work)|in_progress|resume_(?:here|at|point)|start_here)$/],
   ['test', /^test(?:_commands?|_cmd)?$/],
-  ['summary', /^(?:topic|(?:executive_|session_)?summary|objective|session_goal|title|mission)$/],
+  ['summary', /^(?:topic|(?:executive_|session_|task_)?summary|objective|session_goal|title|mission)$/],
   [
     'done',
-    /^(?:done(?:_this_session)?|completed(?:_work|_tasks|_this_session)?|what_was_(?:done|accomplished)|accomplish(?:ed|ments)|recent_changes|work_completed)$/,
+    /^(?:done(?:_this_session)?|completed(?:_work|_tasks|_this_session)?|what(?:'?s|_was)_(?:done|accomplished)|accomplish(?:ed|ments)|recent_changes|work_completed)$/,
   ],
   ['blockers', /^(?:blockers?|blocked(?:_by|_on)?)$/],
   ['questions', /^(?:open_)?questions$/],
@@ -18,10 +18,10 @@ const MEANINGS = [
   ['resources', /^(?:resources|(?:critical_|key_)?references|links)$/],
   ['worked', /^(?:what_)?worked$/],
   ['failed', /^(?:what_)?failed$/],
-  ['later', /^(?:optional|future|nice_to_have|backlog|deferred|later|ideas)(?:_|$)/],
+  ['later', /^(?:optional|future|nice_to_have|backlog|deferred|later|ideas|possible|potential|if)(?:_|$)/],
   [
     'next',
-    /^(?:next|up_next|what'?s_next|todos?|to_do|pending|remaining|outstanding|action_items|follow_?ups?)(?:_(?:up|work|tasks?|items?|session))?$|(?:^|_)next_(?:steps?|actions?|tasks?)(?:_|$)|for_(?:the_)?next_session$/,
+    /^(?:next|up_next|what(?:'?s|_is)_(?:next|left)|what_remains|(?:left|still)_to_do|todos?|to_do|pending|remaining|outstanding|action_items|follow_?ups?)(?:_(?:up|work|tasks?|items?|session))?$|(?:^|_)next_(?:steps?|actions?|tasks?)(?:_|$)|for_(?:the_)?next_session$/,
   ],
   ['checklist', /^(?:(?:current_)?(?:state|status)|progress|tasks?|this_session|phases|plan|steps)$/],
 ] as const;
@@ -34,6 +34,12 @@ export function meaningOf(key: string | undefined): Meaning | undefined {
   const name = keyName(key).slice(0, 80);
   return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0];
 }
+
+/** A heading above an earlier state of the work, whatever the headings below it say. */
+export const isPast = (title: string): boolean =>
+  /^\W*(?:archived?|(?:session )?history|(?:previous|earlier|prior|old) (?:goal|session|state|task|work|ledger|context)s?)(?:$| ?[(:—-])/i.test(
+    title,
+  );
 
 export const PRIOR_KEY =
   /^(?:(?:prior|previous|prev|parent)(?:_(?:ledger|handoff|session))?|(?:continues|continued|resumed)(?:_from)?)$/;

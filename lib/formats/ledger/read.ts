@@ -14,6 +14,7 @@ import { FAILED, labelled, WORKED } from '../handoff/labels.ts';
 import { currentLedger } from './current.ts';
 import { withoutTaskKey } from './fields.ts';
 import { gapsIn } from './gaps.ts';
+import { isRunning } from './layout.ts';
 import { statedDate } from './streams.ts';
 
 const firstWord = (text = ''): string => /[^\s"']+/.exec(text)?.[0] ?? '';
@@ -71,10 +72,7 @@ export function read({ root, folder, files = [] }: TaskPlace & { root: string },
   const source = scalarNamed(nodes, 'source_task');
   const gaps = (): Fact[] => (document ? gapsIn(document, nodes, root, folder) : []);
   const top = { file: mainFile, line: 1 };
-  const companions = new Set([
-    ...unread,
-    ...files.filter((file) => /CONTINUITY_|^current\.md$/.test(file) && file !== mainFile),
-  ]);
+  const companions = new Set([...unread, ...files.filter((file) => isRunning(file) && file !== mainFile)]);
   return {
     mainFile,
     status,

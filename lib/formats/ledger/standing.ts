@@ -8,6 +8,7 @@ import { scalarNamed } from '../../markdown/yaml/values.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import type { Fields } from './fields.ts';
+import { isRunning } from './layout.ts';
 
 export interface Standing {
   status: Status;
@@ -23,7 +24,13 @@ const PAST_TENSE =
   /^(?!need |proceed |feed |seed |embed |speed |shed |failed \w+s |blocked )(?:[a-z]+ed|built|wrote|ran|found|made) (?!on |by )|^[^,;:.—]{0,60} (?:complete|completed|done|finished)[.!]?$/i;
 /** Words or a clause that tell of something still to do. */
 const LOOKS_AHEAD =
-  /\b(?:next|then|need(?:s|ed)?|should|must|await\w*|pending|remain\w*|ready (?:to|for)|todo)\b|[,;.:—-] *(?:now )?(?:start|begin|continue|proceed|commit|push|merge|deploy|release|review|verify|test|run|check|open|create|add|fix|implement|update|write) /i;
+  /\b(?:next|then|need(?:s|ed)?|should|must|await\w*|pending|remain\w*|ready (?:to|for)|todo)\b|[,;.:—-] *(?:now )?(?:start|begin|continue|proceed|commit|push|merge|deploy|release|review|verify|test|run|check|open|create|add|fix|implement|update|write) (?!is |was )/i;
+
+/** "Nothing pending" and "ready for the next task" use such words to say the opposite. */
+const IDLE =
+  /\b(?:nothing|no) \w+|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?\W*$/gi;
+
+const looksAhead = (text: string): boolean => LOOKS_AHEAD.test(text.slice(0, 500).replace(IDLE, ''));
 
 /** Signs of open work in a note, which is a part of the file with no known meaning. */
 const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|continu|open)|\[ \]|in.progress/i;
@@ -34,7 +41,7 @@ const TASKS_LABEL = 'Task(s): ';
 function isReport({ text, state }: Todo): boolean {
   const head = text.slice(0, 500);
   const isOrder = /^(?:get|keep|make|mark|ensure|verify|check|confirm|wait|see)\b/i.test(head);
-  return state === 'done' || saysNothingIsNext(head) || (!isOrder && PAST_TENSE.test(head) && !LOOKS_AHEAD.test(head));
+  return state === 'done' || saysNothingIsNext(head) || (!isOrder && PAST_TENSE.test(head) && !looksAhead(head));
 }
 
 /** "Handoff: Print the tables" names the work. "Session: tides" and "Auto-handoff" do not. */
@@ -50,8 +57,9 @@ function statusOf({ nodes, notes, blockers }: Fields, rest: Omit<Standing, 'stat
   if (stated === 'blocked' || stated === 'paused' || stated === 'cancelled') return stated;
   // "complete" describes the session. The task is over only when nothing is left to do.
   const { goal, report, next, todos } = rest;
-  if (next || todos.length || blockers.length || (report && LOOKS_AHEAD.test(report.text.slice(0, 500))))
-    return 'active';
+  // A running ledger outlives its sessions, so there the word contradicts the work that is left.
+  if (next || todos.length || blockers.length || (report && looksAhead(report.text)))
+    return stated === 'completed' && isRunning(document?.file ?? '') ? 'unknown' : 'active';
   const fellShort = /partial|fail/i.test(scalarNamed(nodes, 'outcome') ?? '');
   if (stated === 'active' || fellShort || (report && !saysNothingIsNext(report.text))) return 'active';
   if (report && saysAllIsDone(report.text)) return 'completed';

@@ -8,22 +8,25 @@ import { factsOf, sectionsOf } from '../../markdown/sections.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
+import { isUnfilled } from './statements.ts';
 import { namesOf, topicOf } from './topics.ts';
 
 /** Lines in italics below a rule: a template's advice to its user. */
 const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n][^\n]{0,200}[*_]\r?(?:\n|$)){1,5}/g;
-/** A placeholder, a label with nothing after it, or the time at which a phase started. */
-const UNFILLED =
-  /^(?:\[[^\]]*\][\s;]*)*$|^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|開始時間|inicio|gestartet)\**[:：].{0,30}$/i;
+/** A label with nothing after it, or the time at which a phase started. */
+const BARE_LABEL = /^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|開始時間|inicio|gestartet)\**[:：].{0,30}$/i;
 /** From the list of files that closes each phase's entry. */
 const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
 const MOST_CANDIDATES = 80;
 
-function isScaffolding({ text }: Fact): boolean {
-  const head = text.slice(0, 300);
+function isScaffolding(fact: Fact): boolean {
+  const head = fact.text.slice(0, 300);
   const [label = '', value] = head.split(/[:：]/);
   return (
-    UNFILLED.test(head) || ONLY_A_FILE.test(head) || (topicOf(label) === 'status' && statedStatus(value)?.remark === '')
+    isUnfilled(fact) ||
+    BARE_LABEL.test(head) ||
+    ONLY_A_FILE.test(head) ||
+    (topicOf(label) === 'status' && statedStatus(value)?.remark === '')
   );
 }
 

@@ -23,7 +23,7 @@ export interface Phase extends Fact, Span {
 
 const NUMERALS = '一二三四五六七八九十';
 const PHASE_LABEL =
-  /(?:^|[^a-z])(?:(?:phase|stage|step|milestone|fase|paso|schritt|étape|阶段|階段|步骤|步驟|المرحلة|фаза|этап|フェーズ) ?(\d+(?:\.\d+)*[a-z]?|[a-z]\b|[ivx]+\b|[一二三四五六七八九十]+)(?<!(?:phase|stage|step|milestone|fase|paso)s)|第(.{1,3}?)(?:[阶階]段|步))/i;
+  /(?:^|[^a-z])(?:(?:phase|stage|step|milestone|fase|paso|schritt|étape|阶段|階段|步骤|步驟|المرحلة|фаза|этап|フェーズ) ?(\d+(?:\.\d+)*[a-z]?|(?<![a-z])(?:[a-z]|[ivx]+)\b|[一二三四五六七八九十]+)|第(.{1,3}?)(?:[阶階]段|步))/i;
 
 /** "5" for `Phase 5`, `第五阶段` and `5. Deploy`. */
 export function phaseNumber(text: string): string | undefined {

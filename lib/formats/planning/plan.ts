@@ -1,18 +1,18 @@
 import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
-import { factAt, type Section } from '../../markdown/sections.ts';
+import { factAt, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
-import { saysNothingIsNext } from '../../markdown/step-status.ts';
+import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
+import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
 import { notesOn, withRemark } from './remarks.ts';
 import { phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
-import { isAside, isCheck } from './topics.ts';
 
 export interface Plan {
   status: Status;
@@ -28,11 +28,16 @@ export interface Plan {
 
 export const emptyPlan = (status: Status): Plan => ({ status, todos: [], warnings: [], notes: () => [] });
 
+const isDone = ({ state }: Partial<Todo>): boolean => state === 'done';
+
 const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[当當]前/i;
 
-/** A file that has served one task after another is read only if it says which is current. */
+/** A file that has served one task after another is read only if it says which is current: by a title, or by a phase in progress in the only one with work left. */
 function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
-  const [current, rival] = holders.filter(({ title }) => CURRENT_TITLE.test(title));
+  const doing = phases.filter(({ state }) => state === 'doing');
+  const titled = holders.filter(({ title }) => CURRENT_TITLE.test(title));
+  const unfinished = holders.filter(({ body }) => [...within(boxes, body), ...within(doing, body)].some(isLeft));
+  const [current, rival] = titled.length || !doing.length ? titled : unfinished;
   if (current && !rival && holders.length > 1) {
     const above = { start: 0, end: current.heading.start };
     return readPlan(without(document, [above, { start: current.body.end, end: document.end }]));
@@ -51,6 +56,8 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   };
 }
 
+const OPTIONAL = /[(（[](?:optional|opcional|stretch|future|可[选選])/i;
+
 /** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
 function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
   const left = phases.filter(isLeft);
@@ -59,19 +66,27 @@ function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined 
   const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
   const doing = left.find(({ state }) => state === 'doing');
   if (own && (own.state === 'doing' || !doing)) return own;
-  const isWaiting = ({ state, stated }: Phase): boolean => !!state && state !== 'dropped' && stated !== 'paused';
-  const later = phases.slice(phases.findLastIndex(({ state }) => state === 'done') + 1);
+  const isWaiting = ({ state, stated, text }: Phase): boolean =>
+    !!state && state !== 'dropped' && stated !== 'paused' && !OPTIONAL.test(text);
+  const later = phases.slice(phases.findLastIndex(isDone) + 1);
   return doing ?? left.find(({ stated }) => stated === 'blocked') ?? later.find(isWaiting) ?? left.find(isWaiting);
 }
 
 const STARTS_PHASE =
   /^\W*(?:start|begin|continue|proceed|execute|run|phase|开始|開始|进入|继续|执行|阶段)(?!.*(?:complete|done|完成))/i;
 
-/** The plan's own next steps, unless the first names a finished phase or a ticked item: then they are out of date. */
+/**
+ * The plan's own next steps, unless they are out of date: the first names finished work, or they close one round of
+ * work and a later round is under way below them.
+ */
 function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): Todo[] {
-  const steps = statements.nextSteps().filter(isReady);
-  const text = steps[0]?.text.slice(0, 300);
-  if (!text || saysNothingIsNext(text)) return [];
+  const listed = statements.nextSteps();
+  const steps = listed.filter(isReady);
+  const [first] = steps;
+  if (!first || saysNothingIsNext(first.text)) return [];
+  const below = boxes.filter(({ line }) => line > (listed.at(-1) as Todo).line);
+  if (boxes.some((box) => isDone(box) && box.line < first.line) && below.some(isDone) && below.some(isReady)) return [];
+  const text = first.text.slice(0, 300);
   const number = STARTS_PHASE.test(text) && phaseNumber(text);
   const named = [
     ...phases.filter((phase) => number && phaseNumber(phase.text) === number),
@@ -80,12 +95,21 @@ function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): To
   return named.length && !named.some(isLeft) ? [] : steps;
 }
 
-/** The checkboxes outside the phases that are criteria, questions or ideas, each with the title that says so. */
-function asidesIn({ sections }: Statements, boxes: Checkbox[], hasPhases: boolean): Map<Todo, string> {
-  const asides = sections.filter(
-    ({ title, heading }) => heading.level > 1 && (isAside(title) || (hasPhases && isCheck(title))),
-  );
-  return new Map(asides.flatMap(({ title, body }) => within(boxes, body).map((box): [Todo, string] => [box, title])));
+const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
+
+/** A line such as "Phase 2 is done, waiting for approval" comes before the steps of a phase that has not begun. */
+function statedWait(lines: Fact[], phases: Phase[], current: Phase | undefined): Fact | undefined {
+  if (!current || current.state === 'doing' || current.todos.some(isDone)) return undefined;
+  const near = [current, phases[phases.indexOf(current) - 1]].map((phase) => phase && phaseNumber(phase.text));
+  return lines.find(({ text }) => WAITS.test(text) && [undefined, ...near].includes(phaseNumber(text)));
+}
+
+/** Where the plan names a part of the current phase, as in "Phase 2.3", the steps under that part's heading. */
+function stepsOfPart(document: Document, phase: Phase, named: Fact | undefined): Todo[] {
+  const number = named && phaseNumber(named.text);
+  if (!number?.startsWith(`${phaseNumber(phase.text)}.`)) return [];
+  const part = sectionsOf(document).find(({ title }) => phaseNumber(title) === number);
+  return part ? phase.todos.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
 }
 
 /** For a step outside the phases: the author's own heading above it, such as that of a follow-up. */
@@ -106,7 +130,7 @@ function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefine
 
 export function readPlan(document: Document): Plan {
   const items = itemsIn(document, document);
-  const boxes = checkboxesIn(document, items);
+  const boxes = checkboxesIn(document, items).filter((box) => !isUnfilled(box));
   const phases = phasesOf(document, items, boxes);
   const statements = new Statements(document, phases);
   const holders = statements.severalPlans();
@@ -114,7 +138,7 @@ export function readPlan(document: Document): Plan {
 
   const written = statements.goal();
   const goal = written && !isUnfilled(written) ? written : undefined;
-  const isUntouched = ![...boxes, ...phases].some(({ state }) => state === 'done');
+  const isUntouched = ![...boxes, ...phases].some(isDone);
   if (isUntouched && (written ? !goal : !items.length && !phases.length)) return emptyPlan('unfilled');
 
   const phaseLines = new Set(phases.flatMap((phase) => [phase, ...phase.todos].map(({ line }) => line)));
@@ -123,7 +147,7 @@ export function readPlan(document: Document): Plan {
   const outside = boxes.filter(
     ({ line, text }) => !phaseLines.has(line) && !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
   );
-  const asides = asidesIn(
+  const { asides, inDoubt } = asidesIn(
     statements,
     outside,
     phases.some(({ state }) => state),
@@ -135,9 +159,28 @@ export function readPlan(document: Document): Plan {
     phases,
     named ?? statements.status().find(({ text }) => statedStatus(text)?.meaning === 'doing'),
   );
-  const stated = statedSteps(statements, phases, boxes);
-  const next = firstReady(stated) ?? (current ? (firstReady(current.todos) ?? withRemark(current)) : firstReady(loose));
-  const { status, warnings } = statusOf(statements, { phases, loose, current, hasStatedNext: stated.length > 0 });
+  const stated = statedSteps(
+    statements,
+    phases,
+    boxes.filter((box) => !asides.has(box)),
+  );
+  const isOfCurrent = named && current && phaseNumber(named.text) === phaseNumber(current.text);
+  const block = isOfCurrent && statusInText(named.text, true).meaning === 'blocked' ? named : undefined;
+  const wait = block ?? statedWait([...(named ? [named] : []), ...statements.status()], phases, current);
+  const next =
+    firstReady(stated) ??
+    wait ??
+    (current
+      ? (firstReady(stepsOfPart(document, current, named)) ?? firstReady(current.todos) ?? withRemark(current))
+      : firstReady(loose));
+  const { status, warnings } = statusOf(statements, {
+    phases,
+    loose,
+    current,
+    inDoubt,
+    isBlocked: !!block,
+    hasStatedNext: stated.length > 0,
+  });
   const todos = [
     ...(stated.length > 1 ? stated : []),
     ...phases.flatMap(({ file, line, text, state, isListed }) =>
@@ -153,7 +196,7 @@ export function readPlan(document: Document): Plan {
     phase: current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
     next: status === 'completed' || status === 'cancelled' ? undefined : next,
     todos: inOrderOfNeed(todos, phases, current),
-    warnings: [...warnings, ...phaseContradictions(phases, named, current)],
+    warnings: [...warnings, ...phaseContradictions(phases, wait ? undefined : named, current)],
     notes: () => notesOn(document, statements, { goal, phases, current, asides }),
     statements,
   };

@@ -5,6 +5,7 @@ import { withCurrentFocus } from '../../task/focus.ts';
 import { type Content, type Fact, warning } from '../../task/task.ts';
 import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
+import { stillBlocks } from '../open-work.ts';
 import { FILES } from './layout.ts';
 import { recentIn, resourcesIn } from './logs.ts';
 import { emptyPlan, readPlan } from './plan.ts';
@@ -12,6 +13,9 @@ import type { Topic } from './topics.ts';
 
 /** The template's table of errors has a column that numbers the attempts. */
 const withoutAttemptCount = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/ — \d\d?(?= — |$)/, '') });
+
+/** Authors write the answer after the question mark. */
+const isAnswered = ({ text }: Fact): boolean => /[?？؟][^?？؟]{4,}$/.test(text.slice(-500));
 
 export function read(_place: unknown, notes: Notes): Content {
   const document = notes.open(FILES.plan);
@@ -23,10 +27,10 @@ export function read(_place: unknown, notes: Notes): Content {
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({
-      blockers: about('blockers'),
-      questions: about('questions'),
+      blockers: about('blockers').filter(stillBlocks),
+      questions: about('questions').filter((question) => !isAnswered(question)),
       constraints: [...about('constraints'), ...labelled('Not a goal: ', about('nonGoals'))],
-      notes: remarks(),
+      notes: [...remarks(), ...about('questions').filter(isAnswered)],
       warnings,
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),

@@ -14,6 +14,10 @@ interface Steps {
   loose: Todo[];
   current?: Phase;
   hasStatedNext: boolean;
+  /** The line that names the current phase calls it blocked. */
+  isBlocked: boolean;
+  /** There are unticked items that may or may not be work. */
+  inDoubt: boolean;
 }
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
@@ -32,12 +36,12 @@ function ownStatus(statements: Statements): { status: Status; at: Fact } | undef
   return status === 'completed' && lines.some((line) => statusIn(line) === 'active') ? undefined : { status, at };
 }
 
-function inferredStatus({ phases, loose, current, hasStatedNext }: Steps): Status {
+function inferredStatus({ phases, loose, current, hasStatedNext, isBlocked, inDoubt }: Steps): Status {
   const steps = [...phases, ...loose];
   const left = steps.filter(isLeft);
-  if (current?.stated === 'blocked') return 'blocked';
+  if (isBlocked || current?.stated === 'blocked') return 'blocked';
   if (hasStatedNext || current || left.some(isReady)) return 'active';
-  if (!steps.length || left.some(({ state }) => !state)) return 'unknown';
+  if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some(({ stated }) => stated === 'paused') ? 'paused' : 'blocked';
   return steps.some(({ state }) => state === 'done') ? 'completed' : 'cancelled';
 }
@@ -67,7 +71,7 @@ export function phaseContradictions(phases: Phase[], named: Fact | undefined, cu
   });
   if (!named || !current || statusInText(named.text).meaning === 'done') return warnings;
   const [said, found] = [phaseNumber(named.text), phaseNumber(current.text)];
-  if (!said || !found || said === found) return warnings;
+  if (!said || !found || `${said}.`.startsWith(`${found}.`)) return warnings;
   const text = `The current phase is given as "${clip(named.text, 60)}", but the phases' own statuses point to "${clip(current.text, 60)}".`;
   return [saying(named, text), ...warnings];
 }

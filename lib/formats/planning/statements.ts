@@ -14,12 +14,13 @@ import {
 } from '../../markdown/sections.ts';
 import { listedSteps } from '../../markdown/step-lists.ts';
 import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
-import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
+import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import { stepsAndIdeas } from '../open-work.ts';
 import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
 
 /** A template's `[Describe the goal]`. */
-export const isUnfilled = ({ text }: Fact): boolean => /^\[[^\]]*\][.。]?$/.test(text);
+export const isUnfilled = ({ text }: Fact): boolean => /^(?:\[[^\]]*\][\s.。:：;—]*)+$/.test(text.slice(0, 500));
 
 /** "Task Plan: " and a description of the task. */
 const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
@@ -68,7 +69,10 @@ export class Statements {
 
   factsAbout(topic: Topic): Fact[] {
     return this.about(topic)
-      .flatMap(({ body }) => factsOf(this.document, itemsIn(this.document, body)))
+      .flatMap(({ body }) => {
+        const items = itemsIn(this.document, body);
+        return factsOf(this.document, topic === 'blockers' ? items.filter(({ mark }) => mark !== 'x') : items);
+      })
       .filter((fact) => !isUnfilled(fact));
   }
 
@@ -193,10 +197,20 @@ export class Statements {
 
   nextSteps(): Todo[] {
     const section = this.about('next').findLast(({ title }) => !isAside(title));
-    const inline = section && inlineValue(section) ? this.valueOf(section) : undefined;
-    const single = inline ?? (section ? undefined : this.field((name) => topicOf(name) === 'next'));
-    const steps: Todo[] =
-      section && !single ? listedSteps(this.document, itemsIn(this.document, section.body)).steps : [];
-    return (single ? [{ ...single, state: 'open' as const }] : steps).filter((step) => !isUnfilled(step));
+    const single = section
+      ? inlineValue(section) && this.valueOf(section)
+      : this.field((name) => topicOf(name) === 'next');
+    const [items] = stepsAndIdeas(section && !single ? itemsIn(this.document, section.body) : []);
+    const { steps, remarks } = listedSteps(this.document, items);
+    // With neither a list nor a sentence, the steps are the rows of a table.
+    const others = (
+      single
+        ? [single]
+        : factsOf(
+            this.document,
+            remarks.filter(({ kind }) => kind === 'row'),
+          )
+    ).map((fact): Todo => ({ ...fact, state: (!single && todoStateFor(statusInText(fact.text).meaning)) || 'open' }));
+    return (steps.length ? steps : others).filter((step) => !isUnfilled(step));
   }
 }

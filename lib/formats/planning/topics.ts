@@ -1,4 +1,5 @@
 import { nameOf } from '../../markdown/sections.ts';
+import { type StatedStatus, statedStatus } from '../../task/status.ts';
 
 /** What a heading, field or column is about, in the languages of the upstream templates and a few more. */
 const NAMES = {
@@ -12,7 +13,7 @@ const NAMES = {
     'current phase,active phase,current step,current stage,current focus,当前阶段,當前階段,目前階段,fase actual,fase atual,aktuelle phase,المرحلة الحالية,phase actuelle,текущая фаза,現在のフェーズ,현재 단계',
   next: 'next,next step,next steps,next action,next actions,next up,up next,immediate next step,immediate next steps,下一步,下一步行动,下一步行動,下一步计划,próximo paso,próximos pasos,siguiente paso,próximo passo,próximos passos,nächster schritt,nächste schritte,الخطوة التالية,الخطوات التالية,prochaine étape,следующий шаг,次のステップ,다음 단계',
   phases:
-    'phases,phase,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,phasen,schritte,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
+    'phases,phase,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,tareas,phasen,schritte,aufgaben,المهام,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
   remaining:
     'in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente',
   blockers: 'blockers,blocker,blocked,阻塞,阻塞项,bloqueos,العوائق',
@@ -51,9 +52,13 @@ export const isQualifiedGoal = (title: string): boolean =>
     nameOf(title),
   );
 
-/** A section whose checkboxes are not steps to take now: criteria, questions, ideas for later. */
+const isSetAside = (stated?: StatedStatus): boolean =>
+  !!stated && !stated.isSign && !stated.remark && ['cancelled', 'superseded', 'paused'].includes(stated.meaning);
+
+/** A section whose checkboxes are not steps to take now: criteria, questions, contingencies, ideas, work given up. */
 export const isAside = (title: string): boolean =>
-  /criteria|acceptance$|definition of done|done when|questions|\brisks|future|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archived|^archive$|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|معايير/i.test(
+  isSetAside(statedStatus(title)) ||
+  /^(?!\W*task \d).*?(?:criteria|acceptance$|definition of done|done when|questions|\brisks|futur|\((?:old|original|outdated|obsolete|superseded)\b|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archived|^archive$|legend$|rollback(?: plan| steps| procedure| strategy)?$|^\W*if |回[滚滾](?:方案|计划)|已[归歸][档檔]|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|ideen|معايير)/i.test(
     title.slice(0, 100),
   );
 
