@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { describe, expect, test, vi } from 'vitest';
-import { DAY } from '../lib/base/dates.ts';
+import { DAY, MINUTE } from '../lib/base/dates.ts';
 import { savedTime } from '../lib/checkpoint/last-save.ts';
 import { describeDrift } from '../lib/drift/describe.ts';
 import { dormantSince } from '../lib/drift/dormancy.ts';
@@ -48,6 +48,12 @@ async function editByHand(box, file = 'task_state.md') {
   fs.appendFileSync(box.path(`${NOTES}/${file}`), '\n- Written by hand\n');
 }
 
+async function saveWithClockOff(box, offsetMs: number) {
+  const { now } = Date;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + offsetMs);
+  await box.call('save').finally(() => clock.mockRestore());
+}
+
 /** Puts a script in front of git, which sees each call's arguments. */
 function wrapGit(box, script: string) {
   box.write('../bin/git', `#!/bin/sh\n${script}\nPATH=${box.env.PATH} exec git "$@"\n`);
@@ -56,7 +62,7 @@ function wrapGit(box, script: string) {
 }
 
 describe.each(['by save', 'by hand'])('notes written %s', (way) => {
-  const save = (box) => (way === 'by save' ? box.ok('save') : editByHand(box));
+  const save = (box) => (way === 'by save' ? box.call('save') : editByHand(box));
   async function saved(before = () => {}) {
     const box = withTask();
     before(box);
@@ -119,7 +125,7 @@ describe.each(['by save', 'by hand'])('notes written %s', (way) => {
 describe('what counts as a save', () => {
   test.each(['progress.md', 'decisions.md', 'findings.md'])('an edit of %s does, and a touch does not', async (log) => {
     const box = withTask();
-    box.ok('save');
+    await box.call('save');
     box.write('new.js', '');
     await tick();
     box.write(`${NOTES}/${log}`, box.read(`${NOTES}/${log}`).replaceAll('\n', '\r\n'));
@@ -130,7 +136,7 @@ describe('what counts as a save', () => {
 
   test("an edit of a log does, under the first release's checkpoint, which has no hash of the logs", async () => {
     const box = withTask();
-    box.ok('save');
+    await box.call('save');
     box.write(`${NOTES}/snapshot.md`, box.read(`${NOTES}/snapshot.md`).replace(/,"logs":"\w+"/, ''));
     const { time } = (await look(box)).task.checkpoint.exact;
     fs.utimesSync(box.path(`${NOTES}/snapshot.md`), time / 1000, time / 1000);
@@ -143,8 +149,7 @@ describe('what counts as a save', () => {
   test('a clock that runs ahead hides no later work, and its date is not shown', async () => {
     const box = withTask();
     box.write('limit.js', '30');
-    box.write('../ahead.cjs', 'const now = Date.now; Date.now = () => now() + 7200e3;');
-    box.ok('save', { env: { NODE_OPTIONS: `-r ${box.path('../ahead.cjs')}` } });
+    await saveWithClockOff(box, 120 * MINUTE);
     expect(await warnings(box)).toBe('');
     box.write('limit.js', '90');
     expect(await warnings(box)).toContain('limit.js');
@@ -164,7 +169,7 @@ test('a save knows content: a touch is no drift, and an edit of the same size or
   const box = withTask();
   box.write('a.js', 'one');
   box.write('README.md', 'edited');
-  box.ok('save');
+  await box.call('save');
   box.write('a.js', 'one');
   expect(await warnings(box)).toBe('');
   box.write('a.js', 'two');
@@ -175,14 +180,14 @@ test('a save knows content: a touch is no drift, and an edit of the same size or
 test('a checkpoint lists 300 files at most, and the rest go by their times', async () => {
   const box = withTask();
   for (let number = 100; number <= 400; number++) box.write(`many/${number}.js`, '');
-  box.ok('save');
+  await box.call('save');
   const { files, complete } = (await look(box)).task.checkpoint.exact;
   expect([files.size, complete, files.has('many/400.js')]).toEqual([300, false, false]);
   expect(await warnings(box)).toBe('');
   box.write('many/400.js', 'later');
   expect(await warnings(box)).toContain('1 changed file: many/400.js');
   fs.removeSync(box.path('many/400.js'));
-  box.ok('save');
+  await box.call('save');
   expect((await look(box)).task.checkpoint.exact.complete).toBe(true);
 });
 
@@ -191,7 +196,7 @@ test('no file is read through a link that leaves the worktree', async () => {
   commitFiles(box, 'out/key');
   fs.moveSync(box.path('out'), box.path('../outside'));
   fs.symlinkSync('../outside', box.path('out'));
-  box.ok('save');
+  await box.call('save');
   expect((await look(box)).task.checkpoint.exact.files.get('out/key')).toBe('deleted');
   box.write('../outside/key', 'changed');
   expect(await warnings(box)).toBe('');
@@ -199,7 +204,7 @@ test('no file is read through a link that leaves the worktree', async () => {
 
 test("the sandbox's placeholders in a checkpoint of the first release are not missed", async () => {
   const box = withTask();
-  box.ok('save');
+  await box.call('save');
   const snapshot = `${NOTES}/snapshot.md`;
   box.write(snapshot, box.read(snapshot).replace('"files":{}', '"files":{".bashrc":"0:t17","gone.js":"2:abc"}'));
   expect(await warnings(box)).toContain('1 changed file: gone.js (deleted)');
@@ -207,7 +212,7 @@ test("the sandbox's placeholders in a checkpoint of the first release are not mi
 
 test("a file deleted before the session is not the session's work", async () => {
   const box = withTask();
-  box.ok('save');
+  await box.call('save');
   fs.removeSync(box.path('README.md'));
   expect(await warnings(box)).toContain('README.md (deleted)');
   const startedAt = Date.now();
@@ -217,16 +222,17 @@ test("a file deleted before the session is not the session's work", async () => 
 });
 
 describe('rewritten history', () => {
-  function savedAfterTwoCommits() {
+  async function savedAfterTwoCommits() {
     const box = withTask();
     box.git('switch', '-qc', 'feature');
     commitFiles(box, 'a.js', 'b.js');
-    box.ok('save');
+    await tick();
+    await box.call('save');
     return box;
   }
 
   test('is no drift while the work stays the same', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     for (const routine of ['commit -q --amend -m reworded', 'reset -q --soft main', 'commit -qm squashed']) {
       box.git(...routine.split(' '));
       expect([routine, await warnings(box)]).toEqual([routine, '']);
@@ -234,26 +240,26 @@ describe('rewritten history', () => {
   });
 
   test('names only what a rebase or an amend brought in', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     box.git('commit', '-qam', 'notes');
     box.git('switch', '-q', 'main');
     commitFiles(box, 'theirs.js');
     box.git('rebase', '-q', 'main', 'feature');
     expect(await warnings(box)).toBe('Newer than the notes, by git: 1 commit, 1 changed file: theirs.js.');
-    box.ok('save');
+    await box.call('save');
     box.write('b.js', 'amended');
     box.git('commit', '-q', '--amend', '-m', 'more', 'b.js');
     expect(await warnings(box)).toBe('Newer than the notes, by git: 1 commit, 1 changed file: b.js.');
   });
 
   test('is reported when it drops saved work', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     box.git('reset', '-q', '--keep', 'HEAD~');
     expect(await warnings(box)).toMatch(/is not in this branch's history.*1 changed file: b.js/s);
   });
 
   test('is not reported by a git as old as 2.25, which rejects newer options', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     commitFiles(box, 'c.js');
     const newer = ['--no-relative', '--path-format', '--since-as-filter', '--diff-merges', '--config-env', '--no-lazy'];
     wrapGit(box, `case "$*" in ${newer.map((option) => `*${option}*`).join('|')}) exit 128;; esac`);
@@ -261,14 +267,14 @@ describe('rewritten history', () => {
   });
 
   test('is not what a failure of git means', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     commitFiles(box, 'c.js');
     wrapGit(box, 'case "$*" in *" log "*) exit 128;; esac');
     expect(await warnings(box)).toBe('git gave no answer about history, so the commits since the save are Unknown.');
   });
 
   test('is not what a clone without the saved revision means', async () => {
-    const box = savedAfterTwoCommits();
+    const box = await savedAfterTwoCommits();
     const inClone = (name: string, ...flags: string[]) => {
       box.git('clone', '-q', ...flags, `file://${box.project}`, `../${name}`);
       return warnings(box, `../${name}`);
@@ -286,7 +292,7 @@ describe('rewritten history', () => {
 
 test('another branch and its commits are reported, until the notes are edited there', async () => {
   const box = withTask();
-  box.ok('save');
+  await box.call('save');
   box.git('switch', '-qc', 'feature');
   commitFiles(box, 'a.js', 'b.js');
   expect(await warnings(box)).toMatch(/Saved on branch main, but this worktree is on feature.*2 commits/s);
@@ -308,7 +314,7 @@ test("an edit inside a submodule is drift, and a neighbour's notes are not", asy
   box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
   box.commit();
   box.write('vendor/src/refund.js', 'saved');
-  box.ok('save');
+  await box.call('save');
   box.write('packages/other/.task-state/main/progress.md', '- theirs');
   expect(await warnings(box)).toBe('');
   box.write('vendor/src/refund.js', 'unsaved');
@@ -317,7 +323,7 @@ test("an edit inside a submodule is drift, and a neighbour's notes are not", asy
 
 test('while HEAD has not moved, one git process answers for drift and dormancy', async () => {
   const box = withTask();
-  box.ok('save');
+  await box.call('save');
   box.write('new.js', '');
   wrapGit(box, `echo >>${box.base}/calls`);
   const { project, task, status } = await look(box);
@@ -334,17 +340,13 @@ describe('a task is dormant', () => {
 
   test('after 14 days without a save and five commits, until the next save', async () => {
     const box = withTask();
-    const saveDaysAgo = (days: number) => {
-      box.write('../earlier.cjs', `const now = Date.now; Date.now = () => now() - ${days * DAY};`);
-      box.ok('save', { env: { NODE_OPTIONS: `-r ${box.path('../earlier.cjs')}` } });
-    };
-    saveDaysAgo(15);
+    await saveWithClockOff(box, -15 * DAY);
     box.commit('only the notes');
     commitFiles(box, ...'abcd');
     expect(await since(box)).toBeUndefined();
     commitFiles(box, 'e');
     expect(await since(box)).toBeLessThan(Date.now() - 15 * DAY);
-    saveDaysAgo(13);
+    await saveWithClockOff(box, -13 * DAY);
     commitFiles(box, ...'fghij');
     expect(await since(box)).toBeUndefined();
   });

@@ -11,21 +11,21 @@ import { findProject } from '../../lib/project/project.ts';
 import { repository } from '../support/repository.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-function withTask() {
+async function withTask() {
   const box = repository();
   box.git('switch', '-qc', 'feature');
   box.write('done.ts', 'x');
   box.commit();
   box.write('src/a #1: [b].ts', 'draft');
-  box.ok('init', '--goal', 'Retry uploads', '--requirements', 'Backoff;Cap', '--next', 'Write the cap');
-  box.ok('save', '--done', 'Backoff', '--decision', 'Five tries', '--pin');
+  await box.call('init', '--goal', 'Retry uploads', '--requirements', 'Backoff;Cap', '--next', 'Write the cap');
+  await box.call('save', '--done', 'Backoff', '--decision', 'Five tries', '--pin');
   return box;
 }
 
-test('has every part, says Unknown for the unsaid, and leaves the repository alone', () => {
-  const box = withTask();
+test('has every part, says Unknown for the unsaid, and leaves the repository alone', async () => {
+  const box = await withTask();
   const before = box.git('status', '--short', '-uall');
-  const { path } = box.json('handoff', '--non-goal', 'No resumable uploads');
+  const { path } = (await box.call('handoff', '--non-goal', 'No resumable uploads')).json;
   const { data, content } = matter(box.read(path), {});
   expect(path.startsWith(box.home)).toBe(true);
   expect(box.git('status', '--short', '-uall')).toBe(before);
@@ -41,8 +41,8 @@ test('has every part, says Unknown for the unsaid, and leaves the repository alo
   expect(content).toContain('## Protected state\nUnknown');
   expect(content).toMatch(/## Locked decisions\n- .*Five tries/);
   expect(content).toContain('- done.ts (source: git, committed');
-  expect(box.ok('restore')).toContain(`${path} matches the repository`);
-  expect(box.ok('list')).not.toContain('handoff');
+  expect((await box.call('restore')).text).toContain(`${path} matches the repository`);
+  expect((await box.call('list')).text).not.toContain('handoff');
 });
 
 const amend = (box) => box.git('commit', '-q', '--amend', '-m', 'reworded');
@@ -56,8 +56,8 @@ async function notices(folder: string): Promise<string> {
 }
 
 test('it is stale exactly when notes saved at the same moment have drifted', async () => {
-  const box = withTask();
-  box.ok('handoff');
+  const box = await withTask();
+  await box.call('handoff');
   for (const routine of [() => amend(box), () => box.commit(), () => box.git('reset', '-q', 'HEAD~')]) {
     routine();
     expect(await notices(box.project)).toContain('matches the repository');
@@ -77,29 +77,29 @@ test('it is stale exactly when notes saved at the same moment have drifted', asy
 
 describe('a temporary handoff', () => {
   const goalsIn = (folder) => findProject(folder)?.refs.map((ref) => readTask(ref).goal.text) ?? [];
-  function written() {
+  async function written() {
     const box = repository();
-    box.ok('handoff', '--goal', 'Fix the door');
+    await box.call('handoff', '--goal', 'Fix the door');
     return box;
   }
 
   test('follows its project through a rename, and does not go to a stranger at the old path', async () => {
-    const box = written();
+    const box = await written();
     fs.moveSync(box.project, box.path('../renamed'));
     box.write('other.txt', '');
     box.git('init', '-q');
     box.commit('another project');
     expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([['Fix the door'], []]);
     expect(await notices(box.path('../renamed'))).toContain('matches the repository');
-    box.ok('handoff', '--goal', 'Paint the fence');
-    box.ok('handoff', '--next', 'Oil it', { cwd: '../renamed' });
+    await box.call('handoff', '--goal', 'Paint the fence');
+    await box.call('handoff', '--next', 'Oil it', { cwd: '../renamed' });
     expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([['Fix the door'], ['Paint the fence']]);
-    box.ok('handoff', '--discard', { cwd: '../renamed' });
+    await box.call('handoff', '--discard', { cwd: '../renamed' });
     expect([goalsIn(box.path('../renamed')), goalsIn(box.project)]).toEqual([[], ['Paint the fence']]);
   });
 
-  test('is found by a fresh clone in the same place, but not by a copy elsewhere', () => {
-    const box = written();
+  test('is found by a fresh clone in the same place, but not by a copy elsewhere', async () => {
+    const box = await written();
     execaSync('cp', ['-a', box.project, box.path('../copy')]);
     expect(goalsIn(box.path('../copy'))).toEqual([]);
     fs.removeSync(box.project);
@@ -107,124 +107,135 @@ describe('a temporary handoff', () => {
     expect(goalsIn(box.project)).toEqual(['Fix the door']);
   });
 
-  test('is found where the first release put it, and rewritten as one handoff', () => {
+  test('is found where the first release put it, and rewritten as one handoff', async () => {
     const box = repository();
     const old = join(box.home, '.local/state/carryover/for', box.project, '.carryover/handoffs/door.md');
     box.write(old, '## Intended outcome\nFix the door\n\n## Protected state\n- The lock\n');
-    expect(box.read(box.json('handoff', '--next', 'Oil it').path)).toContain('The lock');
+    expect(box.read((await box.call('handoff', '--next', 'Oil it')).json.path)).toContain('The lock');
     expect(goalsIn(box.project)).toEqual(['Fix the door']);
-    box.ok('handoff', '--discard');
+    await box.call('handoff', '--discard');
     expect(goalsIn(box.project)).toEqual([]);
   });
 });
 
 test('it belongs to its task, not to the next one at the same path', async () => {
-  const box = withTask();
-  box.ok('handoff', '--protect', 'The schema');
+  const box = await withTask();
+  await box.call('handoff', '--protect', 'The schema');
   fs.removeSync(box.path('.task-state'));
-  box.ok('init', '--goal', 'Retry downloads', '--slot', 'main');
+  await box.call('init', '--goal', 'Retry downloads', '--slot', 'main');
   expect(await notices(box.project)).toBe('');
-  expect(box.read(box.json('handoff').path)).not.toContain('The schema');
+  expect(box.read((await box.call('handoff')).json.path)).not.toContain('The schema');
 });
 
 test('an unrelated goal makes a task of its own, and a reworded one does not', async () => {
-  const box = withTask();
-  const { path, report } = box.json('handoff', '--goal', 'Fix the door sound', '--next', 'Remove the listener');
+  const box = await withTask();
+  const { path, report } = (await box.call('handoff', '--goal', 'Fix the door sound', '--next', 'Remove the listener'))
+    .json;
   expect(report[0]).toContain('a task of its own');
   expect(box.read(path)).not.toContain('Five tries');
   expect(await notices(box.project)).toBe('');
-  expect(box.json('handoff', '--goal', 'Fix the door sound', '--todo', 'Listen').path).toBe(path);
-  box.ok('handoff', '--discard', '--slot', 'fix-the-door-sound');
-  box.ok('handoff', '--goal', 'Retry failed uploads with a cap', '--next', 'Test the cap');
+  expect((await box.call('handoff', '--goal', 'Fix the door sound', '--todo', 'Listen')).json.path).toBe(path);
+  await box.call('handoff', '--discard', '--slot', 'fix-the-door-sound');
+  await box.call('handoff', '--goal', 'Retry failed uploads with a cap', '--next', 'Test the cap');
   expect(await notices(box.project)).toContain('a later next action: Test the cap');
 });
 
 test.each([[[]], [['--repo']]])("commands that run at once keep each other's lines (%j)", async (flags) => {
-  const box = withTask();
+  const box = await withTask();
   const runs = await Promise.all(
     [1, 2, 3].map((n) => box.start('handoff', '--json', '--non-goal', `line${n}`, ...flags)),
   );
   expect(box.read(JSON.parse(runs[0].stdout).path).match(/line\d/g)).toHaveLength(3);
 });
 
-test('kept in the repository, it survives its own commit and a clone, but not a copy into another repository', () => {
-  const box = sandbox();
-  box.ok('handoff', '--repo', '--goal', 'Ship it', '--next', 'Tag');
+test('kept in the repository, it survives its own commit and a clone, but not a copy into another repository', async () => {
+  const box = repository();
+  await box.call('handoff', '--repo', '--goal', 'Ship it', '--next', 'Tag');
   box.commit();
-  expect(box.ok('restore')).toContain('.task-handoffs/ship-it.md matches');
+  expect((await box.call('restore')).text).toContain('.task-handoffs/ship-it.md matches');
   box.git('clone', '-q', '.', '../clone');
-  expect(box.ok('restore', { cwd: '../clone' })).toContain('matches the repository');
+  expect((await box.call('restore', { cwd: '../clone' })).text).toContain('matches the repository');
   const other = sandbox();
   fs.copySync(box.path('.task-handoffs'), other.path('.task-handoffs'));
   expect(other.json('orient')).toMatchObject({ verdict: 'unsafe' });
   expect(other.ok('restore')).toContain(`It was written in ${box.project}`);
   fs.moveSync(box.project, box.path('../renamed'));
-  expect(box.ok('restore', { cwd: '../renamed' })).toContain('matches the repository');
+  expect((await box.call('restore', { cwd: '../renamed' })).text).toContain('matches the repository');
 });
 
-test('without a task it is a task of its own, until it is discarded', () => {
-  const box = sandbox();
-  box.ok('handoff', '--goal', 'Fix the door', '--next', 'Oil the hinge', '--todo', 'Paint it', '--protect', 'The lock');
-  expect(box.ok('restore')).toMatch(/Goal: Fix the door.*Oil the hinge.*Protected: The lock/s);
-  box.ok('handoff', '--done', 'hinge');
-  expect(box.ok('restore')).toContain('Next action: Paint it');
-  box.ok('handoff', '--discard');
+test('without a task it is a task of its own, until it is discarded', async () => {
+  const box = repository();
+  await box.call(
+    'handoff',
+    '--goal',
+    'Fix the door',
+    '--next',
+    'Oil the hinge',
+    '--todo',
+    'Paint it',
+    '--protect',
+    'The lock',
+  );
+  expect((await box.call('restore')).text).toMatch(/Goal: Fix the door.*Oil the hinge.*Protected: The lock/s);
+  await box.call('handoff', '--done', 'hinge');
+  expect((await box.call('restore')).text).toContain('Next action: Paint it');
+  await box.call('handoff', '--discard');
   expect(box.run('restore').stdout).not.toContain('door');
 });
 
-test('writing it again keeps what was typed, refreshes what was copied, and leaves one file', () => {
-  const box = withTask();
-  const first = box.json('handoff', '--protect', 'The schema', '--checked', 'lint passes').path;
+test('writing it again keeps what was typed, refreshes what was copied, and leaves one file', async () => {
+  const box = await withTask();
+  const first = (await box.call('handoff', '--protect', 'The schema', '--checked', 'lint passes')).json.path;
   box.write(first, `${box.read(first)}\n## Contacts\nAsk Noor.\n`);
-  box.ok('save', '--done', 'Cap');
-  const text = box.read(box.json('handoff', '--repo').path);
+  await box.call('save', '--done', 'Cap');
+  const text = box.read((await box.call('handoff', '--repo')).json.path);
   expect(text).toMatch(/Remaining steps\nUnknown.*The schema.*Before this handoff: lint passes.*Ask Noor/s);
   expect(box.exists(first)).toBe(false);
 });
 
-test('goes to the temporary folder when the home cannot be written', () => {
-  const box = sandbox();
+test('goes to the temporary folder when the home cannot be written', async () => {
+  const box = repository();
   box.write(join(box.home, '.local'), 'a file in the way');
-  expect(box.json('handoff', '--goal', 'Fix the door').path).toContain(box.env.TMPDIR);
-  expect(box.ok('restore')).toContain('Fix the door');
+  expect((await box.call('handoff', '--goal', 'Fix the door')).json.path).toContain(box.env.TMPDIR);
+  expect((await box.call('restore')).text).toContain('Fix the door');
 });
 
-test('a task below the top of its repository is told of its handoff', () => {
-  const box = sandbox();
+test('a task below the top of its repository is told of its handoff', async () => {
+  const box = repository();
   box.write('app/task_plan.md', '## Goal\nNested\n- [ ] Step\n');
-  box.ok('handoff', { cwd: 'app' });
-  expect(box.ok('restore', { cwd: 'app' })).toContain('matches the repository');
+  await box.call('handoff', { cwd: 'app' });
+  expect((await box.call('restore', { cwd: 'app' })).text).toContain('matches the repository');
 });
 
-test('one written by hand is read, and is stale if it names no revision', () => {
-  const box = sandbox({ fixture: 'handoff-by-hand' });
+test('one written by hand is read, and is stale if it names no revision', async () => {
+  const box = repository({ fixture: 'handoff-by-hand' });
   box.write('src/door.ts', 'x');
-  const { outcome, handoffs } = box.json('orient');
+  const { outcome, handoffs } = (await box.call('orient')).json;
   expect(outcome.text).toBe('Stop the door sound from playing twice');
   expect(handoffs[0].stale).toEqual([expect.stringContaining('names no revision')]);
   const [file] = fs.readdirSync(box.path('.task-handoffs')).map((name) => box.path(`.task-handoffs/${name}`));
   const bound = `revision: ${box.git('rev-parse', '--short', 'HEAD')}\nwritten: 2026-01-05\nbranch:`;
   box.write(file, `${box.read(file).replace('branch:', bound)}\n## Watch out\nIt rings the real bell.\n`);
   box.write('src/door.ts', 'listed by name, so any content will do');
-  expect(box.ok('restore')).toMatch(/matches the repository.*Watch out: It rings the real bell/s);
+  expect((await box.call('restore')).text).toMatch(/matches the repository.*Watch out: It rings the real bell/s);
   fs.removeSync(box.path('src'));
-  expect(box.json('orient').handoffs[0].stale).toEqual([expect.stringContaining('src/door.ts (deleted)')]);
+  expect((await box.call('orient')).json.handoffs[0].stale).toEqual([expect.stringContaining('src/door.ts (deleted)')]);
 });
 
-test('without git, it asks for --repo', () => {
-  const box = sandbox({ git: false });
+test('without git, it asks for --repo', async () => {
+  const box = repository({ git: false });
   expect(box.run('handoff', '--goal', 'a').stderr).toContain('Add --repo');
-  expect(box.read(box.json('handoff', '--goal', 'a', '--repo').path)).toContain('revision: Unknown');
+  expect(box.read((await box.call('handoff', '--goal', 'a', '--repo')).json.path)).toContain('revision: Unknown');
 });
 
 test.each([[[]], [['--repo']]])(
   'it goes into the archive with its task, and comes back with it (%j)',
   async (flags) => {
-    const box = withTask();
-    const { path } = box.json('handoff', '--non-goal', 'No schema changes', ...flags);
-    box.ok('archive');
+    const box = await withTask();
+    const { path } = (await box.call('handoff', '--non-goal', 'No schema changes', ...flags)).json;
+    await box.call('archive');
     expect([box.exists(path), findProject(box.project)?.refs ?? []]).toEqual([false, []]);
-    box.ok('reopen', '--as', 'uploads');
+    await box.call('reopen', '--as', 'uploads');
     const notice = await notices(box.project);
     expect(notice).toMatch(flags.length ? /at .task-handoffs\/uploads.md matches/ : /home.*uploads.md matches/);
     expect(box.read(/at (\S+)/.exec(notice)[1])).toContain('No schema changes');

@@ -9,7 +9,7 @@ import { projectFor } from '../../lib/project/project.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { isOpen } from '../../lib/task/task.ts';
 import { repository } from '../support/repository.ts';
-import { REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { REPOSITORY } from '../support/sandbox.ts';
 import { filesIn } from './support.ts';
 
 const FERRY = join(REPOSITORY, 'fixtures/mrs-by-hand/.task-state-ferry');
@@ -27,7 +27,7 @@ const MOVES = [
 ] as const;
 
 function prepared(folders: readonly string[], command: string) {
-  const box = sandbox({ git: false, fixture: folders[0] === '.' ? 'amnesia-basic' : '' });
+  const box = repository({ git: false, fixture: folders[0] === '.' ? 'amnesia-basic' : '' });
   for (const folder of folders) if (folder !== '.') fs.copySync(FERRY, box.path(folder));
   return { box, args: command.replace('ID', () => box.json('migrate', '--apply').id).split(' ') };
 }
@@ -98,10 +98,10 @@ test.each([
   ['archive', []],
   ['archive', ['--repo']],
   ['init --force --goal Next', []],
-])('a kill at any moment of %s leaves no open handoff of an archived task (%j)', (command, flags) => {
+])('a kill at any moment of %s leaves no open handoff of an archived task (%j)', async (command, flags) => {
   const box = repository({ fixture: 'example-task' });
-  box.ok('save');
-  const { path } = box.json('handoff', ...flags);
+  await box.call('save');
+  const { path } = (await box.call('handoff', ...flags)).json;
   box.write('../killer.cjs', KILLER);
   const kept = ['.task-state', path].map((from) => [box.path(from), box.path(`../kept/${basename(from)}`)]);
   for (const [from, copy] of kept) fs.copySync(from, copy);
@@ -119,7 +119,7 @@ test.each([
   expect([[...seen], box.exists(path)]).toEqual([['before it', 'after the move'], false]);
 });
 
-test('a save made after a kill is kept when the next command finishes the move', () => {
+test('a save made after a kill is kept when the next command finishes the move', async () => {
   const { box } = prepared(['.task-state/main'], '');
   box.write('../recorder.cjs', RECORDER);
   box.ok('init', '--force', '--goal', 'New', { env: { NODE_OPTIONS: `--require ${box.path('../recorder.cjs')}` } });
@@ -127,9 +127,9 @@ test('a save made after a kill is kept when the next command finishes the move',
   const cwd = moments.find((moment) =>
     ['.moving/main', 'main'].every((id) => box.exists(`${moment}/.task-state/${id}`)),
   );
-  expect(box.ok('recall', 'ETIMEDOUT', { cwd })).toContain('IPv4');
-  box.ok('save', '--finding', 'Found meanwhile', { cwd });
-  const { from, to } = box.json('archive', { cwd });
+  expect((await box.call('recall', 'ETIMEDOUT', { cwd })).text).toContain('IPv4');
+  await box.call('save', '--finding', 'Found meanwhile', { cwd });
+  const { from, to } = (await box.call('archive', { cwd })).json;
   expect(from).toBe('.task-state/main');
   expect(box.read(`${cwd}/${to}/findings.md`)).toContain('Found meanwhile');
   expect(archivedTasks(box.path(cwd))).toHaveLength(2);
@@ -189,11 +189,11 @@ describe('on a disk that is really full', () => {
   );
 });
 
-test.each(MOVES.slice(0, -1))('%s refuses a file that git has left conflicted', (_, folders, command) => {
+test.each(MOVES.slice(0, -1))('%s refuses a file that git has left conflicted', async (_, folders, command) => {
   const { box, args } = prepared(folders, command);
   const log = `${folders.at(-1)}/${folders[0] === '.' ? 'HISTORY.md' : 'findings.md'}`;
   box.write(log, '# Log\n<<<<<<< HEAD\n- One\n=======\n- Two\n>>>>>>> other\n');
   const before = filesIn(box);
-  expect(box.run(...args).stderr).toMatch(/\.md:2 holds a git conflict marker/);
+  await expect(box.call(...args)).rejects.toThrow(/\.md:2 holds a git conflict marker/);
   expect(filesIn(box)).toEqual(before);
 });

@@ -3,7 +3,8 @@ import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { hookCall, modelText } from '../support/payloads.mjs';
-import { REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { repository } from '../support/repository.ts';
+import { REPOSITORY } from '../support/sandbox.ts';
 import {
   FROZEN_AT,
   filesBelow,
@@ -18,7 +19,7 @@ const FIXTURE = join(REPOSITORY, 'fixtures/release-0.1.0');
 
 /** What version 0.1.0 wrote (see freeze.mjs), as if it had written it here a minute ago. */
 function thawed(projectName: string) {
-  const box = sandbox({ git: false, projectName, env: { ...GIT_ENV, TZ: 'UTC' } });
+  const box = repository({ git: false, projectName, env: { ...GIT_ENV, TZ: 'UTC' } });
   const later = Date.now() - 60_000 - FROZEN_AT;
   const filled = (text: string) =>
     placeholders(box.base).reduce((result, [placeholder, value]) => result.replaceAll(placeholder, value), text);
@@ -40,30 +41,30 @@ function expectAll(output: string, ...texts: string[]) {
   for (const text of texts) expect(output).toContain(text);
 }
 
-test('native notes, their checkpoint, a temporary handoff and the choice made in a terminal', () => {
+test('native notes, their checkpoint, a temporary handoff and the choice made in a terminal', async () => {
   const box = thawed('shop');
-  const digest = box.ok('restore');
+  const digest = (await box.call('restore')).text;
   expectAll(digest, 'Refund part of an order', 'Validate the amount', 'Write the endpoint', 'Money is whole cents');
   expectAll(digest, 'The gateway rounds down', 'No sandbox account', 'pay.example.invalid', 'Resolve IPv4 first');
   expect(digest).toMatch(/handoff.* matches/i);
   expect(digest).not.toMatch(/vault|refund\.js/);
-  expect(box.json('verify').findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  expect((await box.call('verify')).json.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   expect(box.ok('recall', 'gateway ETIMEDOUT', '--scope', 'env=ci')).toContain('scope_matched');
   box.write('refund.js', 'changed\n');
-  expect(box.ok('restore')).toContain('refund.js');
+  expect((await box.call('restore')).text).toContain('refund.js');
 
-  box.ok('save', '--next', 'Ship it');
+  await box.call('save', '--next', 'Ship it');
   const snapshot = box.read('.task-state/main/snapshot.md');
   expectAll(snapshot, 'Ship it', 'No sandbox account');
   expect(snapshot).not.toContain('Validate the amount');
   expect(box.git('status', '--porcelain', '-uall')).toContain('.task-state/main/task_state.md');
 });
 
-test('an archived task, with its fix and its handoff', () => {
+test('an archived task, with its fix and its handoff', async () => {
   const box = thawed('shop');
-  expect(box.ok('recall', 'No module named jinja2')).toContain('Activate the virtual environment');
-  box.ok('reopen', 'receipts');
-  const digest = box.ok('restore', '--slot', 'receipts');
+  expect((await box.call('recall', 'No module named jinja2')).text).toContain('Activate the virtual environment');
+  await box.call('reopen', 'receipts');
+  const digest = (await box.call('restore', '--slot', 'receipts')).text;
   expect(digest).toContain('Send receipts by mail');
   expect(digest).toMatch(/handoff/i);
 });
@@ -84,10 +85,10 @@ test.each([
   ['an amnesia task', 'journal', ['Print the yearbook', 'Ask for a quote', 'Order paper', 'Print on A5']],
   ['a ledger', 'billing', ['Round the invoices', 'Fix the totals', 'Round half up']],
   ['a handoff kept in the repository', 'door', ['Fix the door', 'Oil the hinge', 'The lock', 'matches']],
-])('%s', (_, project, texts) => expectAll(thawed(project).ok('restore'), ...texts));
+])('%s', async (_, project, texts) => expectAll((await thawed(project).call('restore')).text, ...texts));
 
-test('an archived amnesia task', () => {
-  expect(thawed('journal').ok('recall', 'diary Latin-1')).toContain('The diary is in Latin-1');
+test('an archived amnesia task', async () => {
+  expect((await thawed('journal').call('recall', 'diary Latin-1')).text).toContain('The diary is in Latin-1');
 });
 
 test.each([
