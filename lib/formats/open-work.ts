@@ -1,8 +1,17 @@
-// What stands under "Blockers" or "Next steps" in a plan or a ledger, and yet is no open work.
+// Tells open work from what else stands under "Blockers" or "Next steps" in a plan or a ledger.
 
 import type { Item } from '../markdown/items.ts';
+import { ownState } from '../markdown/step-lists.ts';
 import { statusInText } from '../markdown/step-status.ts';
-import type { Fact } from '../task/task.ts';
+import { todoStateFor } from '../task/status.ts';
+import type { Fact, Todo } from '../task/task.ts';
+
+export function stepFrom(fact: Fact): Todo {
+  const { meaning, text } = statusInText(fact.text);
+  return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
+}
+
+export const unticked = (items: Item[]): Item[] => items.filter((item) => ownState(item).state !== 'done');
 
 /** Authors also write that there are none, and keep those that are struck out or resolved. */
 export const stillBlocks = ({ text }: Fact): boolean =>

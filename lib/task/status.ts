@@ -35,6 +35,8 @@ const STRUCK_OUT = /^[ *_]*~~[^~]*~~[ →>-]*/;
 const BEFORE_WORD = /^(?:\[(?:->|[^\]]?)\]|[^a-z\d\u00c0-\u1fff\u3040-\ud7af])*/;
 const SIGN = /\[(->|[^\]]?)\]|[\u2190-\u2bff]|\ud83d[\udc00-\udfff]/;
 const NEGATION = /^(?:not(?: yet)?|no|nicht|noch nicht|non|não|не|غير|لم) |^(?:尚?未|没有?|沒有?)/;
+/** These are a status only when negated, as in 未开始 and "nicht begonnen". */
+const BEGUN = /^(?:begun|begonnen|gestartet|iniciad[oa]|commencé|начато|يبدأ|开始|開始|着手)/;
 const PARTLY =
   /^(?:almost|nearly|mostly|largely|partly|partially|half|\d\d?(?:\.\d+)? ?%|casi|fast|teilweise) ?|^(?:大?部分|基本)已?/;
 const WHOLLY =
@@ -80,20 +82,15 @@ function readWords(text: string): { meaning: Meaning; length: number } | undefin
   const negation = plain ? undefined : NEGATION.exec(text);
   const partly = plain ? undefined : PARTLY.exec(text);
   const skipped = plain ? 0 : ((negation ?? partly ?? WHOLLY.exec(text))?.[0].length ?? 0);
-  const word = plain ?? wordAt(text.slice(skipped));
-  // 未开始 and "nicht begonnen" need no word of their own; "not blocked" does not say what the status is.
-  if (negation && !word) {
-    const verb = /^(?:begun|begonnen|gestartet|iniciad[oa]|commencé|начато|يبدأ|开始|開始|着手)/.exec(
-      text.slice(skipped),
-    );
-    return verb ? { meaning: 'pending', length: skipped + verb[0].length } : undefined;
-  }
+  const rest = text.slice(skipped);
+  const begun = negation && BEGUN.exec(rest);
+  const word = plain ?? wordAt(rest) ?? (begun && { meaning: 'doing' as const, length: begun[0].length });
   if (!word) return undefined;
   const { meaning } = word;
   const length = skipped + word.length;
   // A template offers the choices, as in `complete|partial|blocked`.
-  const choice = /^ ?[|/] ?(.*)/.exec(text.slice(length))?.[1];
-  if (choice && (wordAt(choice)?.meaning ?? meaning) !== meaning) return undefined;
+  const choice = /^ ?[|/] ?([^|/]+?) ?[|/]/.exec(text.slice(length))?.[1];
+  if (choice && wordAt(choice)?.length === choice.length) return undefined;
   if (negation) return meaning === 'done' || meaning === 'doing' ? { meaning: 'pending', length } : undefined;
   if (meaning === 'done' && (partly || DONE_IN_PART.test(text.slice(length)))) return { meaning: 'doing', length };
   const endsWork = meaning === 'done' || meaning === 'cancelled' || meaning === 'superseded';
@@ -147,25 +144,23 @@ const NAMES = {
 
 type Name<Kind extends keyof (typeof NAMES)[Meaning]> = (typeof NAMES)[Meaning][Kind] | undefined;
 
-function nameFor<Kind extends keyof (typeof NAMES)[Meaning]>(kind: Kind, stated?: StatedStatus): Name<Kind> {
-  return stated && NAMES[stated.meaning][kind];
-}
+const namesIn = (stated?: StatedStatus): (typeof NAMES)[Meaning] | undefined => stated && NAMES[stated.meaning];
 
 export function taskStatusOf(text?: string): Name<'task'> {
   const stated = statedStatus(text);
   // "✅ Approved" and "✅ Phase 1" do not finish a whole task.
-  return stated?.isSign && stated.remark && stated.meaning === 'done' ? undefined : nameFor('task', stated);
+  return stated?.isSign && stated.remark && stated.meaning === 'done' ? undefined : namesIn(stated)?.task;
 }
 
-export const phaseStatusOf = (text?: string): Name<'phase'> => nameFor('phase', statedStatus(text));
-export const todoStateOf = (text?: string): Name<'todo'> => nameFor('todo', statedStatus(text));
+export const phaseStatusOf = (text?: string): Name<'phase'> => namesIn(statedStatus(text))?.phase;
+export const todoStateOf = (text?: string): Name<'todo'> => namesIn(statedStatus(text))?.todo;
 export const todoStateFor = (meaning?: Meaning): Name<'todo'> => meaning && NAMES[meaning].todo;
-export const recordStatusOf = (text?: string): Name<'record'> => nameFor('record', statedStatus(text));
+export const recordStatusOf = (text?: string): Name<'record'> => namesIn(statedStatus(text))?.record;
 
 /** For what stands in a checkbox, be it a sign or a word. Nothing when it is no status, as in `[docs]`. */
 export function stateOfCheckbox(mark: string): Name<'todo'> {
   const meaning = meaningOfSign(mark.toLowerCase().replace('\ufe0f', ''));
   if (meaning) return NAMES[meaning].todo;
   const stated = statedStatus(mark);
-  return stated?.remark ? undefined : nameFor('todo', stated);
+  return stated?.remark ? undefined : namesIn(stated)?.todo;
 }

@@ -113,6 +113,7 @@ test.each([
     'completed',
     undefined,
   ],
+  ['status: blocked / waiting for ink', 'blocked', undefined],
   ['status: complete|partial|blocked', 'active', undefined],
   ['next:\n- priority: 1\n  task: Sort', 'active', 'Sort'],
   ['status: abandoned\nnow: Wipe the disk', 'cancelled', undefined],

@@ -169,6 +169,7 @@ test.each([
   ['a list with dashes', '## Phases\n1. **Load** — done\n2. Sort — in progress\n3. Mail — pending\n'],
   ['a list with backticks', '## Steps\n- `completed` Load\n- `pending` Sort\n'],
   ['a list with emoji', '## 📋 Progress\n- ✅ Load\n- 🔄 Sort\n- ⬜ Mail\n'],
+  ['a list with an arrow', '## Steps\n1. Load — done\n2. Mail\n3. Sort ← current\n'],
   ['a list with colons', '## 步骤\n1. Load：已完成\n2. Sort：进行中\n'],
   ['a list with status lines', '## Plan\n1. Load\n   - Status: done\n2. Sort\n   - Status: todo\n'],
   ['boxes for phases', '## Phases\n- [x] Phase 1: Load\n- [ ] Phase 2: Sort\n'],

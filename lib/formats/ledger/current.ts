@@ -25,11 +25,8 @@ function readLedger(file: string, notes: Notes): Ledger {
     const adviceLine = document && advice ? document.lineNumber(advice.heading.start) : Infinity;
     const isOwn = ({ text, line }: Fact): boolean =>
       line < adviceLine && !/^no |auto-?(?:handoff|compact)|context compaction/i.test(text.slice(0, 200));
-    Object.assign(fields, {
-      goal: fields.goal.filter(isOwn),
-      now: fields.now.filter(isOwn),
-      next: fields.next.filter(isOwn),
-    });
+    fields.goal = fields.goal.filter(isOwn);
+    for (const meaning of ['now', 'next'] as const) fields[meaning] = fields[meaning].filter(isOwn);
   }
   return { file, document, fields, standing: standingOf(document, fields) };
 }
@@ -37,18 +34,11 @@ function readLedger(file: string, notes: Notes): Ledger {
 /** The latest file. An automatic one counts only if it names a step, and may take its goal from the one before. */
 export function currentLedger(files: string[], notes: Notes): Ledger & { unread: string[] } {
   const latest = readLedger(latestLedger(files, notes) ?? '', notes);
-  const written =
-    isAutomatic(latest.file) &&
-    latestLedger(
-      files.filter((file) => !isAutomatic(file)),
-      notes,
-    );
+  const byAgent = files.filter((file) => !isAutomatic(file));
+  const written = isAutomatic(latest.file) && latestLedger(byAgent, notes);
   if (!written) return { ...latest, unread: [] };
   const earlier = readLedger(written, notes);
   if (!latest.standing.next) return { ...earlier, unread: [latest.file] };
-  return {
-    ...latest,
-    standing: { ...latest.standing, goal: latest.standing.goal ?? earlier.standing.goal },
-    unread: [written],
-  };
+  const goal = latest.standing.goal ?? earlier.standing.goal;
+  return { ...latest, standing: { ...latest.standing, goal }, unread: [written] };
 }

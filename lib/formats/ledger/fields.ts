@@ -2,13 +2,11 @@ import { parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
-import { type Branch, isLeft, listedSteps, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
-import { statusInText } from '../../markdown/step-status.ts';
+import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
-import { todoStateFor } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { stepsAndIdeas, stillBlocks } from '../open-work.ts';
+import { stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
 import { ALL_MEANINGS, isBookkeeping, isPast, type Meaning, meaningOf } from './meanings.ts';
 
 /** Steps under `now` and `next`, and the boxes of any other `checklist`. */
@@ -26,11 +24,6 @@ export const withoutTaskKey = (fact: Fact): Fact => ({
   text: fact.text.replace(/^(?:(?:priority|id): \w+; )?(?:task|step|action): /, ''),
 });
 
-function stepFrom(fact: Fact): Todo {
-  const { meaning, text } = statusInText(withoutTaskKey(fact).text);
-  return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
-}
-
 function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[]): void {
   for (const step of steps) {
     // What `now` calls done is kept there, since it tells where the work stands.
@@ -44,8 +37,9 @@ function addNode(fields: Fields, document: Document, node: YamlNode): void {
   const meaning = meaningOf(node.key);
   const whole = factAt(document, node.start, valueText(node));
   const isList = node.children.length > 0 && node.children.every(({ key }) => key === undefined);
-  if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(whole)]);
-  else if (meaning === 'now' || meaning === 'next') addSteps(fields, meaning, membersOf(document, node).map(stepFrom));
+  if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(withoutTaskKey(whole))]);
+  else if (meaning === 'now' || meaning === 'next')
+    addSteps(fields, meaning, membersOf(document, node).map(withoutTaskKey).map(stepFrom));
   else if (!meaning || meaning === 'checklist' || meaning === 'later' || (isSingle(meaning) && fields[meaning].length))
     fields.notes.push(keyName(node.key) === 'notes' ? whole : { ...whole, text: nodeText(node) });
   else if (isSingle(meaning)) fields[meaning].push(whole);
@@ -76,8 +70,7 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
   } else if (!meaning || meaning === 'later' || (isSingle(meaning) && fields[meaning].length)) note(items);
   else if (isSingle(meaning)) fields[meaning].push(...[joinFacts(factsOf(document, items)) ?? []].flat());
   else
-    for (const fact of factsOf(document, meaning === 'blockers' ? items.filter(({ mark }) => mark !== 'x') : items))
-      fields[meaning].push(fact);
+    for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }
 
 /** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
@@ -131,10 +124,7 @@ function addProse(fields: Fields, document: Document, prose: Prose): void {
   // A numbered heading among the next steps is itself the step.
   else if (meaning === 'next' && !meanings.at(-1) && STEP_NUMBER.test(title.slice(0, 40))) {
     const step = stepFrom(factAt(document, prose.start, title.replace(/^\d+[.)] /, '')));
-    const details = factsOf(
-      document,
-      items.filter((item) => isLeft(ownState(item))),
-    );
+    const details = factsOf(document, unticked(items));
     addSteps(fields, meaning, [{ ...step, text: withDetails(step.text, details) }]);
   } else addLabelled(fields, document, treeOf(items), meaning, title);
 }

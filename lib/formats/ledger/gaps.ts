@@ -11,7 +11,7 @@ import { PRIOR_KEY } from './meanings.ts';
 
 const MAX_REFERENCES = 50;
 
-export const GAP = 'Gap: the earlier ledger';
+const GAP = 'Gap: the earlier ledger';
 
 /** The earlier ledgers that this one names, under a key such as `prior_ledger` or by their path, and that are gone. */
 export function gapsIn(document: Document, nodes: YamlNode[], root: string, folder: string): Fact[] {

@@ -53,6 +53,7 @@ function historyOfLedger(document: Document): History {
   };
 }
 
+const NOT_SHOWN = 'Also part of this work, and not shown here: ';
 const SHORT_LIST = 6;
 /** A digest cuts a longer phase. */
 const LONGEST_PHASE = 160;
@@ -91,11 +92,7 @@ export function read({ root, folder, files = [] }: TaskPlace & { root: string },
       constraints: fields.constraints,
       notes: [
         ...(report && report.text.length > LONGEST_PHASE ? [report] : []),
-        ...[...companions].map((file) => ({
-          file,
-          line: 1,
-          text: `Also part of this work, and not shown here: ${file}`,
-        })),
+        ...[...companions].map((file) => ({ file, line: 1, text: `${NOT_SHOWN}${file}` })),
         ...fields.notes.filter(({ line }) => line !== goal?.line),
         ...fields.summary.filter((summary) => summary !== goal),
         ...outcomeOf(document, nodes),

@@ -1,9 +1,9 @@
 // The checkboxes outside a plan's phases that are not steps to take now.
 
 import { indexAt } from '../../files/document.ts';
-import { isLeft } from '../../markdown/step-lists.ts';
 import type { Todo } from '../../task/task.ts';
 import { type Checkbox, within } from './checkboxes.ts';
+import type { Phase } from './phases.ts';
 import type { Statements } from './statements.ts';
 import { isAside, isCheck } from './topics.ts';
 
@@ -21,7 +21,8 @@ interface Asides {
  * Criteria, questions and ideas are known by their titles. Where the plan has its steps in a place that we know, an
  * untouched checklist under an unfamiliar title could be anything, and is shown with that title.
  */
-export function asidesIn(statements: Statements, boxes: Checkbox[], hasPhases: boolean): Asides {
+export function asidesIn(statements: Statements, boxes: Checkbox[], phases: Phase[]): Asides {
+  const hasPhases = phases.some(({ state }) => state);
   const sections = statements.sections.filter(({ heading }) => heading.level > 1);
   const known = sections.filter(({ title }) => isAside(title) || (hasPhases && isCheck(title)));
   const ofSteps = statements.about('phases', 'remaining', 'next').map(({ heading }) => heading);
@@ -41,6 +42,6 @@ export function asidesIn(statements: Statements, boxes: Checkbox[], hasPhases: b
   const titled = (some: typeof sections): [Todo, string][] =>
     some.flatMap(({ title, body }) => within(boxes, body).map((box): [Todo, string] => [box, title]));
   const sure = new Map(titled(known));
-  const doubtful = titled(unfamiliar).filter(([box]) => !sure.has(box) && isLeft(box));
+  const doubtful = titled(unfamiliar).filter(([box]) => !sure.has(box));
   return { asides: new Map([...doubtful, ...sure]), inDoubt: doubtful.length > 0 };
 }

@@ -17,8 +17,8 @@ export interface Phase extends Fact, Span {
   todos: Todo[];
   /** What the status line goes on to say. */
   remark?: string;
-  /** An item of a list, and so a todo itself. */
-  isListed?: boolean;
+  /** A phase that is an item of a list is a todo itself. */
+  asTodo?: Todo;
 }
 
 const NUMERALS = '一二三四五六七八九十';
@@ -127,18 +127,9 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const span = { start: item.start, end: tree[at + 1]?.item.start ?? section.heading.bodyEnd };
       const todos = within(boxes, { start: span.start + 1, end: span.end });
       const stated = state === 'doing' || state === 'blocked' ? state : undefined;
-      const text = withDetails(step.text, factsOf(document, plainItems(below)));
-      return [
-        {
-          ...factAt(document, item.start, text),
-          ...span,
-          state,
-          stated,
-          todos,
-          remark: remarkIn(written),
-          isListed: true,
-        },
-      ];
+      const fact = factAt(document, item.start, withDetails(step.text, factsOf(document, plainItems(below))));
+      const asTodo = state && { ...fact, state };
+      return [{ ...fact, ...span, state, stated, todos, remark: remarkIn(written), asTodo }];
     });
     return phases.some(({ state }) => state) ? phases : [];
   });

@@ -3,7 +3,7 @@ import type { Document } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { factAt, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
-import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
+import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
@@ -11,7 +11,7 @@ import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
 import { notesOn, withRemark } from './remarks.ts';
-import { phaseContradictions, statusOf } from './standing.ts';
+import { phaseContradictions, saysBlocked, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
 
 export interface Plan {
@@ -32,7 +32,10 @@ const isDone = ({ state }: Partial<Todo>): boolean => state === 'done';
 
 const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[当當]前/i;
 
-/** A file that has served one task after another is read only if it says which is current: by a title, or by a phase in progress in the only one with work left. */
+/**
+ * A file that has served one task after another is read only if it says which is current: by a title, or by a phase
+ * in progress in the only one with work left.
+ */
 function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
   const doing = phases.filter(({ state }) => state === 'doing');
   const titled = holders.filter(({ title }) => CURRENT_TITLE.test(title));
@@ -97,19 +100,24 @@ function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): To
 
 const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
 
-/** A line such as "Phase 2 is done, waiting for approval" comes before the steps of a phase that has not begun. */
-function statedWait(lines: Fact[], phases: Phase[], current: Phase | undefined): Fact | undefined {
-  if (!current || current.state === 'doing' || current.todos.some(isDone)) return undefined;
-  const near = [current, phases[phases.indexOf(current) - 1]].map((phase) => phase && phaseNumber(phase.text));
-  return lines.find(({ text }) => WAITS.test(text) && [undefined, ...near].includes(phaseNumber(text)));
+/** A line such as "Phase 2 is done, waiting for approval" or "Phase 3 (blocked)" comes before the phase's steps. */
+function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact | undefined {
+  const [own, previous] = [current, phases[phases.indexOf(current) - 1]].map((phase) => phaseNumber(phase?.text ?? ''));
+  const isBegun = current.state === 'doing' || current.todos.some(isDone);
+  return lines.find(({ text }) => {
+    const number = phaseNumber(text);
+    if (number === own && saysBlocked(text)) return true;
+    return !isBegun && WAITS.test(text) && [undefined, own, previous].includes(number);
+  });
 }
 
-/** Where the plan names a part of the current phase, as in "Phase 2.3", the steps under that part's heading. */
-function stepsOfPart(document: Document, phase: Phase, named: Fact | undefined): Todo[] {
+/** The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading. */
+function stepIn(document: Document, phase: Phase, named: Fact | undefined): Fact {
   const number = named && phaseNumber(named.text);
-  if (!number?.startsWith(`${phaseNumber(phase.text)}.`)) return [];
-  const part = sectionsOf(document).find(({ title }) => phaseNumber(title) === number);
-  return part ? phase.todos.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
+  const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
+  const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
+  const later = part ? phase.todos.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
+  return firstReady(later) ?? firstReady(phase.todos) ?? withRemark(phase);
 }
 
 /** For a step outside the phases: the author's own heading above it, such as that of a follow-up. */
@@ -147,45 +155,20 @@ export function readPlan(document: Document): Plan {
   const outside = boxes.filter(
     ({ line, text }) => !phaseLines.has(line) && !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
   );
-  const { asides, inDoubt } = asidesIn(
-    statements,
-    outside,
-    phases.some(({ state }) => state),
-  );
-  const loose = [...outside.filter((box) => !asides.has(box)), ...statements.remaining()];
+  const { asides, inDoubt } = asidesIn(statements, outside, phases);
+  const isStep = (box: Todo): boolean => !asides.has(box);
+  const loose = [...outside.filter(isStep), ...statements.remaining()];
   const named = statements.currentPhase();
+  const said = statements.status();
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
-  const current = currentOf(
-    phases,
-    named ?? statements.status().find(({ text }) => statedStatus(text)?.meaning === 'doing'),
-  );
-  const stated = statedSteps(
-    statements,
-    phases,
-    boxes.filter((box) => !asides.has(box)),
-  );
-  const isOfCurrent = named && current && phaseNumber(named.text) === phaseNumber(current.text);
-  const block = isOfCurrent && statusInText(named.text, true).meaning === 'blocked' ? named : undefined;
-  const wait = block ?? statedWait([...(named ? [named] : []), ...statements.status()], phases, current);
-  const next =
-    firstReady(stated) ??
-    wait ??
-    (current
-      ? (firstReady(stepsOfPart(document, current, named)) ?? firstReady(current.todos) ?? withRemark(current))
-      : firstReady(loose));
-  const { status, warnings } = statusOf(statements, {
-    phases,
-    loose,
-    current,
-    inDoubt,
-    isBlocked: !!block,
-    hasStatedNext: stated.length > 0,
-  });
+  const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
+  const stated = statedSteps(statements, phases, boxes.filter(isStep));
+  const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
+  const next = firstReady(stated) ?? wait ?? (current ? stepIn(document, current, named) : firstReady(loose));
+  const { status, warnings } = statusOf(statements, { phases, loose, current, stated, wait, inDoubt });
   const todos = [
     ...(stated.length > 1 ? stated : []),
-    ...phases.flatMap(({ file, line, text, state, isListed }) =>
-      isListed && state ? [{ file, line, text, state }] : [],
-    ),
+    ...phases.flatMap(({ asTodo }) => asTodo ?? []),
     ...boxes.filter(({ line }) => phaseLines.has(line)),
     ...loose,
     ...(status === 'completed' ? asides.keys() : []),

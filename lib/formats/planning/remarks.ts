@@ -44,19 +44,15 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     ({ topic, title, heading }) =>
       heading.level > 1 && (!topic || topic === 'overview' || topic === 'phases') && !isQualifiedGoal(title),
   );
+  const remarked = statements.status().filter(({ text }) => statedStatus(text)?.remark !== '');
+  const inPhase = current && !current.todos.length ? itemsIn(document, current) : [];
   return [
     ...noteOf('Title', [goal ? undefined : statements.title]),
-    ...noteOf(
-      'Status',
-      statements.status().filter(({ text }) => statedStatus(text)?.remark !== ''),
-    ),
+    ...noteOf('Status', remarked),
     ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
-    ...noteOf('Unfinished phases', others.filter(({ state, isListed }) => state && !isListed).map(withRemark)),
+    ...noteOf('Unfinished phases', others.filter(({ state, asTodo }) => state && !asTodo).map(withRemark)),
     ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
-    ...noteOf(
-      'In this phase',
-      current && !current.todos.length ? proseIn(itemsIn(document, current).filter((item) => !isStatusLine(item))) : [],
-    ),
+    ...noteOf('In this phase', proseIn(inPhase.filter((item) => !isStatusLine(item)))),
     ...ownSections
       .slice(0, MOST_SECTIONS)
       .flatMap((section) => noteOf(clip(section.title, 60), proseIn(ownItems(document, section)))),

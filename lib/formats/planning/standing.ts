@@ -13,14 +13,16 @@ interface Steps {
   /** The checkboxes that belong to no phase. */
   loose: Todo[];
   current?: Phase;
-  hasStatedNext: boolean;
-  /** The line that names the current phase calls it blocked. */
-  isBlocked: boolean;
+  /** The plan's own next steps, and its line on what the current phase waits for. */
+  stated: Todo[];
+  wait?: Fact;
   /** There are unticked items that may or may not be work. */
   inDoubt: boolean;
 }
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
+
+export const saysBlocked = (text: string): boolean => statusInText(text, true).meaning === 'blocked';
 
 const statusIn = ({ text }: Fact): Status | undefined =>
   saysAllIsDone(text)
@@ -36,13 +38,13 @@ function ownStatus(statements: Statements): { status: Status; at: Fact } | undef
   return status === 'completed' && lines.some((line) => statusIn(line) === 'active') ? undefined : { status, at };
 }
 
-function inferredStatus({ phases, loose, current, hasStatedNext, isBlocked, inDoubt }: Steps): Status {
+function inferredStatus({ phases, loose, current, stated, wait, inDoubt }: Steps): Status {
   const steps = [...phases, ...loose];
   const left = steps.filter(isLeft);
-  if (isBlocked || current?.stated === 'blocked') return 'blocked';
-  if (hasStatedNext || current || left.some(isReady)) return 'active';
+  if ((wait && saysBlocked(wait.text)) || current?.stated === 'blocked') return 'blocked';
+  if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
-  if (left.length) return phases.some(({ stated }) => stated === 'paused') ? 'paused' : 'blocked';
+  if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
   return steps.some(({ state }) => state === 'done') ? 'completed' : 'cancelled';
 }
 

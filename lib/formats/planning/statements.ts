@@ -14,9 +14,9 @@ import {
 } from '../../markdown/sections.ts';
 import { listedSteps } from '../../markdown/step-lists.ts';
 import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
-import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
+import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { stepsAndIdeas } from '../open-work.ts';
+import { stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
 
 /** A template's `[Describe the goal]`. */
@@ -68,12 +68,8 @@ export class Statements {
   }
 
   factsAbout(topic: Topic): Fact[] {
-    return this.about(topic)
-      .flatMap(({ body }) => {
-        const items = itemsIn(this.document, body);
-        return factsOf(this.document, topic === 'blockers' ? items.filter(({ mark }) => mark !== 'x') : items);
-      })
-      .filter((fact) => !isUnfilled(fact));
+    const items = this.about(topic).flatMap(({ body }) => itemsIn(this.document, body));
+    return factsOf(this.document, topic === 'blockers' ? unticked(items) : items).filter((fact) => !isUnfilled(fact));
   }
 
   private field(isWanted: (name: string) => boolean): Fact | undefined {
@@ -88,9 +84,13 @@ export class Statements {
     return undefined;
   }
 
+  private inlineIn(section: Section | undefined): Fact | undefined {
+    const text = section && inlineValue(section);
+    return text ? factAt(this.document, section.heading.start, text) : undefined;
+  }
+
   private valueOf(section: Section | undefined): Fact | undefined {
-    if (!section) return undefined;
-    if (inlineValue(section)) return factAt(this.document, section.heading.start, inlineValue(section));
+    if (!section || inlineValue(section)) return this.inlineIn(section);
     const own = ownItems(this.document, section);
     // Checkboxes below a sentence are steps towards it.
     const items = own[0]?.mark === undefined ? own.filter(({ mark }) => mark === undefined) : own;
@@ -160,11 +160,7 @@ export class Statements {
     const sections = this.about('status').filter(({ heading }) => heading.level <= top);
     const lines = sections.flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
-      const inline = inlineValue(section);
-      return [
-        ...(inline ? [factAt(this.document, section.heading.start, inline)] : []),
-        ...factsOf(this.document, items),
-      ];
+      return [this.inlineIn(section) ?? [], factsOf(this.document, items)].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
@@ -176,7 +172,7 @@ export class Statements {
 
   currentPhase(): Fact | undefined {
     const [section] = this.about('currentPhase');
-    const inline = section && inlineValue(section) ? this.valueOf(section) : undefined;
+    const inline = this.inlineIn(section);
     const items = section ? ownItems(this.document, section) : [];
     // A list there is the phase's steps, or the phases themselves.
     const said = items.length > 1 ? items.slice(0, 1).filter(({ kind }) => kind === 'paragraph') : items;
@@ -197,20 +193,12 @@ export class Statements {
 
   nextSteps(): Todo[] {
     const section = this.about('next').findLast(({ title }) => !isAside(title));
-    const single = section
-      ? inlineValue(section) && this.valueOf(section)
-      : this.field((name) => topicOf(name) === 'next');
-    const [items] = stepsAndIdeas(section && !single ? itemsIn(this.document, section.body) : []);
+    const single = section ? this.inlineIn(section) : this.field((name) => topicOf(name) === 'next');
+    if (single) return isUnfilled(single) ? [] : [{ ...single, state: 'open' }];
+    const [items] = stepsAndIdeas(section ? itemsIn(this.document, section.body) : []);
     const { steps, remarks } = listedSteps(this.document, items);
     // With neither a list nor a sentence, the steps are the rows of a table.
-    const others = (
-      single
-        ? [single]
-        : factsOf(
-            this.document,
-            remarks.filter(({ kind }) => kind === 'row'),
-          )
-    ).map((fact): Todo => ({ ...fact, state: (!single && todoStateFor(statusInText(fact.text).meaning)) || 'open' }));
-    return (steps.length ? steps : others).filter((step) => !isUnfilled(step));
+    const rows = steps.length ? [] : remarks.filter(({ kind }) => kind === 'row');
+    return [...steps, ...factsOf(this.document, rows).map(stepFrom)].filter((step) => !isUnfilled(step));
   }
 }
