@@ -12,14 +12,9 @@ const MAX_FILES = 300;
 const [OPENING, CLOSING] = ['<!-- carryover-checkpoint ', '-->'];
 
 /** A checkpoint as it is stored. */
-export interface SavePoint {
+export interface SavePoint extends Omit<Checkpoint, 'exact'> {
   version: 1;
-  /** The task's identity. */
-  task?: string;
   time: number;
-  branch?: string;
-  revision?: string;
-  worktree?: string;
   files: Record<string, string>;
   complete: boolean;
 }

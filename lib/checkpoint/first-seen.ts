@@ -1,17 +1,16 @@
-import { join } from 'node:path';
 import { isObject, parseObject } from '../base/json.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, writeRecord } from '../home/records.ts';
 
 /** The times that file times cannot keep: git resets those of notes that it rewrites, and a deleted file has none. */
-export interface FirstSeen {
+interface FirstSeen {
   /** When the notes came to say what they do, by a hash of each recent version. */
   versions: Map<string, number>;
   /** The latest time at which each deleted file can have gone, by its absolute path. */
   deletions: Map<string, number>;
 }
 
-const recordOf = (taskFolder: string): string => join(recordsFolder(), 'times', projectKey(taskFolder));
+const recordOf = (taskFolder: string): string => `${recordsFolder()}/times/${projectKey(taskFolder)}`;
 
 const timesIn = (stored: unknown): Map<string, number> =>
   new Map(Object.entries(isObject(stored) ? stored : {}).map(([key, time]) => [key, Number(time) || Infinity]));

@@ -1,5 +1,4 @@
 import type { Stats } from 'node:fs';
-import { join } from 'node:path';
 import { DAY, MINUTE, parseDate } from '../base/dates.ts';
 import { type JsonObject, numberAt } from '../base/json.ts';
 import type { Notes } from '../files/notes.ts';
@@ -82,7 +81,7 @@ export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number 
 
 /** The checkpoint, unless the notes were edited by hand here since the last change of branch, which supersedes it. */
 export const standingCheckpoint = ({ checkpoint, savedAt }: Task, worktree: Worktree | undefined) =>
-  worktree && isEditedIn(worktree, checkpoint) && modifiedAt(join(worktree.gitFolder, 'HEAD')) < savedAt
+  worktree && isEditedIn(worktree, checkpoint) && modifiedAt(`${worktree.gitFolder}/HEAD`) < savedAt
     ? undefined
     : checkpoint;
 

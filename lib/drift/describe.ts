@@ -2,13 +2,11 @@ import { count, someOf } from '../base/plain.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { Drift, DriftedFile } from './drift.ts';
 
+/** Redaction is slow, so only the paths that are shown get a label. */
 export function fileList(files: DriftedFile[], shown: number): string {
-  const label = ({ path, kind }: DriftedFile): string =>
-    safeClip(path, 80) + (kind === 'new' || kind === 'deleted' ? ` (${kind})` : '');
-  return someOf(
-    files.map((file, index) => (index < shown ? label(file) : '')),
-    shown,
-  );
+  const label = ({ path, kind }: DriftedFile, index: number): string =>
+    index < shown ? safeClip(path, 80) + (kind === 'new' || kind === 'deleted' ? ` (${kind})` : '') : '';
+  return someOf(files.map(label), shown);
 }
 
 const GAPS = {
@@ -19,15 +17,13 @@ const GAPS = {
 /** One sentence for each way in which the repository has left `subject` behind, or may have. */
 export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): string[] {
   const { files = [], commits, capped, branch, lostRevision, gap } = drift;
-  const amounts = [commits && count(commits, 'commit'), files.length && count(files.length, 'changed file')].filter(
-    Boolean,
-  );
+  const changed = files.length && `${count(files.length, 'changed file')}: ${fileList(files, 6)}`;
+  const newer = [commits && count(commits, 'commit'), changed].filter(Boolean).join(', ');
   return [
     branch && `Saved on branch ${safeLine(branch.saved)}, but this worktree is on ${safeLine(branch.now)}.`,
     lostRevision &&
       `The saved revision ${lostRevision.slice(0, 8)} is not in this branch's history, and work that it held is missing here.`,
-    amounts.length > 0 &&
-      `Newer than ${subject}, by git: ${capped ? 'at least ' : ''}${amounts.join(', ')}${files.length ? `: ${fileList(files, 6)}` : ''}.`,
+    newer && `Newer than ${subject}, by git: ${capped ? 'at least ' : ''}${newer}.`,
     gap && `${GAPS[gap]}, so the commits since the save are Unknown.`,
-  ].filter((sentence) => typeof sentence === 'string');
+  ].flatMap((sentence) => sentence || []);
 }

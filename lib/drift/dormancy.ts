@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { DAY } from '../base/dates.ts';
 import { CHECKOUT_TAKES_MS, savedTime } from '../checkpoint/last-save.ts';
 import { modifiedAt } from '../files/read.ts';
@@ -19,7 +18,7 @@ const isOld = (time: number): boolean => time < Date.now() - DORMANT_AFTER.ms;
 
 /** A checkout gives old notes a new file time, and so does a copy of the whole repository, which renews HEAD with them. */
 const mayBeCopied = (worktree: Worktree, time: number): boolean =>
-  Math.abs(modifiedAt(join(worktree.gitFolder, 'HEAD')) - time) < CHECKOUT_TAKES_MS ||
+  Math.abs(modifiedAt(`${worktree.gitFolder}/HEAD`) - time) < CHECKOUT_TAKES_MS ||
   wasCheckingOut(worktree, time, CHECKOUT_TAKES_MS);
 
 /**

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { posix } from 'node:path';
 import { CHECKOUT_TAKES_MS } from '../checkpoint/last-save.ts';
 import { pathWithin } from '../files/read.ts';
 import {
@@ -38,9 +38,7 @@ const FAILED: CommittedWork = { commits: [], gap: 'git failed' };
 export function cleanNotes(project: Project, task: Task, { dirty }: GitStatus): string[] | undefined {
   const folder = task.root === project.workFolder ? pathWithin(task.root, task.folder) : undefined;
   if (folder === undefined) return undefined;
-  const paths = (task.savedIn ?? [task.mainFile]).map((file) =>
-    join(project.prefix, folder, file).replaceAll('\\', '/'),
-  );
+  const paths = (task.savedIn ?? [task.mainFile]).map((file) => posix.join(project.prefix, folder, file));
   return dirty.some(({ path }) => paths.includes(path)) ? undefined : paths;
 }
 
@@ -87,6 +85,12 @@ async function withoutRevision(status: GitStatus, saved: string, notes: string[]
   return isWhole ? work : { gap: 'revision missing', ...work };
 }
 
+/** For notes that name no revision. git is not started if HEAD has stayed where it was. */
+async function sinceTime(worktree: Worktree, time: number): Promise<CommittedWork> {
+  const commits = (headMovedAt(worktree) || Infinity) < time ? [] : await readCommits(worktree, time);
+  return commits ? { commits } : FAILED;
+}
+
 export async function committedWork(
   project: Project,
   task: Task,
@@ -103,13 +107,9 @@ export async function committedWork(
     handKept && wasCheckingOut(worktree, task.savedAt, CHECKOUT_TAKES_MS) && (await sinceNotesCommit(status, handKept));
   if (byCommit) return byCommit;
 
-  let work: CommittedWork;
-  if (saved) work = (await sinceRevision(worktree, saved)) ?? (await withoutRevision(status, saved, notes));
-  else if ((headMovedAt(worktree) || Infinity) < task.savedAt) work = NO_WORK;
-  else {
-    const commits = await readCommits(worktree, task.savedAt);
-    work = commits ? { commits } : FAILED;
-  }
+  const work = saved
+    ? ((await sinceRevision(worktree, saved)) ?? (await withoutRevision(status, saved, notes)))
+    : await sinceTime(worktree, task.savedAt);
   const covered = work.commits.findIndex(({ paths }) => paths.some((path) => handKept?.includes(path)));
   return covered < 0 ? work : { ...work, commits: work.commits.slice(0, covered) };
 }

@@ -58,11 +58,11 @@ export function takeLock(folder: string, subject: string, patienceMs = PATIENCE_
   }
 }
 
-/** Takes the lock that every writer of a folder takes, and removes a killed one's temporary files. */
-export type LockTask = (folder: string) => void;
-
-/** Runs `work`, and then releases every lock that it has taken. */
-export function withLocks<Result>(work: (lock: LockTask) => Result): Result {
+/**
+ * Runs `work`, and then releases every lock that it has taken. `lock` takes the one that every writer of a folder takes,
+ * and removes a killed one's temporary files.
+ */
+export function withLocks<Result>(work: (lock: (folder: string) => void) => Result): Result {
   const releases = new Map<string, () => void>();
   try {
     return work((folder) => {

@@ -3,7 +3,6 @@ import fs from 'fs-extra';
 import { errorCode, Refusal } from '../base/errors.ts';
 import { inside, nearestExisting } from './boundary.ts';
 import type { Document } from './document.ts';
-import type { LockTask } from './lock.ts';
 import { isLockOrLeftover, withLocks } from './lock.ts';
 import { MOVING, type Move, type MovePlan, PLAN_FILE, readMovePlan, waitingArrivals } from './move-plan.ts';
 import { entriesOf } from './read.ts';
@@ -187,7 +186,7 @@ export function finishInterrupted(root: string, area: Area): void {
 }
 
 /** Locks a task for the rest of the transaction, so that no save goes into files that have been copied. */
-export type { LockTask };
+export type LockTask = (folder: string) => void;
 
 type Preparation<Result> = (transaction: Transaction, lockTask: LockTask) => Result;
 

@@ -47,13 +47,8 @@ export function ancestors(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
-export function worktreeAround(folder: string): Worktree | undefined {
-  for (const ancestor of ancestors(folder)) {
-    const worktree = worktreeAt(ancestor);
-    if (worktree) return worktree;
-  }
-  return undefined;
-}
+export const worktreeAround = (folder: string): Worktree | undefined =>
+  worktreeAt(folder) ?? (dirname(folder) === folder ? undefined : worktreeAround(dirname(folder)));
 
 /** The git folder that all worktrees of a repository share. */
 export const commonFolder = ({ gitFolder }: Worktree): string =>

@@ -119,45 +119,46 @@ async function compareHandoff(project: Project, written: Task, status: GitStatus
   return { written, stale, concerns };
 }
 
-async function orientOnTask(project: Project, task: Task, status: GitStatus | undefined) {
+/** Reads the notes while `pending` is still with git. */
+async function orientOnTask(project: Project, task: Task, pending: Promise<GitStatus | undefined>) {
   const written = handoffsOf(project, task);
+  const detailed = [...new Set([task, ...written])].map((each) => ({ ...each.details(), ...each }));
+  const status = await pending;
   const compared = status ? await Promise.all(written.map((each) => compareHandoff(project, each, status))) : [];
   const current = compared.find(({ stale }) => !stale.length)?.written;
   // Facts come from the task and from a handoff that still holds. Where both give one, the newer of the two wins.
-  const speakers = [...new Set([task, current ?? task])]
-    .sort((a, b) => b.savedAt - a.savedAt)
-    .map((speaker) => ({ ...speaker.details(), ...speaker }));
-  const cited = (pick: (speaker: (typeof speakers)[number]) => Fact[] | Fact | undefined): Cited[] =>
-    speakers
-      .flatMap((speaker) => [pick(speaker) ?? []].flat().map((fact) => cite(speaker, fact)))
-      .filter(({ text }) => !isCopied(text) || speakers.length === 1);
+  const trusted = detailed.filter(({ id }) => id === task.id || id === current?.id);
+  const sources = trusted.toSorted((a, b) => b.savedAt - a.savedAt);
+  const cited = (pick: (source: (typeof sources)[number]) => Fact[] | Fact | undefined): Cited[] =>
+    sources
+      .flatMap((source) => [pick(source) ?? []].flat().map((fact) => cite(source, fact)))
+      .filter(({ text }) => !isCopied(text) || sources.length === 1);
   const [outcome, next, test] = (['goal', 'next', 'test'] as const).map((field) => cited((each) => each[field])[0]);
   // A handoff describes the repository itself, so the age of the notes adds nothing to its verdict.
   const drift = status && !written.length && (await measureDrift(project, task, status));
-  const mainFile = pathInProject(task, task.mainFile);
+  const named = (file: string): string => pathInProject(task, file);
   const concerns = [
     ...compared.flatMap((each) => each.concerns),
     ...(drift ? driftConcerns(drift, 'the notes', 'Read the diff, then bring the notes up to date.') : []),
-    ...(outcome ? [] : [correction(`${mainFile} records no outcome.`, 'Write the goal there.')]),
-    ...(next ? [] : [correction(`${mainFile} records no next action.`, 'Write it there.')]),
+    ...(outcome ? [] : [correction(`${named(task.mainFile)} records no outcome.`, 'Write the goal there.')]),
+    ...(next ? [] : [correction(`${named(task.mainFile)} records no next action.`, 'Write it there.')]),
     ...[...task.notes.unreadable].map(([file, cause]) =>
-      correction(`${pathInProject(task, file)} ${cause}.`, 'Run: carryover verify'),
+      correction(`${named(file)} ${cause}.`, 'Run: carryover verify'),
     ),
     ...task.notes
       .conflicts()
-      .map(({ file, line }) => danger(`${pathInProject(task, file)}:${line} ${CONFLICT}.`, `${CONFLICT_FIX}.`)),
+      .map(({ file, line }) => danger(`${named(file)}:${line} ${CONFLICT}.`, `${CONFLICT_FIX}.`)),
     ...cited(({ id, warnings }) => (id === task.id ? warnings : [])).map(({ text, source }) =>
       correction(text, `See ${source}.`),
     ),
   ];
-  // A handoff holds only a redacted copy of its task's command, so the task is asked first.
-  const recorded = [task, current].map((speaker) => speakers.find(({ id }) => id === speaker?.id)?.test?.text);
   return {
     task: task.name,
     outcome,
     next,
     test,
-    testCommand: recorded.find((command) => command && safeLine(command) === test?.text),
+    // A handoff holds only a redacted copy of its task's command, so the task is asked first.
+    testCommand: trusted.map((each) => each.test?.text).find((command) => command && safeLine(command) === test?.text),
     constraints: cited(({ constraints }) => constraints),
     unresolved: cited(({ blockers = [], questions = [] }) => [...blockers, ...questions]),
     handoffs: compared.map(({ written, stale }) => ({ path: pathOfHandoff(written), stale })),
@@ -168,13 +169,12 @@ async function orientOnTask(project: Project, task: Task, status: GitStatus | un
 /** Compares what the notes say with the repository. It writes nothing. */
 export async function orient(project: Project, cwd: string, { task, tasks }: Selection): Promise<Orientation> {
   const { worktree } = project;
-  const status = await readStatus(worktree);
+  const pending = readStatus(worktree);
+  const onTask = task && isOpen(task) && (await orientOnTask(project, task, pending));
+  const status = await pending;
   const root = worktree?.top ?? project.root;
   const dirty = dirtyWork({ project, status }).map(({ path }) => path);
-  const work =
-    task && isOpen(task)
-      ? await orientOnTask(project, task, status)
-      : { ...NO_WORK, concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty) };
+  const work = onTask || { ...NO_WORK, concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty) };
   return {
     root,
     branch: status?.branch,

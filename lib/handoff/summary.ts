@@ -83,13 +83,13 @@ export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next
   const { done, todos, next } = parts;
   const open = withoutRepeats([...todos, ...next]);
   const named = done.map((step) => {
-    const found = step.isNew ? matching(open, ({ text }) => text, step.text) : [];
-    return found.length === 1 ? { ...step, text: (found[0] as Statement).text } : step;
+    const [match, another] = step.isNew ? matching(open, ({ text }) => text, step.text) : [];
+    return match && !another ? { ...step, text: match.text } : step;
   });
   const finished = new Set(named.filter(({ isNew }) => isNew).map(({ text }) => comparable(text)));
   const isLeft = ({ text }: Statement): boolean => !finished.has(comparable(text));
   const left = todos.filter(isLeft);
-  const [first] = next.length && !isLeft(next[0] as Statement) ? left : next;
+  const [first] = next[0] && !isLeft(next[0]) ? left : next;
   return { ...parts, done: named, todos: left, next: first ? [first] : [] };
 }
 
@@ -97,8 +97,8 @@ export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next
 export const dirtyWork = ({ project, status }: Pick<HandoffRequest, 'project' | 'status'>): DirtyFile[] =>
   status?.dirty.filter(({ path }) => !isStatePath(project, path)) ?? [];
 
-export function requireGoal({ goal: [goal] }: Summary): string {
-  if (!goal) throw new Misuse('no goal is recorded here. Give one: --goal "..." --next "..."');
+export function requireGoal([goal]: Statement[]): string {
+  if (!goal?.text) throw new Misuse('no goal is recorded here. Give one: --goal "..." --next "..."');
   return goal.text;
 }
 

@@ -45,11 +45,10 @@ function doneIn(stream: Task | undefined): Set<string> {
 
 function writeLocked(request: HandoffRequest, stream: string, folder: string): Written {
   const { project, flags, point } = request;
+  const { root } = project;
   // Looked for again, since another command may have added to the stream while this one waited for the lock.
-  const priorPlace = ledger
-    .find(project.root, readdirSync(project.root))
-    .find((place) => join(place.folder) === folder);
-  const prior = priorPlace && readTask({ ...priorPlace, root: project.root, format: ledger });
+  const places = ledger.find(root, readdirSync(root)).filter((place) => join(place.folder) === folder);
+  const prior = places[0] && readTask({ ...places[0], root, format: ledger });
   const isForeign = !!request.task && request.task.format !== ledger;
   const isContinued = !!prior && !!request.task && continues(prior, request.task, project.refs);
   if (isForeign && prior && isOpen(prior) && !isContinued && !flags.stream)
@@ -58,7 +57,7 @@ function writeLocked(request: HandoffRequest, stream: string, folder: string): W
     );
   const task = isForeign ? request.task : prior;
   const summary = settleSteps(summarise(request, task));
-  const goal = requireGoal(summary);
+  const goal = requireGoal(summary.goal);
   const outcome = flags.outcome?.[0]?.toUpperCase() ?? deriveOutcome(summary, task);
   const doneBefore = doneIn(prior);
   summary.done = summary.done.filter(({ text, source }) => !source || !doneBefore.has(stepKey(text)));
@@ -69,7 +68,7 @@ function writeLocked(request: HandoffRequest, stream: string, folder: string): W
   const name = `${minuteOf(point.time).replace(' ', '_').replace(':', '-')}_${slugOf(goal, 'handoff')}`;
   const taken = ledgersIn(folder);
   const path = join(folder, `${unusedName(name, (candidate) => taken.includes(`${candidate}.yaml`))}.yaml`);
-  replaceFiles([{ path: inside(project.root, path), content }]);
+  replaceFiles([{ path: inside(root, path), content }]);
   const report = flags.outcome ? gaps : [`Outcome ${outcome} is derived from the notes; --outcome sets it.`, ...gaps];
   if (prior && (parseDate(prior.mainFile) ?? 0) > point.time)
     report.push(`${prior.mainFile} is dated later, so it stays current.`);

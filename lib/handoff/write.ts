@@ -9,7 +9,7 @@ import { allHandoffs, handoffsOf, isKept } from './find.ts';
 import { type Branching, readBranching, renderHandoff } from './render.ts';
 import type { Written } from './store.ts';
 import { copiesOf, freeFileName, removeCopy, storeHandoff, withHandoffLock } from './store.ts';
-import { refuseFlags, requireGoal, slugOf, summarise } from './summary.ts';
+import { given, refuseFlags, requireGoal, slugOf } from './summary.ts';
 
 /** The task that a handoff continues. One with an unrelated `--goal` continues none, unless `--slot` says so. */
 function continuedTask({ task, flags }: HandoffRequest): Task | undefined {
@@ -33,7 +33,7 @@ function writeLocked(request: HandoffRequest, branching: Branching): Written {
   const { project, flags } = request;
   const task = continuedTask(request);
   const previous = previousHandoff(request, task);
-  const goal = task || previous ? '' : requireGoal(summarise(request, undefined));
+  const goal = task || previous ? '' : requireGoal(given(request, 'goal'));
   // One that is in the repository already stays there: a second copy would leave it stale for good.
   const inRepository = 'repo' in flags || (!!previous && isKept(previous));
   if (!inRepository && !task && project.worktree?.top !== project.root)
