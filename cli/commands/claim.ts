@@ -1,11 +1,9 @@
 import { userInfo } from 'node:os';
 import { Misuse } from '../../lib/base/errors.ts';
 import { claimTodo } from '../../lib/edit/claim.ts';
-import { todoTitle } from '../../lib/markdown/todos.ts';
-import { callingSession, noteWorkOn } from '../../lib/session/choice.ts';
-import { titleOfTodo } from '../../lib/task/focus.ts';
+import { callingSession } from '../../lib/session/choice.ts';
 import type { Project } from '../../lib/task/place.ts';
-import { identityOf, pointer } from '../../lib/task/task.ts';
+import { pointer } from '../../lib/task/task.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';
 
@@ -30,12 +28,10 @@ export const command: Command = {
     const { project, task } = currentTask(args);
     const [by, release] = [args.one('by') ?? callerName(project), args.has('release')];
     if (by.length > MAX_NAME) throw new Misuse(`--by takes a name of at most ${MAX_NAME} characters`);
-    const todo = claimTodo(task, { query: args.words.join(' '), by, release });
-    noteWorkOn(project, task.id, identityOf(task));
-    const title = todoTitle(titleOfTodo(todo));
+    const todo = claimTodo(project, task, { query: args.words.join(' '), by, release });
     return {
-      text: `${release ? 'Released' : `Claimed for ${by}`}: ${title} (${pointer(todo)})`,
-      json: { task: task.name, todo: title, file: todo.file, line: todo.line, by, released: release },
+      text: `${release ? 'Released' : `Claimed for ${by}`}: ${todo.title} (${pointer(todo)})`,
+      json: { task: task.name, todo: todo.title, file: todo.file, line: todo.line, by, released: release },
     };
   },
 };

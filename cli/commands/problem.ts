@@ -1,12 +1,9 @@
-import { dayOf } from '../../lib/base/dates.ts';
 import { Misuse } from '../../lib/base/errors.ts';
 import { oneLine } from '../../lib/base/plain.ts';
-import { applyEdit, writerFor } from '../../lib/edit/edit-task.ts';
 import type { RecordChange } from '../../lib/formats/writer-contract.ts';
 import { scopeText } from '../../lib/recall/search-scope.ts';
 import { type Arguments, type Command, type Flag, SLOT } from '../support/command.ts';
-import { currentTask } from '../support/current.ts';
-import { givenFields, recordId, recordOutcome } from '../support/records.ts';
+import { editRecord, givenFields, recordId } from '../support/records.ts';
 
 const FIELDS: Record<string, Flag> = {
   signature: { value: 'TEXT', help: 'the part of the error message that stays the same (default: the symptom)' },
@@ -50,13 +47,5 @@ export const command: Command = {
     'carryover problem resolve P001 --resolution "Turn keep-alive off" --verification "20 green runs"',
   ],
   writesText: true,
-  run(args) {
-    const change = changeIn(args);
-    const { project, task } = currentTask(args);
-    const write = writerFor(task, 'problem');
-    return recordOutcome(
-      task,
-      applyEdit(project, task, (current) => write(current, change, dayOf(Date.now()))),
-    );
-  },
+  run: (args) => editRecord(args, 'problem', changeIn(args)),
 };

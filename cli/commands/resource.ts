@@ -6,7 +6,7 @@ import { ownCommand } from '../../lib/home/folders.ts';
 import { pointer } from '../../lib/task/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
 import { currentTask } from '../support/current.ts';
-import { givenFields, recordId, recordOutcome, shownPath } from '../support/records.ts';
+import { editRecord, givenFields, recordId, shownPath } from '../support/records.ts';
 import { columns } from '../support/table.ts';
 
 const FIELDS: Record<string, Flag> = {
@@ -72,14 +72,5 @@ export const command: Command = {
     'carryover resource scan --write',
   ],
   writesText: true,
-  run(args) {
-    if (args.words[0] === 'scan') return scan(args);
-    const change = changeIn(args);
-    const { project, task } = currentTask(args);
-    const write = writerFor(task, 'resource');
-    return recordOutcome(
-      task,
-      applyEdit(project, task, (current) => write(current, change)),
-    );
-  },
+  run: (args) => (args.words[0] === 'scan' ? scan(args) : editRecord(args, 'resource', changeIn(args))),
 };

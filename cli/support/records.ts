@@ -1,8 +1,10 @@
 import { join, relative } from 'node:path';
 import { Misuse } from '../../lib/base/errors.ts';
-import type { RecordChange, RecordEdit } from '../../lib/formats/writer-contract.ts';
+import { applyEdit, writerFor } from '../../lib/edit/edit-task.ts';
+import type { RecordChange } from '../../lib/formats/writer-contract.ts';
 import type { Task } from '../../lib/task/task.ts';
 import type { Arguments, Flag, Outcome } from './command.ts';
+import { currentTask } from './current.ts';
 
 // What `problem` and `resource` share.
 
@@ -21,7 +23,10 @@ export function recordId([action, id = '']: string[], letter: string): string {
 
 export const shownPath = (task: Task, file = ''): string => relative('.', join(task.folder, file));
 
-export function recordOutcome(task: Task, { id, documents, report }: RecordEdit): Outcome {
+export function editRecord(args: Arguments, kind: 'problem' | 'resource', change: RecordChange): Outcome {
+  const { project, task } = currentTask(args);
+  const write = writerFor(task, kind);
+  const { id, documents, report } = applyEdit(project, task, (current) => write(current, change));
   const path = shownPath(task, documents[0]?.file);
   return { text: `${report.join('\n')} in ${path}`, json: { task: task.name, id, path } };
 }

@@ -1,4 +1,4 @@
-import { editTask, writerFor } from '../../lib/edit/edit-task.ts';
+import { applyChanges } from '../../lib/edit/edit-task.ts';
 import type { Changes, Occasion } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import type { Project } from '../../lib/task/place.ts';
@@ -43,19 +43,11 @@ export function saveChanges(
   remarks: string[] = [],
   occasion?: Occasion,
 ): Outcome {
-  const save = writerFor(task, 'save');
   const changes = { ...NO_CHANGES, ...given };
-  if (changes.plans?.length) writerFor(task, 'registersPlans');
-  const edit = editTask(project, task, (current, taken) => save(current, changes, taken), occasion);
+  const edit = applyChanges(project, task, changes, occasion);
   const clipped = (lines: string[]): string[] => lines.map((line) => safeClip(line, 160));
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);
-  return {
-    text: [
-      `${occasion ? 'Saved' : 'Updated'} ${task.id}`,
-      ...clipped(edit.report).map((line) => `  ${line}`),
-      ...remarks,
-    ].join('\n'),
-    json: { task: task.name, id: task.id, files, report, remarks },
-  };
+  const lines = [`${occasion ? 'Saved' : 'Updated'} ${task.id}`, ...clipped(edit.report)].join('\n  ');
+  return { text: [lines, ...remarks].join('\n'), json: { task: task.name, id: task.id, files, report, remarks } };
 }

@@ -1,41 +1,45 @@
-import { join } from 'node:path';
 import { dayOf } from '../base/dates.ts';
 import { Refusal } from '../base/errors.ts';
 import { oneLine } from '../base/plain.ts';
 import { shellWord } from '../base/shell.ts';
-import { inside } from '../files/boundary.ts';
-import type { Document } from '../files/document.ts';
-import { withLock } from '../files/lock.ts';
-import { replaceFiles } from '../files/replace.ts';
-import { splice } from '../markdown/edit.ts';
+import { reword } from '../markdown/edit.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { type Item, itemsIn } from '../markdown/items.ts';
 import { todoTitle, withMark } from '../markdown/todos.ts';
 import { titleOfTodo } from '../task/focus.ts';
+import type { Titled } from '../task/matching.ts';
 import { pickOne } from '../task/matching.ts';
-import { claimOn } from '../task/steps.ts';
+import type { Project } from '../task/place.ts';
+import { claimOn, withoutClaim } from '../task/steps.ts';
 import { openTodos, pointer, type Task, type Todo } from '../task/task.ts';
-import { readAgain, writerFor } from './edit-task.ts';
+import { applyEdit, writerFor } from './edit-task.ts';
 
-export interface ClaimRequest {
+interface ClaimRequest {
   /** Words of the todo. Without them: the first that is free, or for a release, the caller's own. */
   query?: string;
   by: string;
   release: boolean;
 }
 
+/** An open todo. The restricted ones have lost their text already. */
+type Candidate = Todo & Titled;
+
 const holderOf = ({ text }: Todo): string | undefined => /, by (.+)/.exec(claimOn(text) ?? '')?.[1];
 
-function choose(todos: Todo[], { query, by, release }: ClaimRequest): Todo {
-  if (query) return pickOne(todos, (todo) => todoTitle(titleOfTodo(todo)), query, 'open todo');
+function choose(task: Task, file: string, { query, by, release }: ClaimRequest): Candidate {
+  const todos = openTodos(task).flatMap((todo) => {
+    const title = todoTitle(titleOfTodo(todo));
+    return todo.file === file ? { ...todo, title, shownTitle: title } : [];
+  });
+  if (query) return pickOne(todos, query, 'open todo');
   const todo = todos.find((each) => (release ? holderOf(each) === by : each.state === 'open'));
   if (!todo) throw new Refusal(release ? `${by} holds no todo` : 'no open todo is free to claim');
   return todo;
 }
 
-function refuseUnlessAllowed(todo: Todo, { by, release }: ClaimRequest): void {
+function refuseUnlessAllowed(todo: Candidate, { by, release }: ClaimRequest): void {
   const [claim, holder] = [claimOn(todo.text), holderOf(todo)];
-  const subject = `"${todoTitle(titleOfTodo(todo))}" (${pointer(todo)})`;
+  const subject = `"${todo.title}" (${pointer(todo)})`;
   if (release && !claim) throw new Refusal(`${subject} is not claimed`);
   if (release && holder && holder !== by)
     throw new Refusal(`${subject} is held by ${holder}. To release it for them, add --by ${shellWord(holder)}`);
@@ -49,34 +53,21 @@ function refuseUnlessAllowed(todo: Todo, { by, release }: ClaimRequest): void {
   if (!release && todo.state === 'blocked') throw new Refusal(`${subject} is blocked`);
 }
 
-function itemOf(document: Document, todo: Todo): Item {
-  return itemsIn(document, document).find(({ start }) => document.lineNumber(start) === todo.line) as Item;
-}
-
 /** Takes or releases a todo under the task's lock, so that of two who race for it, the second finds the first's claim. */
-export function claimTodo(found: Task, asked: ClaimRequest): Todo {
+export function claimTodo(project: Project, found: Task, asked: ClaimRequest): Candidate {
   const { file, mark } = writerFor(found, 'claims');
   const request = { ...asked, by: oneLine(asked.by) };
-  return withLock(inside(found.root, found.folder), () => {
-    const task = readAgain(found);
+  return applyEdit(project, found, (task) => {
     const document = task.notes.openToEdit(file, '');
-    const todo = choose(
-      openTodos(task).filter((each) => each.file === file),
-      request,
-    );
+    const todo = choose(task, file, request);
     refuseUnlessAllowed(todo, request);
-    const item = itemOf(document, todo);
+    const item = itemsIn(document, document).find(({ start }) => document.lineNumber(start) === todo.line) as Item;
     const claim = request.release ? '' : ` — OWNED, started ${dayOf(Date.now())}, ${escapeText(`by ${request.by}`)}`;
-    const written = document.text(item.start, item.end).trimEnd();
-    const comment = written.endsWith('-->')
-      ? written.slice(written.slice(0, written.lastIndexOf('<!--')).trimEnd().length)
-      : '';
-    const words = written.slice(0, written.length - comment.length);
-    const line = words.slice(0, words.length - (claimOn(words)?.length ?? 0)) + claim + comment;
-    const marked = todo.state === 'blocked' ? line : withMark(line, request.release ? ' ' : mark);
+    const claimed = reword(document, item, (words) => {
+      const line = withoutClaim(words) + claim;
+      return todo.state === 'blocked' ? line : withMark(line, request.release ? ' ' : mark);
+    });
     // A claim records no work, so the file's time stays that of the last save.
-    const path = inside(task.root, join(task.folder, file));
-    replaceFiles([{ path, content: splice(document, item, marked).bytes, modifiedAt: document.modifiedAt }]);
-    return todo;
-  });
+    return { todo, documents: [claimed], report: [], modifiedAt: document.modifiedAt };
+  }).todo;
 }

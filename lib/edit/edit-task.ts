@@ -7,7 +7,7 @@ import { inside } from '../files/boundary.ts';
 import { withLock } from '../files/lock.ts';
 import { replaceFiles } from '../files/replace.ts';
 import { readTask } from '../formats/read-task.ts';
-import type { Edit, Occasion, Writer } from '../formats/writer-contract.ts';
+import type { Changes, Edit, Occasion, Writer } from '../formats/writer-contract.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { authorName, noteWorkOn } from '../session/choice.ts';
@@ -39,7 +39,7 @@ export const forTask = (occasion: Occasion, task: string): Occasion => ({
 });
 
 /** While a command waits for the lock, `init --force` may put another task in the folder. */
-export function readAgain(task: Task): Task {
+function readAgain(task: Task): Task {
   const current = readTask(task);
   const [before, now] = [task, current].map(({ checkpoint }) => checkpoint?.task);
   if (before && now && before !== now)
@@ -48,22 +48,13 @@ export function readAgain(task: Task): Task {
 }
 
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
-export function applyEdit<Result extends Edit>(
-  project: Project,
-  task: Task,
-  change: (task: Task) => Result,
-  modifiedAt?: number,
-): Result {
+export function applyEdit<Result extends Edit>(project: Project, task: Task, change: (task: Task) => Result): Result {
   const boundary = task.boundary ?? task.root;
   const edit = withLock(inside(boundary, task.folder), () => {
     const made = change(readAgain(task));
-    replaceFiles(
-      made.documents.map(({ file, bytes }) => ({
-        path: inside(boundary, join(task.folder, file)),
-        content: bytes,
-        modifiedAt,
-      })),
-    );
+    const { documents, modifiedAt } = made;
+    const pathOf = (file: string): string => inside(boundary, join(task.folder, file));
+    replaceFiles(documents.map(({ file, bytes }) => ({ path: pathOf(file), content: bytes, modifiedAt })));
     return made;
   });
   noteWorkOn(project, task.id, identityOf(task));
@@ -71,24 +62,18 @@ export function applyEdit<Result extends Edit>(
 }
 
 /**
- * `applyEdit` for a change that writes a checkpoint. A save gives its `occasion`, taken before the lock so that no writer
- * waits for another's git. Without one the checkpoint stays that of the last save, and newer work stays unsaved.
+ * A save gives its `occasion`, taken before the lock so that no writer waits for another's git. Without one the
+ * checkpoint stays that of the last save, and newer work stays unsaved.
  */
-export function editTask(
-  project: Project,
-  task: Task,
-  change: (task: Task, occasion: Occasion) => Edit,
-  occasion?: Occasion,
-): Edit {
-  const lastSaveOf = (current: Task): Occasion => ({
-    point: lastSavePoint(current, project.worktree),
-    now: Date.now(),
-    author: authorName(project),
+export function applyChanges(project: Project, task: Task, changes: Changes, occasion?: Occasion): Edit {
+  const save = writerFor(task, 'save');
+  if (changes.plans?.length) writerFor(task, 'registersPlans');
+  return applyEdit(project, task, (current) => {
+    const taken = occasion ?? {
+      point: lastSavePoint(current, project.worktree),
+      now: Date.now(),
+      author: authorName(project),
+    };
+    return { ...save(current, changes, forTask(taken, identityOf(current))), modifiedAt: occasion?.point.time };
   });
-  return applyEdit(
-    project,
-    task,
-    (current) => change(current, forTask(occasion ?? lastSaveOf(current), identityOf(current))),
-    occasion?.point.time,
-  );
 }

@@ -1,4 +1,4 @@
-import { amnesiaWriter } from '../formats/amnesia/write.ts';
+import { amnesiaWriter } from '../formats/amnesia/save.ts';
 import { mrsWriter } from '../formats/mrs/write/index.ts';
 import type { Writer } from '../formats/writer-contract.ts';
 

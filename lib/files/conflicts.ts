@@ -5,12 +5,14 @@ const [OPENING, DIVIDER, CLOSING] = ['<<<<<<< ', '=======', '>>>>>>> '];
 export const CONFLICT = 'holds a git conflict marker';
 export const CONFLICT_FIX = 'Keep the right side and delete the markers';
 
-function linesOpeningWith(document: Document, marker: string): number[] {
+/** Where each line that opens or closes a conflict starts. */
+function markerLines(document: Document): number[] {
   const { raw } = document;
   const found: number[] = [];
-  for (let at = raw.indexOf(marker); at >= 0; at = raw.indexOf(marker, document.nextLine(at)))
-    if (document.lineStart(at) === at) found.push(at);
-  return found;
+  for (const marker of [OPENING, CLOSING])
+    for (let at = raw.indexOf(marker); at >= 0; at = raw.indexOf(marker, document.nextLine(at)))
+      if (document.lineStart(at) === at) found.push(at);
+  return found.sort((a, b) => a - b);
 }
 
 /**
@@ -18,9 +20,7 @@ function linesOpeningWith(document: Document, marker: string): number[] {
  * nor does `=======` alone, which is also a heading's underline.
  */
 export function conflictSpans(document: Document): Span[] {
-  const markers = [...linesOpeningWith(document, OPENING), ...linesOpeningWith(document, CLOSING)].sort(
-    (a, b) => a - b,
-  );
+  const markers = document.derived(markerLines);
   const spans: Span[] = [];
   const isOpening = (at: number | undefined): boolean => document.raw[at ?? -1] === '<';
   for (let index = 0; index < markers.length; index++) {

@@ -11,7 +11,7 @@ export interface Heading extends Span {
 }
 
 /** A comment or a fenced code block, in which nothing is a heading or a field. */
-export interface Block extends Span {
+interface Block extends Span {
   kind: 'comment' | 'code';
 }
 
@@ -25,6 +25,17 @@ export function indexAt(spans: Span[], offset: number): number {
   }
   return low - 1;
 }
+
+/** The one of `spans`, which are in order and do not overlap, that holds `offset`. */
+export function spanAt<Found extends Span>(spans: Found[], offset: number): Found | undefined {
+  const index = indexAt(spans, offset);
+  const span = index < 0 ? undefined : spans[index];
+  return span && offset < span.end ? span : undefined;
+}
+
+/** Whether `part` starts inside one of `spans`, which may overlap. */
+export const startsWithin = (spans: Span[], part: Span): boolean =>
+  spans.some(({ start, end }) => start <= part.start && part.start < end);
 
 /**
  * A Markdown file, kept as bytes. Structure is found in `raw`, which has one character a byte, and only the parts
@@ -40,6 +51,7 @@ export class Document implements Span {
   readonly original: Document;
   private foundBlocks?: Block[];
   private foundHeadings?: Heading[];
+  private readonly derivations = new Map<unknown, unknown>();
   private counted = { offset: 0, line: 1 };
 
   constructor(
@@ -61,6 +73,20 @@ export class Document implements Span {
     return this.bytes.toString('utf8', start, end);
   }
 
+  /** What `derive` makes of this document. It runs once, so callers must not change the result. */
+  derived<Result>(derive: (document: Document) => Result): Result {
+    if (!this.derivations.has(derive)) this.derivations.set(derive, derive(this));
+    return this.derivations.get(derive) as Result;
+  }
+
+  /** How often `mark` stands in a span. */
+  count(mark: string, { start, end }: Span): number {
+    const text = this.raw.slice(start, end);
+    let found = 0;
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) found++;
+    return found;
+  }
+
   lineStart(offset: number): number {
     return Math.max(this.start, offset > 0 ? this.raw.lastIndexOf('\n', offset - 1) + 1 : 0);
   }
@@ -79,18 +105,18 @@ export class Document implements Span {
   /** Counts on from the last answer, since questions come in runs. */
   lineNumber(offset: number): number {
     const from = this.counted.offset < 2 * offset ? this.counted : { offset: 0, line: 1 };
-    const between = this.raw.slice(Math.min(offset, from.offset), Math.max(offset, from.offset));
-    let breaks = 0;
-    for (let at = between.indexOf('\n'); at >= 0; at = between.indexOf('\n', at + 1)) breaks++;
+    const breaks = this.count('\n', { start: Math.min(offset, from.offset), end: Math.max(offset, from.offset) });
     this.counted = { offset, line: from.line + (offset < from.offset ? -breaks : breaks) };
     return this.counted.line;
   }
 
-  blockAt(offset: number): Block | undefined {
+  get blocks(): Block[] {
     this.foundBlocks ??= this.findBlocks();
-    const index = indexAt(this.foundBlocks, offset);
-    const block = index < 0 ? undefined : this.foundBlocks[index];
-    return block && offset < block.end ? block : undefined;
+    return this.foundBlocks;
+  }
+
+  blockAt(offset: number): Block | undefined {
+    return spanAt(this.blocks, offset);
   }
 
   get headings(): Heading[] {

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, Refusal } from '../base/errors.ts';
 import { CONFLICT, CONFLICT_FIX, conflictLine } from './conflicts.ts';
@@ -38,6 +38,11 @@ export class Notes {
     return this.documents.get(file);
   }
 
+  /** For a reader to which a missing or unreadable file says as much as an empty one. */
+  openOrEmpty(file: string): Document {
+    return this.open(file) ?? new Document(file, Buffer.alloc(0));
+  }
+
   /** The file, if it has been read already. */
   opened(file: string): Document | undefined {
     return this.documents.get(file);
@@ -57,10 +62,11 @@ export class Notes {
       throw new Refusal(`${join(this.folder, file)}:${line} ${CONFLICT}. ${CONFLICT_FIX}. Nothing was written.`);
   }
 
-  /** Changes whenever a file that has been opened does. */
+  /** Changes whenever a file that has been opened does, in whatever order they were opened. */
   versions(): string {
     return [...this.documents.values()]
       .map((document) => document && `${document.end}@${Math.floor(document.modifiedAt)}`)
+      .sort()
       .join();
   }
 
@@ -80,7 +86,8 @@ export class Notes {
     }
     const path = join(this.folder, file);
     try {
-      if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+      // `existsSync` is the cheaper, but takes a broken link for no file.
+      if (!existsSync(path) && !lstatSync(path, { throwIfNoEntry: false })) return undefined;
       const target = realpathSync.native(path);
       if (target !== path) {
         if (pathWithin(this.root, target) === undefined) throw new Refusal('is a link out of the project');

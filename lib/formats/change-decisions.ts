@@ -1,6 +1,7 @@
 // What `--supersede` means, in every format that a save writes.
 
 import type { Document, Span } from '../files/document.ts';
+import { startsWithin } from '../files/document.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { isSameText, matching, notOneMatch } from '../task/matching.ts';
 import type { Changes } from './writer-contract.ts';
@@ -15,10 +16,8 @@ export interface Recorded extends Span {
 }
 
 /** Restricted decisions are in no output, so they are neither listed nor matched. */
-export function unrestricted<Found extends Span>(document: Document, found: Found[]): Found[] {
-  const restricted = restrictedSpans(document);
-  return found.filter((one) => !restricted.some(({ start, end }) => start <= one.start && one.start < end));
-}
+export const unrestricted = <Found extends Span>(document: Document, found: Found[]): Found[] =>
+  found.filter((one) => !startsWithin(restrictedSpans(document), one));
 
 /** A decision's own words count before those of its reason. Copies of one decision are one match. */
 function named<Found extends Recorded>(decisions: Found[], query: string): Found[] {
@@ -34,31 +33,18 @@ export function changeOfDecisions<Found extends Recorded>(
   { superseded, decisions }: Changes,
 ): { retired: Found[]; added: Changes['decisions']; report: string[] } {
   const standing = recorded.filter(({ isStanding }) => isStanding);
-  const isThisCalls = ({ text }: Recorded): boolean => decisions.some((decision) => isSameText(decision.text, text));
+  const former = recorded.filter(({ isStanding }) => !isStanding);
+  const notOfThisCall = standing.filter(({ text }) => !decisions.some((decision) => isSameText(decision.text, text)));
   // A call that is repeated, as after a kill, finds its own decisions standing and the old ones retired.
   const isRepeat = decisions.every(({ text }) => standing.some((other) => isSameText(other.text, text)));
   const retired = new Set<Found>();
   const report = superseded.map((query) => {
-    const others = named(
-      standing.filter((one) => !isThisCalls(one)),
-      query,
-    );
-    const [earlier] =
-      isRepeat && !others.length
-        ? named(
-            recorded.filter((one) => !one.isStanding),
-            query,
-          )
-        : [];
+    const others = named(notOfThisCall, query);
+    const [earlier] = isRepeat && !others.length ? named(former, query) : [];
     if (earlier) return `Already superseded: ${earlier.text}`;
-    const [text, ...more] = distinctTexts(others.length ? others : named(standing, query));
-    if (text === undefined || more.length)
-      throw notOneMatch(
-        query,
-        'decision',
-        text === undefined ? [] : [text, ...more],
-        distinctTexts(standing).reverse(),
-      );
+    const found = distinctTexts(others.length ? others : named(standing, query));
+    if (found.length !== 1) throw notOneMatch(query, 'decision', found, distinctTexts(standing).reverse());
+    const text = found[0] as string;
     for (const copy of standing.filter((one) => isSameText(one.text, text))) retired.add(copy);
     return `Superseded: ${text}`;
   });
@@ -66,16 +52,11 @@ export function changeOfDecisions<Found extends Recorded>(
 }
 
 const ALWAYS_READ = 200;
+const ASCII_WORD = /\b(?!(?:a|an|the)\b)[a-z\d]+\b/g;
 
 /** Of a long log: the entries at either end, which a refusal lists, and those whose bytes could match a query. */
 export function worthDecoding<Found extends Span>(log: Document, entries: Found[], queries: string[]): Found[] {
-  const wanted = queries.map(
-    (query) =>
-      query
-        .normalize('NFC')
-        .toLowerCase()
-        .match(/\b(?!(?:a|an|the)\b)[a-z\d]+\b/g) ?? [],
-  );
+  const wanted = queries.map((query) => query.normalize('NFC').toLowerCase().match(ASCII_WORD) ?? []);
   return entries.filter(({ start, end }, at) => {
     if (at < ALWAYS_READ || at >= entries.length - ALWAYS_READ) return true;
     const bytes = log.raw.slice(start, end).toLowerCase();

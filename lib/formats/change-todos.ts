@@ -1,11 +1,13 @@
 // What `--done`, `--drop` and `--todo` mean, in every format that a save writes.
 
 import type { Document } from '../files/document.ts';
+import { startsWithin } from '../files/document.ts';
 import { type Item, textOf } from '../markdown/items.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
-import { todoTitle } from '../markdown/todos.ts';
-import { titleOfTodo } from '../task/focus.ts';
-import { holdsWords, isSameText, listOfChoices, matching, notOneMatch } from '../task/matching.ts';
+import { stateOfMark, todoTitle } from '../markdown/todos.ts';
+import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts';
+import type { Titled } from '../task/matching.ts';
+import { holdsWords, isSameText, listOfChoices, matching, notOneMatch, shownTitles } from '../task/matching.ts';
 import { sameStepAs, stepWords } from '../task/steps.ts';
 import { isFinished, openTodos, type Todo } from '../task/task.ts';
 import { droppedEntry } from './old-plan.ts';
@@ -14,12 +16,9 @@ import type { Changes } from './writer-contract.ts';
 export type Ending = 'done' | 'dropped';
 
 /** A todo as a writer sees it. */
-export interface Step {
+export interface Step extends Titled {
   item: Item;
   state: Todo['state'];
-  title: string;
-  /** The title, unless the todo is restricted. Only this may be printed or copied. */
-  shownTitle: string;
 }
 
 /** A format's todos, as the save has changed them so far. */
@@ -40,24 +39,15 @@ export interface Ended {
   query: string;
 }
 
-export function stepsFrom(document: Document, items: Item[], stateOf: (item: Item) => Todo['state']): Step[] {
-  const restricted = restrictedSpans(document);
-  return items.map((item) => {
+/** Each has the state that its checkbox shows, unless `state` is given. */
+export const stepsFrom = (document: Document, items: Item[], state?: Todo['state']): Step[] =>
+  items.map((item) => {
     const title = todoTitle(textOf(item));
-    const isRestricted = restricted.some(({ start, end }) => start <= item.start && item.start < end);
-    return { item, state: stateOf(item), title, shownTitle: isRestricted ? '(withheld: restricted)' : title };
+    const shownTitle = startsWithin(restrictedSpans(document), item) ? '(withheld: restricted)' : title;
+    return { item, state: state ?? stateOfMark(item.mark), title, shownTitle };
   });
-}
 
-const shown = (steps: Step[]): string[] => steps.map(({ shownTitle }) => shownTitle);
 const stillOpen = (steps: Step[]): Step[] => steps.filter(({ state }) => !isFinished(state));
-
-/** The one step that `query` names, or else a refusal that gives no restricted one away. */
-export function pickStep<Found extends Step>(steps: Found[], query: string, noun: string): Found {
-  const found = matching(steps, ({ title }) => title, query);
-  if (found.length === 1) return found[0] as Found;
-  throw notOneMatch(query, noun, shown(found), shown(steps));
-}
 
 function titled(steps: Step[], text: string): Step[] {
   const isSame = sameStepAs(text);
@@ -71,7 +61,7 @@ function stepNamed(steps: Step[], query: string, ending: Ending): Step | undefin
   const named = (among: Step[]): Step[] => matching(among, ({ title }) => title, query);
   const open = whole.length ? stillOpen(whole) : named(stillOpen(steps));
   if (open.some(({ title }) => !isSameText(title, open[0]?.title ?? '')))
-    throw notOneMatch(query, 'open todo', shown(open), []);
+    throw notOneMatch(query, 'open todo', shownTitles(open), []);
   return open[0] ?? (whole.length ? whole : named(steps)).find(({ state }) => state === ending);
 }
 
@@ -85,11 +75,9 @@ function end(editor: TodoEditor, step: Step, query: string, ending: Ending, reas
 
 function add(editor: TodoEditor, text: string): void {
   const same = titled(editor.steps(), text);
-  if (stillOpen(same).length) editor.report(`Already a todo: ${text}`);
-  else {
-    editor.add(text, same[0]);
-    if (same[0]) editor.report(`Reopened todo: ${text}`);
-  }
+  const isOpen = stillOpen(same).length > 0;
+  if (!isOpen) editor.add(text, same[0]);
+  if (same[0]) editor.report(`${isOpen ? 'Already a' : 'Reopened'} todo: ${text}`);
 }
 
 export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }: Changes): Ended[] {
@@ -102,7 +90,7 @@ export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }
   }
   for (const query of dropped) {
     const step = stepNamed(editor.steps(), query, 'dropped');
-    if (!step) throw notOneMatch(query, 'open todo', [], shown(stillOpen(editor.steps())));
+    if (!step) throw notOneMatch(query, 'open todo', [], shownTitles(stillOpen(editor.steps())));
     ended.push(end(editor, step, query, 'dropped', reason));
   }
   // New todos come last, so that `--done backoff --todo "Test the backoff"` leaves the new one open.
@@ -117,8 +105,8 @@ export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }
     editor.log(`Done: ${query}`);
     editor.report(`No open todo matches, so recorded as progress: ${query}`);
   }
-  const open = recorded.length ? listOfChoices(shown(stillOpen(editor.steps()))) : '';
-  for (const line of open.split('\n').slice(1)) editor.report(`Still open: ${line.trim()}`);
+  if (recorded.length)
+    for (const title of listOfChoices(shownTitles(stillOpen(editor.steps())))) editor.report(`Still open: ${title}`);
   return ended;
 }
 
@@ -136,4 +124,14 @@ export function isAboutEndedWork(text: string, ended: Ended[], todos: Todo[]): b
     // "Test the board in CI" is about the open todo "Test the board", and not about the finished "Test".
     return words ? !mentioned.some((other) => holdsWords(other, words)) : holdsWords(title, text);
   });
+}
+
+/** Whether a next action or phase should give way to the following todo. `isNew` if this save has set it. */
+export function isSpent(
+  text: string,
+  isNew: boolean,
+  work: { todos: Todo[]; ended: Ended[]; added: string[] },
+): boolean {
+  if (isNew) return namesFinishedTodo(work.todos, text);
+  return !text || isPlaceholder(text) ? work.added.length > 0 : isAboutEndedWork(text, work.ended, work.todos);
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '../base/errors.ts';
-import type { Document } from '../files/document.ts';
+import { Document } from '../files/document.ts';
 import { entriesOf } from '../files/read.ts';
 import { writeStaged } from '../files/transaction.ts';
 import type { TaskRef } from '../task/place.ts';
@@ -46,6 +46,12 @@ export interface Created {
 export function refuseUnlessReplaceable(old: Task, { force }: NewTask, message: string): void {
   if (!force && !['completed', 'cancelled'].includes(old.status)) throw new Refusal(message);
 }
+
+export const archivedLine = ({ status }: Task, to: string): string =>
+  `Archived the ${status === 'completed' ? 'completed' : 'old'} task in ${to}`;
+
+export const documentOf = (file: string, parts: string[], separator = '\n'): Document =>
+  new Document(file, Buffer.from(`${parts.join(separator)}\n`));
 
 /** Moving a file that git has left conflicted would hide it from the merge. */
 export function refuseConflicts({ notes }: Pick<Task, 'notes'>, files?: string[]): void {

@@ -30,7 +30,11 @@ const ARCHIVES_SEARCHED = 20;
 
 function read(ref: TaskRef, through: (notes: Notes) => Notes): Task {
   const notes = new Notes(ref.boundary ?? ref.root, ref.folder);
-  return { ...ref, ...(READERS[ref.format.name] as Reader)(ref, through(notes)), notes };
+  const content = (READERS[ref.format.name] as Reader)(ref, through(notes));
+  // A spread would run the getters by which a reader puts off work until it is asked for.
+  const copy = (task: object, part: object): object =>
+    Object.defineProperties(task, Object.getOwnPropertyDescriptors(part));
+  return [ref, content, { notes }].reduce(copy, {}) as Task;
 }
 
 /** The native table of resources has a finer rule of its own, by which a note is withheld with its row. */
@@ -59,18 +63,22 @@ function archivedSource({ root, handoff, goal }: Task): Content | undefined {
     handoff.identity
       ? identityOf(task) === handoff.identity
       : !!goal && startOf(task.goal) === startOf(goal) && !existsSync(join(root, handoff.task as string));
-  const readers =
-    handoff.task === AMNESIA_FILES.prompt
-      ? archivedFolders(root)
-          .slice(0, ARCHIVES_SEARCHED)
-          .map((id) => () => readArchived(root, id))
-      : archivedTasks(root, ARCHIVES_SEARCHED).map((ref) => () => readTask(ref));
-  for (const readOne of readers) {
-    const task = readOne();
+  const format = handoff.task === AMNESIA_FILES.prompt ? 'amnesia' : 'mrs';
+  for (const archived of archiveOf(root, ARCHIVES_SEARCHED)[format]) {
+    const task = archived.read();
     if (isSource(task)) return task;
   }
   return undefined;
 }
+
+/** Each format's archived tasks, newest first and not yet read. `id` is the folder, relative to the project. */
+export const archiveOf = (
+  root: string,
+  limit = Infinity,
+): Record<'mrs' | 'amnesia', { id: string; read(): Content }[]> => ({
+  mrs: archivedTasks(root, limit).map((ref) => ({ id: ref.id, read: () => readTask(ref) })),
+  amnesia: archivedFolders(root, limit).map((id) => ({ id, read: () => readArchived(root, id) })),
+});
 
 /** With nothing withheld, for a writer that copies facts from one place in the notes to another. Not for showing. */
 export const readWholeTask = (ref: TaskRef): Task => read(ref, (notes) => notes);

@@ -65,6 +65,8 @@ export interface Occasion {
 export interface Edit {
   documents: Document[];
   report: string[];
+  /** The time to give the files, if not the present. */
+  modifiedAt?: number;
 }
 
 /** What a handoff is written from. */
@@ -81,7 +83,7 @@ export interface Writer {
   format: string;
   save?(task: Task, changes: Changes, occasion: Occasion): Edit;
   registersPlans?: true;
-  problem?(task: Task, change: RecordChange, day: string): RecordEdit;
+  problem?(task: Task, change: RecordChange): RecordEdit;
   resource?(task: Task, change: RecordChange): RecordEdit;
   scanResources?(task: Task): ResourceScan;
   /** The file whose todos can be claimed, and the checkbox that a claimed one gets. */

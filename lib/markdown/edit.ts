@@ -1,10 +1,13 @@
 import { Refusal } from '../base/errors.ts';
 import { Document, type Span } from '../files/document.ts';
 import { escapeText } from './escape.ts';
-import { type Item, isNothing, itemsIn } from './items.ts';
+import { type Item, isNothing, itemsOfHeading } from './items.ts';
 import { ownItems, type Section, sectionsNamed } from './sections.ts';
 
 export const NONE = '_(none)_';
+
+/** The number for a new record, given those in use. */
+export const numberAfter = (used: number[]): number => used.reduce((most, number) => Math.max(most, number), 0) + 1;
 
 /** Replaces a span. New text takes the file's line endings. */
 export function splice(document: Document, { start, end }: Span, text: string): Document {
@@ -22,6 +25,14 @@ export const removeLines = (document: Document, { start, end }: Span): Document 
 /** The comments on an item's lines, which outlive a change of its text. */
 export const commentsOn = (document: Document, { start, end }: Span): string =>
   (document.text(start, end).match(/ ?<!--(?:(?!<!--).)*?-->/g) ?? []).join('');
+
+/** Changes an item's own words. The comments at its end stay at its end. */
+export function reword(document: Document, item: Span, change: (words: string) => string): Document {
+  const written = document.text(item.start, item.end).trimEnd();
+  let words = written;
+  while (words.endsWith('-->') && words.includes('<!--')) words = words.slice(0, words.lastIndexOf('<!--')).trimEnd();
+  return splice(document, item, change(words) + written.slice(words.length));
+}
 
 /** Adds a block at the end, after a blank line. */
 export function appendBlock(document: Document, block: string): Document {
@@ -67,7 +78,7 @@ export function appendLines(original: Document, title: string, lines: string[]):
 /** Removes an item, and leaves a placeholder where it was its section's last. */
 export function removeItem(document: Document, item: Item): Document {
   const heading = document.headings.findLast(({ start }) => start < item.start);
-  const isLast = heading && itemsIn(document, { start: heading.end, end: heading.bodyEnd }).length === 1;
+  const isLast = heading && itemsOfHeading(document, heading).length === 1;
   return isLast ? splice(document, item, NONE) : removeLines(document, item);
 }
 

@@ -1,4 +1,5 @@
 import type { Document, Heading, Span } from '../files/document.ts';
+import { indexAt } from '../files/document.ts';
 
 const END_BYTES = 24 * 1024;
 const SECTION = '\n## ';
@@ -16,6 +17,12 @@ function sectionBefore(document: Document, offset: number): number {
   return at + 1;
 }
 
+/** How many sections start from `start`, where one does, up to `end`. */
+const sectionsBetween = (document: Document, start: number, end: number): number =>
+  document.blocks
+    .slice(indexAt(document.blocks, start) + 1, indexAt(document.blocks, end) + 1)
+    .reduce((count, block) => count - document.count(SECTION, block), 1 + document.count(SECTION, { start, end }));
+
 /**
  * The headings of the sections at both ends of a log and around `offsets` (ascending), and how many sections lie
  * between. Indexing every heading of a 10 MB log would double what a restore costs.
@@ -29,7 +36,7 @@ export function excerptOf(document: Document, offsets: number[]): { headings: He
     const covered = (spans.at(-1) as Span).end;
     if (offset < covered) continue;
     const start = sectionBefore(document, offset);
-    for (let at = covered; at < start; at = sectionAfter(document, at)) skipped++;
+    if (covered < start) skipped += sectionsBetween(document, covered, start);
     spans.push({ start, end: offset === tail ? document.end : sectionAfter(document, offset) });
   }
   return { headings: spans.flatMap((span) => document.headingsIn(span)), skipped };

@@ -1,4 +1,4 @@
-import type { Document, Span } from '../files/document.ts';
+import type { Document, Heading, Span } from '../files/document.ts';
 import { unescapeText } from './escape.ts';
 import { maskLabelledSecrets } from './labelled-secrets.ts';
 
@@ -14,14 +14,16 @@ export interface Item extends Span {
   mark?: string;
 }
 
-const BULLET =
-  /^(?:[-*+•](?=\s|$|\[|\*\*|[^ -~])|\d{1,4}[.)](?=\s))\s*(?:\[ ?([ x~!/>→✓✔✅-]?|->|completed?|done|pending|in[ _-]progress|blocked|dropped) ?\](?!\())?/i;
+// These two are apart because a pattern that ignores case is slow to compile, and few lines have a checkbox.
+const BULLET = /^(?:[-*+•](?=\s|$|\[|\*\*|[^ -~])|\d{1,4}[.)](?=\s))\s*/;
+const CHECKBOX = /^\[ ?([ x~!/>→✓✔✅-]?|->|completed?|done|pending|in[ _-]progress|blocked|dropped) ?\](?!\()/i;
 const FIELD = /^(?:\*\*|__)?([^:：*`\n]{1,40}?)(?:\*\*|__)? ?[:：](?:\*\*|__)?(?!\/\/)/;
 const NOTHING =
   /^[_*(（\s]*(?:none(?: yet| recorded| currently)?|n\/a|todo|tbd|no (?:recent changes detected|blockers)|无|無|暂无|なし|[-—–]*|\.\.\.)[_*)）.。\s]*$|^\{[\w -]+\}$/i;
 
-export const INLINE_COMMENT = /(`[^`]{0,500}`)|<!--(?:(?!<!--).)*?-->/g;
-const withoutComments = (line: string): string => (line.includes('<!--') ? line.replace(INLINE_COMMENT, '$1') : line);
+const INLINE_COMMENT = /(`[^`]{0,500}`)|<!--(?:(?!<!--).)*?-->/g;
+export const withoutComments = (line: string): string =>
+  line.includes('<!--') ? line.replace(INLINE_COMMENT, '$1') : line;
 
 /** Text pasted from a web page or a word processor has no-break spaces. */
 export const plainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
@@ -45,10 +47,9 @@ export function itemsIn(document: Document, span: Span): Item[] {
       open = undefined;
       continue;
     }
-    const source = plainSpaces(withoutComments(line))
-      .trim()
-      .replace(/^(?:> ?){1,8}/, '');
-    const bullet = BULLET.exec(source);
+    const trimmed = plainSpaces(withoutComments(line)).trim();
+    const source = trimmed.startsWith('>') ? trimmed.replace(/^(?:> ?){1,8}/, '') : trimmed;
+    const bullet = source ? BULLET.exec(source) : null;
     if (block) {
       const code = document.text(document.nextLine(start), document.lineStart(block.end)).trim();
       end = block.end;
@@ -63,21 +64,37 @@ export function itemsIn(document: Document, span: Span): Item[] {
       open.source += ` ${source}`;
       open.end = end;
     } else {
-      const mark = bullet?.[1]?.toLowerCase();
-      open = {
-        kind: bullet ? 'bullet' : 'paragraph',
-        source: source.slice(bullet?.[0].length).trim(),
-        indent,
-        mark,
-        start,
-        end,
-      };
+      const text = source.slice(bullet?.[0].length);
+      const box = bullet && text.startsWith('[') ? CHECKBOX.exec(text) : null;
+      const [kind, mark] = [bullet ? 'bullet' : 'paragraph', box?.[1]?.toLowerCase()] as const;
+      open = { kind, source: text.slice(box?.[0].length).trim(), indent, mark, start, end };
       items.push(open);
     }
     start = document.nextLine(end);
   }
   maskLabelledSecrets(document, items);
   return items;
+}
+
+/** A heading's items, up to its first subheading. */
+export const itemsOfHeading = (document: Document, { end, bodyEnd }: Heading): Item[] =>
+  itemsIn(document, { start: end, end: bodyEnd });
+
+/** Whether an item ends in a colon, and so leads on to the next. */
+export const introduces = ({ source }: Item): boolean => /[:：][*_]*$/.test(source.slice(-3));
+
+/** Splits `items` into runs. An item joins the run before it if `goesOn` says so. */
+export function runsOf(
+  items: Item[],
+  goesOn: (item: Item, head: Item, previous: Item) => boolean,
+): [Item, ...Item[]][] {
+  const runs: [Item, ...Item[]][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && goesOn(item, run[0], run.at(-1) as Item)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
 }
 
 export interface Field {
@@ -97,9 +114,9 @@ export function fieldOf(item: Item): Field | undefined {
 }
 
 export function findField(items: Item[], ...names: string[]): Field | undefined {
-  for (const item of items) {
-    const field = fieldOf(item);
-    if (field && names.includes(field.name)) return field;
-  }
-  return undefined;
+  const item = items.find((one) => names.includes(fieldOf(one)?.name ?? ''));
+  return item && fieldOf(item);
 }
+
+/** Empty when the field is missing or a placeholder. */
+export const fieldValue = (items: Item[], name: string): string => findField(items, name)?.value ?? '';

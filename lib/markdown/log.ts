@@ -1,9 +1,9 @@
 import { parseDate } from '../base/dates.ts';
-import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
+import { type Document, type Heading, indexAt, type Span, spanAt } from '../files/document.ts';
 import type { Fact, Log } from '../task/task.ts';
 import { excerptOf } from './excerpt.ts';
 import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from './items.ts';
-import { factAt, titleOf } from './sections.ts';
+import { factAt, joinSentences, titleOf } from './sections.ts';
 import { gathersSuperseded, standingIn, TEXT_FIELDS } from './superseded.ts';
 
 /** One record of a log: a heading with all that is under it, or a bullet or paragraph that stands alone. */
@@ -30,7 +30,7 @@ function isRecord(document: Document, heading: Heading): boolean {
   return !!field && !document.blockAt(heading.end + field.index);
 }
 
-export function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
+function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
   const body = document.raw.slice(span.start, span.end);
   // An entry opens at a bullet, a table row, or an unindented line after a blank one.
   const opening = /(?:^|\n)(?=[-*+][ [*\xe0-\xef]|\d+[.)] |\|)|(?:^|\n\r?\n|^\r?\n|-->\r?\n)(?=\S)/g;
@@ -104,9 +104,7 @@ function partsOf(document: Document, entry: Entry): { date?: string; title: stri
   const items = standingIn(document, span);
   if (!items) return undefined;
   const body = sentencesOf(document, items, entry.heading ? document.headingsIn(span).slice(1) : []);
-  const text = body
-    .map((part, at) => (at === body.length - 1 || /[.:;!?。：]$/.test(part.slice(-1)) ? part : `${part};`))
-    .join(' ');
+  const text = joinSentences(body);
   const opening = entry.heading ? titleOf(document, entry.heading) : text;
   const [dated = '', date] = LEADING_DATE.exec(opening) ?? [];
   const rest = opening.slice(dated.length);
@@ -135,9 +133,8 @@ export function entriesMatching(
 ): Entry[] {
   const matching = new Set<Entry>();
   for (const match of document.raw.matchAll(pattern)) {
-    const { index } = match;
-    const entry = entries[indexAt(entries, index)];
-    if (entry && index < entry.end && accepts(match) && !document.blockAt(index)) matching.add(entry);
+    const entry = spanAt(entries, match.index);
+    if (entry && accepts(match) && !document.blockAt(match.index)) matching.add(entry);
   }
   return [...matching];
 }
@@ -164,20 +161,21 @@ function pinnedEntries(document: Document, headings: Heading[], entries: Entry[]
   return [...pinned];
 }
 
+/** The date in an entry's heading, or 0. */
+export const dateOfEntry = (document: Document, entry?: Pick<Entry, 'heading'>): number =>
+  (entry?.heading && parseDate(titleOf(document, entry.heading))) || 0;
+
 /**
  * Most logs grow at the bottom. For one that grows at the top, this is its newest entry. A merge, or a writer in another
  * time zone, can put dates out of order, so a log that says "oldest first" is believed unless all its dates fall.
  */
 export function topOfFallingLog(document: Document, entries: Entry[]): Entry | undefined {
-  const [first, last] = [entries.find((entry) => entry.heading), entries.findLast((entry) => entry.heading)];
-  const dateOf = (entry?: Entry): number =>
-    (entry?.heading && parseDate(titleOf(document, entry.heading))) || Number.NaN;
+  const headed = entries.filter(({ heading }) => heading);
+  const [first, last] = [headed[0], headed.at(-1)];
+  const dateOf = (entry?: Entry): number => dateOfEntry(document, entry) || Number.NaN;
   if (!first || first === last || !(dateOf(first) > dateOf(last))) return undefined;
   if (!document.raw.slice(0, Math.min(first.start, 1000)).includes('oldest first')) return first;
-  const dates = entries
-    .filter((entry) => entry.heading)
-    .slice(0, 20)
-    .map(dateOf);
+  const dates = headed.slice(0, 20).map(dateOf);
   const allFall = new Set(dates).size > 2 && dates.every((date, at) => date <= (dates[at - 1] ?? date));
   return allFall ? first : undefined;
 }
@@ -189,6 +187,7 @@ export function logOf(
   leading: Entry[],
   recent: number,
   describe: (entry: Entry) => string,
+  isLeftOut?: (text: string) => boolean,
 ): Log {
   const facts: Fact[] = [];
   let total = entries.length;
@@ -197,7 +196,7 @@ export function logOf(
       if (facts.length >= limit) return;
       if (skipped?.has(entry)) continue;
       const text = describe(entry);
-      if (text) facts.push(factAt(document, entry.start, text));
+      if (text && !isLeftOut?.(text)) facts.push(factAt(document, entry.start, text));
       else total--;
     }
   };
@@ -211,11 +210,9 @@ export function logOf(
 /** How many of a log's newest entries to read: about as many as a digest with little else has room for. */
 export const RECENT = { decisions: 24, findings: 16, progress: 6 };
 
-export const EMPTY_LOG: Log = { facts: [], pinned: 0, total: 0 };
-
 /** The pinned entries of a log and its `recent` newest, without their dates, but for those that `isLeftOut` names. */
 export function readLog(document: Document | undefined, recent: number, isLeftOut?: (text: string) => boolean): Log {
-  if (!document) return EMPTY_LOG;
+  if (!document) return logFrom([]);
   const mentions = Array.from(document.raw.matchAll(PIN), ({ index }) => index);
   const { headings, skipped } = excerptOf(document, mentions);
   const [title] = headings;
@@ -223,10 +220,7 @@ export function readLog(document: Document | undefined, recent: number, isLeftOu
   const start = title?.level === 1 && title.start < 500 ? title.start : 0;
   const entries = entriesOf(document, headings).filter((entry) => entry.start >= start);
   const pinned = pinnedEntries(document, headings, entries, mentions);
-  const log = logOf(document, entries, pinned, recent, (entry) => {
-    const text = undatedText(document, entry);
-    return isLeftOut?.(text) ? '' : text;
-  });
+  const log = logOf(document, entries, pinned, recent, (entry) => undatedText(document, entry), isLeftOut);
   return { ...log, total: log.total + skipped };
 }
 

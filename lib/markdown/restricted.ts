@@ -1,6 +1,6 @@
 // Which parts of a file its author has marked as not for a model's eyes.
 
-import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
+import { type Document, type Heading, indexAt, type Span, spanAt } from '../files/document.ts';
 import { itemsIn } from './items.ts';
 import { type Entry, entriesOf, looseEntries } from './log.ts';
 import { sectionsOf } from './sections.ts';
@@ -24,11 +24,6 @@ export const hasRestrictedLabel = (text: string): boolean =>
 const MENTION = /sensitivity(?![*:` ]{1,6}(?:public|internal)[*`]*\r?\n)/gi;
 /** A label on a line of its own speaks for all that it stands in. */
 const STANDS_ALONE = /^[\s>*_+"'-]*sensitivity/i;
-
-const spanAt = <Found extends Span>(spans: Found[], offset: number): Found | undefined => {
-  const span = spans[indexAt(spans, offset)];
-  return span && offset < span.end ? span : undefined;
-};
 
 /** The member of a top-level key that holds the label, or else that key. A top-level label covers the file. */
 function yamlEntry(document: Document, nodes: YamlNode[], offset: number): Span | undefined {
@@ -80,7 +75,9 @@ function restrictedRows(document: Document, start: number): { rows: Span[]; end:
 }
 
 /** The entries that carry a restricted label, in Markdown or YAML. They may overlap. */
-export function restrictedSpans(document: Document): Span[] {
+export const restrictedSpans = (document: Document): Span[] => document.derived(findRestricted);
+
+function findRestricted(document: Document): Span[] {
   const spans: Span[] = [];
   let nodes: YamlNode[] | undefined;
   let markdownEntry: ReturnType<typeof markdownEntries> | undefined;

@@ -1,7 +1,17 @@
 import type { Document, Heading, Span } from '../files/document.ts';
 import type { Fact } from '../task/task.ts';
 import { unescapeText } from './escape.ts';
-import { findField, INLINE_COMMENT, type Item, isNothing, itemsIn, plainSpaces, textOf } from './items.ts';
+import {
+  findField,
+  type Item,
+  introduces,
+  isNothing,
+  itemsIn,
+  itemsOfHeading,
+  plainSpaces,
+  textOf,
+  withoutComments,
+} from './items.ts';
 import { rowsIn } from './tables.ts';
 
 export interface Section {
@@ -15,53 +25,38 @@ export interface Section {
 
 export function titleOf(document: Document, heading: Heading): string {
   const title = plainSpaces(document.text(heading.start, heading.end)).trim().slice(heading.level);
-  return unescapeText(
-    title
-      .replace(INLINE_COMMENT, '$1')
-      .replace(/ #{1,6}$/, '')
-      .trim(),
-  );
+  const plain = withoutComments(title);
+  return unescapeText((plain.endsWith('#') ? plain.replace(/ #{1,6}$/, '') : plain).trim());
 }
 
-export const nameOf = (title: string): string =>
-  (
-    title
-      .slice(0, 200)
-      .toLowerCase()
-      .split(/[(（[:：]/)[0] as string
-  )
-    .replace(
-      /^(?:[一二三四五六七八九十]{1,3}、|[^a-z\u00c0-\u1fff\u3040-\ud7af])+|[*_`]| [\u2600-\u27bf\ud83c-\ud83e].*/g,
-      '',
-    )
-    .replace(/\s+/g, ' ')
-    .trim();
+const DECORATION =
+  /^(?:[一二三四五六七八九十]{1,3}、|[^a-z\u00c0-\u1fff\u3040-\ud7af])+|[*_`]| [\u2600-\u27bf\ud83c-\ud83e].*/g;
 
-const found = new WeakMap<Document, Section[]>();
+export function nameOf(title: string): string {
+  const [beforeSuffix = ''] = title.slice(0, 200).split(/[(（[:：]/);
+  return beforeSuffix.toLowerCase().replace(DECORATION, '').replace(/\s+/g, ' ').trim();
+}
 
-export function sectionsOf(document: Document): Section[] {
-  let sections = found.get(document);
-  if (sections) return sections;
+function findSections(document: Document): Section[] {
   const open: Section[] = [];
-  sections = document.headings.map((heading) => {
+  return document.headings.map((heading) => {
     while ((open.at(-1)?.heading.level ?? 0) >= heading.level) (open.pop() as Section).body.end = heading.start;
     const title = titleOf(document, heading);
     const section = { heading, title, name: nameOf(title), body: { start: heading.end, end: document.end } };
     open.push(section);
     return section;
   });
-  found.set(document, sections);
-  return sections;
 }
+
+export const sectionsOf = (document: Document): Section[] => document.derived(findSections);
 
 export const sectionsNamed = (document: Document | undefined, ...names: string[]): Section[] =>
   document ? sectionsOf(document).filter(({ name }) => names.includes(name)) : [];
 
 /** A section's items up to its first subheading. */
-export const ownItems = (document: Document, { heading }: Section): Item[] =>
-  itemsIn(document, { start: heading.end, end: heading.bodyEnd });
+export const ownItems = (document: Document, { heading }: Section): Item[] => itemsOfHeading(document, heading);
 
-export const factAt = (document: Document, offset: number, text: string): Fact => ({
+export const factAt = (document: Document, offset: number, text = ''): Fact => ({
   text,
   file: document.file,
   line: document.lineNumber(offset),
@@ -82,19 +77,23 @@ export const itemsUnder = (document: Document | undefined, ...names: string[]): 
 export const factsUnder = (document: Document | undefined, ...names: string[]): Fact[] =>
   document ? factsOf(document, itemsUnder(document, ...names)) : [];
 
-export function joinFacts(facts: Fact[]): Fact | undefined {
-  const text = facts
-    .map(({ text }, at) => (at === facts.length - 1 || /[.:;!?。：]/.test(text.slice(-1)) ? text : `${text};`))
+/** Joins with a semicolon the parts that have no punctuation of their own. */
+export const joinSentences = (parts: string[]): string =>
+  parts
+    .map((part, at) => (at === parts.length - 1 || /[.:;!?。：]/.test(part.slice(-1)) ? part : `${part};`))
     .join(' ');
-  return facts[0] && { ...facts[0], text };
-}
+
+export const joinFacts = (facts: Fact[]): Fact | undefined =>
+  facts[0] && { ...facts[0], text: joinSentences(facts.map(({ text }) => text)) };
 
 /** What follows the colon in a heading such as `## Status: active`. */
 export const inlineValue = ({ title }: Section): string =>
   unescapeText(/^[^(（:：]*[:：]\**(.*)/s.exec(title)?.[1]?.trim() ?? '');
 
 /** The items above the first subheading, where fields such as `**Goal:**` stand. */
-export function preamble(document: Document): Item[] {
+export const preamble = (document: Document): Item[] => document.derived(findPreamble);
+
+function findPreamble(document: Document): Item[] {
   const end = document.headings.find(({ level }) => level > 1)?.start ?? document.end;
   return itemsIn(document, { start: document.start, end: Math.min(end, 20_000) });
 }
@@ -105,32 +104,33 @@ export function splitValue(items: Item[]): { value: Item[]; remarks: Item[] } {
     const previous = items[at - 1];
     if (!previous || kind === 'bullet' || indent > (items[0] as Item).indent) return false;
     const goesOn = kind === 'row' && previous.kind === 'row';
-    return !goesOn && !isNothing(previous.source) && !/[:：]\**$/.test(previous.source.slice(-3));
+    return !goesOn && !isNothing(previous.source) && !introduces(previous);
   });
   return end < 0 ? { value: items, remarks: [] } : { value: items.slice(0, end), remarks: items.slice(end) };
 }
 
-function readValue(document: Document | undefined, names: string[], pick: (items: Item[]) => Item[]): Fact | undefined {
-  if (!document) return undefined;
-  const [section] = sectionsNamed(document, ...names);
+/** Where a value is named: the heading of its section, or else its field at the top. */
+export const labelOf = (document: Document, name: string): Span | undefined =>
+  sectionsNamed(document, name)[0]?.heading ?? findField(preamble(document), name)?.item;
+
+function readValue(document: Document, name: string, pick: (items: Item[]) => Item[]): Fact | undefined {
+  const [section] = sectionsNamed(document, name);
   if (section) {
     const inline = inlineValue(section);
     if (inline) return factAt(document, section.heading.start, inline);
     return joinFacts(factsOf(document, pick(ownItems(document, section))));
   }
-  const field = findField(preamble(document), ...names);
+  const field = findField(preamble(document), name);
   return field?.value ? factAt(document, field.item.start, field.value) : undefined;
 }
 
 /** A single value, written as a section, in a heading or as a field at the top. */
-export const valueNamed = (document: Document | undefined, ...names: string[]): Fact | undefined =>
-  readValue(document, names, (items) => items);
+export const valueNamed = (document: Document, name: string): Fact | undefined =>
+  readValue(document, name, (items) => items);
 
 /** For a value that commands replace: without the remarks below it, which outlive it. */
-export const leadingValue = (document: Document | undefined, name: string): Fact | undefined =>
-  readValue(document, [name], (items) => splitValue(items).value);
+export const leadingValue = (document: Document, name: string): Fact | undefined =>
+  readValue(document, name, (items) => splitValue(items).value);
 
-export const remarksUnder = (document: Document | undefined, ...names: string[]): Fact[] =>
-  sectionsNamed(document, ...names).flatMap((section) =>
-    factsOf(document as Document, splitValue(ownItems(document as Document, section)).remarks),
-  );
+export const remarksUnder = (document: Document, ...names: string[]): Fact[] =>
+  sectionsNamed(document, ...names).flatMap((one) => factsOf(document, splitValue(ownItems(document, one)).remarks));

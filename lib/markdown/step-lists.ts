@@ -3,7 +3,7 @@
 import type { Document } from '../files/document.ts';
 import { stateOfCheckbox, todoStateFor } from '../task/status.ts';
 import { isFinished, type Todo } from '../task/task.ts';
-import { type Item, isNothing, textOf } from './items.ts';
+import { type Item, introduces, isNothing, textOf } from './items.ts';
 import { factAt } from './sections.ts';
 import { statusInText } from './step-status.ts';
 
@@ -70,7 +70,7 @@ export function listedSteps(document: Document, items: Item[]): { steps: Todo[];
     const previous = steps.at(-1);
     if (item.kind === 'code' && previous) previous.text += ` ${item.source}`;
     else if (item.kind === 'row' || (hasList && item.kind !== 'bullet')) {
-      if (!/[:：][*_]*$/.test(item.source.slice(-3))) remarks.push(item);
+      if (!introduces(item)) remarks.push(item);
       below.forEach(add);
     } else {
       const step = stateOf(branch);

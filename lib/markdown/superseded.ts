@@ -1,8 +1,9 @@
 // How a log says that an entry, or a part of one, no longer holds.
 
 import type { Document, Heading, Span } from '../files/document.ts';
+import { startsWithin } from '../files/document.ts';
 import { recordStatusOf } from '../task/status.ts';
-import { fieldOf, type Item, itemsIn } from './items.ts';
+import { fieldOf, type Item, itemsIn, itemsOfHeading, runsOf } from './items.ts';
 import { titleOf } from './sections.ts';
 
 /** Text without any of these cannot be marked, which spares most entries the patterns below. */
@@ -39,23 +40,18 @@ function isMarked(item: Item): boolean {
 /** Leaves out each item that is marked superseded, in its own line or in a field nested under it, with its details. */
 export function standingItems(items: Item[]): Item[] {
   if (!items.some(({ source }) => HINT.test(source))) return items;
-  const groups: Item[][] = [];
-  for (const item of items) {
-    const head = groups.at(-1)?.[0];
-    if (head && (item.indent > head.indent || item.kind === 'code' || isDetail(item))) groups.at(-1)?.push(item);
-    else groups.push([item]);
-  }
-  return groups.flatMap((group) => {
-    const [head, ...rest] = group as [Item, ...Item[]];
+  const runs = runsOf(items, (item, head) => item.indent > head.indent || item.kind === 'code' || isDetail(item));
+  return runs.flatMap((run) => {
+    const [head, ...rest] = run;
     const isRetired = isMarked(head) || rest.some((item) => item.indent > head.indent && statesSuperseded(item));
-    return isRetired ? [] : group.filter((item) => !isMarked(item));
+    return isRetired ? [] : run.filter((item) => !isMarked(item));
   });
 }
 
 /** Whether a heading's title, or a field directly under it, marks all that is under it. */
-export function isSupersededSection(document: Document, heading: Heading): boolean {
+function isSupersededSection(document: Document, heading: Heading): boolean {
   if (!HINT.test(document.raw.slice(heading.start, heading.bodyEnd))) return false;
-  const items = itemsIn(document, { start: heading.end, end: heading.bodyEnd });
+  const items = itemsOfHeading(document, heading);
   if (items.some((item) => item.indent === items[0]?.indent && statesSuperseded(item))) return true;
   const title = titleOf(document, heading);
   // A command makes the title from the user's text, so in such an entry only a tag counts.
@@ -81,9 +77,7 @@ export function standingIn(document: Document, span: Span): Item[] | undefined {
     const end = headings.slice(at + 1).find(({ level }) => level <= heading.level)?.start ?? span.end;
     retired.push({ start: heading.start, end });
   });
-  const standing = standingItems(
-    items.filter((item) => !retired.some(({ start, end }) => start <= item.start && item.start < end)),
-  );
+  const standing = standingItems(items.filter((item) => !startsWithin(retired, item)));
   // Without a heading, the span is one entry, and all the rest belongs to its first item.
   if (!headings.length && standing[0] !== items[0]) return undefined;
   const hasLostAll = (retired.length > 0 || standing.length < items.length) && standing.every(isDetail);

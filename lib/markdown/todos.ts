@@ -12,6 +12,8 @@ export const stateOfMark = (mark = ''): Todo['state'] => stateOfCheckbox(mark) ?
 /** Whether an item's checkbox says that it is done or dropped. */
 export const isCheckedOff = ({ mark }: Item): boolean => isFinished(stateOfMark(mark));
 
+export const isOpenBox = (item: Item): boolean => item.mark !== undefined && !isCheckedOff(item);
+
 /** A todo's own words, without its dates or claim. */
 export const todoTitle = (text: string): string => withoutClaim(text).replace(BOOKKEEPING, '');
 

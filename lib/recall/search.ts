@@ -1,7 +1,9 @@
 import { clip } from '../base/plain.ts';
+import type { Span } from '../files/document.ts';
 import { MAX_ENTRY_BYTES } from '../markdown/log.ts';
+import { factAt } from '../markdown/sections.ts';
 import { safeLine } from '../secrets/redact.ts';
-import type { History, Passage, Source } from '../task/task.ts';
+import type { History, Source } from '../task/task.ts';
 import { type Applicability, applicability, type Scope } from './search-scope.ts';
 import { fold, type Term, termsOf } from './search-terms.ts';
 
@@ -28,11 +30,12 @@ const USUAL_PASSAGE_BYTES = 600;
 const CUT_OFF = 0.3;
 const MAX_DECODED = 2000;
 
-const isWordByte = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
+const isLetterOrDigit = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
 
 /** The indexes of the passages that hold `term` outside a comment. Skips to the next passage after each hit. */
 function passagesWith(term: Term, folded: string, { document, passages }: History): number[] {
   const found: number[] = [];
+  const isWordByte = (at: number): boolean => isLetterOrDigit(folded.charCodeAt(at));
   for (const spelling of term.spellings) {
     // Most Chinese characters start with one of a few bytes, so searching from the second byte is much faster.
     const skipped = Number(spelling.charCodeAt(0) > 127);
@@ -42,11 +45,7 @@ function passagesWith(term: Term, folded: string, { document, passages }: Histor
       const start = hit - skipped;
       from = hit + 1;
       if (folded.charCodeAt(start) !== spelling.charCodeAt(0)) continue;
-      if (
-        term.isWholeWord &&
-        (isWordByte(folded.charCodeAt(start - 1)) || isWordByte(folded.charCodeAt(hit + needle.length)))
-      )
-        continue;
+      if (term.isWholeWord && (isWordByte(start - 1) || isWordByte(hit + needle.length))) continue;
       while ((passages[index]?.end ?? Infinity) <= start) index++;
       const passage = passages[index];
       if (!passage) break;
@@ -57,9 +56,6 @@ function passagesWith(term: Term, folded: string, { document, passages }: Histor
   }
   return term.spellings.length > 1 ? [...new Set(found)] : found;
 }
-
-/** The fewer passages hold a word, the more it says. */
-const rarityOf = (holders: number, total: number): number => Math.log(1 + total / (1 + holders));
 
 /** Each passage's score, or 0 for no match. `hits` and `rarity` have one item for each of `terms`. */
 function scoresOf({ passages, weight }: History, terms: Term[], hits: number[][], rarity: number[]): Float64Array {
@@ -97,7 +93,7 @@ function* bestFirst(histories: History[], scores: Float64Array[]) {
     const [file] = files.toSorted((a, b) => (b.own[b.best] ?? 0) - (a.own[a.best] ?? 0));
     const score = file?.own[file.best];
     if (!file || !score) return;
-    yield { history: file.history, passage: file.history.passages[file.best] as Passage, score };
+    yield { history: file.history, passage: file.history.passages[file.best] as Span, score };
     file.own[file.best] = 0;
     file.best = indexOfBest(file.own);
   }
@@ -109,12 +105,9 @@ function rank(histories: History[], terms: Term[]) {
     return terms.map((term) => passagesWith(term, folded, history));
   });
   const total = histories.reduce((sum, { passages }) => sum + passages.length, 0);
-  const rarity = terms.map((_, at) =>
-    rarityOf(
-      hits.reduce((sum, file) => sum + (file[at]?.length ?? 0), 0),
-      total,
-    ),
-  );
+  const holdersOf = (term: number): number => hits.reduce((sum, file) => sum + (file[term]?.length ?? 0), 0);
+  // The fewer passages hold a word, the more it says.
+  const rarity = terms.map((_, at) => Math.log(1 + total / (1 + holdersOf(at))));
   const scores = histories.map((history, at) => scoresOf(history, terms, hits[at] ?? [], rarity));
   const rarityFor = (term: Term): number => rarity[terms.indexOf(term)] ?? 0;
   return { candidates: bestFirst(histories, scores), byRarity: terms.toSorted((a, b) => rarityFor(b) - rarityFor(a)) };
@@ -141,15 +134,11 @@ export function searchSources(sources: SearchSource[], query: string, scope: Sco
     const isWhole = passage.end - passage.start <= MAX_ENTRY_BYTES;
     if ((focus === undefined && isWhole) || matches.some((match) => match.text === text)) continue;
     floor ||= score * CUT_OFF;
-    const { file } = history.document;
-    const line = history.document.lineNumber(passage.start);
     matches.push({
       source: labels.get(history) ?? '',
-      file,
-      line,
+      ...factAt(history.document, passage.start, text),
       status: clip(view.status || 'note', 20),
       applicability: applies,
-      text,
       focus: focus ?? 0,
     });
   }

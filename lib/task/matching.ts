@@ -60,24 +60,30 @@ export function matching<Item>(candidates: Item[], textOf: (item: Item) => strin
   return tiers.find((found) => found.length) ?? [];
 }
 
-/** Texts to choose from, each on an indented line of its own. */
-export function listOfChoices(texts: string[]): string {
+/** Texts to choose from, fit to be printed a line each. */
+export function listOfChoices(texts: string[]): string[] {
   const rest = texts.length > MAX_LISTED ? [`and ${texts.length - MAX_LISTED} more`] : [];
-  return [...texts.slice(0, MAX_LISTED).map((text) => safeClip(text, 120)), ...rest]
-    .map((line) => `\n  ${line}`)
-    .join('');
+  return [...texts.slice(0, MAX_LISTED).map((text) => safeClip(text, 120)), ...rest];
 }
 
 /** For a query that names several things or none. It lists what the query could mean. */
 export function notOneMatch(query: string, noun: string, found: string[], all: string[]): Refusal {
   const problem = `"${safeLine(query)}" matches ${found.length ? `${found.length} ${noun}s` : `no ${noun}`}`;
-  const choices = listOfChoices(found.length ? found : all);
-  return new Refusal(`${problem}. Nothing was written.${choices && ` Name one of:${choices}`}`);
+  const choices = listOfChoices(found.length ? found : all).join('\n  ');
+  return new Refusal(`${problem}. Nothing was written.${choices && ` Name one of:\n  ${choices}`}`);
 }
 
-/** The one candidate that `query` names, or else a refusal. */
-export function pickOne<Item>(candidates: Item[], textOf: (item: Item) => string, query: string, noun: string): Item {
-  const found = matching(candidates, textOf, query);
+export interface Titled {
+  title: string;
+  /** The title, unless it is restricted. Only this may be printed or copied. */
+  shownTitle: string;
+}
+
+export const shownTitles = (items: Titled[]): string[] => items.map(({ shownTitle }) => shownTitle);
+
+/** The one candidate that `query` names, or else a refusal, which lists the candidates by their `shownTitle`. */
+export function pickOne<Item extends Titled>(candidates: Item[], query: string, noun: string): Item {
+  const found = matching(candidates, ({ title }) => title, query);
   if (found.length === 1) return found[0] as Item;
-  throw notOneMatch(query, noun, found.map(textOf), candidates.map(textOf));
+  throw notOneMatch(query, noun, shownTitles(found), shownTitles(candidates));
 }

@@ -1,5 +1,5 @@
 import { shortHash } from '../base/hash.ts';
-import type { Document } from '../files/document.ts';
+import type { Document, Span } from '../files/document.ts';
 import type { Notes } from '../files/notes.ts';
 import type { TaskPlace, TaskRef } from './place.ts';
 import type { SavedState } from './saved-state.ts';
@@ -55,12 +55,6 @@ export interface Details {
   problems?: Log;
 }
 
-/** A searchable part of a file. */
-export interface Passage {
-  start: number;
-  end: number;
-}
-
 export interface PassageView {
   /** Empty when it must not be shown. */
   text: string;
@@ -71,8 +65,9 @@ export interface PassageView {
 
 export interface History {
   document: Document;
-  passages: Passage[];
-  view(passage: Passage): PassageView;
+  /** The searchable parts of the file, in order. */
+  passages: Span[];
+  view(passage: Span): PassageView;
   /** Multiplies the search scores of this file's passages. */
   weight: number;
 }

@@ -4,12 +4,10 @@ import { parseArguments } from '../../cli/support/parse.ts';
 import { changesIn } from '../../cli/support/save-flags.ts';
 import { takeSavePoint } from '../../lib/checkpoint/checkpoint.ts';
 import { restoreDigest } from '../../lib/digest/restore.ts';
-import { applyEdit, forTask, writerFor } from '../../lib/edit/edit-task.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { selectTask } from '../../lib/project/selection.ts';
 import { searchSources } from '../../lib/recall/search.ts';
 import { newSession } from '../../lib/session/record.ts';
-import { identityOf } from '../../lib/task/task.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { filesIn, taskIn, texts } from './support.ts';
 
@@ -29,8 +27,7 @@ export function inProcess(fixture = '') {
       const project = findProject(box.project);
       const changes = changesIn(parseArguments(flags, command), project);
       const occasion = { point: takeSavePoint(undefined, () => false), author: 'test' };
-      const change = (task) => writerFor(task, 'save')(task, changes, forTask(occasion, identityOf(task)));
-      return applyEdit(project, taskIn(box), change, occasion.point.time).report.join('\n');
+      return applyChanges(project, taskIn(box), changes, occasion).report.join('\n');
     },
     async digest(): Promise<string> {
       const project = findProject(box.project);

@@ -11,11 +11,12 @@ import { read } from './read.ts';
 export const archivedName = (file: string): string => `old-${file}`;
 
 /** The folders of the archived amnesia tasks, relative to the project and newest first. */
-export const archivedFolders = (root: string): string[] =>
+export const archivedFolders = (root: string, limit: number): string[] =>
   entriesOf(join(root, ARCHIVE))
     .filter(({ name }) => !name.startsWith('.'))
     .map(({ name }) => `${ARCHIVE}/${name}`)
-    .reverse();
+    .reverse()
+    .slice(0, limit);
 
 class ArchivedNotes extends Notes {
   override open(file: string): Document | undefined {

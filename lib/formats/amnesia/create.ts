@@ -2,43 +2,54 @@ import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { compactStamp } from '../../base/dates.ts';
 import { Misuse, Refusal } from '../../base/errors.ts';
-import { Document } from '../../files/document.ts';
+import type { Document } from '../../files/document.ts';
 import { type Area, transact } from '../../files/transaction.ts';
 import { NONE } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import { type Created, type NewTask, refuseConflicts, refuseUnlessReplaceable, writeNewTask } from '../lifecycle.ts';
+import {
+  archivedLine,
+  type Created,
+  documentOf,
+  type NewTask,
+  refuseConflicts,
+  refuseUnlessReplaceable,
+  writeNewTask,
+} from '../lifecycle.ts';
 import { unusedName } from '../mrs/layout.ts';
 import { readTask } from '../read-task.ts';
 import type { Occasion } from '../writer-contract.ts';
 import { archivedName } from './archived.ts';
-import { withJournalEntries } from './edit-journal.ts';
-import { ARCHIVE, amnesia, FILES, FORMAT_NAME, isAmnesiaPath, STATE_TITLE } from './layout.ts';
+import { withJournalEntries } from './journal.ts';
+import { ARCHIVE, amnesia, FILES, FORMAT_NAME, isAmnesiaPath } from './layout.ts';
 import { withCheckpoint } from './save.ts';
+import { STATE_TITLE } from './state.ts';
 
 export const AREA: Area = { folder: ARCHIVE, lockedFolder: '.', isState: isAmnesiaPath };
 
 const section = (title: string, body = NONE): string => `## ${title}\n${body}`;
-const documentOf = (file: string, ...blocks: string[]): Document =>
-  new Document(file, Buffer.from(`${blocks.join('\n\n')}\n`));
 
 function firstDocuments({ goal, next, requirements, multiAgent }: NewTask, { point }: Occasion): Document[] {
   const first = next ?? (requirements.length ? undefined : `Break the goal into steps in ${FILES.plan}`);
-  const prompt = documentOf(
-    FILES.prompt,
+  const brief = [
     '# Brief',
     `> **Goal:** ${escapeText(goal)}`,
     `<!-- After a reset: read this, ${FILES.plan} and ${FILES.history}, check them against the working tree, and take the first open step. Copy paths and commands exactly. -->`,
     ...['Constraints', 'Key facts', 'Decisions', 'Commands'].map((title) => section(title)),
     section(STATE_TITLE, first && `- Next: ${escapeText(first)}`),
-  );
-  const plan = documentOf(
-    FILES.plan,
+  ];
+  const steps = [
     '# Plan',
     `Marks: \`[ ]\` to do, \`[~]\` under way, \`[!]\` blocked (say why), \`[x]\` finished.${multiAgent ? ' Take a step with `carryover claim` before starting on it.' : ''}`,
     section('Steps', requirements.map((text) => `- [ ] ${escapeText(text)}`).join('\n') || NONE),
     section('Open questions / risks'),
+  ];
+  const [prompt, plan] = [documentOf(FILES.prompt, brief, '\n\n'), documentOf(FILES.plan, steps, '\n\n')];
+  const history = withJournalEntries(
+    documentOf(FILES.history, ['# History']),
+    'progress',
+    ['Task started.'],
+    point.time,
   );
-  const history = withJournalEntries(documentOf(FILES.history, '# History'), 'progress', ['Task started.'], point.time);
   return [withCheckpoint(prompt, plan, point, history), plan, history];
 }
 
@@ -56,7 +67,7 @@ export function create(root: string, task: NewTask, occasion: Occasion): Created
       const to = unusedName(`${ARCHIVE}/${compactStamp(occasion.point.time)}`, (name) => existsSync(join(root, name)));
       for (const file of files) transaction.move(file, `${to}/${archivedName(file)}`);
       for (const { file, bytes } of task.filesToArchiveWith(old)) transaction.create(`${to}/${file}`, bytes);
-      report.push(`Archived the ${old.status === 'completed' ? 'completed' : 'old'} task in ${to}`);
+      report.push(archivedLine(old, to));
     } else if (existing.length)
       throw new Refusal(`${existing.join(' and ')} would be overwritten. Move that away, or leave out --format.`);
     const folder = transaction.arrive(FORMAT_NAME, '.');

@@ -24,7 +24,7 @@ export const decisionKey = (text: string): string =>
   /^[#*~ ]*(D\d+)\b/.exec(text)?.[1] ?? comparable(withoutTime(withoutBoldTitle(withoutLeadingDate(text))));
 
 /** The decisions and constraints that PROMPT.md keeps for every resume. */
-export const pinnedItems = (prompt: Document | undefined): Item[] => itemsUnder(prompt, 'decisions', 'constraints');
+export const pinnedItems = (prompt: Document): Item[] => itemsUnder(prompt, 'decisions', 'constraints');
 
 function keysRetiredBy(history: Document, entry: Entry): string[] {
   const text = entry.heading ? history.text(entry.start, entry.end) : itemsIn(history, entry).map(textOf).join('; ');
@@ -35,16 +35,11 @@ function keysRetiredBy(history: Document, entry: Entry): string[] {
 }
 
 /** Tells by a decision's text whether it is superseded. `logged` are the journal's decisions. */
-export function supersededIn(
-  prompt: Document | undefined,
-  history: Document | undefined,
-  logged: Entry[],
-): (text: string) => boolean {
+export function supersededIn(prompt: Document, history: Document, logged: Entry[]): (text: string) => boolean {
   const pinned = pinnedItems(prompt);
   const standing = new Set(standingItems(pinned));
   const keys = new Set(pinned.filter((item) => !standing.has(item)).map((item) => decisionKey(textOf(item))));
-  if (history)
-    for (const entry of entriesMatching(history, logged, /supersede|~~/gi, () => true))
-      for (const key of keysRetiredBy(history, entry)) keys.add(key);
+  for (const entry of entriesMatching(history, logged, /supersede|~~/gi, () => true))
+    for (const key of keysRetiredBy(history, entry)) keys.add(key);
   return (text) => isSupersededNotice(text) || keys.has(decisionKey(text));
 }

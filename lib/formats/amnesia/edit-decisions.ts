@@ -1,5 +1,5 @@
 import type { Document } from '../../files/document.ts';
-import { appendLines } from '../../markdown/edit.ts';
+import { appendLines, numberAfter } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { titleOf } from '../../markdown/sections.ts';
@@ -15,9 +15,8 @@ import {
   supersededNotice,
   withoutNumber,
 } from './decisions.ts';
-import { withJournalEntries } from './edit-journal.ts';
 import { type PendingTriad, takeOut } from './edit-prompt.ts';
-import { readJournal, undatedJournalText, withoutBoldTitle, withoutTime } from './journal.ts';
+import { readJournal, undatedJournalText, withJournalEntries, withoutBoldTitle, withoutTime } from './journal.ts';
 
 /** With the item in PROMPT.md, for a pinned one. */
 type Decision = Recorded & { item?: Item };
@@ -39,36 +38,27 @@ function recordedIn({ prompt, history }: PendingTriad, queries: string[]): Decis
     const asRead = undatedJournalText(history, entry);
     return { ...entry, ...words, fullText: asRead || words.fullText, isStanding: !!asRead && !isSuperseded(asRead) };
   });
-  const items = pinnedItems(prompt).filter(({ indent, source }) => !indent && !isNothing(source));
-  const standing = standingItems(pinnedItems(prompt)).map(({ start }) => start);
+  const items = pinnedItems(prompt);
+  const standing = new Set(standingItems(items));
   // One that only the journal has retired still counts here, so that repeating a killed save takes it out.
-  const pinned = items.map(
-    (item): Decision => ({
-      start: item.start,
-      end: item.end,
-      item,
-      ...wordsOf(textOf(item)),
-      isStanding: standing.includes(item.start),
-    }),
-  );
+  const pinned = items
+    .filter(({ indent, source }) => !indent && !isNothing(source))
+    .map((item): Decision => ({ ...item, item, ...wordsOf(textOf(item)), isStanding: standing.has(item) }));
   return [
     ...unrestricted(history, logged).filter(({ fullText }) => !isSupersededNotice(fullText)),
     ...unrestricted(prompt, pinned),
   ];
 }
 
-function nextDecisionNumber(...documents: Document[]): number {
-  const numbers = documents.flatMap(({ raw }) => [...raw.matchAll(/^(?:[-*+]|#{2,6}) \**D(\d{1,6})\b/gm)]);
-  return numbers.reduce((highest, [, number]) => Math.max(highest, Number(number)), 0) + 1;
+function numbersIn({ raw }: Document): number[] {
+  return Array.from(raw.matchAll(/^(?:[-*+]|#{2,6}) \**D(\d{1,6})\b/gm), ([, number]) => Number(number));
 }
 
 /** A superseded decision leaves PROMPT.md. The journal keeps it, and gains a line that retires it. */
 export function changeDecisions(pending: PendingTriad, changes: Changes, time: number): void {
-  const { retired, added, report } = changeOfDecisions(
-    changes.superseded.length ? recordedIn(pending, changes.superseded) : [],
-    changes,
-  );
-  const first = nextDecisionNumber(pending.history, pending.prompt);
+  const recorded = changes.superseded.length ? recordedIn(pending, changes.superseded) : [];
+  const { retired, added, report } = changeOfDecisions(recorded, changes);
+  const first = numberAfter([pending.history, pending.prompt].flatMap(numbersIn));
   const ids = added.map((_, at) => `D${first + at}`);
   const retiredTexts = new Map(retired.map(({ fullText }) => [decisionKey(fullText), fullText]));
   for (const { item, fullText } of retired.sort((a, b) => b.start - a.start)) {

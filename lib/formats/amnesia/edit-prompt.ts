@@ -2,19 +2,18 @@
 
 import type { Document } from '../../files/document.ts';
 import { appendLines, insert, removeItem, setField } from '../../markdown/edit.ts';
-import { setStatusWord, setWholeValue, writtenByHand } from '../../markdown/edit-value.ts';
+import { hasSeveralLines, setStatusWord, setValue } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import { findField, type Item, itemsIn, textOf } from '../../markdown/items.ts';
-import { preamble, sectionsNamed, valueNamed } from '../../markdown/sections.ts';
+import { type Item, itemsIn, textOf } from '../../markdown/items.ts';
+import { labelOf, valueNamed } from '../../markdown/sections.ts';
 import { itemsBelow } from '../../markdown/todos.ts';
 import { isPlaceholder, namesFinishedTodo } from '../../task/focus.ts';
 import { isSameText } from '../../task/matching.ts';
-import { type Ended, isAboutEndedWork } from '../change-todos.ts';
+import { type Ended, isSpent } from '../change-todos.ts';
 import { replacedEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
-import { NEXT_NAMES, STATE_TITLE, stateSections } from './layout.ts';
-import { stepsOf } from './read.ts';
-import { nextItem, readState, stateItems } from './state.ts';
+import { stepsOf } from './plan.ts';
+import { NEXT_NAMES, nextItem, readState, STATE_TITLE, stateField, stateSections } from './state.ts';
 
 /** A task's three files as a save has changed them so far. */
 export interface PendingTriad {
@@ -26,9 +25,6 @@ export interface PendingTriad {
   report: string[];
 }
 
-const stateField = (prompt: Document, ...names: string[]) =>
-  findField([...stateItems(prompt), ...preamble(prompt)], ...names);
-
 export function addStateLine(pending: PendingTriad, label: string, value: string): void {
   const title = stateSections(pending.prompt)[0]?.name ?? STATE_TITLE;
   pending.prompt = appendLines(pending.prompt, title, [`- ${label}: ${escapeText(value)}`]);
@@ -39,8 +35,8 @@ export function setStateLine(pending: PendingTriad, label: string, value: string
   if (!field) addStateLine(pending, label, value);
   else if (label === 'Status') pending.prompt = setStatusWord(pending.prompt, field.item, value);
   else {
-    const displaced = writtenByHand(pending.prompt, [field.item]);
-    if (displaced) pending.log.push(`Replaced: ${displaced}`);
+    const written = pending.prompt.text(field.item.start, field.item.end);
+    if (hasSeveralLines(written)) pending.log.push(`Replaced: ${written}`);
     pending.prompt = setField(pending.prompt, field.item, value);
   }
 }
@@ -61,8 +57,7 @@ export function changeGoal(pending: PendingTriad, goal: string, reason?: string)
     pending.log.push(`${replacedEntry('goal')} ${earlier}${reason ? `. Reason: ${reason}` : ''}`);
   const [title] = prompt.headings.filter(({ level }) => level === 1);
   const line = `> **Goal:** ${escapeText(goal)}`;
-  if (sectionsNamed(prompt, 'goal').length || findField(preamble(prompt), 'goal'))
-    pending.prompt = setWholeValue(prompt, 'Goal', goal);
+  if (labelOf(prompt, 'goal')) pending.prompt = setValue(prompt, 'Goal', goal, 'whole');
   else pending.prompt = title ? insert(prompt, title.end, `\n\n${line}`) : insert(prompt, prompt.start, `${line}\n\n`);
 }
 
@@ -71,17 +66,12 @@ export function changeFocus(pending: PendingTriad, { phase, next, todos }: Chang
   if (phase) setStateLine(pending, 'Phase', phase);
   if (next) setStateLine(pending, 'Next', next, NEXT_NAMES);
   const steps = stepsOf(pending.plan);
-  const isSpent = (text: string, isNew: boolean): boolean =>
-    isNew
-      ? namesFinishedTodo(steps, text)
-      : isPlaceholder(text)
-        ? todos.length > 0
-        : isAboutEndedWork(text, ended, steps);
+  const work = { todos: steps, ended, added: todos };
   const statedPhase = stateField(pending.prompt, 'phase');
-  if (statedPhase && isSpent(statedPhase.value, !!phase)) takeOut(pending, statedPhase.item);
+  if (statedPhase?.value && isSpent(statedPhase.value, !!phase, work)) takeOut(pending, statedPhase.item);
   const text = readState(pending.prompt).next?.text;
-  if (!text || !isSpent(text, !!next)) return;
-  const removed = takeOut(pending, nextItem(pending.prompt, stateItems(pending.prompt)) as Item);
+  if (!text || !isSpent(text, !!next, work)) return;
+  const removed = takeOut(pending, nextItem(pending.prompt) as Item);
   if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
   if (!isPlaceholder(text) && !namesFinishedTodo(steps, text))
     pending.log.push(`${replacedEntry('next action')} ${removed.replace(/^Next: /, '')}`);

@@ -2,16 +2,16 @@ import { count } from '../../base/plain.ts';
 import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
-import { itemsIn } from '../../markdown/items.ts';
-import { EMPTY_LOG, type Entry, logOf, RECENT } from '../../markdown/log.ts';
+import { type Entry, entryText, logOf, RECENT } from '../../markdown/log.ts';
 import { ownSections } from '../../markdown/own-sections.ts';
 import type { Section } from '../../markdown/sections.ts';
 import { factAt, factsOf, factsUnder, itemsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
 import { standingItems } from '../../markdown/superseded.ts';
-import { isCheckedOff, todosFrom } from '../../markdown/todos.ts';
+import { isCheckedOff } from '../../markdown/todos.ts';
 import { followingTodo, namesFinishedTodo, todosNamed, withCurrentFocus } from '../../task/focus.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import { sameStepAs } from '../../task/steps.ts';
+import type { PassageView } from '../../task/task.ts';
 import {
   type Content,
   type Details,
@@ -24,12 +24,13 @@ import {
   type Todo,
   warning,
 } from '../../task/task.ts';
-import { historyOf } from '../history.ts';
+import { searchable } from '../history.ts';
 import { isAboutOldPlan } from '../old-plan.ts';
 import { decisionKey, supersededIn, withoutNumber } from './decisions.ts';
-import { journalText, readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
-import { FILES, NEXT_NAMES, questionSections, todoItems } from './layout.ts';
-import { type CurrentState, readState } from './state.ts';
+import { readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
+import { FILES } from './layout.ts';
+import { questionItems, stepsOf } from './plan.ts';
+import { NEXT_NAMES, readState } from './state.ts';
 
 function statusOf(stated: Fact | undefined, goal: Fact | undefined, next: Fact | undefined, todos: Todo[]): Status {
   const status = taskStatusOf(stated?.text);
@@ -57,17 +58,12 @@ function phaseOf(plan: Document, todos: Todo[], stated: Fact | undefined): Fact 
   return above(todos[0]) === above(todos.at(-1)) ? undefined : above(followingTodo(todos));
 }
 
-export function stepsOf(plan: Document): Todo[] {
-  const starts = new Set(todoItems(plan).map(({ start }) => start));
-  return todosFrom(plan, itemsIn(plan, plan), ({ start }) => starts.has(start));
-}
-
 const isDefinedSection = ({ name }: Section): boolean =>
   ['goal', 'constraints', 'key facts', 'decisions', 'commands', ...NEXT_NAMES].includes(name) ||
   name.startsWith('current state');
 
 /** One fact for each line of a code block, so that a long block is cut between commands. */
-const commandsOf = (prompt: Document | undefined): Fact[] =>
+const commandsOf = (prompt: Document): Fact[] =>
   factsUnder(prompt, 'commands').flatMap((fact) =>
     fact.text
       .split(/(?<!\\)\n/)
@@ -97,19 +93,13 @@ function withLeading(leading: Fact[], { facts, total }: Log): Log {
   };
 }
 
-function detailsOf(notes: Notes, state: CurrentState, todos: Todo[], warnings: Fact[]): Details {
-  const [prompt, plan, history] = Object.values(FILES).map((file) => notes.open(file));
-  const journal = readJournal(history);
+function detailsOf(prompt: Document, plan: Document, history: Document, todos: Todo[]): Details {
+  const [state, journal] = [readState(prompt), readJournal(history)];
   const log = (entries: Entry[], recent: number, isLeftOut?: (text: string) => boolean): Log =>
-    history
-      ? logOf(history, entries, [], recent, (entry) => {
-          const text = undatedJournalText(history, entry);
-          return isLeftOut?.(text) ? '' : text;
-        })
-      : EMPTY_LOG;
+    logOf(history, entries, [], recent, (entry) => undatedJournalText(history, entry), isLeftOut);
   const isSuperseded = supersededIn(prompt, history, journal.decisions);
   const standing = (name: string): Fact[] =>
-    (prompt ? factsOf(prompt, standingItems(itemsUnder(prompt, name))) : [])
+    factsOf(prompt, standingItems(itemsUnder(prompt, name)))
       .filter(({ text }) => name !== 'decisions' || !isSuperseded(text))
       .map((fact) => ({ ...fact, text: withoutBoldTitle(fact.text) }));
   // The plan shows these better, and knows if one was reopened since.
@@ -117,15 +107,10 @@ function detailsOf(notes: Notes, state: CurrentState, todos: Todo[], warnings: F
     text === 'Task started.' || (text.startsWith('Done: ') && todosNamed(todos, text.slice(6)).length > 0);
   const commands = commandsOf(prompt);
   const test = testOf(commands);
-  const questions = plan && questionSections(plan).flatMap(({ body }) => itemsIn(plan, body));
+  const questions = questionItems(plan).filter((item) => !isCheckedOff(item));
   return {
     blockers: state.blockers,
-    questions:
-      questions &&
-      factsOf(
-        plan,
-        questions.filter((item) => !isCheckedOff(item)),
-      ),
+    questions: factsOf(plan, questions),
     constraints: standing('constraints'),
     commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
     test,
@@ -133,43 +118,31 @@ function detailsOf(notes: Notes, state: CurrentState, todos: Todo[], warnings: F
       ...ownSections(prompt, isDefinedSection),
       ...state.others.filter(({ text }) => !namesFinishedTodo(todos, text)),
     ],
-    warnings,
     decisions: withLeading(standing('decisions'), log(journal.decisions, RECENT.decisions, isSuperseded)),
     findings: withLeading(standing('key facts'), log(journal.findings, RECENT.findings)),
     progress: log(journal.progress, RECENT.progress, (text) => isAboutOldPlan(text) || repeatsPlan(text)),
   };
 }
 
-function searchable(
-  prompt: Document | undefined,
-  plan: Document | undefined,
-  history: Document | undefined,
-): History[] {
-  const journal = readJournal(history);
-  const passages = Object.values(journal)
-    .flat()
-    .sort((a, b) => a.start - b.start);
-  const logged: History[] = history
-    ? [{ document: history, passages, view: (passage) => ({ text: journalText(history, passage) }), weight: 1 }]
-    : [];
-  const isSuperseded = supersededIn(prompt, history, journal.decisions);
-  return [...logged, ...historyOf(prompt, plan)].map((source) => ({
-    ...source,
-    view(passage) {
-      const view = source.view(passage);
-      return isSuperseded(view.text) ? { text: '' } : view;
-    },
-  }));
+/** Superseded decisions are left out, wherever they stand. */
+function searchableIn(prompt: Document, plan: Document, history: Document): History[] {
+  const { decisions, findings, progress } = readJournal(history);
+  const passages = [...decisions, ...findings, ...progress].sort((a, b) => a.start - b.start);
+  const isSuperseded = supersededIn(prompt, history, decisions);
+  const view = (text: string): PassageView => ({ text: isSuperseded(text) ? '' : text });
+  return [
+    { document: history, passages, view: (entry) => view(withoutBoldTitle(entryText(history, entry))), weight: 1 },
+    ...[prompt, plan].flatMap((file) => searchable(file, (_, entry) => view(entryText(file, entry)))),
+  ];
 }
 
 export function read(_place: unknown, notes: Notes): Content {
-  const [prompt, plan] = [notes.open(FILES.prompt), notes.open(FILES.plan)];
-  const todos = plan ? stepsOf(plan) : [];
+  const [prompt, plan] = [notes.openOrEmpty(FILES.prompt), notes.openOrEmpty(FILES.plan)];
+  const todos = stepsOf(plan);
   const state = readState(prompt);
   const goal = valueNamed(prompt, 'goal');
-  const firstOpen = followingTodo(todos);
   const isDone = state.next && namesFinishedTodo(todos, state.next.text);
-  const next = (isDone ? undefined : state.next) ?? firstOpen;
+  const next = (isDone ? undefined : state.next) ?? followingTodo(todos);
   const status = statusOf(state.status, goal, next, todos);
   const left = openTodos({ todos }).length;
   const warnings: Fact[] = [];
@@ -184,20 +157,20 @@ export function read(_place: unknown, notes: Notes): Content {
     mainFile: FILES.prompt,
     status,
     goal,
-    phase: plan ? phaseOf(plan, todos, state.phase) : state.phase,
+    phase: phaseOf(plan, todos, state.phase),
     next,
     todos,
     ...lastSave(notes, { current: [FILES.prompt, FILES.plan], logs: [FILES.history], holder: FILES.prompt }),
-    details: () => detailsOf(notes, state, todos, warnings),
+    details: () => ({ ...detailsOf(prompt, plan, notes.openOrEmpty(FILES.history), todos), warnings }),
     check: () => [
-      ...(prompt && !goal
+      ...(notes.open(FILES.prompt) && !goal
         ? [error({ file: FILES.prompt, line: 1 }, 'there is no goal', 'add a line "> **Goal:** ..."')]
         : []),
-      ...(plan && !next && status === 'active'
+      ...(notes.open(FILES.plan) && !next && status === 'active'
         ? [warning({ file: FILES.plan, line: 1 }, 'nothing says what to do next', 'carryover save --next "..."')]
         : []),
       ...warnings.map((fact) => warning(fact, fact.text, `make ${FILES.prompt} and ${FILES.plan} agree`)),
     ],
-    history: () => searchable(prompt, plan, notes.open(FILES.history)),
+    history: () => searchableIn(prompt, plan, notes.openOrEmpty(FILES.history)),
   });
 }

@@ -5,21 +5,20 @@ import type { Document } from '../../files/document.ts';
 import { appendComment, removeItem, removeLines } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { fieldOf } from '../../markdown/items.ts';
-import { stateOfMark } from '../../markdown/todos.ts';
-import { isSameText } from '../../task/matching.ts';
+import { isSameText, pickOne } from '../../task/matching.ts';
 import type { Status, Task } from '../../task/task.ts';
 import { isFinished } from '../../task/task.ts';
 import { statusAfter } from '../change-status.ts';
 import type { Step, TodoEditor } from '../change-todos.ts';
-import { changeTodos, pickStep, stepsFrom } from '../change-todos.ts';
-import type { Changes, Edit, Occasion } from '../writer-contract.ts';
+import { changeTodos, stepsFrom } from '../change-todos.ts';
+import type { Changes, Edit, Occasion, Writer } from '../writer-contract.ts';
 import { changeDecisions } from './edit-decisions.ts';
-import { withJournalEntries } from './edit-journal.ts';
-import { withStep, withStepDropped, withStepMarked } from './edit-plan.ts';
 import type { PendingTriad } from './edit-prompt.ts';
 import { addStateLine, changeFocus, changeGoal, setStateLine } from './edit-prompt.ts';
-import { BLOCKER_NAMES, FILES, todoItems } from './layout.ts';
-import { readState, stateItems } from './state.ts';
+import { withJournalEntries } from './journal.ts';
+import { FILES, FORMAT_NAME } from './layout.ts';
+import { todoItems, withStep, withStepDropped, withStepMarked } from './plan.ts';
+import { BLOCKER_NAMES, readState, stateItems } from './state.ts';
 
 function withoutCheckpoint(prompt: Document): Document {
   const line = checkpointLine(prompt);
@@ -32,7 +31,7 @@ export const withCheckpoint = (prompt: Document, plan: Document, point: SavePoin
     formatCheckpoint({ ...point, notes: notesHash([prompt, plan]), logs: history && notesHash([history]) }),
   );
 
-const stepsIn = (plan: Document): Step[] => stepsFrom(plan, todoItems(plan), ({ mark }) => stateOfMark(mark));
+const stepsIn = (plan: Document): Step[] => stepsFrom(plan, todoItems(plan));
 
 const todoEditor = (pending: PendingTriad, day: string): TodoEditor => ({
   steps: () => stepsIn(pending.plan),
@@ -51,7 +50,7 @@ const todoEditor = (pending: PendingTriad, day: string): TodoEditor => ({
 
 /** The `Blocker:` lines of PROMPT.md, and the steps of the plan that are marked as blocked. */
 function blockersIn({ prompt, plan }: PendingTriad): (Step & { isInPlan?: boolean })[] {
-  const lines = stepsFrom(prompt, stateItems(prompt), () => 'blocked').flatMap((line) => {
+  const lines = stepsFrom(prompt, stateItems(prompt)).flatMap((line) => {
     const { name = '', value } = fieldOf(line.item) ?? {};
     if (!value || !BLOCKER_NAMES.includes(name)) return [];
     return [{ ...line, title: value, shownTitle: line.shownTitle === line.title ? value : line.shownTitle }];
@@ -62,7 +61,7 @@ function blockersIn({ prompt, plan }: PendingTriad): (Step & { isInPlan?: boolea
 
 function changeBlockers(pending: PendingTriad, { blockers, unblocked }: Changes): void {
   for (const query of unblocked) {
-    const { item, shownTitle, isInPlan } = pickStep(blockersIn(pending), query, 'blocker');
+    const { item, shownTitle, isInPlan } = pickOne(blockersIn(pending), query, 'blocker');
     if (isInPlan) pending.plan = withStepMarked(pending.plan, item, ' ');
     else pending.prompt = removeItem(pending.prompt, item);
     pending.log.push(`Unblocked: ${shownTitle}`);
@@ -77,7 +76,7 @@ function changeStatus(pending: PendingTriad, before: Status, changes: Changes): 
   const isStated = !!readState(pending.prompt).status;
   const isPlanEmptied =
     !!(changes.goal || changes.dropped.length) && stepsIn(pending.plan).every(({ state }) => isFinished(state));
-  const implied = statusAfter(before, changes, blockersIn(pending).length > 0);
+  const implied = statusAfter(before, changes, () => blockersIn(pending));
   const status = changes.status ?? (isStated ? implied : isPlanEmptied ? 'active' : undefined);
   if (status) setStateLine(pending, 'Status', status);
   if (implied) pending.report.push(`Status: ${implied}`);
@@ -85,11 +84,8 @@ function changeStatus(pending: PendingTriad, before: Status, changes: Changes): 
 
 export function save({ notes, status }: Task, changes: Changes, { point, now = point.time }: Occasion): Edit {
   if (changes.archive) throw new Misuse('an amnesia task has no snapshot for --archive to keep');
-  const [prompt, plan, history] = Object.values(FILES).map((file) => notes.openToEdit(file, '')) as [
-    Document,
-    Document,
-    Document,
-  ];
+  const open = (file: string): Document => notes.openToEdit(file, '');
+  const [prompt, plan, history] = [open(FILES.prompt), open(FILES.plan), open(FILES.history)];
   const pending: PendingTriad = { prompt: withoutCheckpoint(prompt), plan, history, log: [], report: [] };
   if (changes.goal) changeGoal(pending, changes.goal, changes.reason);
   changeFocus(pending, changes, changeTodos(todoEditor(pending, dayOf(now)), changes));
@@ -108,3 +104,5 @@ export function save({ notes, status }: Task, changes: Changes, { point, now = p
     report: pending.report,
   };
 }
+
+export const amnesiaWriter: Writer = { format: FORMAT_NAME, save, claims: { file: FILES.plan, mark: '~' } };

@@ -1,44 +1,61 @@
-import type { Document } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
+import { pathWithin } from '../../../files/read.ts';
+import { worktreeAround } from '../../../git/worktree.ts';
+import { factsUnder } from '../../../markdown/sections.ts';
 import { type Content, type Defect, error, isOpen, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 import { phasesOf } from '../read/plan.ts';
-import { checkPaths } from './paths.ts';
-import { checkPlan } from './plan.ts';
+import { checkPhases, checkRegistry } from './plan.ts';
 import { checkProblems, checkResources } from './records.ts';
 import { checkAge, checkSnapshot } from './snapshot.ts';
-import { checkState } from './state.ts';
+import { checkState, quoted } from './state.ts';
 
-function checkFiles(notes: Notes): Defect[] {
+const FORBIDDEN = /(?:^|\/)(?:\.cursor|agent-tools|temp|tmp|\.cache)\//;
+
+function* checkFiles(notes: Notes, errorsOnly: boolean): Iterable<Defect> {
   const missing = (report: typeof error, file: string, fix: string): Defect[] =>
     notes.open(file) || notes.unreadable.has(file) ? [] : [report({ file, line: 1 }, 'is missing', fix)];
-  const isLong = phasesOf(notes.open(FILES.plan)).length > 10;
-  return [
-    ...missing(error, FILES.state, 'Restore it from git, or write one with a "## Goal" and a "## Status"'),
-    ...missing(error, FILES.plan, 'Restore it from git, or run: carryover save --phase "Phase 1: NAME"'),
-    ...missing(error, FILES.snapshot, 'Run: carryover save'),
-    ...missing(warning, FILES.findings, 'Start it with: carryover save --finding TEXT'),
-    ...missing(warning, FILES.progress, 'Start it with: carryover save --progress TEXT'),
-    ...(isLong
-      ? missing(warning, FILES.decisions, 'A plan of over 10 phases needs it: carryover save --decision TEXT')
-      : []),
-  ];
+  yield* missing(error, FILES.state, 'Restore it from git, or write one with a "## Goal" and a "## Status"');
+  yield* missing(error, FILES.plan, 'Restore it from git, or run: carryover save --phase "Phase 1: NAME"');
+  yield* missing(error, FILES.snapshot, 'Run: carryover save');
+  if (errorsOnly) return;
+  yield* missing(warning, FILES.findings, 'Start it with: carryover save --finding TEXT');
+  yield* missing(warning, FILES.progress, 'Start it with: carryover save --progress TEXT');
+  if (phasesOf(notes.openOrEmpty(FILES.plan)).length > 10)
+    yield* missing(warning, FILES.decisions, 'A plan of over 10 phases needs it: carryover save --decision TEXT');
 }
 
-/** Runs at every restore, so no rule may decode a whole log. */
-export function checkTask(root: string, notes: Notes, content: Content, errorsOnly: boolean): Defect[] {
-  const within = (file: string, check: (document: Document) => Defect[]): Defect[] => {
-    const document = notes.open(file);
-    return document ? check(document) : [];
-  };
-  return [
-    ...checkFiles(notes),
-    ...within(FILES.state, (state) => checkState(state, content)),
-    ...within(FILES.plan, (plan) => checkPlan(plan, content)),
-    ...within(FILES.snapshot, (snapshot) => checkSnapshot(snapshot)),
-    ...(errorsOnly || !isOpen(content) ? [] : within(FILES.snapshot, (snapshot) => checkAge(snapshot, notes, content))),
-    ...within(FILES.resources, checkResources),
-    ...within(FILES.problems, checkProblems),
-    ...checkPaths(root, notes),
-  ];
+/** Reports notes, artifacts and plans in folders that tools empty. Paths are judged from the project's top, so a checkout under /tmp is fine. */
+function* checkPaths(root: string, notes: Notes, errorsOnly: boolean): Iterable<Defect> {
+  const top = worktreeAround(root)?.top ?? root;
+  const isForbidden = (path: string): boolean => !path.includes('://') && FORBIDDEN.test(path);
+  const place = `${pathWithin(top, root)}/`;
+  if (top !== root && isForbidden(place))
+    yield error(
+      { file: FILES.state, line: 1 },
+      `the task is kept in ${quoted(place)}, a temporary folder`,
+      'Move it out',
+    );
+  if (errorsOnly) return;
+  const artifacts = factsUnder(notes.open(FILES.state), 'artifacts');
+  for (const fact of [...artifacts, ...factsUnder(notes.open(FILES.plan), 'plan registry', 'reference index')]) {
+    // The project's own path may hold spaces, so it goes before the line is split into words.
+    const text = fact.text.replaceAll(`${top}/`, '').replaceAll('\\', '/');
+    const path = text.split(/[\s`()]+/).find(isForbidden);
+    if (path) yield warning(fact, `${quoted(path)} is in a temporary folder`, 'Move the file into the project');
+  }
+}
+
+/** Runs at every restore with `errorsOnly`, which skips the rules that only warn. No rule may decode a whole log. */
+export function* checkTask(root: string, notes: Notes, content: Content, errorsOnly: boolean): Iterable<Defect> {
+  const [state, plan, snapshot] = [FILES.state, FILES.plan, FILES.snapshot].map((file) => notes.open(file));
+  yield* checkFiles(notes, errorsOnly);
+  if (state) yield* checkState(state, content, errorsOnly);
+  if (plan && !errorsOnly) yield* checkPhases(plan, content);
+  if (plan) yield* checkRegistry(plan);
+  if (snapshot) yield* checkSnapshot(snapshot);
+  if (snapshot && !errorsOnly && isOpen(content)) yield* checkAge(snapshot, notes, content);
+  yield* checkResources(notes.openOrEmpty(FILES.resources));
+  yield* checkProblems(notes.openOrEmpty(FILES.problems), errorsOnly);
+  yield* checkPaths(root, notes, errorsOnly);
 }

@@ -11,37 +11,28 @@ const MAX_DEFECTS = 100;
 const FIELD_LINE = /^[-*+ ]{0,6}([a-z][a-z ]{3,14})\*{0,2}(?::|\xef\xbc\x9a)\*{0,2}(.*)/gim;
 
 /** No message quotes a row, since any may be restricted. */
-export function checkResources(document: Document): Defect[] {
+export function* checkResources(document: Document): Iterable<Defect> {
   const seen = new Set<string>();
-  const registry = resourceRows(document).filter(({ columns }) => columnIndex(columns, 'pointer') >= 0);
-  return registry.flatMap((row) => {
-    const at = factAt(document, row.item.start, '');
-    if (row.cells.length !== row.columns.length)
-      return [
-        warning(
-          at,
-          `the row has ${row.cells.length} cells for ${row.columns.length} columns`,
-          'Fill every cell, and write a | inside one as \\|',
-        ),
-      ];
-    const [id = '', type = '', level = ''] = ['id', 'type', 'sensitivity'].map((name) =>
-      bareCell(row, name).toLowerCase(),
-    );
-    const defects: Defect[] = [];
-    if (id && seen.has(id)) defects.push(error(at, 'repeats an earlier resource id', 'Give it an unused one'));
-    seen.add(id);
-    if (!isResourceType(type))
-      defects.push(
-        warning(at, 'the resource has no known type', `Use other:LABEL or one of: ${RESOURCE_TYPES.join(', ')}`),
-      );
-    if (!SENSITIVITIES.includes(level))
-      defects.push(warning(at, 'the resource has no known sensitivity', `Use one of: ${SENSITIVITIES.join(', ')}`));
-    return defects;
-  });
+  for (const row of resourceRows(document).filter(({ columns }) => columnIndex(columns, 'pointer') >= 0)) {
+    const at = factAt(document, row.item.start);
+    if (row.cells.length !== row.columns.length) {
+      const fix = 'Fill every cell, and write a | inside one as \\|';
+      yield warning(at, `the row has ${row.cells.length} cells for ${row.columns.length} columns`, fix);
+      continue;
+    }
+    const stated = (column: string): string => bareCell(row, column).toLowerCase();
+    if (stated('id') && seen.has(stated('id')))
+      yield error(at, 'repeats an earlier resource id', 'Give it an unused one');
+    seen.add(stated('id'));
+    if (!isResourceType(stated('type')))
+      yield warning(at, 'the resource has no known type', `Use other:LABEL or one of: ${RESOURCE_TYPES.join(', ')}`);
+    if (!SENSITIVITIES.includes(stated('sensitivity')))
+      yield warning(at, 'the resource has no known sensitivity', `Use one of: ${SENSITIVITIES.join(', ')}`);
+  }
 }
 
 /** What is wrong with one problem's fields, and the fix. Read from bytes, since a log may hold thousands. */
-function faultsOf(document: Document, heading: Heading): [string, string][] {
+function* faultsOf(document: Document, heading: Heading): Iterable<[message: string, fix: string]> {
   const fields = new Map<string, string>();
   const body = document.raw.slice(heading.end, heading.bodyEnd);
   for (let line = FIELD_LINE.exec(body); line; line = FIELD_LINE.exec(body))
@@ -50,30 +41,28 @@ function faultsOf(document: Document, heading: Heading): [string, string][] {
     const value = fields.get(name) ?? '';
     return value.length < 30 && isNothing(/[\x80-\xff]/.test(value) ? Buffer.from(value, 'latin1').toString() : value);
   };
-  const faults: [string, string][] = [];
   const missing = PROBLEM_FIELDS.filter((name) => !fields.has(name.toLowerCase()));
-  if (missing.length) faults.push([`has no ${missing.join(', ')}`, 'Add a line for each, with — for what is unknown']);
+  if (missing.length) yield [`has no ${missing.join(', ')}`, 'Add a line for each, with — for what is unknown'];
   const status = recordStatusOf(Buffer.from(fields.get('status') ?? '', 'latin1').toString());
-  if (fields.has('status') && !status)
-    faults.push(['has no valid status', `Use one of: ${PROBLEM_STATUSES.join(', ')}`]);
+  if (fields.has('status') && !status) yield ['has no valid status', `Use one of: ${PROBLEM_STATUSES.join(', ')}`];
   if (status === 'resolved' && (isEmpty('resolution') || isEmpty('verification')))
-    faults.push(['is resolved without a resolution and a verification', 'Give both to carryover problem resolve']);
+    yield ['is resolved without a resolution and a verification', 'Give both to carryover problem resolve'];
   if (!fields.get('scope')?.includes('=') && !isEmpty('scope') && !/^\W*unknown/i.test(fields.get('scope') ?? ''))
-    faults.push(['has a scope that recall cannot compare', 'Write it as key=value; key=value']);
-  return faults;
+    yield ['has a scope that recall cannot compare', 'Write it as key=value; key=value'];
 }
 
-export function checkProblems(document: Document): Defect[] {
+export function checkProblems(document: Document, errorsOnly: boolean): Defect[] {
   const defects: Defect[] = [];
   const seen = new Set<number>();
   for (const heading of document.headings) {
     if (defects.length >= MAX_DEFECTS) break;
     const [, id] = /^[ #]+(P\d+)\b/i.exec(document.raw.slice(heading.start, heading.end)) ?? [];
     if (!id) continue;
-    const at = () => factAt(document, heading.start, '');
+    const at = () => factAt(document, heading.start);
     if (seen.has(Number(id.slice(1))))
       defects.push(error(at(), `repeats the id ${id}`, 'Merge the two, or renumber one'));
     seen.add(Number(id.slice(1)));
+    if (errorsOnly) continue;
     for (const [message, fix] of faultsOf(document, heading)) defects.push(warning(at(), `${id} ${message}`, fix));
   }
   return defects;

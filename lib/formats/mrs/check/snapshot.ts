@@ -1,7 +1,9 @@
 import { DAY, dayOf, MINUTE, minuteOf, parseDate } from '../../../base/dates.ts';
 import type { Document } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
-import { factAt, sectionsNamed, titleOf } from '../../../markdown/sections.ts';
+import { excerptOf } from '../../../markdown/excerpt.ts';
+import { dateOfEntry } from '../../../markdown/log.ts';
+import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
 import { type Content, type Defect, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 import { checkRepeats } from './state.ts';
@@ -20,8 +22,9 @@ const FIX = 'Run: carryover save';
 
 /** Looks at both ends, since some logs put new entries on top. */
 function newestEntryDate(log: Document): number | undefined {
-  const dates = [...log.headings.slice(0, 4), ...log.headings.slice(-4)]
-    .map((heading) => parseDate(titleOf(log, heading)) ?? 0)
+  const { headings } = excerptOf(log, []);
+  const dates = [...headings.slice(0, 4), ...headings.slice(-4)]
+    .map((heading) => dateOfEntry(log, { heading }))
     .filter((date) => date && date <= Date.now());
   return dates.length ? Math.max(...dates) : undefined;
 }
@@ -34,29 +37,23 @@ function isNewer(source: Document, stated: number | undefined, snapshot: Documen
   return source.modifiedAt > snapshot.modifiedAt + SAME_WRITE_MS;
 }
 
-export function checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Defect[] {
+export function* checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Iterable<Defect> {
   const [title] = sectionsNamed(snapshot, 'snapshot');
-  const at = factAt(snapshot, title?.heading.start ?? 0, '');
+  const at = factAt(snapshot, title?.heading.start ?? 0);
   const taken = parseDate(title?.title ?? '');
-  if (!taken) return [warning(at, 'has no "# Snapshot: YYYY-MM-DD HH:MM" title with a clear date', FIX)];
-  const days = Math.floor((Date.now() - taken) / DAY);
+  if (!taken) return yield warning(at, 'has no "# Snapshot: YYYY-MM-DD HH:MM" title with a clear date', FIX);
+  const days = (Date.now() - taken) / DAY;
+  if (days > STALE_AFTER_DAYS) yield warning(at, `is ${Math.floor(days)} days old`, FIX);
   const newer = [FILES.state, FILES.decisions, FILES.findings, FILES.progress].filter((file) => {
     const source = notes.open(file);
     if (!source || (file === FILES.state && checkpoint?.exact)) return false;
     return isNewer(source, file === FILES.state ? parseDate(savedOn ?? '') : newestEntryDate(source), snapshot, taken);
   });
-  return [
-    ...(Date.now() - taken > STALE_AFTER_DAYS * DAY ? [warning(at, `is ${days} days old`, FIX)] : []),
-    ...(newer.length ? [warning(at, `is older than ${newer.join(' and ')}`, FIX)] : []),
-  ];
+  if (newer.length) yield warning(at, `is older than ${newer.join(' and ')}`, FIX);
 }
 
-export function checkSnapshot(snapshot: Document): Defect[] {
+export function* checkSnapshot(snapshot: Document): Iterable<Defect> {
   const missing = SECTIONS.filter((title) => !sectionsNamed(snapshot, title.toLowerCase()).length);
-  return [
-    ...(missing.length
-      ? [warning({ file: snapshot.file, line: 1 }, `has no ${missing.map((title) => `"${title}"`).join(', ')}`, FIX)]
-      : []),
-    ...checkRepeats(snapshot, SECTIONS),
-  ];
+  if (missing.length) yield warning(factAt(snapshot, 0), `has no "${missing.join('", "')}"`, FIX);
+  yield* checkRepeats(snapshot, SECTIONS);
 }

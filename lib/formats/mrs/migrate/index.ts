@@ -15,7 +15,7 @@ import { filesAt, hashOf, type Journal, journalPath, journalsAt, journalText, ty
 import { repoint } from './repoint.ts';
 import { refuseUnfinishedReviews } from './reviews.ts';
 
-export interface MigrationOptions {
+interface MigrationOptions {
   apply: boolean;
   /** The id of the one task to move, and a new name for it. */
   only?: string;

@@ -57,8 +57,7 @@ export function filesAt(root: string, path: string): string[] {
 }
 
 export const journalPath = (id: string): string => `${JOURNALS}/${id}.json`;
-export const journalText = (journal: Journal): string => `${JSON.stringify(journal, null, 2)}
-`;
+export const journalText = (journal: Journal): string => `${JSON.stringify(journal, null, 2)}\n`;
 
 /** A journal may come from a clone, so one that names anything but state is not read. */
 function isJournal(stored: unknown): stored is Journal {

@@ -10,16 +10,15 @@ import { ownSections } from '../../../markdown/own-sections.ts';
 import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
 import { withCurrentFocus } from '../../../task/focus.ts';
 import { taskStatusOf } from '../../../task/status.ts';
-import type { Content, Defect, Details, Fact } from '../../../task/task.ts';
-import { historyOf } from '../../history.ts';
+import type { Content, Details, Fact } from '../../../task/task.ts';
+import { historyOf, recordView, searchable } from '../../history.ts';
 import { isAboutOldPlan } from '../../old-plan.ts';
 import { checkTask } from '../check/index.ts';
 import { STATE_SECTIONS } from '../check/state.ts';
 import { FILES } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from './blockers.ts';
-import { isOver, phaseNamed, phasesOf } from './plan.ts';
+import { isOver, phaseNamed } from './plan.ts';
 import { knownFixes, problemLog } from './problems.ts';
-import { recordHistory } from './records.ts';
 import { readResources, resourceHistory } from './resources.ts';
 import { ledgersInFlight } from './superpowers.ts';
 import { LISTS, todosOf } from './todos.ts';
@@ -30,40 +29,29 @@ export const LOGS = ['decisions', 'findings', 'progress'] as const;
 /** The checkpoint lists this hash for each line of the snapshot that a save wrote, to tell them from a person's. */
 export const lineHash = (document: Document, { start, end }: Span): string => shortHash(document.text(start, end));
 
-const DEFINED_SECTIONS = [
-  ...STATE_SECTIONS,
-  LISTS.dropped,
-  'Open Questions',
-  'Artifacts',
-  'Blockers',
-  'Last Updated',
-  'Updated By',
-].map((title) => title.toLowerCase());
+const OPTIONAL_SECTIONS = [LISTS.dropped, 'Open Questions', 'Artifacts', 'Blockers', 'Last Updated', 'Updated By'];
+const DEFINED_SECTIONS = [...STATE_SECTIONS, ...OPTIONAL_SECTIONS].map((title) => title.toLowerCase());
 
 /** The name in `Phase 2: name` may be copied from the plan's heading, where it is escaped. */
-function phaseOf(state: Document | undefined): Fact | undefined {
+function phaseOf(state: Document): Fact | undefined {
   const phase = leadingValue(state, 'current phase');
-  return phase && { ...phase, text: phase.text.replace(/(?<=^Phase \S+: ).*/s, withoutLeadingEscape) };
+  if (!phase?.text.includes('\\')) return phase;
+  return { ...phase, text: phase.text.replace(/(?<=^Phase \S+: ).*/s, withoutLeadingEscape) };
 }
 
 function detailsOf(root: string, notes: Notes): Details {
-  const state = notes.open(FILES.state);
-  const snapshot = notes.open(FILES.snapshot);
+  const state = notes.openOrEmpty(FILES.state);
+  const snapshot = notes.openOrEmpty(FILES.snapshot);
   const generated = generatedLines(snapshot);
-  const byHand = (...names: string[]) =>
-    snapshot
-      ? factsOf(
-          snapshot,
-          itemsUnder(snapshot, ...names).filter((item) => !generated.has(lineHash(snapshot, item))),
-        )
-      : [];
-  const { shown, withheld } = readResources(notes.open(FILES.resources));
+  const isByHand = (line: Span): boolean => !generated.has(lineHash(snapshot, line));
+  const byHand = (name: string): Fact[] => factsOf(snapshot, itemsUnder(snapshot, name).filter(isByHand));
+  const { shown, withheld } = readResources(notes.openOrEmpty(FILES.resources));
+  const withheldSign = { text: `(${count(withheld, 'restricted item')} withheld)`, file: FILES.resources, line: 1 };
   const progress = readLog(notes.open(FILES.progress), RECENT.progress, isAboutOldPlan);
   return {
-    blockers: BLOCKER_FILES.flatMap((name) => {
-      const document = notes.open(FILES[name]);
-      return document ? factsOf(document, blockersIn(name, document)) : [];
-    }),
+    blockers: BLOCKER_FILES.map((name) => notes.openOrEmpty(FILES[name])).flatMap((one) =>
+      factsOf(one, blockersIn(one)),
+    ),
     questions: factsUnder(state, 'open questions'),
     notes: [
       ...ownSections(state, ({ name }) => DEFINED_SECTIONS.includes(name)),
@@ -76,26 +64,20 @@ function detailsOf(root: string, notes: Notes): Details {
     decisions: readLog(notes.open(FILES.decisions), RECENT.decisions),
     findings: readLog(notes.open(FILES.findings), RECENT.findings),
     progress: progress.total ? progress : logFrom(byHand('recent progress').reverse()),
-    resources: logFrom([
-      ...shown,
-      ...(withheld
-        ? [{ text: `(${count(withheld, 'restricted item')} withheld)`, file: FILES.resources, line: 1 }]
-        : []),
-    ]),
-    problems: problemLog(notes.open(FILES.problems)),
+    resources: logFrom(withheld ? [...shown, withheldSign] : shown),
+    problems: problemLog(notes.openOrEmpty(FILES.problems)),
   };
 }
 
 export function read({ root }: { root: string }, notes: Notes): Content {
-  const state = notes.open(FILES.state);
-  let errors: Defect[] | undefined;
+  const state = notes.openOrEmpty(FILES.state);
   const content: Content = {
     mainFile: FILES.state,
     status: taskStatusOf(valueNamed(state, 'status')?.text) ?? 'unknown',
-    goal: valueNamed(state, 'goal') ?? valueNamed(notes.open(FILES.plan), 'goal'),
+    goal: valueNamed(state, 'goal') ?? valueNamed(notes.openOrEmpty(FILES.plan), 'goal'),
     phase: phaseOf(state),
     next: leadingValue(state, 'next action'),
-    todos: state ? todosOf(state) : [],
+    todos: todosOf(state),
     savedOn: valueNamed(state, 'last updated')?.text,
     ...lastSave(notes, {
       current: [FILES.state, FILES.snapshot],
@@ -104,21 +86,24 @@ export function read({ root }: { root: string }, notes: Notes): Content {
     }),
     details: (bindingOnly) =>
       bindingOnly ? { decisions: readLog(notes.open(FILES.decisions), 0) } : detailsOf(root, notes),
-    check(errorsOnly) {
-      if (!errorsOnly) return checkTask(root, notes, content, false);
-      errors ??= checkTask(root, notes, content, true);
-      return errors;
-    },
+    // It judges what the files state, and not the focus that is derived from them below.
+    check: (errorsOnly = false) => [...checkTask(root, notes, content, errorsOnly)],
     history: () => [
-      ...recordHistory(notes.open(FILES.problems), 1.5),
-      ...[FILES.decisions, FILES.findings].flatMap((file) => recordHistory(notes.open(file), 1)),
+      ...searchable(notes.open(FILES.problems), recordView, 1.5),
+      ...[FILES.decisions, FILES.findings].flatMap((file) => searchable(notes.open(file), recordView)),
       ...historyOf(notes.open(FILES.progress), notes.open(FILES.architecture)),
-      ...resourceHistory(notes.open(FILES.resources)),
+      resourceHistory(notes.openOrEmpty(FILES.resources)),
     ],
-    fixes: { file: FILES.problems, read: () => knownFixes(notes.open(FILES.problems)) },
+    fixes: { file: FILES.problems, read: () => knownFixes(notes.openOrEmpty(FILES.problems)) },
   };
-  // `check` goes on judging what the files state.
-  const focused = withCurrentFocus(content);
-  const planned = focused.phase && phaseNamed(phasesOf(notes.open(FILES.plan)), focused.phase.text);
-  return planned && isOver(planned) ? { ...focused, phase: undefined } : focused;
+  const { next, phase } = withCurrentFocus(content);
+  return {
+    ...content,
+    next,
+    // Most hooks never ask for the phase, and so need not read the plan.
+    get phase() {
+      const planned = phase && phaseNamed(notes.openOrEmpty(FILES.plan), phase.text);
+      return planned && isOver(planned) ? undefined : phase;
+    },
+  };
 }

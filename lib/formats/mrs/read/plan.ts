@@ -1,8 +1,8 @@
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { withoutLeadingEscape } from '../../../markdown/escape.ts';
-import { type Field, findField, itemsIn } from '../../../markdown/items.ts';
-import { itemsUnder, ownItems, type Section, sectionsOf } from '../../../markdown/sections.ts';
+import { type Field, findField } from '../../../markdown/items.ts';
+import { itemsUnder, ownItems, type Section, sectionsNamed, sectionsOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { phaseStatusOf } from '../../../task/status.ts';
 
@@ -10,38 +10,48 @@ export const PHASE_STATUSES = ['pending', 'in_progress', 'complete', 'blocked', 
 export const PLAN_STATUSES = ['pending', 'in_progress', 'completed', 'abandoned'];
 const DEFAULT_ROOTS = ['docs/plans/', 'docs/superpowers/plans/', 'docs/superpowers/specs/'];
 
-export interface Phase {
-  number: string;
-  name: string;
-  status: ReturnType<typeof phaseStatusOf>;
-  section: Section;
-  statusField?: Field;
-}
+const PHASE_LABEL =
+  /^[\W_]{0,8}(?:phase|阶段) ?(\d+(?:\.\d+)?[a-z]?)\b\**\s*(?:[:：.]|[—–-]+)?(?:\*\*(?=\s|$))?\s*(.*)|^(\d+)$/is;
 
 /** Reads `Phase 2: name`, `Phase 2` and a bare `2`. */
 export function phaseLabel(text: string): { number: string; name: string } | undefined {
-  const [, labelled, name = '', bare] =
-    /^[^a-z\d]{0,8}(?:phase|阶段) ?(\d+(?:\.\d+)?[a-z]?)\b\**\s*(?:[:：.]|[—–-]+)?(?:\*\*(?=\s|$))?\s*(.*)|^(\d+)$/is.exec(
-      text,
-    ) ?? [];
+  const [, labelled, name = '', bare] = PHASE_LABEL.exec(text) ?? [];
   const number = labelled ?? bare;
   return number ? { number: number.toLowerCase(), name: withoutLeadingEscape(name) } : undefined;
 }
 
-export function phasesOf(plan: Document | undefined): Phase[] {
-  if (!plan) return [];
-  return sectionsOf(plan).flatMap((section) => {
-    const label = phaseLabel(section.title);
-    if (!label) return [];
-    const statusField = findField(ownItems(plan, section), 'status');
-    return [{ ...label, status: phaseStatusOf(statusField?.value), section, statusField }];
-  });
+/** Most readers want the status of one phase only, so it is read when it is asked for. */
+export class Phase {
+  constructor(
+    private readonly plan: Document,
+    readonly section: Section,
+    readonly number: string,
+    readonly name: string,
+  ) {}
+
+  get statusField(): Field | undefined {
+    return findField(ownItems(this.plan, this.section), 'status');
+  }
+
+  get status(): ReturnType<typeof phaseStatusOf> {
+    return phaseStatusOf(this.statusField?.value);
+  }
 }
 
+const findPhases = (plan: Document): Phase[] =>
+  sectionsOf(plan).flatMap((section) => {
+    const label = phaseLabel(section.title);
+    return label ? new Phase(plan, section, label.number, label.name) : [];
+  });
+
+export const phasesOf = (plan: Document): Phase[] => plan.derived(findPhases);
+
 /** The phase that `text` means, by its number or else by its name. */
-export function phaseNamed(phases: Phase[], text: string): Phase | undefined {
+export function phaseNamed(plan: Document, text: string): Phase | undefined {
   const label = phaseLabel(text);
-  return phases.find(({ number, name }) => (label ? number === label.number : comparable(name) === comparable(text)));
+  return phasesOf(plan).find(({ number, name }) =>
+    label ? number === label.number : comparable(name) === comparable(text),
+  );
 }
 
 export const isOver = ({ status }: Phase): boolean => status === 'complete' || status === 'dropped';
@@ -59,10 +69,10 @@ export const registeredPath = (row: Row): string =>
     .replace(/^\.\//, '');
 
 export function registryOf(plan: Document): { rows: Row[]; roots: string[] } {
-  const [section] = sectionsOf(plan).filter(({ name }) => name === 'plan registry');
+  const [section] = sectionsNamed(plan, 'plan registry');
   const declared = findField(itemsUnder(plan, 'plan registry'), 'plan roots')?.value.split(/[\s,，;`]+/) ?? [];
   const roots = declared.filter(Boolean).map((root) => root.replace(/^\.\//, '').replace(/\/?$/, '/'));
-  const rows = section ? rowsIn(itemsIn(plan, { start: section.heading.end, end: section.heading.bodyEnd })) : [];
+  const rows = section ? rowsIn(ownItems(plan, section)) : [];
   return { rows: rows.filter(registeredPath), roots: [...DEFAULT_ROOTS, ...roots] };
 }
 

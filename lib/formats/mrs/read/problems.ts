@@ -1,6 +1,6 @@
 import type { Document } from '../../../files/document.ts';
-import { findField, type Item, itemsIn } from '../../../markdown/items.ts';
-import { EMPTY_LOG, type Entry, entriesMatching, entriesOf, logOf } from '../../../markdown/log.ts';
+import { fieldValue, type Item, itemsIn, itemsOfHeading } from '../../../markdown/items.ts';
+import { type Entry, entriesMatching, entriesOf, logOf } from '../../../markdown/log.ts';
 import { factAt, titleOf } from '../../../markdown/sections.ts';
 import { recordStatusOf } from '../../../task/status.ts';
 import type { KnownFix, Log } from '../../../task/task.ts';
@@ -34,8 +34,8 @@ export function problemAt(document: Document, entry: Entry): Problem | undefined
   const [, id, symptom = ''] =
     (entry.heading && /^(P\d+)\b[\s:：—–-]*(.*)/is.exec(titleOf(document, entry.heading))) ?? [];
   if (!id || !entry.heading) return undefined;
-  const items = itemsIn(document, { start: entry.heading.end, end: entry.heading.bodyEnd });
-  const field = (name: string): string => findField(items, name)?.value ?? '';
+  const items = itemsOfHeading(document, entry.heading);
+  const field = (name: string): string => fieldValue(items, name);
   const status = recordStatusOf(field('status')) ?? '';
   return { id: id.toUpperCase(), symptom, status, entry, items, field };
 }
@@ -52,8 +52,7 @@ function entriesWithStatus(document: Document, entries: Entry[], wanted: string)
 }
 
 /** Open problems first. */
-export function problemLog(document: Document | undefined): Log {
-  if (!document) return EMPTY_LOG;
+export function problemLog(document: Document): Log {
   const entries = entriesOf(document).filter(({ heading }) => heading);
   return logOf(document, entries, entriesWithStatus(document, entries, 'open').slice(-10), 4, (entry) => {
     const problem = problemAt(document, entry);
@@ -64,8 +63,7 @@ export function problemLog(document: Document | undefined): Log {
   });
 }
 
-export function knownFixes(document: Document | undefined): KnownFix[] {
-  if (!document) return [];
+export function knownFixes(document: Document): KnownFix[] {
   return entriesWithStatus(document, entriesOf(document), 'resolved').flatMap((entry) => {
     const line = /^[-*+ ]{0,5}signature[*:]{1,5}.*/im.exec(document.raw.slice(entry.start, entry.end));
     if (!line) return [];
@@ -75,6 +73,6 @@ export function knownFixes(document: Document | undefined): KnownFix[] {
       const fix = problem?.status === 'resolved' && problem.field('resolution');
       return fix ? { ...factAt(document, entry.start, fix), id: problem.id, scope: problem.field('scope') } : undefined;
     };
-    return [{ signature: findField(itemsIn(document, { start, end: start + 1 }), 'signature')?.value ?? '', read }];
+    return [{ signature: fieldValue(itemsIn(document, { start, end: start + 1 }), 'signature'), read }];
   });
 }

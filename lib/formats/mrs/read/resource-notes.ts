@@ -1,5 +1,6 @@
 import type { Document } from '../../../files/document.ts';
 import type { Item } from '../../../markdown/items.ts';
+import { introduces, runsOf } from '../../../markdown/items.ts';
 
 const MAX_ID_WORDS = 8;
 
@@ -30,30 +31,18 @@ export class Ids {
     return this.longest > 0 && wordsOf(text).some((_, at, words) => this.isOneAt(words, at));
   }
 
-  /** Whether `text` begins with one of them. */
-  start(text: string): boolean {
+  isAtStartOf(text: string): boolean {
     return this.isOneAt(wordsOf(text.slice(0, 200)), 0);
   }
 }
 
 /** Each note with what belongs to it: deeper bullets, code, and the lines that go on about the row that it names. */
-export function groupsOf(document: Document, items: Item[], ids: Ids): Item[][] {
-  const groups: Item[][] = [];
-  let namesRow = false;
-  const goesOn = (head: Item, previous: Item, item: Item): boolean => {
+export function groupsOf(document: Document, items: Item[], ids: Ids): [Item, ...Item[]][] {
+  const aboutRows = new Set(items.filter(({ source }) => ids.areNamedIn(source)));
+  return runsOf(items, (item, head, previous) => {
     if (item.indent > head.indent || item.kind === 'code') return true;
-    if (!namesRow || ids.start(item.source)) return false;
-    const isIntroduced = /[:：][*_]*$/.test(previous.source.slice(-3));
-    if (item.kind === 'bullet') return head.kind === 'paragraph' || isIntroduced;
-    return isIntroduced || item.start === document.nextLine(previous.end);
-  };
-  for (const item of items) {
-    const group = groups.at(-1);
-    if (group && goesOn(group[0] as Item, group.at(-1) as Item, item)) group.push(item);
-    else {
-      groups.push([item]);
-      namesRow = ids.areNamedIn(item.source);
-    }
-  }
-  return groups;
+    if (!aboutRows.has(head) || ids.isAtStartOf(item.source)) return false;
+    if (introduces(previous)) return true;
+    return item.kind === 'bullet' ? head.kind === 'paragraph' : item.start === document.nextLine(previous.end);
+  });
 }

@@ -1,13 +1,13 @@
-import { type Document, indexAt, type Span } from '../../../files/document.ts';
+import { type Document, type Span, spanAt } from '../../../files/document.ts';
 import { type Item, itemsIn } from '../../../markdown/items.ts';
 import { hasRestrictedLabel, isRestricted } from '../../../markdown/restricted.ts';
 import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { credentialKind } from '../../../secrets/redact.ts';
-import type { Fact, History } from '../../../task/task.ts';
+import type { Fact, History, PassageView } from '../../../task/task.ts';
 import { groupsOf, Ids } from './resource-notes.ts';
 
-export interface Resources {
+interface Resources {
   /** What may be shown, rows before notes. */
   shown: (Fact & { item: Item })[];
   withheld: number;
@@ -34,10 +34,7 @@ const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestr
 
 function describeRow(row: Row): string {
   if (!cell(row, 'pointer'))
-    return row.cells
-      .filter((_, at) => row.columns[at] !== 'sensitivity')
-      .filter(Boolean)
-      .join(' — ');
+    return row.cells.filter((text, at) => text && row.columns[at] !== 'sensitivity').join(' — ');
   const extras = ['env', 'access', 'verified']
     .filter((name) => cell(row, name))
     .map((name) => `${name}: ${cell(row, name)}`);
@@ -46,9 +43,8 @@ function describeRow(row: Row): string {
 }
 
 /** Withholds row by row. A row with no level is withheld once any other is restricted, and a note follows its row. */
-export function readResources(document: Document | undefined): Resources {
+export function readResources(document: Document): Resources {
   const resources: Resources = { shown: [], withheld: 0 };
-  if (!document) return resources;
   const rows = resourceRows(document);
   // A stray pipe shifts the cells, so such a row's level cannot be trusted.
   const levelOf = (row: Row): string => (row.cells.length === row.columns.length ? cell(row, 'sensitivity') : '');
@@ -67,17 +63,13 @@ export function readResources(document: Document | undefined): Resources {
     if ((labelled || isMarked(section.title)) && section.body.start >= (closed.at(-1)?.end ?? 0))
       closed.push(section.body);
   }
-  const isInClosedSection = ({ start }: Item): boolean => start < (closed[indexAt(closed, start)]?.end ?? 0);
+  const isInClosedSection = ({ start }: Item): boolean => !!spanAt(closed, start);
 
   for (const row of rows) {
     const id = cell(row, 'id') || (row.columns[0] === 'type' ? cell(row, 'name') : row.cells[0]) || '';
     allIds.add(id);
-    if (
-      isSecret(row) ||
-      (anySecret && !levelOf(row)) ||
-      isInClosedSection(row.item) ||
-      credentialKind(row.item.source)
-    ) {
+    const isUnlabelled = anySecret && !levelOf(row);
+    if (isSecret(row) || isUnlabelled || isInClosedSection(row.item) || credentialKind(row.item.source)) {
       resources.withheld++;
       hiddenIds.add(id);
     } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
@@ -90,9 +82,8 @@ export function readResources(document: Document | undefined): Resources {
     const notes = ownItems(document, section).filter(({ kind }) => kind !== 'row');
     for (const group of groupsOf(document, notes, allIds)) {
       const text = group.map(({ source }) => source).join('\n');
-      const [first] = group as [Item];
       if (hiddenIds.areNamedIn(text) || /^\W*sensitivity/i.test(text)) continue;
-      if (isInClosedSection(first) || isMarked(text) || credentialKind(text)) resources.withheld++;
+      if (isInClosedSection(group[0]) || isMarked(text) || credentialKind(text)) resources.withheld++;
       else
         for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
     }
@@ -100,9 +91,8 @@ export function readResources(document: Document | undefined): Resources {
   return resources;
 }
 
-export function resourceHistory(document: Document | undefined): History[] {
-  if (!document) return [];
-  const texts = new Map(readResources(document).shown.map(({ item, text }) => [item.start, { ...item, text }]));
-  const passages = [...texts.values()].sort((a, b) => a.start - b.start);
-  return [{ document, passages, view: ({ start }) => ({ text: texts.get(start)?.text ?? '' }), weight: 1 }];
+export function resourceHistory(document: Document): History {
+  const passages = readResources(document).shown.map(({ item, text }) => ({ ...item, text }));
+  passages.sort((a, b) => a.start - b.start);
+  return { document, passages, view: ({ text }: Span & PassageView) => ({ text }), weight: 1 };
 }

@@ -25,8 +25,7 @@ const isOld = (name: string, modifiedAt = 0): boolean =>
 /** The last line of each unfinished execution ledger that superpowers keeps, if its plan is this task's or it is recent. */
 export function ledgersInFlight(root: string, notes: Notes): Fact[] {
   if (!existsSync(join(root, LEDGERS))) return [];
-  const plan = notes.open(FILES.plan);
-  const rows = plan ? registryOf(plan).rows : [];
+  const { rows } = registryOf(notes.openOrEmpty(FILES.plan));
   const project = new Notes(root, root).shownAs(showable);
   const facts: Fact[] = [];
   // Their folders are named after dated plans, so the last name is the newest.

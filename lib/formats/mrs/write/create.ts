@@ -8,7 +8,14 @@ import { Notes } from '../../../files/notes.ts';
 import { STAGING, transact } from '../../../files/transaction.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
-import { type Created, type NewTask, refuseUnlessReplaceable, writeNewTask } from '../../lifecycle.ts';
+import {
+  archivedLine,
+  type Created,
+  documentOf,
+  type NewTask,
+  refuseUnlessReplaceable,
+  writeNewTask,
+} from '../../lifecycle.ts';
 import type { Occasion } from '../../writer-contract.ts';
 import { CONTAINER, FILES, mrs } from '../layout.ts';
 import { AREA, archivePath, clearFolder, slotId, stageArchiving } from './archive.ts';
@@ -18,9 +25,6 @@ import { phaseBlock } from './plan.ts';
 import { refreshSnapshot } from './snapshot.ts';
 import { render, type Template } from './templates.ts';
 import { todoLine } from './todos.ts';
-
-const documentOf = (file: string, lines: string[]): Document =>
-  new Document(file, Buffer.from(`${lines.join('\n')}\n`));
 
 // These lie in the task's own folder, so that they follow it into the archive and touch no other task.
 const PRIVATE = documentOf('.gitignore', ['# These notes stay out of commits. To share them, delete this file.', '*']);
@@ -60,19 +64,14 @@ export function create(root: string, task: NewTask, occasion: Occasion): Created
   return transact(root, AREA, (transaction, lockTask) => {
     const { slot, inTheWay } = chooseSlot(root, task);
     const id = slotId(slot);
-    const archived = inTheWay.map((ref) =>
-      stageArchiving(transaction, lockTask, ref, (old) => {
-        refuseUnlessReplaceable(
-          old,
-          task,
-          `${old.id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`,
-        );
+    const report = inTheWay.map((ref) => {
+      const refusal = `${ref.id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`;
+      const { from, to } = stageArchiving(transaction, lockTask, ref, (old) => {
+        refuseUnlessReplaceable(old, task, refusal);
         return task.filesToArchiveWith(old);
-      }),
-    );
-    const report = archived.map(
-      ({ from, to }) => `Archived the ${from.status === 'completed' ? 'completed' : 'old'} task in ${to}`,
-    );
+      });
+      return archivedLine(from, to);
+    });
     if (!inTheWay.some((ref) => ref.id === id) && !clearFolder(inside(root, join(root, id)))) {
       const to = archivePath(root, slot);
       transaction.move(id, to);

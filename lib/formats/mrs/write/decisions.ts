@@ -1,7 +1,7 @@
 import type { Document, Heading } from '../../../files/document.ts';
-import { commentsOn, insert, splice } from '../../../markdown/edit.ts';
+import { insert, reword } from '../../../markdown/edit.ts';
 import { setStatusWord } from '../../../markdown/edit-value.ts';
-import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
+import { fieldOf, findField, type Item, isNothing, itemsIn, itemsOfHeading, textOf } from '../../../markdown/items.ts';
 import { type Entry, entriesOf, withoutLeadingDate } from '../../../markdown/log.ts';
 import { titleOf } from '../../../markdown/sections.ts';
 import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
@@ -40,7 +40,7 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
     return isText && !isTableHeader ? [ofItem(first, items)] : [];
   }
   return document.headingsIn(entry).flatMap((heading) => {
-    const items = itemsIn(document, { start: heading.end, end: heading.bodyEnd });
+    const items = itemsOfHeading(document, heading);
     const title = withoutLeadingDate(titleOf(document, heading));
     const outer = items.filter((item) => item.indent === items[0]?.indent && !isDetail(item));
     const labelled = outer.filter((item) => fieldOf(item)?.name === 'decision');
@@ -61,21 +61,18 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
   });
 }
 
-function withTag(document: Document, item: Item, day: string): Document {
-  const comments = commentsOn(document, item);
-  const written = document.text(item.start, item.end).trimEnd();
-  const words = written.endsWith(comments) ? written.slice(0, written.length - comments.length) : written;
-  const [border = ''] = (item.kind === 'row' && / ?\|$/.exec(words)) || [];
-  const rest = written.slice(words.length - border.length);
-  return splice(document, item, `${words.slice(0, words.length - border.length)} (superseded ${day})${rest}`);
+function recordedIn(log: Document, queries: string[]): Decision[] {
+  const decisions = worthDecoding(log, entriesOf(log), queries).flatMap((entry) => decisionsIn(log, entry));
+  return unrestricted(log, decisions);
 }
 
 function markSuperseded(document: Document, decision: Decision, day: string, successor: string): Document {
-  if ('item' in decision) return withTag(document, decision.item, day);
-  const status = findField(
-    decision.items.filter(({ indent }) => indent === decision.items[0]?.indent),
-    'status',
-  );
+  if ('item' in decision) {
+    const end = decision.item.kind === 'row' ? /(?: ?\|)?$/ : /$/;
+    return reword(document, decision.item, (words) => words.replace(end, ` (superseded ${day})$&`));
+  }
+  const outer = decision.items.filter(({ indent }) => indent === decision.items[0]?.indent);
+  const status = findField(outer, 'status');
   const indent = ' '.repeat(decision.items[0]?.indent ?? 0);
   const lines = [
     ...(status ? [] : [fieldLine('Status', `superseded on ${day}`)]),
@@ -87,13 +84,7 @@ function markSuperseded(document: Document, decision: Decision, day: string, suc
 
 /** A superseded decision stays where it is in the log, with a mark. */
 export function changeDecisions(pending: PendingFiles, changes: Changes): void {
-  const log = changes.superseded.length ? pending.open('decisions') : undefined;
-  const recorded = log
-    ? unrestricted(
-        log,
-        worthDecoding(log, entriesOf(log), changes.superseded).flatMap((entry) => decisionsIn(log, entry)),
-      )
-    : [];
+  const recorded = changes.superseded.length ? recordedIn(pending.open('decisions'), changes.superseded) : [];
   const { retired, added, report } = changeOfDecisions(recorded, changes);
   const successor = added.map(({ text }) => text).join('; ');
   // From the bottom up, so that a mark does not move the decisions that are still to get one.

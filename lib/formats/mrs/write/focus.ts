@@ -1,26 +1,18 @@
 // Setting the goal, the current phase and the next action in task_state.md.
 
-import type { Document } from '../../../files/document.ts';
-import { displacedBy, setValue, setWholeValue, writtenValue } from '../../../markdown/edit-value.ts';
+import { hasSeveralLines, setValue, writtenValue } from '../../../markdown/edit-value.ts';
 import { escapeText, unescapeText } from '../../../markdown/escape.ts';
-import { findField } from '../../../markdown/items.ts';
-import { leadingValue, preamble, remarksUnder, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
+import { labelOf, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
 import { todoTitle } from '../../../markdown/todos.ts';
-import {
-  followingTodo,
-  isPlaceholder,
-  namesFinishedTodo,
-  titleOfTodo,
-  todosNamed,
-  UNDECIDED,
-} from '../../../task/focus.ts';
+import { showable } from '../../../markdown/withhold.ts';
+import { followingTodo, isPlaceholder, titleOfTodo, todosNamed, UNDECIDED } from '../../../task/focus.ts';
 import { isSameText } from '../../../task/matching.ts';
-import { openTodos, type Todo } from '../../../task/task.ts';
-import { type Ended, isAboutEndedWork } from '../../change-todos.ts';
+import { openTodos } from '../../../task/task.ts';
+import { type Ended, isAboutEndedWork, isSpent } from '../../change-todos.ts';
 import { replacedEntry } from '../../old-plan.ts';
 import type { Changes } from '../../writer-contract.ts';
 import { FILES } from '../layout.ts';
-import { isOver, phaseNamed, phasesOf } from '../read/plan.ts';
+import { isOver, phaseNamed } from '../read/plan.ts';
 import { todosOf } from '../read/todos.ts';
 import { appendEntry } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
@@ -40,14 +32,10 @@ function logReplaced(pending: PendingFiles, title: string, written: string, reas
   appendEntry(pending, 'progress', text, { Reason: reason }, isBlock ? written : undefined);
 }
 
-/** The log keeps `earlier`: by default, a value that was written by hand on several lines. */
-function replace(
-  pending: PendingFiles,
-  title: string,
-  value: string,
-  earlier = displacedBy(pending.open('state'), title),
-): void {
-  if (earlier) {
+/** The log keeps the earlier value if it `isWorthKeeping`, or was written by hand on several lines. */
+function replace(pending: PendingFiles, title: string, value: string, isWorthKeeping = false): void {
+  const earlier = writtenValue(pending.open('state'), title);
+  if (isWorthKeeping || hasSeveralLines(earlier)) {
     logReplaced(pending, title, earlier);
     pending.report.push(`Moved the earlier ${title.toLowerCase()} to ${FILES.progress}`);
   }
@@ -58,18 +46,17 @@ function replace(
 
 /** The plan may repeat the goal, and that copy would otherwise contradict the new one. */
 export function changeGoal(pending: PendingFiles, goal: string, reason?: string): void {
-  const plan = pending.peek('plan');
-  const hasCopy = plan && (sectionsNamed(plan, 'goal').length > 0 || findField(preamble(plan), 'goal'));
+  const hasCopy = labelOf(pending.peek('plan'), 'goal');
   const logged: string[] = [];
   for (const name of hasCopy ? (['state', 'plan'] as const) : (['state'] as const)) {
     const document = pending.open(name);
     const earlier = valueNamed(document, 'goal')?.text;
     if (earlier && ![goal, ...logged].some((text) => isSameText(text, earlier))) {
       logged.push(earlier);
-      const written = writtenValue(document, 'Goal', true) ?? earlier;
+      const written = writtenValue(document, 'Goal', 'whole');
       logReplaced(pending, 'Goal', written.includes('\n') ? written : escapeText(earlier), reason);
     }
-    pending.set(name, setWholeValue(document, 'Goal', goal));
+    pending.set(name, setValue(document, 'Goal', goal, 'whole'));
   }
 }
 
@@ -77,24 +64,10 @@ function changePhase(pending: PendingFiles, wanted: string | undefined, ended: E
   if (wanted) replace(pending, PHASE, enterPhase(pending, currentPhase(pending), wanted));
   if (!ended.length || wanted) return;
   const current = currentPhase(pending);
-  const planned = phaseNamed(phasesOf(pending.peek('plan')), current);
+  const planned = phaseNamed(pending.peek('plan'), current);
   if (planned ? !isOver(planned) : !isAboutEndedWork(current, ended, todosOf(pending.open('state')))) return;
   const following = planned && phaseAfter(pending, planned);
   replace(pending, PHASE, following ? enterPhase(pending, current, following.section.title) : '');
-}
-
-/** Whether a next action from before this save should give way to the following todo. */
-function isOvertaken(
-  text: string,
-  { todos: added, phase }: Changes,
-  ended: Ended[],
-  todos: Todo[],
-  current: string,
-): boolean {
-  if (!text || isPlaceholder(text)) return added.length > 0;
-  const open = openTodos({ todos });
-  const isLeftBehind = !!phase && [text, current].every((name) => todosNamed(open, name).length > 0);
-  return isLeftBehind || isAboutEndedWork(text, ended, todos);
 }
 
 function changeNext(pending: PendingFiles, changes: Changes, ended: Ended[]): void {
@@ -103,13 +76,16 @@ function changeNext(pending: PendingFiles, changes: Changes, ended: Ended[]): vo
   else if (!ended.length && !changes.todos.length && !changes.phase) return;
   const text = stated(pending, NEXT);
   const todos = todosOf(pending.open('state'));
-  if (!(next ? namesFinishedTodo(todos, text) : isOvertaken(text, changes, ended, todos, currentPhase(pending))))
-    return;
+  // A move to the phase of another todo leaves the next action's todo behind.
+  const isOpenTodo = (name: string): boolean => todosNamed(openTodos({ todos }), name).length > 0;
+  const isLeftBehind =
+    !next && changes.phase && !isPlaceholder(text) && [text, currentPhase(pending)].every(isOpenTodo);
+  if (!isLeftBehind && !isSpent(text, !!next, { todos, ended, added: changes.todos })) return;
   if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
-  const following = followingTodo(todosOf(pending.shown('state') as Document), currentPhase(pending));
+  const following = followingTodo(todosOf(showable(pending.peek('state'))), currentPhase(pending));
   const title = following ? todoTitle(titleOfTodo(following)) : '';
-  const saysMore = text && !isPlaceholder(text) && !todosNamed(todos, text).length;
-  replace(pending, NEXT, title, saysMore ? writtenValue(pending.open('state'), NEXT) : undefined);
+  const saysMore = !!text && !isPlaceholder(text) && !todosNamed(todos, text).length;
+  replace(pending, NEXT, title, saysMore);
   if (title) pending.report.push(`${NEXT}: ${title}`);
 }
 

@@ -1,11 +1,10 @@
-import { dayOf, MINUTE, parseDate } from '../../../base/dates.ts';
+import { dayOf, MINUTE } from '../../../base/dates.ts';
 import { clip, oneLine } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import type { Entry } from '../../../markdown/log.ts';
-import { entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
-import { titleOf } from '../../../markdown/sections.ts';
+import { dateOfEntry, entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
 import type { PendingFiles } from './pending-files.ts';
 
 const WIDEST_ZONE_GAP = 26 * 60 * MINUTE;
@@ -18,7 +17,7 @@ const titleFor = (text: string): string => clip(oneLine(text), 70).replace(/ \S*
 
 /** Today, or the newest entry's day if its writer's time zone was ahead. Dates out of order would hide how the log grows. */
 function dayFor(document: Document, newest: Entry | undefined, time: number): string {
-  const date = (newest?.heading && parseDate(titleOf(document, newest.heading))) || 0;
+  const date = dateOfEntry(document, newest);
   return dayOf(date > time && date < time + WIDEST_ZONE_GAP ? date : time);
 }
 
@@ -40,9 +39,8 @@ export function appendEntry(
     const entries = entriesOf(document);
     const top = topOfFallingLog(document, entries);
     const day = dayFor(document, top ?? entries.findLast(({ heading }) => heading), pending.time);
-    const block = [`## ${escapeText(`${day}: ${titleFor(text)}`)}`, ...lines, ...(verbatim ? ['', verbatim] : [])].join(
-      '\n',
-    );
+    const heading = `## ${escapeText(`${day}: ${titleFor(text)}`)}`;
+    const block = [heading, ...lines, ...(verbatim ? ['', verbatim] : [])].join('\n');
     return top ? insert(document, top.start, `${block}\n\n`) : appendBlock(document, block);
   });
 }

@@ -1,7 +1,6 @@
 import { dayOf } from '../../../base/dates.ts';
 import type { Document } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
-import { showable } from '../../../markdown/withhold.ts';
 import type { Occasion } from '../../writer-contract.ts';
 import { FILES } from '../layout.ts';
 import { openOrStart, type Template } from './templates.ts';
@@ -25,15 +24,14 @@ export class PendingFiles {
     this.author = author;
   }
 
-  /** For reading only: it does not refuse a file that may not be written. */
-  peek(name: Name): Document | undefined {
+  /** Nothing for a file that neither exists nor has been started. */
+  ifAny(name: Name): Document | undefined {
     return this.changed.get(name) ?? this.notes.open(FILES[name]);
   }
 
-  /** Without its restricted entries, for text that is to be copied or printed. */
-  shown(name: Name): Document | undefined {
-    const document = this.peek(name);
-    return document && showable(document);
+  /** For reading only: it does not refuse a file that may not be written. */
+  peek(name: Name): Document {
+    return this.changed.get(name) ?? this.notes.openOrEmpty(FILES[name]);
   }
 
   /** A missing file starts from its template. */

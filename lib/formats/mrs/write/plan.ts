@@ -8,7 +8,7 @@ import { escapeText } from '../../../markdown/escape.ts';
 import type { Item } from '../../../markdown/items.ts';
 import { itemsIn, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
-import { isCheckedOff, todoTitle } from '../../../markdown/todos.ts';
+import { isCheckedOff, isOpenBox, todoTitle } from '../../../markdown/todos.ts';
 import { namesFinishedTodo } from '../../../task/focus.ts';
 import type { Ending } from '../../change-todos.ts';
 import type { PlanFile } from '../../writer-contract.ts';
@@ -31,6 +31,7 @@ export const phaseBlock = (number: string | number, name: string, status: string
   `## Phase ${number}: ${escapeText(name)}\n**Status:** ${status}`;
 
 const phasesIn = (pending: PendingFiles): Phase[] => phasesOf(pending.peek('plan'));
+const named = (pending: PendingFiles, text: string): Phase | undefined => phaseNamed(pending.peek('plan'), text);
 
 function mark(pending: PendingFiles, { number }: Phase, status: NonNullable<Phase['status']>): void {
   // Found again, since an earlier mark may have moved it.
@@ -44,39 +45,38 @@ function mark(pending: PendingFiles, { number }: Phase, status: NonNullable<Phas
 }
 
 /** Gives the phase that a todo is named after, or else the one that it gives as its source. */
-function phaseFinder(phases: Phase[]): (todo: Item) => Phase | undefined {
+function phaseFinder(plan: Document): (todo: Item) => Phase | undefined {
   const byName = new Map(
-    phases.toReversed().flatMap((phase) => [phase.name, phase.section.title].map((name) => [comparable(name), phase])),
+    phasesOf(plan)
+      .toReversed()
+      .flatMap((phase) => [phase.name, phase.section.title].map((name) => [comparable(name), phase])),
   );
   return (todo) => {
     const text = textOf(todo);
     const source = /\bsource: plan (phase [\w.]+)\)/i.exec(text)?.[1];
-    return byName.get(comparable(todoTitle(text))) ?? (source ? phaseNamed(phases, source) : undefined);
+    return byName.get(comparable(todoTitle(text))) ?? (source ? phaseNamed(plan, source) : undefined);
   };
 }
 
 /** Whether a phase has an open todo, or an unticked box under its heading. */
 function hasWorkLeft(pending: PendingFiles, { number }: Phase): boolean {
-  const [phases, plan] = [phasesIn(pending), pending.peek('plan') as Document];
-  const body = phases.find((phase) => phase.number === number)?.section.body;
-  const [todos, phaseOf] = [todosOf(pending.open('state')), phaseFinder(phases)];
-  const isOpenBox = (item: Item): boolean =>
-    item.mark !== undefined && !isCheckedOff(item) && !namesFinishedTodo(todos, textOf(item));
-  return (
-    (!!body && itemsIn(plan, body).some(isOpenBox)) ||
-    todoItems(pending.open('state'), 'open').some((todo) => !isCheckedOff(todo) && phaseOf(todo)?.number === number)
-  );
+  const [plan, state] = [pending.peek('plan'), pending.open('state')];
+  const body = phasesOf(plan).find((phase) => phase.number === number)?.section.body;
+  const [todos, phaseOf] = [todosOf(state), phaseFinder(plan)];
+  if (body && itemsIn(plan, body).some((item) => isOpenBox(item) && !namesFinishedTodo(todos, textOf(item))))
+    return true;
+  return todoItems(state, 'open').some((todo) => !isCheckedOff(todo) && phaseOf(todo)?.number === number);
 }
 
 /** A phase ends as the last of its todos does. */
 export function finishPhaseOf(pending: PendingFiles, todo: Item, ending: Ending): void {
-  const phase = phaseFinder(phasesIn(pending))(todo);
+  const phase = phaseFinder(pending.peek('plan'))(todo);
   if (phase && !hasWorkLeft(pending, phase)) mark(pending, phase, ending === 'done' ? 'complete' : 'dropped');
 }
 
 /** For a todo that was finished and is open again. */
 export function revivePhaseOf(pending: PendingFiles, title: string): void {
-  const phase = phaseNamed(phasesIn(pending), title);
+  const phase = named(pending, title);
   if (phase && isOver(phase)) mark(pending, phase, 'pending');
 }
 
@@ -88,13 +88,13 @@ export function phaseAfter(pending: PendingFiles, finished: Phase): Phase | unde
 
 /** For a task that is completed. */
 export function completePhase(pending: PendingFiles, current: string): void {
-  const phase = phaseNamed(phasesIn(pending), current);
+  const phase = named(pending, current);
   if (phase && !isOver(phase) && !hasWorkLeft(pending, phase)) mark(pending, phase, 'complete');
 }
 
 /** For a task that is reopened. A phase that its own todo finished stays as it is. */
 export function reopenPhase(pending: PendingFiles, current: string): void {
-  const phase = phaseNamed(phasesIn(pending), current);
+  const phase = named(pending, current);
   if (phase?.status === 'complete' && !namesFinishedTodo(todosOf(pending.open('state')), phase.name))
     mark(pending, phase, 'in_progress');
 }
@@ -107,20 +107,19 @@ function addPhase(plan: Document, block: string): Document {
 /** Brings the plan in line with a move from `current` to `wanted`, and returns the phase's full title. */
 export function enterPhase(pending: PendingFiles, current: string, wanted: string): string {
   const label = phaseLabel(wanted);
-  if (label && !phaseNamed(phasesIn(pending), wanted)) {
+  if (label && !named(pending, wanted)) {
     if (!label.name)
       throw new Refusal(`the plan has no Phase ${label.number}. To add it: --phase "Phase ${label.number}: NAME"`);
     pending.change('plan', (plan) => addPhase(plan, phaseBlock(label.number, label.name, 'pending')));
   }
-  const phases = phasesIn(pending);
-  const [from, to] = [phaseNamed(phases, current), phaseNamed(phases, wanted)];
+  const [from, to] = [named(pending, current), named(pending, wanted)];
   if (!to) return wanted;
   if (isOver(to) && namesFinishedTodo(todosOf(pending.open('state')), to.name)) {
     pending.report.push(`Phase ${to.number} stays ${to.status}, since its todo is finished`);
     return current;
   }
   if (from?.status === 'in_progress' && from !== to) {
-    const isComplete = phases.indexOf(from) < phases.indexOf(to) && !hasWorkLeft(pending, from);
+    const isComplete = from.section.heading.start < to.section.heading.start && !hasWorkLeft(pending, from);
     mark(pending, from, isComplete ? 'complete' : 'pending');
   }
   mark(pending, to, 'in_progress');

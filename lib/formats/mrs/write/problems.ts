@@ -1,7 +1,8 @@
+import { dayOf } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { comparable, oneLine } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { appendBlock, insert, setField } from '../../../markdown/edit.ts';
+import { appendBlock, insert, numberAfter, setField } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { entriesOf } from '../../../markdown/log.ts';
@@ -37,13 +38,10 @@ function add(document: Document, { symptom = '', ...given }: Fields): [Document,
     throw new Refusal(
       `${known.id} has this signature and scope. Add to it: carryover problem attempt ${known.id} TEXT`,
     );
-  const highest = problems.reduce((most, problem) => Math.max(most, numberOf(problem.id)), 0);
-  const id = `P${String(highest + 1).padStart(3, '0')}`;
+  const id = `P${String(numberAfter(problems.map((problem) => numberOf(problem.id)))).padStart(3, '0')}`;
   const lines = PROBLEM_FIELDS.map((name) => fieldLine(name, fields[flagOf(name)] ?? '—'));
-  return [
-    appendBlock(document, [`## ${escapeText(`${id}: ${symptom}`)}`, ...lines, '', '### Attempts'].join('\n')),
-    id,
-  ];
+  const block = [`## ${escapeText(`${id}: ${symptom}`)}`, ...lines, '', '### Attempts'].join('\n');
+  return [appendBlock(document, block), id];
 }
 
 function withField(document: Document, id: string, name: string, value: string): Document {
@@ -55,10 +53,7 @@ function withField(document: Document, id: string, name: string, value: string):
 
 function withAttempt(document: Document, id: string, text: string): Document {
   const { entry } = problemWithId(document, id);
-  const attempts = document.headings.find(
-    (heading) =>
-      heading.start > entry.start && heading.start < entry.end && /^attempts/i.test(titleOf(document, heading)),
-  );
+  const attempts = document.headingsIn(entry).find((heading) => /^attempts/i.test(titleOf(document, heading)));
   let end = attempts?.bodyEnd ?? entry.end;
   while (/[\r\n]/.test(document.raw.charAt(end - 1))) end--;
   return insert(document, end, `${attempts ? '' : '\n\n### Attempts'}\n- ${escapeText(text)}`);
@@ -81,16 +76,15 @@ function update(original: Document, problem: Problem, { attempt, ...given }: Fie
   return document;
 }
 
-export function editProblem(task: Task, change: RecordChange, day: string): RecordEdit {
+export function editProblem(task: Task, change: RecordChange): RecordEdit {
+  const day = dayOf(Date.now());
   const fields: Fields = { ...change.fields, 'last-verified': change.fields.verification && day };
   if (fields.status && !PROBLEM_STATUSES.includes(fields.status))
     throw new Misuse(`--status takes one of: ${PROBLEM_STATUSES.join(', ')}`);
   const before = openOrStart(task.notes, 'problems');
   const problem = change.id ? problemWithId(before, change.id) : undefined;
-  if (
-    fields.status === 'resolved' &&
-    !['resolution', 'verification'].every((name) => fields[name] ?? problem?.field(name))
-  )
+  const isKnown = (name: string): boolean => !!(fields[name] ?? problem?.field(name));
+  if (fields.status === 'resolved' && !['resolution', 'verification'].every(isKnown))
     throw new Misuse('a resolved problem needs --resolution (what fixed it) and --verification (how you know)');
   const [document, id] = problem ? [update(before, problem, fields, day), problem.id] : add(before, fields);
   const status = problemWithId(document, id).status;

@@ -1,6 +1,6 @@
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import type { Document } from '../../../files/document.ts';
-import { appendLines } from '../../../markdown/edit.ts';
+import { appendLines, numberAfter } from '../../../markdown/edit.ts';
 import { appendRow, type Cells, setCells } from '../../../markdown/edit-table.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import type { Task } from '../../../task/task.ts';
@@ -26,10 +26,7 @@ export const guessType = (pointer: string): string =>
 
 /** Counts every id in the file, so that a note on a deleted row never passes to a new one. */
 export const nextResourceNumber = ({ raw }: Document): number =>
-  [...raw.matchAll(/(?:^|\|)[-*+#` ]{0,8}R(\d{1,6})\b/gm)].reduce(
-    (most, [, number]) => Math.max(most, Number(number)),
-    0,
-  ) + 1;
+  numberAfter(Array.from(raw.matchAll(/(?:^|\|)[-*+#` ]{0,8}R(\d{1,6})\b/gm), ([, number]) => Number(number)));
 
 export const addResource = (document: Document, cells: Cells): Document =>
   appendRow(document, 'Resource Registry', HEADER, cells);

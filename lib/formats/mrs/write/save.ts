@@ -8,10 +8,10 @@ import { setStatus, setValue } from '../../../markdown/edit-value.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { preamble, valueNamed } from '../../../markdown/sections.ts';
-import { isSameText } from '../../../task/matching.ts';
+import { isSameText, pickOne } from '../../../task/matching.ts';
 import type { Task } from '../../../task/task.ts';
 import { statusAfter } from '../../change-status.ts';
-import { changeTodos, pickStep, stepsFrom } from '../../change-todos.ts';
+import { changeTodos, stepsFrom } from '../../change-todos.ts';
 import type { Changes, Edit, Occasion } from '../../writer-contract.ts';
 import { FILES, unusedName } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from '../read/blockers.ts';
@@ -26,14 +26,12 @@ import { todoEditor } from './todos.ts';
 const blockersOf = (pending: PendingFiles) =>
   BLOCKER_FILES.flatMap((name) => {
     const document = pending.peek(name);
-    return document
-      ? stepsFrom(document, blockersIn(name, document), () => 'blocked').map((step) => ({ ...step, name, document }))
-      : [];
+    return stepsFrom(document, blockersIn(document)).map((step) => ({ ...step, name, document }));
   });
 
 function changeBlockers(pending: PendingFiles, { blockers, unblocked }: Changes): void {
   for (const query of unblocked) {
-    const { name, document, item, shownTitle: text } = pickStep(blockersOf(pending), query, 'blocker');
+    const { name, document, item, shownTitle: text } = pickOne(blockersOf(pending), query, 'blocker');
     pending.set(name, removeItem(document, item));
     appendEntry(pending, 'progress', `No longer blocked by: ${text}`);
     pending.report.push(`Unblocked: ${text}`);
@@ -45,7 +43,7 @@ function changeBlockers(pending: PendingFiles, { blockers, unblocked }: Changes)
 }
 
 function changeStatus(pending: PendingFiles, task: Task, changes: Changes): void {
-  const status = statusAfter(task.status, changes, blockersOf(pending).length > 0);
+  const status = statusAfter(task.status, changes, () => blockersOf(pending));
   if (!status) return;
   pending.change('state', (state) => setStatus(state, status));
   pending.report.push(`Status: ${status}`);
@@ -53,13 +51,12 @@ function changeStatus(pending: PendingFiles, task: Task, changes: Changes): void
   else if (task.status === 'completed') reopenPhase(pending, currentPhase(pending));
 }
 
-/** Updates the fields that the file has, and adds none. */
-function sign(state: Document, fields: Record<string, string>): Document {
-  return Object.entries(fields).reduce((document, [title, value]) => {
-    const name = title.toLowerCase();
-    const isStated = findField(preamble(document), name) ?? valueNamed(document, name);
-    return isStated ? setValue(document, title, value, true) : document;
-  }, state);
+/** Updates a field if task_state.md has it. */
+function sign(pending: PendingFiles, title: string, value: string): void {
+  pending.change('state', (state) => {
+    const isStated = findField(preamble(state), title.toLowerCase()) ?? valueNamed(state, title.toLowerCase());
+    return isStated ? setValue(state, title, value, 'line') : state;
+  });
 }
 
 function copyOfSnapshot(task: Task, time: number): Document[] {
@@ -84,9 +81,9 @@ export function save(task: Task, changes: Changes, occasion: Occasion): Edit {
   changeBlockers(pending, changes);
   changeStatus(pending, task, changes);
   for (const plan of changes.plans ?? []) registerPlan(pending, plan);
-  const { point, author } = occasion;
-  pending.change('state', (state) => sign(state, { 'Last Updated': stamp(pending.time), 'Updated By': author }));
-  refreshSnapshot(pending, point);
+  sign(pending, 'Last Updated', stamp(pending.time));
+  sign(pending, 'Updated By', pending.author);
+  refreshSnapshot(pending, occasion.point);
   const copies = changes.archive ? copyOfSnapshot(task, pending.time) : [];
   return {
     documents: [...copies, ...pending.documents],

@@ -44,13 +44,8 @@ export function scanResources({ notes }: Task): ResourceScan {
       if (known.has(pointer)) continue;
       known.add(pointer);
       const source = { file: document.file, line: document.lineNumber(offset) };
-      drafts.push({
-        ...source,
-        id: `R${first + drafts.length}`,
-        type: guessType(pointer),
-        pointer,
-        heldCredential: pointer.includes(MASK),
-      });
+      const id = `R${first + drafts.length}`;
+      drafts.push({ ...source, id, type: guessType(pointer), pointer, heldCredential: pointer.includes(MASK) });
     }
   }
   const after = drafts.reduce(

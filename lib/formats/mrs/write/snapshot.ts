@@ -14,6 +14,7 @@ import { escapeText } from '../../../markdown/escape.ts';
 import { isNothing } from '../../../markdown/items.ts';
 import { readLog } from '../../../markdown/log.ts';
 import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
+import { showable } from '../../../markdown/withhold.ts';
 import { safeClip, safeLine } from '../../../secrets/redact.ts';
 import { isAboutOldPlan } from '../../old-plan.ts';
 import { CONTAINER } from '../layout.ts';
@@ -32,13 +33,13 @@ function changedFiles({ files, complete }: SavePoint): string[] {
 
 /** What a save has to say under each heading. Resources stay out: if a row were restricted later, its copy here would leak. */
 function summary(pending: PendingFiles, point: SavePoint): Record<string, string[]> {
-  const state = pending.shown('state');
+  const state = showable(pending.peek('state'));
   const stated = (label: string, name: string): string[] => {
     const value = (name === 'goal' ? valueNamed : leadingValue)(state, name);
     return value ? [`${label}: ${value.text}`] : [];
   };
   const latest = (label: string, log: 'decisions' | 'findings' | 'progress'): string[] =>
-    readLog(pending.shown(log), 3, isAboutOldPlan)
+    readLog(showable(pending.peek(log)), 3, isAboutOldPlan)
       .facts.slice(0, 5)
       .map(({ text }) => label + text);
   const revision = point.revision ? `revision ${point.revision.slice(0, 12)}` : 'no commit yet';
@@ -108,7 +109,7 @@ export function refreshSnapshot(pending: PendingFiles, point: SavePoint): void {
     snapshot = refilled;
     lines.push(...written.map(shortHash));
   }
-  const notes = notesHash([pending.peek('state'), snapshot]);
-  const logs = notesHash(LOGS.map((log) => pending.peek(log)));
+  const notes = notesHash([pending.ifAny('state'), snapshot]);
+  const logs = notesHash(LOGS.map((log) => pending.ifAny(log)));
   pending.set('snapshot', appendComment(snapshot, formatCheckpoint({ ...point, notes, logs, lines })));
 }

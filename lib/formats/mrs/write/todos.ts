@@ -3,7 +3,7 @@ import { appendLines, commentsOn, insert, removeItem, splice } from '../../../ma
 import { escapeText } from '../../../markdown/escape.ts';
 import { type Item, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
-import { isCheckedOff, itemsBelow, stateOfMark, todoTitle } from '../../../markdown/todos.ts';
+import { isOpenBox, itemsBelow, todoTitle } from '../../../markdown/todos.ts';
 import { isSameText } from '../../../task/matching.ts';
 import { type Ending, type Step, stepsFrom, type TodoEditor } from '../../change-todos.ts';
 import { reopenedEntry } from '../../old-plan.ts';
@@ -20,18 +20,10 @@ export const todoLine = (text: string, day: string, source: string): string =>
 /** A finished todo's subtasks are left out: a new todo with the same words is other work. */
 function stepsIn(state: Document): Step[] {
   const finished = (list: Ending): Step[] => {
-    const items = todoItems(state, list);
-    return stepsFrom(
-      state,
-      items.filter(({ indent }) => indent <= (items[0]?.indent ?? 0)),
-      () => list,
-    );
+    const steps = stepsFrom(state, todoItems(state, list), list);
+    return steps.filter(({ item }) => item.indent <= (steps[0]?.item.indent ?? 0));
   };
-  return [
-    ...stepsFrom(state, todoItems(state, 'open'), ({ mark }) => stateOfMark(mark)),
-    ...finished('done'),
-    ...finished('dropped'),
-  ];
+  return [...stepsFrom(state, todoItems(state, 'open')), ...finished('done'), ...finished('dropped')];
 }
 
 const listOf = (state: Document, item: Item): List =>
@@ -42,8 +34,7 @@ const listOf = (state: Document, item: Item): List =>
 function withOpenSubtasks(below: Item[]): { item: Item; openSubtask?: Item }[] {
   let openSubtask: Item | undefined;
   return below.map((item) => {
-    if (!openSubtask || item.indent <= openSubtask.indent)
-      openSubtask = item.mark !== undefined && !isCheckedOff(item) ? item : undefined;
+    if (!openSubtask || item.indent <= openSubtask.indent) openSubtask = isOpenBox(item) ? item : undefined;
     return { item, openSubtask };
   });
 }

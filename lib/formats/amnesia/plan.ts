@@ -1,0 +1,68 @@
+import type { Document } from '../../files/document.ts';
+import { appendLines, insert, reword, splice } from '../../markdown/edit.ts';
+import { escapeText } from '../../markdown/escape.ts';
+import { type Item, itemsIn } from '../../markdown/items.ts';
+import type { Section } from '../../markdown/sections.ts';
+import { sectionsNamed, sectionsOf } from '../../markdown/sections.ts';
+import { isOpenBox, isTodo, itemsBelow, todosFrom, withMark } from '../../markdown/todos.ts';
+import { claimOn } from '../../task/steps.ts';
+import type { Todo } from '../../task/task.ts';
+
+const DROPPED_ON = / \(dropped: [\d-]{10}\)/;
+
+const questionSections = (plan: Document): Section[] =>
+  sectionsOf(plan).filter(({ name }) => /^(?:open questions|risks)/.test(name));
+
+/** A line that explains the checkboxes, such as `- [x] done`, is no todo. */
+const isLegend = ({ source }: Item): boolean =>
+  /^(?:= ?)?(?:pending|todo|done|in.progress|blocked)(?: \([^)]*\))?(?:$|.{0,8}\[[ x~!]\])/i.test(source);
+
+export const questionItems = (plan: Document): Item[] =>
+  questionSections(plan).flatMap(({ body }) => itemsIn(plan, body));
+
+const allItems = (plan: Document): Item[] => itemsIn(plan, plan);
+
+export function todoItems(plan: Document): Item[] {
+  const questions = new Set(questionItems(plan).map(({ start }) => start));
+  const isStep = (item: Item): boolean => item.mark !== undefined && isTodo(item) && !isLegend(item);
+  return plan.derived(allItems).filter((item) => isStep(item) && !questions.has(item.start));
+}
+
+export function stepsOf(plan: Document): Todo[] {
+  const steps = new Set(todoItems(plan));
+  return todosFrom(plan, plan.derived(allItems), (item) => steps.has(item));
+}
+
+/** Sets a step's checkbox. One that is finished is no longer anyone's. */
+function marked(written: string, { source }: Item, mark: string): string {
+  const line = withMark(written, mark).replace(DROPPED_ON, '');
+  const claim = mark === ' ' ? undefined : claimOn(source);
+  return claim ? line.replace(claim, '') : line;
+}
+
+export const withStepMarked = (plan: Document, item: Item, mark: string): Document =>
+  splice(plan, item, marked(plan.text(item.start, item.end), item, mark));
+
+/** The plan's legend may not explain `[-]`, so the line says it in words too. Its open subtasks go with it. */
+export function withStepDropped(plan: Document, step: Item, day: string): Document {
+  const subtasks = itemsBelow(step, plan.derived(allItems)).filter(isOpenBox);
+  const drop = (before: Document, item: Item): Document =>
+    reword(before, item, (words) => `${marked(words, item, '-')} (dropped: ${day})`);
+  return [step, ...subtasks].reduceRight(drop, plan);
+}
+
+/** After the last step and its notes, and so above the open questions, which stay at the bottom. */
+export function withStep(plan: Document, text: string): Document {
+  const line = `- [ ] ${escapeText(text)}`;
+  const last = todoItems(plan).at(-1);
+  if (last) {
+    const end = plan.headings.find(({ start }) => start > last.start)?.start ?? plan.end;
+    const below = itemsIn(plan, { start: last.start, end });
+    const outside = below.findIndex(({ indent }, index) => index > 0 && indent === 0);
+    return insert(plan, (below.at(outside < 0 ? -1 : outside - 1) as Item).end, `\n${line}`);
+  }
+  const [questions] = questionSections(plan);
+  return questions && !sectionsNamed(plan, 'steps').length
+    ? insert(plan, questions.heading.start, `## Steps\n${line}\n\n`)
+    : appendLines(plan, 'Steps', [line]);
+}
