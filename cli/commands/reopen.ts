@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { count } from '../../lib/base/plain.ts';
-import { lastSavePoint } from '../../lib/checkpoint/last-save.ts';
-import { forTask, writerFor } from '../../lib/edit/edit-task.ts';
+import { editFor } from '../../lib/edit/edit-task.ts';
 import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
 import { slotId, unarchive } from '../../lib/formats/mrs/write/archive.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
+import type { Edit } from '../../lib/formats/writer-contract.ts';
 import { restoreHandoffs } from '../../lib/handoff/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { allTasks } from '../../lib/project/selection.ts';
 import { callerProject, callerSelection } from '../../lib/session/caller.ts';
-import { authorName, noteWorkOn } from '../../lib/session/choice.ts';
+import { noteWorkOn } from '../../lib/session/choice.ts';
 import type { Project, TaskRef } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
 import { identityOf, type Task } from '../../lib/task/task.ts';
@@ -51,11 +51,8 @@ function blockerRemarks(task: Task): string[] {
 }
 
 function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome {
-  const { documents, report } = unarchive(archived, slot, (task) => {
-    // Reopening records no work, so the checkpoint stays that of the last save.
-    const occasion = { point: lastSavePoint(task, before.worktree), now: Date.now(), author: authorName(before) };
-    return writerFor(task, 'save')(task, { ...NO_CHANGES, status: 'active' }, forTask(occasion, identityOf(task)));
-  });
+  const reactivate = (task: Task): Edit => editFor(before, task, { ...NO_CHANGES, status: 'active' });
+  const { documents, report } = unarchive(archived, slot, reactivate);
   const id = slotId(slot);
   const task = readTask({ ...archived, name: slot, id, folder: `${archived.root}/${id}` });
   const project = callerProject();

@@ -1,4 +1,4 @@
-import { applyChanges } from '../../lib/edit/edit-task.ts';
+import { applyEdit, editFor, writerFor } from '../../lib/edit/edit-task.ts';
 import type { Changes, Occasion } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import type { Project } from '../../lib/task/place.ts';
@@ -20,20 +20,18 @@ export const NO_CHANGES: Changes = {
 
 /** A line for each text that was stored as given. The caller knows these, so only `--json` lists them. */
 function echoOf(changes: Changes, report: string[]): string[] {
-  const labelled: [string, (string | undefined)[]][] = [
-    ['Goal', [changes.goal]],
-    ['Todo', changes.todos.filter((text) => !report.some((line) => line.endsWith(`todo: ${text}`)))],
-    ['Current Phase', [changes.phase]],
-    ['Next Action', [changes.next]],
-    ...changes.decisions.map(({ text, pinned }): [string, string[]] => [
-      pinned ? 'Pinned decision' : 'Decision',
-      [text],
-    ]),
-    ['Finding', changes.findings],
-    ['Progress', changes.progress],
-    ['Blocker', changes.blockers],
+  const labelled = (label: string, ...texts: (string | undefined)[]): string[] =>
+    texts.filter(Boolean).map((text) => `${label}: ${text}`);
+  return [
+    ...labelled('Goal', changes.goal),
+    ...labelled('Todo', ...changes.todos.filter((text) => !report.some((line) => line.endsWith(`todo: ${text}`)))),
+    ...labelled('Current Phase', changes.phase),
+    ...labelled('Next Action', changes.next),
+    ...changes.decisions.flatMap(({ text, pinned }) => labelled(pinned ? 'Pinned decision' : 'Decision', text)),
+    ...labelled('Finding', ...changes.findings),
+    ...labelled('Progress', ...changes.progress),
+    ...labelled('Blocker', ...changes.blockers),
   ];
-  return labelled.flatMap(([label, texts]) => texts.filter(Boolean).map((text) => `${label}: ${text}`));
 }
 
 /** What `save` and the commands that change a status share. `remarks` end the output. With no `occasion`, it is no save. */
@@ -44,7 +42,10 @@ export function saveChanges(
   occasion?: Occasion,
 ): Outcome {
   const changes = { ...NO_CHANGES, ...given };
-  const edit = applyChanges(project, task, changes, occasion);
+  // Refuses before the lock is taken.
+  writerFor(task, 'save');
+  if (changes.plans?.length) writerFor(task, 'registersPlans');
+  const edit = applyEdit(project, task, (current) => editFor(project, current, changes, occasion));
   const clipped = (lines: string[]): string[] => lines.map((line) => safeClip(line, 160));
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);

@@ -6,6 +6,13 @@ import { lastSavePoint } from '../checkpoint/last-save.ts';
 import { inside } from '../files/boundary.ts';
 import { withLock } from '../files/lock.ts';
 import { replaceFiles } from '../files/replace.ts';
+import { FILES as AMNESIA_FILES } from '../formats/amnesia/layout.ts';
+import { save as saveAmnesia } from '../formats/amnesia/save.ts';
+import { FILES } from '../formats/mrs/layout.ts';
+import { editProblem } from '../formats/mrs/write/problems.ts';
+import { editResource } from '../formats/mrs/write/resources.ts';
+import { save } from '../formats/mrs/write/save.ts';
+import { scanResources } from '../formats/mrs/write/scan-resources.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { Changes, Edit, Occasion, Writer } from '../formats/writer-contract.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
@@ -14,11 +21,23 @@ import { authorName, noteWorkOn } from '../session/choice.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { identityOf } from '../task/task.ts';
-import { WRITERS } from './writer-table.ts';
+
+/** The formats whose notes the commands can edit, by name. */
+const WRITERS: Record<string, Writer> = {
+  mrs: {
+    save,
+    registersPlans: true,
+    problem: editProblem,
+    resource: editResource,
+    scanResources,
+    claims: { file: FILES.state, mark: ' ' },
+  },
+  amnesia: { save: saveAmnesia, claims: { file: AMNESIA_FILES.plan, mark: '~' } },
+};
 
 /** The part of the task's writer that a command needs, or a refusal that names the file to edit instead. */
 export function writerFor<Job extends keyof Writer>(task: Task, job: Job): NonNullable<Writer[Job]> {
-  const part = WRITERS.find(({ format }) => format === task.format.name)?.[job];
+  const part = WRITERS[task.format.name]?.[job];
   if (part) return part;
   const file = join(task.folder, task.mainFile);
   throw new Refusal(`this command cannot write a task in the ${task.format.name} format. Edit ${file} by hand.`);
@@ -62,18 +81,15 @@ export function applyEdit<Result extends Edit>(project: Project, task: Task, cha
 }
 
 /**
- * A save gives its `occasion`, taken before the lock so that no writer waits for another's git. Without one the
- * checkpoint stays that of the last save, and newer work stays unsaved.
+ * The edit that makes `changes`. A save gives its `occasion`, taken before the lock so that no writer waits for
+ * another's git. Without one the checkpoint stays that of the last save, and newer work stays unsaved.
  */
-export function applyChanges(project: Project, task: Task, changes: Changes, occasion?: Occasion): Edit {
-  const save = writerFor(task, 'save');
-  if (changes.plans?.length) writerFor(task, 'registersPlans');
-  return applyEdit(project, task, (current) => {
-    const taken = occasion ?? {
-      point: lastSavePoint(current, project.worktree),
-      now: Date.now(),
-      author: authorName(project),
-    };
-    return { ...save(current, changes, forTask(taken, identityOf(current))), modifiedAt: occasion?.point.time };
-  });
+export function editFor(project: Project, task: Task, changes: Changes, occasion?: Occasion): Edit {
+  const taken = occasion ?? {
+    point: lastSavePoint(task, project.worktree),
+    now: Date.now(),
+    author: authorName(project),
+  };
+  const edit = writerFor(task, 'save')(task, changes, forTask(taken, identityOf(task)));
+  return { ...edit, modifiedAt: occasion?.point.time };
 }

@@ -6,10 +6,9 @@ import { showable, unlessConflicted } from '../markdown/withhold.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { TaskRef } from '../task/place.ts';
 import { type Content, type Fact, identityOf, isOpen, type Reader, type Task } from '../task/task.ts';
-import { archivedFolders, readArchived } from './amnesia/archived.ts';
 import { FILES as AMNESIA_FILES } from './amnesia/layout.ts';
 import { read as amnesia } from './amnesia/read.ts';
-import { archivedTasks } from './archived.ts';
+import { archivedAmnesiaFolders, archivedTasks, readArchivedAmnesia } from './archived.ts';
 import { read as handoff } from './handoff/read.ts';
 import { read as ledger } from './ledger/read.ts';
 import { FILES } from './mrs/layout.ts';
@@ -77,7 +76,7 @@ export const archiveOf = (
   limit = Infinity,
 ): Record<'mrs' | 'amnesia', { id: string; read(): Content }[]> => ({
   mrs: archivedTasks(root, limit).map((ref) => ({ id: ref.id, read: () => readTask(ref) })),
-  amnesia: archivedFolders(root, limit).map((id) => ({ id, read: () => readArchived(root, id) })),
+  amnesia: archivedAmnesiaFolders(root, limit).map((id) => ({ id, read: () => readArchivedAmnesia(root, id) })),
 });
 
 /** With nothing withheld, for a writer that copies facts from one place in the notes to another. Not for showing. */

@@ -80,16 +80,11 @@ export interface HandoffRequest extends Occasion {
 
 /** How a format is written. A command that finds its method missing says so and names the file to edit. */
 export interface Writer {
-  format: string;
-  save?(task: Task, changes: Changes, occasion: Occasion): Edit;
+  save(task: Task, changes: Changes, occasion: Occasion): Edit;
   registersPlans?: true;
   problem?(task: Task, change: RecordChange): RecordEdit;
   resource?(task: Task, change: RecordChange): RecordEdit;
   scanResources?(task: Task): ResourceScan;
   /** The file whose todos can be claimed, and the checkbox that a claimed one gets. */
   claims?: { file: string; mark: string };
-  /** The words that a handoff's `--outcome` takes. */
-  outcomes?: readonly string[];
-  /** Writes a handoff and returns its path. */
-  handoff?(request: HandoffRequest): Promise<{ path: string; report: string[] }>;
 }

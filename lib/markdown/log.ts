@@ -30,31 +30,30 @@ function isRecord(document: Document, heading: Heading): boolean {
   return !!field && !document.blockAt(heading.end + field.index);
 }
 
-function addLooseEntries(document: Document, span: Span, under: Heading | undefined, entries: Entry[]): void {
-  const body = document.raw.slice(span.start, span.end);
+/** The bullets and paragraphs directly under a heading, each as an entry. With no heading, those above `end`. */
+export function looseEntries(
+  document: Document,
+  under: Heading | undefined,
+  end = under?.bodyEnd ?? document.end,
+): Entry[] {
+  const from = under?.end ?? document.start;
+  const entries: Entry[] = [];
+  const body = document.raw.slice(from, end);
   // An entry opens at a bullet, a table row, or an unindented line after a blank one.
   const opening = /(?:^|\n)(?=[-*+][ [*\xe0-\xef]|\d+[.)] |\|)|(?:^|\n\r?\n|^\r?\n|-->\r?\n)(?=\S)/g;
-  let previous: Entry | undefined;
   for (const match of body.matchAll(opening)) {
-    const start = span.start + match.index + match[0].length;
+    const previous = entries.at(-1);
+    const start = from + match.index + match[0].length;
     const block = document.blockAt(start);
     if (block && (block.kind === 'comment' || previous)) continue;
     if (previous) previous.end = start;
-    previous = { start, end: span.end, under };
-    entries.push(previous);
+    entries.push({ start, end, under });
   }
-}
-
-/** The bullets and paragraphs directly under a heading, each as an entry. */
-export function looseEntries(document: Document, heading: Heading): Entry[] {
-  const entries: Entry[] = [];
-  addLooseEntries(document, { start: heading.end, end: heading.bodyEnd }, heading, entries);
   return entries;
 }
 
 export function entriesOf(document: Document, headings = document.headings): Entry[] {
-  const entries: Entry[] = [];
-  addLooseEntries(document, { start: document.start, end: headings[0]?.start ?? document.end }, undefined, entries);
+  const entries = looseEntries(document, undefined, headings[0]?.start);
   let record: Entry | undefined;
   for (const heading of headings) {
     if (record?.heading && heading.level > record.heading.level) {
@@ -64,7 +63,7 @@ export function entriesOf(document: Document, headings = document.headings): Ent
       entries.push(record);
     } else {
       record = undefined;
-      addLooseEntries(document, { start: heading.end, end: heading.bodyEnd }, heading, entries);
+      for (const entry of looseEntries(document, heading)) entries.push(entry);
     }
   }
   return entries;
@@ -150,9 +149,8 @@ function pinnedEntries(document: Document, headings: Heading[], entries: Entry[]
     const heading = headings[indexAt(headings, index)];
     const at = indexAt(entries, index);
     if (heading && index < heading.end) {
-      for (let next = Math.max(at, 0); (entries[next]?.start ?? Infinity) < heading.bodyEnd; next++) {
-        if ((entries[next] as Entry).start >= heading.start) pinned.add(entries[next] as Entry);
-      }
+      for (const entry of entries.slice(Math.max(at, 0), indexAt(entries, heading.bodyEnd - 1) + 1))
+        if (entry.start >= heading.start) pinned.add(entry);
     } else if (entries[at] && !pinned.has(entries[at])) {
       const line = { start: document.lineStart(index), end: index + 1 };
       if (index - line.start < 12 && findField(itemsIn(document, line), 'pinned')) pinned.add(entries[at]);

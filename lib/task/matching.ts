@@ -51,13 +51,10 @@ export function matching<Item>(candidates: Item[], textOf: (item: Item) => strin
   if (!wanted) return [];
   const texts = candidates.map((item) => plain(textOf(item)));
   const where = (test: (text: string) => boolean): Item[] => candidates.filter((_, at) => test(texts[at] as string));
-  const words = wordsIn(wanted);
-  const tiers = [
-    where((text) => text === wanted).slice(0, 1),
-    where((text) => words.length > 0 && holds(text, wanted)),
-    where((text) => words.length > 0 && words.every((word) => holds(text, word))),
-  ];
-  return tiers.find((found) => found.length) ?? [];
+  const [same, words] = [where((text) => text === wanted), wordsIn(wanted)];
+  if (same.length || !words.length) return same.slice(0, 1);
+  const inOrder = where((text) => holds(text, wanted));
+  return inOrder.length ? inOrder : where((text) => words.every((word) => holds(text, word)));
 }
 
 /** Texts to choose from, fit to be printed a line each. */

@@ -4,6 +4,7 @@ import { parseArguments } from '../../cli/support/parse.ts';
 import { changesIn } from '../../cli/support/save-flags.ts';
 import { takeSavePoint } from '../../lib/checkpoint/checkpoint.ts';
 import { restoreDigest } from '../../lib/digest/restore.ts';
+import { applyEdit, editFor } from '../../lib/edit/edit-task.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { selectTask } from '../../lib/project/selection.ts';
 import { searchSources } from '../../lib/recall/search.ts';
@@ -27,7 +28,7 @@ export function inProcess(fixture = '') {
       const project = findProject(box.project);
       const changes = changesIn(parseArguments(flags, command), project);
       const occasion = { point: takeSavePoint(undefined, () => false), author: 'test' };
-      return applyChanges(project, taskIn(box), changes, occasion).report.join('\n');
+      return applyEdit(project, taskIn(box), (task) => editFor(project, task, changes, occasion)).report.join('\n');
     },
     async digest(): Promise<string> {
       const project = findProject(box.project);

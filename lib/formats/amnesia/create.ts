@@ -6,6 +6,7 @@ import type { Document } from '../../files/document.ts';
 import { type Area, transact } from '../../files/transaction.ts';
 import { NONE } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
+import { archivedName } from '../archived.ts';
 import {
   archivedLine,
   type Created,
@@ -18,7 +19,6 @@ import {
 import { unusedName } from '../mrs/layout.ts';
 import { readTask } from '../read-task.ts';
 import type { Occasion } from '../writer-contract.ts';
-import { archivedName } from './archived.ts';
 import { withJournalEntries } from './journal.ts';
 import { ARCHIVE, amnesia, FILES, FORMAT_NAME, isAmnesiaPath } from './layout.ts';
 import { withCheckpoint } from './save.ts';

@@ -1,5 +1,3 @@
-// Changes to the goal and to the current state in PROMPT.md.
-
 import type { Document } from '../../files/document.ts';
 import { appendLines, insert, removeItem, setField } from '../../markdown/edit.ts';
 import { hasSeveralLines, setStatusWord, setValue } from '../../markdown/edit-value.ts';

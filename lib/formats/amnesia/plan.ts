@@ -57,9 +57,8 @@ export function withStep(plan: Document, text: string): Document {
   const last = todoItems(plan).at(-1);
   if (last) {
     const end = plan.headings.find(({ start }) => start > last.start)?.start ?? plan.end;
-    const below = itemsIn(plan, { start: last.start, end });
-    const outside = below.findIndex(({ indent }, index) => index > 0 && indent === 0);
-    return insert(plan, (below.at(outside < 0 ? -1 : outside - 1) as Item).end, `\n${line}`);
+    const notes = itemsBelow({ ...last, indent: 0 }, itemsIn(plan, { start: last.start, end }));
+    return insert(plan, (notes.at(-1) ?? last).end, `\n${line}`);
   }
   const [questions] = questionSections(plan);
   return questions && !sectionsNamed(plan, 'steps').length

@@ -3,9 +3,16 @@ import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { type Entry, entryText, logOf, RECENT } from '../../markdown/log.ts';
-import { ownSections } from '../../markdown/own-sections.ts';
 import type { Section } from '../../markdown/sections.ts';
-import { factAt, factsOf, factsUnder, itemsUnder, sectionsOf, valueNamed } from '../../markdown/sections.ts';
+import {
+  factAt,
+  factsOf,
+  factsUnder,
+  itemsUnder,
+  ownSections,
+  sectionsOf,
+  valueNamed,
+} from '../../markdown/sections.ts';
 import { standingItems } from '../../markdown/superseded.ts';
 import { isCheckedOff } from '../../markdown/todos.ts';
 import { followingTodo, namesFinishedTodo, todosNamed, withCurrentFocus } from '../../task/focus.ts';

@@ -11,12 +11,12 @@ import { isFinished } from '../../task/task.ts';
 import { statusAfter } from '../change-status.ts';
 import type { Step, TodoEditor } from '../change-todos.ts';
 import { changeTodos, stepsFrom } from '../change-todos.ts';
-import type { Changes, Edit, Occasion, Writer } from '../writer-contract.ts';
-import { changeDecisions } from './edit-decisions.ts';
+import type { Changes, Edit, Occasion } from '../writer-contract.ts';
+import { changeDecisions } from './decisions.ts';
 import type { PendingTriad } from './edit-prompt.ts';
 import { addStateLine, changeFocus, changeGoal, setStateLine } from './edit-prompt.ts';
 import { withJournalEntries } from './journal.ts';
-import { FILES, FORMAT_NAME } from './layout.ts';
+import { FILES } from './layout.ts';
 import { todoItems, withStep, withStepDropped, withStepMarked } from './plan.ts';
 import { BLOCKER_NAMES, readState, stateItems } from './state.ts';
 
@@ -104,5 +104,3 @@ export function save({ notes, status }: Task, changes: Changes, { point, now = p
     report: pending.report,
   };
 }
-
-export const amnesiaWriter: Writer = { format: FORMAT_NAME, save, claims: { file: FILES.plan, mark: '~' } };

@@ -30,23 +30,22 @@ export const holdsTask = (folder: string): boolean => entriesOf(folder).some(({ 
 
 export const isNativePath = (path: string): boolean => path.startsWith(CONTAINER);
 
+const nameAt = (id: string): string =>
+  id.includes('/') ? basename(id) : id === CONTAINER ? DEFAULT_SLOT : id.slice(CONTAINER.length + 1);
+
 /** Slots, then the two older layouts: files directly in the container, and `.task-state-<slug>`. */
 export function findTasks(root: string, names: string[]): TaskPlace[] {
   const entries = names.includes(CONTAINER) ? entriesOf(join(root, CONTAINER)) : [];
-  let candidates = names.flatMap((name): [name: string, id: string][] => {
-    if (name.startsWith(`${CONTAINER}-`)) return [[name.slice(CONTAINER.length + 1), name]];
-    if (name !== CONTAINER) return [];
-    const slots = entries.filter((entry) => !entry.isFile() && isSlotName(entry.name));
-    return [...slots.map((slot): [string, string] => [slot.name, `${name}/${slot.name}`]), [DEFAULT_SLOT, name]];
-  });
+  const slots = entries
+    .filter((entry) => !entry.isFile() && isSlotName(entry.name))
+    .map(({ name }) => `${CONTAINER}/${name}`);
+  let ids = names.flatMap((name) =>
+    name === CONTAINER ? [...slots, name] : name.startsWith(`${CONTAINER}-`) ? name : [],
+  );
   const plan = entries.some(({ name }) => name === MOVING) && readMovePlan(root, CONTAINER, isNativePath);
-  if (plan)
-    candidates = [
-      ...candidates.filter(([, id]) => !isInTransit(root, plan, id)),
-      ...plan.arrivals.map(({ from }): [string, string] => [basename(from), from]),
-    ];
-  return candidates
-    .map(([name, id]) => ({ name, id, folder: `${root}/${id}`, owns: [id.split('/')[0] as string, CONTAINER] }))
+  if (plan) ids = [...ids.filter((id) => !isInTransit(root, plan, id)), ...plan.arrivals.map(({ from }) => from)];
+  return ids
+    .map((id) => ({ name: nameAt(id), id, folder: `${root}/${id}`, owns: [id.split('/')[0] as string, CONTAINER] }))
     .filter(({ folder }) => holdsTask(folder));
 }
 

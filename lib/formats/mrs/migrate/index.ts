@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { compactStamp } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { contentHash } from '../../../base/hash.ts';
-import { Document } from '../../../files/document.ts';
+import type { Document } from '../../../files/document.ts';
 import type { Move } from '../../../files/move-plan.ts';
 import { Notes } from '../../../files/notes.ts';
 import { transact, writeStaged } from '../../../files/transaction.ts';
@@ -11,6 +11,7 @@ import { checkSlotName } from '../../../task/slot-name.ts';
 import { refuseConflicts } from '../../lifecycle.ts';
 import { CONTAINER, isSlotName, unusedName } from '../layout.ts';
 import { AREA, clearFolder, isVacant, movesOf, slotId, tasksAt } from '../write/archive.ts';
+import type { Rewrite } from './journal.ts';
 import { filesAt, hashOf, type Journal, journalPath, journalsAt, journalText, type Migration } from './journal.ts';
 import { repoint } from './repoint.ts';
 import { refuseUnfinishedReviews } from './reviews.ts';
@@ -35,6 +36,11 @@ function tasksToMove(root: string, { only, as }: MigrationOptions): Move[] {
   });
 }
 
+function replacedLines(before: Document, after: Document): Rewrite['lines'] {
+  const [old = [], now = []] = [before, after].map(({ bytes }) => bytes.toString('latin1').split('\n'));
+  return Object.fromEntries([...old.entries()].filter(([at, line]) => line !== now[at]));
+}
+
 function planMigration(root: string, tasks: Move[]): { journal: Journal; rewritten: Map<string, Document[]> } {
   const moves = tasks.flatMap(({ from, to }) => movesOf(root, from, to));
   const hashes = Object.fromEntries(
@@ -50,12 +56,8 @@ function planMigration(root: string, tasks: Move[]): { journal: Journal; rewritt
     refuseUnfinishedReviews(root, from);
     for (const [before, after] of repoint(notes, moves)) {
       const [path, { modifiedAt }] = [`${to}/${before.file}`, before];
-      const newLines = after.bytes.toString('latin1').split('\n');
-      const changed = [...before.bytes.toString('latin1').split('\n').entries()].filter(
-        ([at, line]) => line !== newLines[at],
-      );
-      journal.rewrites.push({ path, hash: contentHash(after.bytes), modifiedAt, lines: Object.fromEntries(changed) });
-      rewritten.set(to, [...(rewritten.get(to) ?? []), new Document(before.file, after.bytes, modifiedAt)]);
+      journal.rewrites.push({ path, hash: contentHash(after.bytes), modifiedAt, lines: replacedLines(before, after) });
+      rewritten.set(to, [...(rewritten.get(to) ?? []), after]);
     }
   }
   return { journal, rewritten };

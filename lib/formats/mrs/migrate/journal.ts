@@ -62,11 +62,9 @@ export const journalText = (journal: Journal): string => `${JSON.stringify(journ
 /** A journal may come from a clone, so one that names anything but state is not read. */
 function isJournal(stored: unknown): stored is Journal {
   if (!isObject(stored) || stored.version !== 1 || !isObject(stored.hashes)) return false;
+  const steps = [...listAt(stored, 'tasks'), ...listAt(stored, 'moves')];
   const paths = [
-    ...[...listAt(stored, 'tasks'), ...listAt(stored, 'moves')].flatMap((step) => [
-      stringAt(step, 'from'),
-      stringAt(step, 'to'),
-    ]),
+    ...steps.flatMap((step) => [stringAt(step, 'from'), stringAt(step, 'to')]),
     ...listAt(stored, 'rewrites').map((rewrite) => stringAt(rewrite, 'path')),
   ];
   const isState = (path = ''): boolean => isNativePath(path) && !path.split(/[\\/]/).includes('..');
@@ -76,10 +74,9 @@ function isJournal(stored: unknown): stored is Journal {
 /** By id, oldest first. */
 export function journalsAt(root: string): Map<string, Journal> {
   const journals = new Map<string, Journal>();
-  for (const id of entriesOf(join(root, JOURNALS))
-    .map(({ name }) => name.replace(/\.json$/, ''))
-    .sort()) {
-    const stored = readObjectIfAny(join(root, JOURNALS, `${id}.json`));
+  const ids = entriesOf(join(root, JOURNALS)).map(({ name }) => name.replace(/\.json$/, ''));
+  for (const id of ids.sort()) {
+    const stored = readObjectIfAny(join(root, journalPath(id)));
     if (isJournal(stored)) journals.set(id, stored);
   }
   return journals;

@@ -1,5 +1,5 @@
-import { listAt, parseObject } from '../../../base/json.ts';
-import { checkpointLine, notesHash } from '../../../checkpoint/checkpoint.ts';
+import { listAt } from '../../../base/json.ts';
+import { checkpointLine, notesHash, storedCheckpoint } from '../../../checkpoint/checkpoint.ts';
 import { Document } from '../../../files/document.ts';
 import type { Move } from '../../../files/move-plan.ts';
 import type { Notes } from '../../../files/notes.ts';
@@ -16,12 +16,10 @@ const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 function repointed(document: Document, moves: Move[]): Document {
   const targets = new Map(moves.map(({ from, to }) => [asBytes(from), asBytes(to)]));
   const names = [...targets.keys()].map((from) => from.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const oldPath = new RegExp(`(?<![\\w.-])(?:${names.join('|')})(?![\\w-]|\\.\\w)`, 'g');
   const text = document.bytes
     .toString('latin1')
-    .replace(
-      new RegExp(`(?<![\\w.-])(?:${names.join('|')})(?![\\w-]|\\.\\w)`, 'g'),
-      (from) => targets.get(from) ?? from,
-    )
+    .replace(oldPath, (from) => targets.get(from) ?? from)
     // A slot lies one folder deeper than either older layout, so relative links need one more step up.
     .replaceAll('](../', '](../../');
   return new Document(document.file, Buffer.from(text, 'latin1'), document.modifiedAt);
@@ -33,19 +31,16 @@ type Pair = [state: Document | undefined, snapshot: Document];
 function withCheckpoint(before: Pair, after: Pair): Document {
   const [[, old], [, snapshot]] = [before, after];
   const line = checkpointLine(snapshot);
-  const text = line ? snapshot.text(line.start, line.end) : '';
-  const stored = parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
-  if (!line || !stored) return snapshot;
+  if (!line) return snapshot;
   const hashesOf = (document: Document): string[] => linesIn(document, document).map((one) => lineHash(document, one));
   const newHashes = hashesOf(snapshot);
   const renamed = new Map<unknown, unknown>(hashesOf(old).map((hash, index) => [hash, newHashes[index]]));
-  const lines = listAt(stored, 'lines');
-  const updated = text
+  const lines = listAt(storedCheckpoint(snapshot), 'lines');
+  const listed = (hashes: unknown[]): string => `"lines":${JSON.stringify(hashes)}`;
+  const updated = snapshot
+    .text(line.start, line.end)
     .replace(`"notes":"${notesHash(before)}"`, `"notes":"${notesHash(after)}"`)
-    .replace(
-      `"lines":${JSON.stringify(lines)}`,
-      `"lines":${JSON.stringify(lines.map((hash) => renamed.get(hash) ?? hash))}`,
-    );
+    .replace(listed(lines), listed(lines.map((hash) => renamed.get(hash) ?? hash)));
   return splice(snapshot, line, updated);
 }
 

@@ -6,8 +6,15 @@ import type { Document, Span } from '../../../files/document.ts';
 import type { Notes } from '../../../files/notes.ts';
 import { withoutLeadingEscape } from '../../../markdown/escape.ts';
 import { logFrom, RECENT, readLog } from '../../../markdown/log.ts';
-import { ownSections } from '../../../markdown/own-sections.ts';
-import { factsOf, factsUnder, itemsUnder, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
+import {
+  factsOf,
+  factsUnder,
+  itemsUnder,
+  leadingValue,
+  ownSections,
+  remarksUnder,
+  valueNamed,
+} from '../../../markdown/sections.ts';
 import { withCurrentFocus } from '../../../task/focus.ts';
 import { taskStatusOf } from '../../../task/status.ts';
 import type { Content, Details, Fact } from '../../../task/task.ts';
@@ -16,12 +23,11 @@ import { isAboutOldPlan } from '../../old-plan.ts';
 import { checkTask } from '../check/index.ts';
 import { STATE_SECTIONS } from '../check/state.ts';
 import { FILES } from '../layout.ts';
-import { BLOCKER_FILES, blockersIn } from './blockers.ts';
 import { isOver, phaseNamed } from './plan.ts';
 import { knownFixes, problemLog } from './problems.ts';
 import { readResources, resourceHistory } from './resources.ts';
 import { ledgersInFlight } from './superpowers.ts';
-import { LISTS, todosOf } from './todos.ts';
+import { BLOCKER_FILES, blockersIn, LISTS, todosOf } from './todos.ts';
 
 /** In the order of the checkpoint's hash of them. */
 export const LOGS = ['decisions', 'findings', 'progress'] as const;

@@ -1,9 +1,10 @@
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { type Item, textOf } from '../../../markdown/items.ts';
+import { type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
 import { itemsUnder } from '../../../markdown/sections.ts';
-import { isTodo, todoFrom, todoTitle, todoWithNotes, withTheirNotes } from '../../../markdown/todos.ts';
+import { isCheckedOff, isTodo, todoFrom, todoTitle, todoWithNotes, withTheirNotes } from '../../../markdown/todos.ts';
 import type { Todo } from '../../../task/task.ts';
+import { FILES } from '../layout.ts';
 
 /** The title of the section that lists the todos in each state. */
 export const LISTS = { open: 'Active Todos', done: 'Completed Items', dropped: 'Dropped Items' } as const;
@@ -46,4 +47,12 @@ export function todosOf(state: Document): Todo[] {
     ...finished('done'),
     ...finished('dropped'),
   ];
+}
+
+/** The three files in which blockers get written. */
+export const BLOCKER_FILES = ['snapshot', 'state', 'blockers'] as const;
+
+export function blockersIn(document: Document): Item[] {
+  const items = document.file === FILES.blockers ? itemsIn(document, document) : itemsUnder(document, 'blockers');
+  return items.filter((item) => !isCheckedOff(item) && !isNothing(item.source));
 }

@@ -8,6 +8,7 @@ import { Notes } from '../../../files/notes.ts';
 import { STAGING, transact } from '../../../files/transaction.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
+import type { TaskRef } from '../../../task/place.ts';
 import {
   archivedLine,
   type Created,
@@ -16,10 +17,10 @@ import {
   refuseUnlessReplaceable,
   writeNewTask,
 } from '../../lifecycle.ts';
+import { readTask } from '../../read-task.ts';
 import type { Occasion } from '../../writer-contract.ts';
-import { CONTAINER, FILES, mrs } from '../layout.ts';
-import { AREA, archivePath, clearFolder, slotId, stageArchiving } from './archive.ts';
-import { chooseSlot } from './choose-slot.ts';
+import { CONTAINER, FILES, isSlotName, mrs, unusedName } from '../layout.ts';
+import { AREA, archivePath, clearFolder, isVacant, slotId, stageArchiving, tasksAt } from './archive.ts';
 import { PendingFiles } from './pending-files.ts';
 import { phaseBlock } from './plan.ts';
 import { refreshSnapshot } from './snapshot.ts';
@@ -57,6 +58,27 @@ function firstDocuments(notes: Notes, task: NewTask, occasion: Occasion): Docume
   for (const name of names) pending.set(name, new Document(FILES[name], Buffer.from(render(name, values))));
   refreshSnapshot(pending, occasion.point);
   return pending.documents;
+}
+
+/** The new task's name, and the tasks that must be archived first. */
+function chooseSlot(root: string, task: NewTask): { slot: string; inTheWay: TaskRef[] } {
+  const tasks = tasksAt(root);
+  // Two names that differ in case are one folder on macOS and Windows.
+  const named = (slot: string): TaskRef[] => tasks.filter(({ name }) => name.toLowerCase() === slot.toLowerCase());
+  if (task.slot) return { slot: task.slot, inTheWay: named(task.slot) };
+
+  // A name that another branch has committed, or whose folder holds that branch's ignored logs, is that branch's.
+  const isFree = (slot: string): boolean =>
+    isSlotName(slot) &&
+    !named(slot).length &&
+    !task.committedSlots.has(slot) &&
+    !task.namesElsewhere.includes(slot) &&
+    isVacant(join(root, CONTAINER, slot));
+  const isOwn = (slot: string): boolean => named(slot).some((ref) => !task.isAnothers(readTask(ref)));
+  const usual = unusedName(task.defaultSlot, (slot) => !isFree(slot) && !isOwn(slot));
+  // In the place of a committed task, a private one would be committed as a change to it.
+  const mustDiffer = !task.shared && task.committedSlots.has(usual);
+  return { slot: mustDiffer ? unusedName(task.defaultSlot, (slot) => !isFree(slot)) : usual, inTheWay: named(usual) };
 }
 
 export function create(root: string, task: NewTask, occasion: Occasion): Created {

@@ -68,6 +68,9 @@ function hasWorkLeft(pending: PendingFiles, { number }: Phase): boolean {
   return todoItems(state, 'open').some((todo) => !isCheckedOff(todo) && phaseOf(todo)?.number === number);
 }
 
+const isTodoFinished = (pending: PendingFiles, { name }: Phase): boolean =>
+  namesFinishedTodo(todosOf(pending.open('state')), name);
+
 /** A phase ends as the last of its todos does. */
 export function finishPhaseOf(pending: PendingFiles, todo: Item, ending: Ending): void {
   const phase = phaseFinder(pending.peek('plan'))(todo);
@@ -86,16 +89,12 @@ export function phaseAfter(pending: PendingFiles, finished: Phase): Phase | unde
   return waiting.find(({ section }) => section.heading.start > finished.section.heading.start) ?? waiting[0];
 }
 
-/** For a task that is completed. */
-export function completePhase(pending: PendingFiles, current: string): void {
+/** The current phase ends with the task and comes back with it, unless its own todos say otherwise. */
+export function markWithTask(pending: PendingFiles, current: string, isCompleted: boolean): void {
   const phase = named(pending, current);
-  if (phase && !isOver(phase) && !hasWorkLeft(pending, phase)) mark(pending, phase, 'complete');
-}
-
-/** For a task that is reopened. A phase that its own todo finished stays as it is. */
-export function reopenPhase(pending: PendingFiles, current: string): void {
-  const phase = named(pending, current);
-  if (phase?.status === 'complete' && !namesFinishedTodo(todosOf(pending.open('state')), phase.name))
+  if (!phase) return;
+  if (isCompleted && !isOver(phase) && !hasWorkLeft(pending, phase)) mark(pending, phase, 'complete');
+  if (!isCompleted && phase.status === 'complete' && !isTodoFinished(pending, phase))
     mark(pending, phase, 'in_progress');
 }
 
@@ -114,7 +113,7 @@ export function enterPhase(pending: PendingFiles, current: string, wanted: strin
   }
   const [from, to] = [named(pending, current), named(pending, wanted)];
   if (!to) return wanted;
-  if (isOver(to) && namesFinishedTodo(todosOf(pending.open('state')), to.name)) {
+  if (isOver(to) && isTodoFinished(pending, to)) {
     pending.report.push(`Phase ${to.number} stays ${to.status}, since its todo is finished`);
     return current;
   }

@@ -14,12 +14,12 @@ import { statusAfter } from '../../change-status.ts';
 import { changeTodos, stepsFrom } from '../../change-todos.ts';
 import type { Changes, Edit, Occasion } from '../../writer-contract.ts';
 import { FILES, unusedName } from '../layout.ts';
-import { BLOCKER_FILES, blockersIn } from '../read/blockers.ts';
+import { BLOCKER_FILES, blockersIn } from '../read/todos.ts';
 import { changeDecisions } from './decisions.ts';
 import { changeFocus, changeGoal, currentPhase } from './focus.ts';
 import { appendEntry } from './logs.ts';
 import { PendingFiles } from './pending-files.ts';
-import { completePhase, registerPlan, reopenPhase } from './plan.ts';
+import { markWithTask, registerPlan } from './plan.ts';
 import { refreshSnapshot } from './snapshot.ts';
 import { todoEditor } from './todos.ts';
 
@@ -36,10 +36,9 @@ function changeBlockers(pending: PendingFiles, { blockers, unblocked }: Changes)
     appendEntry(pending, 'progress', `No longer blocked by: ${text}`);
     pending.report.push(`Unblocked: ${text}`);
   }
-  for (const blocker of blockers) {
+  for (const blocker of blockers)
     if (!blockersOf(pending).some(({ title }) => isSameText(title, blocker)))
       pending.change('snapshot', (snapshot) => appendLines(snapshot, 'Blockers', [`- ${escapeText(blocker)}`]));
-  }
 }
 
 function changeStatus(pending: PendingFiles, task: Task, changes: Changes): void {
@@ -47,8 +46,7 @@ function changeStatus(pending: PendingFiles, task: Task, changes: Changes): void
   if (!status) return;
   pending.change('state', (state) => setStatus(state, status));
   pending.report.push(`Status: ${status}`);
-  if (status === 'completed') completePhase(pending, currentPhase(pending));
-  else if (task.status === 'completed') reopenPhase(pending, currentPhase(pending));
+  if ([status, task.status].includes('completed')) markWithTask(pending, currentPhase(pending), status === 'completed');
 }
 
 /** Updates a field if task_state.md has it. */

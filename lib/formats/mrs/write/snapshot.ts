@@ -16,6 +16,7 @@ import { readLog } from '../../../markdown/log.ts';
 import { leadingValue, ownItems, sectionsNamed, valueNamed } from '../../../markdown/sections.ts';
 import { showable } from '../../../markdown/withhold.ts';
 import { safeClip, safeLine } from '../../../secrets/redact.ts';
+import type { Fact } from '../../../task/task.ts';
 import { isAboutOldPlan } from '../../old-plan.ts';
 import { CONTAINER } from '../layout.ts';
 import { LOGS, lineHash } from '../read/index.ts';
@@ -34,10 +35,7 @@ function changedFiles({ files, complete }: SavePoint): string[] {
 /** What a save has to say under each heading. Resources stay out: if a row were restricted later, its copy here would leak. */
 function summary(pending: PendingFiles, point: SavePoint): Record<string, string[]> {
   const state = showable(pending.peek('state'));
-  const stated = (label: string, name: string): string[] => {
-    const value = (name === 'goal' ? valueNamed : leadingValue)(state, name);
-    return value ? [`${label}: ${value.text}`] : [];
-  };
+  const stated = (label: string, value?: Fact): string[] => (value ? [`${label}: ${value.text}`] : []);
   const latest = (label: string, log: 'decisions' | 'findings' | 'progress'): string[] =>
     readLog(showable(pending.peek(log)), 3, isAboutOldPlan)
       .facts.slice(0, 5)
@@ -45,12 +43,14 @@ function summary(pending: PendingFiles, point: SavePoint): Record<string, string
   const revision = point.revision ? `revision ${point.revision.slice(0, 12)}` : 'no commit yet';
   return {
     Context: [
-      ...stated('Goal', 'goal'),
-      ...stated('Status', 'status'),
+      ...stated('Goal', valueNamed(state, 'goal')),
+      ...stated('Status', leadingValue(state, 'status')),
       ...(point.worktree ? [`Git: ${point.branch ? `branch ${point.branch}` : 'detached HEAD'}, ${revision}`] : []),
     ],
     'Recent Progress': latest('', 'progress'),
-    'Current Focus': [...stated('Current phase', 'current phase'), ...stated('Next action', 'next action')],
+    'Current Focus': ['Current phase', 'Next action'].flatMap((label) =>
+      stated(label, leadingValue(state, label.toLowerCase())),
+    ),
     'Files Modified': changedFiles(point),
     'Next Session Should Know': [...latest('Decided ', 'decisions'), ...latest('Found ', 'findings')],
   };
