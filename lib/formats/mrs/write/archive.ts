@@ -4,10 +4,17 @@ import { compactStamp } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { inside } from '../../../files/boundary.ts';
 import type { Document } from '../../../files/document.ts';
-import { isLockOrLeftover, type LockTask } from '../../../files/lock.ts';
+import { isLockOrLeftover } from '../../../files/lock.ts';
 import { MOVING, type Move } from '../../../files/move-plan.ts';
 import { entriesOf } from '../../../files/read.ts';
-import { type Area, STAGING, type Transaction, transact, writeStaged } from '../../../files/transaction.ts';
+import {
+  type Area,
+  type LockTask,
+  STAGING,
+  type Transaction,
+  transact,
+  writeStaged,
+} from '../../../files/transaction.ts';
 import type { TaskRef } from '../../../task/place.ts';
 import { identityOf, type Task } from '../../../task/task.ts';
 import { refuseConflicts } from '../../lifecycle.ts';
