@@ -1,6 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { append, MAIN, started } from './support.ts';
+import { started } from './in-process.ts';
+import { append, MAIN, started as startedInGit } from './support.ts';
 
 const SECRET = 'Zq8vK2mXp9Lw4Rt7';
 const PEM = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
@@ -21,7 +22,7 @@ const credentialPlaces = (box, ...args) =>
     .map(({ file, line }) => `${file}:${line}`);
 
 test('a secret below its label is reported, and shown and copied nowhere', () => {
-  const box = started();
+  const box = startedInGit();
   const entries = Object.entries(BELOW_A_LABEL).map(
     ([name, text]) => `\n## 2026-01-02: staging login, ${name}\n${text}\n`,
   );
@@ -105,7 +106,7 @@ test('notes follow a restricted row, whatever its id', () => {
 });
 
 test("files and a branch that are named for secrets are none, and nor are the checkpoint's hashes after them", () => {
-  const box = started('--next', 'Send the mail');
+  const box = startedInGit('--next', 'Send the mail');
   box.git('checkout', '-q', '-b', 'reset-password');
   const names = [
     'password.js',

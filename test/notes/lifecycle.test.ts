@@ -2,8 +2,8 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { migrate } from '../../lib/formats/mrs/migrate/index.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { byHand, started } from './commands-in-process.ts';
 import { append, edit, FERRY, filesIn, MAIN, taskIn } from './support.ts';
-import { byHand, started } from './without-git.ts';
 
 /** The files of an older task directly in the container, beside a slot. */
 function flatLayout() {
@@ -118,11 +118,11 @@ describe('migrating', () => {
 
   test('the checkpoint stays exact, and generated lines stay generated', () => {
     const box = byHand();
-    box.ok('save', '--next', `Read ${FERRY}/plan.md`);
+    box.save('--next', `Read ${FERRY}/plan.md`);
     const { checkpoint } = taskIn(box);
     box.ok('migrate', '--apply');
     expect(taskIn(box).checkpoint).toEqual(checkpoint);
-    box.ok('save', '--next', 'Something else');
+    box.save('--next', 'Something else');
     expect(box.read('.task-state/ferry/snapshot.md')).not.toContain('plan.md');
   });
 

@@ -1,18 +1,10 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { filesIn, MAIN, taskIn, texts } from './support.ts';
-import { started } from './without-git.ts';
+import { started } from './in-process.ts';
+import { filesIn, MAIN, sabotaged, taskIn, texts } from './support.ts';
 
 const SAVE = ['save', '--todo', 'New todo', '--finding', 'New finding'];
-
-/** The environment in which carryover's `nth` call of a function of node:fs runs `sabotage` first. */
-function failing(box, name: string, nth: number, sabotage: string) {
-  const script = `const fs = require('node:fs'), real = fs.${name}; let calls = 0;
-    fs.${name} = (...args) => { if (++calls === ${nth}) { ${sabotage} } return real(...args); };`;
-  box.write('../fault.cjs', script);
-  return { env: { NODE_OPTIONS: `--require ${box.path('../fault.cjs')}` } };
-}
 
 const KILL = "process.kill(process.pid, 'SIGKILL')";
 
@@ -41,13 +33,13 @@ test.each(['writeFileSync', 'renameSync'].flatMap((name) => [1, 2, 3].map((nth) 
   (name, nth) => {
     const box = started();
     const before = filesIn(box, MAIN);
-    expect(box.run(...SAVE, failing(box, name, nth, KILL)).signal).toBe('SIGKILL');
+    expect(box.run(...SAVE, sabotaged(box, name, nth, KILL)).signal).toBe('SIGKILL');
     const whole = { 'task_state.md': /New todo[\s\S]*## Artifacts\n.+\n$/, 'findings.md': /\*\* New finding\n$/ };
     for (const [file, old] of Object.entries(before)) {
       const now = box.read(`${MAIN}/${file}`);
       expect(now === old || whole[file].test(now)).toBe(true);
     }
-    box.ok(...SAVE);
+    box.save(...SAVE.slice(1));
     expect(Object.keys(filesIn(box, MAIN)).sort()).toEqual(Object.keys(before).sort());
     expect(texts(taskIn(box).todos)).toEqual(['New todo']);
   },
@@ -57,7 +49,7 @@ test.each([1, 2, 3])('a disk that fills at file %i changes nothing', (nth) => {
   const box = started();
   const before = filesIn(box);
   const full = "real(args[0], 'half'); throw Object.assign(new Error('no space'), { code: 'ENOSPC' });";
-  expect(box.run(...SAVE, failing(box, 'writeFileSync', nth, full))).toMatchObject({
+  expect(box.run(...SAVE, sabotaged(box, 'writeFileSync', nth, full))).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('the disk is full'),
   });
@@ -71,7 +63,7 @@ test('a read-only file stops the whole save, and other modes are kept', () => {
   expect(box.run(...SAVE).stderr).toContain('read-only');
   expect(filesIn(box)).toEqual(before);
   fs.chmodSync(box.path(`${MAIN}/findings.md`), 0o600);
-  box.ok(...SAVE);
+  box.save(...SAVE.slice(1));
   expect(fs.statSync(box.path(`${MAIN}/findings.md`)).mode & 0o777).toBe(0o600);
 });
 

@@ -2,23 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { applyEdit } from '../../lib/edit/edit-task.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { started } from './in-process.ts';
-import { append, filesIn, MAIN, texts } from './support.ts';
+import { append, filesIn, MAIN, sabotaged, texts } from './support.ts';
 
 const CHANGE = ['--goal', 'Print maps', '--drop', 'csv', '--supersede', 'postgres', '--rule', 'Use SQLite'];
 const FILES = {
   mrs: ['decisions', 'progress', 'plan', 'task_state', 'snapshot'].map((name) => `${MAIN}/${name}.md`),
   amnesia: ['HISTORY.md', 'PLAN.md', 'PROMPT.md'],
 };
-
-/** Options under which carryover's `nth` call of a function of node:fs runs `sabotage` first. */
-function sabotaged(box, name: string, nth: number, sabotage: string) {
-  box.write(
-    '../fault.cjs',
-    `const fs = require('node:fs'), real = fs.${name}; let calls = 0;
-     fs.${name} = (...args) => { if (++calls === ${nth}) { ${sabotage} } return real(...args); };`,
-  );
-  return { env: { NODE_OPTIONS: `--require ${box.path('../fault.cjs')}` } };
-}
 
 describe.each(Object.entries(FILES))('a change of plan in the %s format', (format, files) => {
   function planned(steps = 'Parse rows;Export to CSV') {

@@ -1,6 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { byHand, started } from './in-process.ts';
+import { byHand, started } from './commands-in-process.ts';
 import { append, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 test('a problem keeps its id from the first attempt to the fix, and leaves its neighbours alone', () => {

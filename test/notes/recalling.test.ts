@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { searchSources } from '../../lib/recall/search.ts';
 import { archiveSources, textSource } from '../../lib/recall/sources.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { byHand, started } from './commands-in-process.ts';
 import { append, edit, FERRY, MAIN, taskIn } from './support.ts';
-import { byHand, started } from './without-git.ts';
 
 const recall = (box, ...args) => box.json('recall', ...args).matches;
 

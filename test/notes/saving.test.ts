@@ -1,7 +1,8 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { byHand, inProcess, started } from './in-process.ts';
+import { byHand, started } from './commands-in-process.ts';
+import { inProcess } from './in-process.ts';
 import { append, edit, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 describe('notes written by hand', () => {

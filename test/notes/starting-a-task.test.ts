@@ -2,10 +2,11 @@ import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { expect, inject, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { append, byHand, filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { byHand, started } from './in-process.ts';
+import { append, filesIn, MAIN, started as startedInGit, taskIn, texts } from './support.ts';
 
 test('a new task verifies clean, and starts from an exact checkpoint that covers AGENTS.md', () => {
-  const box = started('--requirements', 'Feed; Board;;Feed', '--agents-md');
+  const box = startedInGit('--requirements', 'Feed; Board;;Feed', '--agents-md');
   const task = taskIn(box);
   expect(texts(task.todos)).toEqual(['Feed', 'Board']);
   expect([...task.checkpoint.exact.files.keys()]).toEqual(['AGENTS.md']);
@@ -46,7 +47,7 @@ test('a completed task is archived without --force', () => {
 });
 
 test.each(['mrs', 'amnesia'])("a new %s task takes save's flags", (format) => {
-  const box = started('--format', format, '--todo', 'Feed', '--decision', 'Cents', '--pin', '--next', 'Parse it');
+  const box = startedInGit('--format', format, '--todo', 'Feed', '--decision', 'Cents', '--pin', '--next', 'Parse it');
   const task = taskIn(box);
   expect([task.goal.text, task.next.text, ...texts(task.todos)]).toEqual(['Ship the kiosk', 'Parse it', 'Feed']);
   expect(JSON.stringify(task.details(true))).toContain('Cents');
@@ -76,7 +77,8 @@ test('a task in an older layout keeps its name', () => {
 });
 
 test.each(['../x', 'a/b', '.hidden', 'archive', 'Snapshots', 'a b'])('the slot name %s is refused', (slot) => {
-  const box = sandbox();
+  const box = sandbox({ git: false });
+  box.write('README.md', 'A project.\n');
   expect(box.run('init', '--goal', 'G', '--slot', slot)).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('Usage:'),
@@ -85,7 +87,7 @@ test.each(['../x', 'a/b', '.hidden', 'archive', 'Snapshots', 'a b'])('the slot n
 });
 
 test('without a terminal a missing goal is misuse, and in one it is asked for', () => {
-  const box = sandbox();
+  const box = sandbox({ git: false });
   expect(box.run('init').exitCode).toBe(2);
   const command = `node ${inject('dist')}/carryover.cjs init`;
   const argv =

@@ -14,9 +14,6 @@ export function started(...flags: string[]) {
   return box;
 }
 
-/** A sandbox with a task written by hand, in an older layout. */
-export const byHand = () => sandbox({ fixture: 'mrs-by-hand' });
-
 export const taskIn = (box) => readTask(findProject(box.project).refs[0]);
 
 export const texts = (facts) => facts.map(({ text }) => text);
@@ -39,4 +36,14 @@ export function filesIn(box, folder = '.'): Record<string, string> {
       .filter((path) => !path.includes('/.git/') && fs.lstatSync(path).isFile())
       .map((path) => [relative(top, path), fs.readFileSync(path, 'latin1')]),
   );
+}
+
+/** Options under which carryover's `nth` call of a function of node:fs runs `sabotage` first. */
+export function sabotaged(box, name: string, nth: number, sabotage: string) {
+  box.write(
+    '../fault.cjs',
+    `const fs = require('node:fs'), real = fs.${name}; let calls = 0;
+     fs.${name} = (...args) => { if (++calls === ${nth}) { ${sabotage} } return real(...args); };`,
+  );
+  return { env: { NODE_OPTIONS: `--require ${box.path('../fault.cjs')}` } };
 }

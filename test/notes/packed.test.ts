@@ -3,9 +3,8 @@ import { expect, test } from 'vitest';
 import { installPacked } from '../support/packed.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-test('a task goes from init to archive through the packed CLI', () => {
+function goesFromInitToArchive(command: string) {
   const box = sandbox();
-  const command = installPacked(box);
   const run = (...args: string[]) => execaSync(command, args, box.options({ reject: true })).stdout;
   const isClean = () => expect(run('verify')).toContain('no findings');
 
@@ -36,4 +35,28 @@ test('a task goes from init to archive through the packed CLI', () => {
   const { to } = JSON.parse(run('archive', '--json'));
   expect(box.exists('.task-state/main')).toBe(false);
   expect(box.read(`${to}/task_state.md`)).toMatch(/## Status\ncompleted\n[\s\S]*- \[x\] Cap the retries/);
+}
+
+/** The goal changes, a step is dropped and a rule is reversed. */
+function showsOnlyTheNewPlan(command: string) {
+  for (const format of ['mrs', 'amnesia']) {
+    const box = sandbox();
+    const run = (...args: string[]) => execaSync(command, args, box.options({ reject: true })).stdout;
+    const steps = 'Parse rows;Export to CSV;Draw the board';
+    run('init', '--format', format, '--goal', 'Ship the kiosk', '--requirements', steps, '--rule', 'Use Postgres');
+    run('save', '--done', 'parse', '--next', 'Write the CSV header');
+    run('save', '--goal', 'Ship a web page', '--drop', 'csv', '--supersede', 'postgres', '--rule', 'Use SQLite');
+    const digest = run('restore');
+    expect(digest).toMatch(/Goal: Ship a web page.*\nNext action: Draw the board[\s\S]*\[pinned\].*Use SQLite/);
+    expect(digest).not.toMatch(/kiosk|CSV|Postgres/);
+    expect(JSON.parse(run('recall', 'Postgres', '--json')).matches).toEqual([]);
+    expect(run('verify')).toContain('no findings');
+  }
+}
+
+// One test, since packing takes longer than all the rest and a sandbox lasts for one test only.
+test('the packed CLI takes a task from init to archive, and shows only the new plan after a change of plan', () => {
+  const command = installPacked(sandbox({ git: false }));
+  goesFromInitToArchive(command);
+  showsOnlyTheNewPlan(command);
 });
