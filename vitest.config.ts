@@ -3,13 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 const markdownAsText = {
   name: 'markdown-as-text',
-  load: (id) =>
-    id.endsWith('.md')
-      ? `// These pack the sources and install them with npm, which takes minutes and needs the registry.
-const ROUTES = 'test/install/routes.test.ts';
-
-export default ${JSON.stringify(readFileSync(id, 'utf8'))}`
-      : undefined,
+  load: (id) => (id.endsWith('.md') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : undefined),
 };
 
 // These pack the sources and install them with npm, which takes minutes and needs the registry.

@@ -148,6 +148,22 @@ test('the reminder comes again after three commits, and after 45 minutes of chan
   expect(session.stop()).toContain('a.js');
 });
 
+test('a change of settings withdraws a prepared reminder', () => {
+  const { box, session, edit } = started();
+  edit('a.js');
+  box.write(`${box.home}/.config/carryover/config.json`, '{"drift": "off"}');
+  expect(session.stop() + session.prompt()).toBe('');
+});
+
+test('in a repository with submodules, the end of a turn always starts Node', () => {
+  const box = installed();
+  box.write('.gitmodules', '');
+  const session = box.session();
+  session.start();
+  const starts = countNodeStarts(box);
+  expect([session.stop(), starts()]).toEqual(['', 1]);
+});
+
 test('damaged terms wake Node, and fail no hook', () => {
   const { box, session } = started();
   box.write('new.js', '');

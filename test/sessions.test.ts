@@ -359,6 +359,15 @@ describe('the early warning', () => {
     }
   });
 
+  test('keeps a point that it learned before the model was named', () => {
+    const box = installed();
+    const session = box.session();
+    session.did({ reply: 'Full.', tokens: 200_000 });
+    session.fire('PreCompact', { trigger: 'auto' });
+    session.fire('SessionStart', { source: 'compact', model: 'named-late' });
+    expect(editAt(box, 170_000, 1_000_000)()).toContain('compaction is near');
+  });
+
   test('says nothing while nothing is unsaved, and comes again in the next cycle', () => {
     const box = installed();
     const session = box.session();

@@ -22,6 +22,7 @@ const learnedFile = ({ session }: HookContext): string =>
 /** Notes the model and its window, which only some payloads state. */
 export function observeModel({ session: { pressure }, event }: HookContext): void {
   if (event.inSubagent) return;
+  if (event.model && pressure.model && event.model !== pressure.model) pressure.point = undefined;
   pressure.model = event.model ?? pressure.model;
   pressure.window = event.contextWindow ?? pressure.window;
 }
@@ -39,16 +40,20 @@ function measure({ harness, session }: HookContext): number | undefined {
 
 /** An automatic compaction shows where this harness and model really compact. */
 export function learnCompactionPoint(hook: HookContext): void {
+  const { pressure } = hook.session;
   const tokens = measure(hook);
-  if (tokens) writeRecord(learnedFile(hook), JSON.stringify({ tokens, window: hook.session.pressure.window }));
+  if (!tokens) return;
+  // The session keeps it too, since its model may be named only after the compaction.
+  pressure.point = tokens;
+  writeRecord(learnedFile(hook), JSON.stringify({ tokens, window: pressure.window }));
 }
 
 function compactionPoint(hook: HookContext): number | undefined {
-  const { window } = hook.session.pressure;
+  const { window, point } = hook.session.pressure;
   const learned = readObjectIfAny(learnedFile(hook));
   const fitsWindow = !window || (numberAt(learned, 'window') ?? window) === window;
-  const points = [fitsWindow && numberAt(learned, 'tokens'), window && hook.harness.compactionPoint(window)];
-  const known = points.filter((point): point is number => !!point && point > 0);
+  const points = [point, fitsWindow && numberAt(learned, 'tokens'), window && hook.harness.compactionPoint(window)];
+  const known = points.filter((tokens): tokens is number => !!tokens && tokens > 0);
   return known.length ? Math.min(...known) : undefined;
 }
 

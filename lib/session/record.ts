@@ -91,7 +91,7 @@ export interface Session {
     prepared?: { reminded: Reminded; toModel: string };
   };
   /** How near compaction is: moments/pressure.ts. */
-  pressure: { model?: string; window?: number; warnedAt?: number; wasUnawaited?: boolean };
+  pressure: { model?: string; window?: number; point?: number; warnedAt?: number; wasUnawaited?: boolean };
   /** The fixes that were recalled since the last compaction: moments/known-fix.ts. */
   recalled?: string[];
   /** A copy of the harness's own task list: session/native-tasks.ts. */

@@ -4,7 +4,7 @@ import { AGENTS, startAgent } from './support/agent.ts';
 import { COMMAND, DIGEST, edit, LOOK, looks, scene } from './support/scene.ts';
 
 const OUR_TEXT =
-  /carryover: (?!Keep a task|\(file).*(?:\n<carryover-notes>[\s\S]*?<\/carryover-notes>(?:\nTo (?:search|record) .*)*)?/g;
+  /carryover: (?!Keep a |\(file).*(?:\n<carryover-notes>[\s\S]*?<\/carryover-notes>(?:\nTo (?:search|record) .*)*)?/g;
 
 /** Each text of ours that a request holds and the one before it did not. */
 function newTexts(requests) {

@@ -65,7 +65,7 @@ describe.each(AGENTS)('%s', (name) => {
     await nextRequest(name, agent);
     expect(agent.hookRuns).toBeGreaterThan(0);
     expect(agent.requests.map(({ text }) => text).join()).not.toMatch(
-      /carryover: (?!Keep a task|\(file)|<\/carryover-notes>/,
+      /carryover: (?!Keep a |\(file)|<\/carryover-notes>/,
     );
     expect([...agent.hookFailures, ...agent.userMessages]).toEqual([]);
   });

@@ -14,7 +14,7 @@ const PROMPTS = [
   'Sort by time.',
   'Now write the parser.',
 ];
-const OURS = /carryover: (?!Keep a task|\(file)|<\/carryover-notes>/;
+const OURS = /carryover: (?!Keep a |\(file)|<\/carryover-notes>/;
 // A real model takes seconds to answer, in which a harness writes its transcript.
 const THINK = { run: () => sleep(500) };
 

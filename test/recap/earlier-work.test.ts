@@ -125,6 +125,21 @@ describe('with no task', () => {
     expect(await box.digest()).toContain(POINTER);
   });
 
+  test('work for a task that has been finished and archived since is not pointed to', async () => {
+    const box = world();
+    box.session('s', work('Finish the refunds'), { task: { id: '.task-state/main', at: Date.now() + 1000 } });
+    expect(await box.digest()).toBe('');
+  });
+
+  test('a message that was sent twice is quoted once, where it was last sent', async () => {
+    const box = world();
+    box.session(
+      's',
+      ['Open', 'Run the tests', 'Fix the cap', 'Run the tests'].map((request) => ({ request })),
+    );
+    expect((await box.restore()).match(/^> .*/gm)).toEqual(['> Open', '> Fix the cap', '> Run the tests']);
+  });
+
   test('the first request survives any number of clears', async () => {
     const box = world();
     let last = box.session('first', work('The first request'));
@@ -229,6 +244,17 @@ describe('with a task', () => {
     expect(await box.digest({ harness: 'codex', askedBy: 'prompt' })).toMatch(/Cap the refunds.*Listed item/s);
   });
 
+  test('a session that may still be open is pointed to within the budget, and quoted with a warning', async () => {
+    const box = withTask();
+    const todos = Array.from({ length: 200 }, (_, n) => `- [ ] Migrate region ${n}`).join('\n');
+    box.write(`${NOTES}/task_state.md`, box.read(`${NOTES}/task_state.md`).replace('## Active Todos', `$&\n${todos}`));
+    box.session('s', work('In a container'), { life: { ...RUNNING, process: { pid: 7, namespace: 'other' } } });
+    const digest = await box.digest();
+    expect(digest).toContain(POINTER);
+    expect(digest.length).toBeLessThanOrEqual(4000);
+    expect(await box.restore()).toMatch(/from another session.*may still be open.*In a container/s);
+  });
+
   test('two terminals that ended side by side both come back', async () => {
     const box = withTask();
     box.session('one', work('From the first'));
@@ -245,6 +271,8 @@ describe('with a task', () => {
     });
     box.session('elsewhere', work('In another worktree'), { life: { workFolder: box.base } });
     box.session('namesake', work('On another branch'), { task: { ...task, identity: 'other' } });
+    expect((await box.restore()).match(/^> .*/gm)).toEqual(['> After the switch']);
+    box.session('done', work('Once the other was done'), { task: { id: '.task-state/other', at: 1, isOver: true } });
     expect((await box.restore()).match(/^> .*/gm)).toEqual(['> After the switch']);
   });
 });
