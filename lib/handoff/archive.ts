@@ -24,17 +24,17 @@ export function archivedCopy(written: Task, index: number): Document {
 /** Puts back the handoffs in a reopened task's folder. The task may have a new name. */
 export function restoreHandoffs(project: Project, task: Task): void {
   for (const { name } of entriesOf(task.folder)) {
-    const archived = ARCHIVED_NAME.exec(name);
-    const document = archived && task.notes.open(name);
-    if (!document || !readBinding(document).task) continue;
+    const document = ARCHIVED_NAME.test(name) ? task.notes.open(name) : undefined;
+    const binding = readBinding(document);
+    if (!document || !binding.task) continue;
     const text = document.bytes.toString().replace(/^task:.*/m, () => asYaml({ task: task.id }).trimEnd());
-    const inRepository = !!archived[1];
+    const owner = name.includes('_kept') ? undefined : binding;
     const putBack = (): void => {
       // A run that was killed may have put it back already.
       const isBack = allHandoffs(project).some((other) => other.notes.open(other.mainFile)?.bytes.toString() === text);
-      if (!isBack) storeHandoff(project, freeFileName(project, slugOf(task.name, 'task')), text, inRepository);
+      if (!isBack) storeHandoff(project, freeFileName(project, slugOf(task.name, 'task')), text, owner);
     };
-    withHandoffLock(project, putBack, inRepository);
+    withHandoffLock(project, putBack, !owner);
     rmSync(join(task.folder, name), { force: true });
   }
 }

@@ -36,25 +36,26 @@ const ALL_PARTS = Object.keys(PARTS) as Part[];
 const SINGLE: Part[] = ['goal', 'next', 'test', 'staleness'];
 const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
 
-/** Where the branch left the default one, and the paths of the work that it has committed since. */
-export interface Branching {
+/** What git knows beyond its status. */
+export interface Lineage {
+  remote?: string;
+  /** Where the branch left the default one, and the paths of the work that it has committed since. */
   base?: string;
   committed: string[];
 }
 
-export async function readBranching({ project, status }: HandoffRequest): Promise<Branching> {
-  const base = status && (await readBase(status.worktree, status.branch));
-  const commits = base && base !== status.revision ? await readCommits(status.worktree, base) : undefined;
-  return {
-    base,
-    committed: commits?.flatMap(({ paths }) => paths).filter((path) => !isStatePath(project, path)) ?? [],
-  };
+export async function readLineage({ project, status }: HandoffRequest): Promise<Lineage> {
+  if (!status) return { committed: [] };
+  const remotes = readRemotes(status.worktree);
+  const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
+  const base = await readBase(status.worktree, status.branch);
+  const commits = (base && base !== status.revision && (await readCommits(status.worktree, base))) || [];
+  const committed = commits.flatMap(({ paths }) => paths).filter((path) => !isStatePath(project, path));
+  return { remote: remote && safeLine(remote.url), base, committed };
 }
 
-function frontMatterOf(request: HandoffRequest, task: Task | undefined, base: string | undefined): string {
+function frontMatterOf(request: HandoffRequest, task: Task | undefined, { remote, base }: Lineage): string {
   const { project, status, point, author } = request;
-  const remotes = status ? readRemotes(status.worktree) : [];
-  const remote = remotes.find(({ name }) => name === 'origin') ?? remotes[0];
   const listed = Object.entries(point.files).map(([path, fingerprint]) => ({ path, fingerprint }));
   return asFrontMatter({
     task: task?.id,
@@ -63,7 +64,7 @@ function frontMatterOf(request: HandoffRequest, task: Task | undefined, base: st
     author,
     repository: status?.worktree.top ?? UNKNOWN,
     checkout: status && checkoutId(status.worktree),
-    remote: remote && safeLine(remote.url),
+    remote,
     primary_folder: project.prefix.slice(0, -1) || '.',
     branch: status ? (status.branch ?? DETACHED) : UNKNOWN,
     base_revision: base ?? UNKNOWN,
@@ -110,7 +111,7 @@ const sectionsAddedTo = (previous: Document): string[] =>
  * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
  * `unknown` holds the titles of the parts that nothing gave a value.
  */
-export function renderHandoff(request: HandoffRequest, { base, committed }: Branching, task?: Task, previous?: Task) {
+export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: Task, previous?: Task) {
   const earlier = previous?.notes.openToEdit(previous.mainFile, '');
   const summary = summarise(request, task);
   const phase = task?.phase ? `; phase: ${safeLine(task.phase.text)}` : '';
@@ -120,7 +121,7 @@ export function renderHandoff(request: HandoffRequest, { base, committed }: Bran
     state: task ? [{ text: task.status + phase, source: pathInProject(task, task.mainFile) }] : [],
     changed: [
       ...dirtyWork(request).map(({ path, kind }) => ({ text: path, source: `git, ${kind} and uncommitted` })),
-      ...committed.map((path) => ({ text: path, source: 'git, committed since the base' })),
+      ...lineage.committed.map((path) => ({ text: path, source: 'git, committed since the base' })),
     ],
     protect: given(request, 'protect'),
     findings: [...summary.findings, ...summary.worked],
@@ -133,7 +134,7 @@ export function renderHandoff(request: HandoffRequest, { base, committed }: Bran
   const settled = settleSteps(parts);
   const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, settled[part]) }));
   const blocks = [
-    frontMatterOf(request, task, base).trimEnd(),
+    frontMatterOf(request, task, lineage).trimEnd(),
     '# Task handoff',
     ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
     ...(earlier ? sectionsAddedTo(earlier) : []),

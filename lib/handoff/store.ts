@@ -2,11 +2,10 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shortHash } from '../base/hash.ts';
 import { inside } from '../files/boundary.ts';
-import { Document } from '../files/document.ts';
 import { withLock } from '../files/lock.ts';
 import { entriesOf } from '../files/read.ts';
 import { removeIfEmpty, replaceFiles } from '../files/replace.ts';
-import { readBinding } from '../formats/handoff/binding.ts';
+import type { Binding } from '../formats/handoff/binding.ts';
 import { fileOf, KEPT_FOLDER } from '../formats/handoff/layout.ts';
 import { OWNER_FILE, temporaryFolder, temporaryFolders } from '../formats/handoff/temporary.ts';
 import { unusedName } from '../formats/mrs/layout.ts';
@@ -49,16 +48,16 @@ export function freeFileName(project: Project, name: string, own?: Task): string
   return `${unusedName(name, (candidate) => [...taken, 'readme.md'].includes(`${candidate}.md`.toLowerCase()))}.md`;
 }
 
-/** Returns where it went. */
-export function storeHandoff({ root }: Project, file: string, text: string, inRepository: boolean): string {
-  if (inRepository) {
-    const path = inside(root, join(root, KEPT_FOLDER, file));
-    replaceFiles([{ path, content: text }]);
-    return path;
+/** Returns where it went: into the repository or, given the `owner` by which a clone will know it, into a drop box. */
+export function storeHandoff({ root }: Project, file: string, text: string, owner?: Partial<Binding>): string {
+  if (owner) {
+    const folder = temporaryFolder(root);
+    drop(join(folder, OWNER_FILE), JSON.stringify({ root, remote: owner.remote, revision: owner.revision }));
+    return drop(join(folder, file), text);
   }
-  const { remote, revision } = readBinding(new Document(file, Buffer.from(text)));
-  drop(join(temporaryFolder(root), OWNER_FILE), JSON.stringify({ root, remote, revision }));
-  return drop(join(temporaryFolder(root), file), text);
+  const path = inside(root, join(root, KEPT_FOLDER, file));
+  replaceFiles([{ path, content: text }]);
+  return path;
 }
 
 /** Every file that holds this handoff. A temporary one can have older copies, from a sandbox or before a rename. */

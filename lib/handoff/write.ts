@@ -6,7 +6,7 @@ import { handoff } from '../formats/handoff/layout.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { Task } from '../task/task.ts';
 import { allHandoffs, handoffsOf, isKept } from './find.ts';
-import { type Branching, readBranching, renderHandoff } from './render.ts';
+import { type Lineage, readLineage, renderHandoff } from './render.ts';
 import type { Written } from './store.ts';
 import { copiesOf, freeFileName, removeCopy, storeHandoff, withHandoffLock } from './store.ts';
 import { given, refuseFlags, requireGoal, slugOf } from './summary.ts';
@@ -29,7 +29,7 @@ function previousHandoff({ project, task: meant, flags }: HandoffRequest, task: 
   );
 }
 
-function writeLocked(request: HandoffRequest, branching: Branching): Written {
+function writeLocked(request: HandoffRequest, lineage: Lineage): Written {
   const { project, flags } = request;
   const task = continuedTask(request);
   const previous = previousHandoff(request, task);
@@ -39,8 +39,9 @@ function writeLocked(request: HandoffRequest, branching: Branching): Written {
   if (!inRepository && !task && project.worktree?.top !== project.root)
     throw new Refusal('outside the top of a git repository, no session would find a temporary handoff. Add --repo');
   const file = freeFileName(project, previous?.mainFile.slice(0, -3) ?? slugOf(task?.name ?? goal, 'task'), previous);
-  const { text, unknown } = renderHandoff(request, branching, task, previous);
-  const path = storeHandoff(project, file, text, inRepository);
+  const { text, unknown } = renderHandoff(request, lineage, task, previous);
+  const owner = { remote: lineage.remote, revision: request.status?.revision };
+  const path = storeHandoff(project, file, text, inRepository ? undefined : owner);
   // Of several temporary copies the newest counts, but a temporary one would stand beside one in the repository.
   if (previous && inRepository && !isKept(previous)) copiesOf(project, previous).forEach(removeCopy);
   const report = unknown.length ? [`Unknown, to fill in by flag or by hand: ${unknown.join(', ')}.`] : [];
@@ -55,6 +56,6 @@ function writeLocked(request: HandoffRequest, branching: Branching): Written {
 export async function writeHandoff(request: HandoffRequest): Promise<Written> {
   refuseFlags(request, handoff.name, ['stream', 'outcome']);
   // git runs first, so that no writer waits for another's.
-  const branching = await readBranching(request);
-  return withHandoffLock(request.project, () => writeLocked(request, branching), 'repo' in request.flags);
+  const lineage = await readLineage(request);
+  return withHandoffLock(request.project, () => writeLocked(request, lineage), 'repo' in request.flags);
 }
