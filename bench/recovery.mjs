@@ -1,4 +1,4 @@
-// How many of the facts that a cold agent needs reach it. The method is in docs/digest.md.
+// How many of the facts that a cold agent needs reach it. The method is in docs/benchmarks.md.
 // With words as arguments, such as `ledger huge`, prints the digests and misses of those tasks of the tuning set.
 import { digestsOf } from './recovery/digests.mjs';
 import { heldOutSet } from './recovery/held-out-set.mjs';
