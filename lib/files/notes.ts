@@ -64,10 +64,8 @@ export class Notes {
 
   /** Changes whenever a file that has been opened does, in whatever order they were opened. */
   versions(): string {
-    return [...this.documents.values()]
-      .map((document) => document && `${document.end}@${Math.floor(document.modifiedAt)}`)
-      .sort()
-      .join();
+    const versionOf = (document?: Document) => document && `${document.end}@${Math.floor(document.modifiedAt)}`;
+    return Array.from(this.documents.values(), versionOf).sort().join();
   }
 
   /** For a writer: a missing file starts from `initial`, and an unreadable or conflicted one is never written over. */

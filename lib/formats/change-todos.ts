@@ -1,4 +1,4 @@
-// What `--done`, `--drop` and `--todo` mean, in every format that a save writes.
+// What `--done`, `--drop` and `--todo` mean, and what follows from them, in every format that a save writes.
 
 import type { Document } from '../files/document.ts';
 import { startsWithin } from '../files/document.ts';
@@ -9,6 +9,7 @@ import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts'
 import type { Titled } from '../task/matching.ts';
 import { holdsWords, isSameText, listOfChoices, matching, notOneMatch, shownTitles } from '../task/matching.ts';
 import { sameStepAs, stepWords } from '../task/steps.ts';
+import type { Status } from '../task/task.ts';
 import { isFinished, openTodos, type Todo } from '../task/task.ts';
 import { droppedEntry } from './old-plan.ts';
 import type { Changes } from './writer-contract.ts';
@@ -134,4 +135,14 @@ export function isSpent(
 ): boolean {
   if (isNew) return namesFinishedTodo(work.todos, text);
   return !text || isPlaceholder(text) ? work.added.length > 0 : isAboutEndedWork(text, work.ended, work.todos);
+}
+
+/**
+ * The status that a save sets, if any. Clearing the last blocker makes a task active. So does giving a finished task a new
+ * goal or todo, which would otherwise never be restored.
+ */
+export function statusAfter(before: Status, changes: Changes, blockersLeft: () => unknown[]): Changes['status'] {
+  const isFreed = before === 'blocked' && changes.unblocked.length > 0 && !blockersLeft().length;
+  const isRevived = (before === 'completed' || before === 'cancelled') && (!!changes.goal || changes.todos.length > 0);
+  return changes.status ?? (isFreed || isRevived ? 'active' : undefined);
 }

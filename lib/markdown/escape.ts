@@ -8,8 +8,6 @@ export const escapeText = (text: string): string =>
     .replace(/^(?:[#>|*+[{_=•\\-]|```|~~~|<{7})/, '\\$&')
     .replace(/^(\d+)([.)] )/, '$1\\$2');
 
-export const escapeCell = (text: string): string => escapeText(text).replace(/\\?\|/g, '\\|');
-
 const LEADING_ESCAPE = /^\\([#>|*+[{_=•\\`~-]|<{7})|^(\d+)\\([.)] )/;
 
 /** For text that was escaped on its own and then put after a label. */

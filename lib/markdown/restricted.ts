@@ -4,6 +4,7 @@ import { type Document, type Heading, indexAt, type Span, spanAt } from '../file
 import { itemsIn } from './items.ts';
 import { type Entry, entriesOf, looseEntries } from './log.ts';
 import { sectionsOf } from './sections.ts';
+import type { Row } from './tables.ts';
 import { cell, rowsIn } from './tables.ts';
 import { frontMatter, readYaml, type YamlNode } from './yaml/read.ts';
 
@@ -62,15 +63,15 @@ function markdownEntries(document: Document): (offset: number, standsAlone: bool
   };
 }
 
+const CLOSED_LEVEL = /restricted|confidential|secret|private|受限|机密|機密/i;
+
 /** Of the table whose header is at `start`, the rows whose sensitivity column names a closed level. */
 function restrictedRows(document: Document, start: number): { rows: Span[]; end: number } {
   let end = start;
   while (end < document.end && /^[ \t>]*\|/.test(document.raw.slice(end, end + 16))) end = document.nextLine(end);
-  const rows = rowsIn(itemsIn(document, { start, end })).filter(
-    (row) =>
-      /restricted|confidential|secret|private|受限|机密|機密/i.test(cell(row, 'sensitivity')) ||
-      hasRestrictedLabel(row.item.source),
-  );
+  const isClosed = (row: Row): boolean =>
+    CLOSED_LEVEL.test(cell(row, 'sensitivity')) || hasRestrictedLabel(row.item.source);
+  const rows = rowsIn(itemsIn(document, { start, end })).filter(isClosed);
   return { rows: rows.map(({ item }) => item), end };
 }
 

@@ -1,4 +1,4 @@
-import { escapeCell, unescapeText } from './escape.ts';
+import { escapeText, unescapeText } from './escape.ts';
 import { type Item, isNothing } from './items.ts';
 import { CELL_BORDER } from './labelled-secrets.ts';
 
@@ -32,12 +32,8 @@ export const columnsOf = (header: Item): string[] =>
 export function rowsIn(items: Item[]): Row[] {
   let columns: string[] = [];
   return items.flatMap((item, index) => {
-    if (item.kind !== 'row' || isRule(item)) return [];
-    if (isHeader(items, index)) {
-      columns = columnsOf(item);
-      return [];
-    }
-    const cells = cellsOf(item);
+    if (isHeader(items, index) && !isRule(item)) columns = columnsOf(item);
+    const cells = item.kind !== 'row' || isRule(item) || isHeader(items, index) ? [] : cellsOf(item);
     return cells.some((cell) => /\D/.test(cell)) ? [{ item, columns, cells }] : [];
   });
 }
@@ -48,4 +44,4 @@ export const columnIndex = (columns: string[], name: string): number =>
 /** The cell in the first column whose name starts with `name`. */
 export const cell = (row: Row, name: string): string => row.cells[columnIndex(row.columns, name)] ?? '';
 
-export const formatCell = (text: string): string => ` ${escapeCell(text) || '—'} `;
+export const formatCell = (text: string): string => ` ${escapeText(text).replace(/\\?\|/g, '\\|') || '—'} `;

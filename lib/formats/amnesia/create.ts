@@ -21,8 +21,8 @@ import { readTask } from '../read-task.ts';
 import type { Occasion } from '../writer-contract.ts';
 import { withJournalEntries } from './journal.ts';
 import { ARCHIVE, amnesia, FILES, FORMAT_NAME, isAmnesiaPath } from './layout.ts';
+import { STATE_TITLE } from './prompt.ts';
 import { withCheckpoint } from './save.ts';
-import { STATE_TITLE } from './state.ts';
 
 export const AREA: Area = { folder: ARCHIVE, lockedFolder: '.', isState: isAmnesiaPath };
 

@@ -13,9 +13,9 @@ import type { Recorded } from '../change-decisions.ts';
 import { changeOfDecisions, unrestricted, worthDecoding } from '../change-decisions.ts';
 import { supersededEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
-import type { PendingTriad } from './edit-prompt.ts';
-import { takeOut } from './edit-prompt.ts';
 import { readJournal, undatedJournalText, withJournalEntries, withoutBoldTitle, withoutTime } from './journal.ts';
+import type { PendingTriad } from './prompt.ts';
+import { takeOut } from './prompt.ts';
 
 const NOTICE = /^Superseded(?: by [^:]*)?: (.*)/s;
 

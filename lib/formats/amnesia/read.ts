@@ -3,7 +3,6 @@ import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { type Entry, entryText, logOf, RECENT } from '../../markdown/log.ts';
-import type { Section } from '../../markdown/sections.ts';
 import {
   factAt,
   factsOf,
@@ -37,7 +36,7 @@ import { decisionKey, supersededIn, withoutNumber } from './decisions.ts';
 import { readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
 import { FILES } from './layout.ts';
 import { questionItems, stepsOf } from './plan.ts';
-import { NEXT_NAMES, readState } from './state.ts';
+import { isStateSection, readState } from './prompt.ts';
 
 function statusOf(stated: Fact | undefined, goal: Fact | undefined, next: Fact | undefined, todos: Todo[]): Status {
   const status = taskStatusOf(stated?.text);
@@ -65,9 +64,7 @@ function phaseOf(plan: Document, todos: Todo[], stated: Fact | undefined): Fact 
   return above(todos[0]) === above(todos.at(-1)) ? undefined : above(followingTodo(todos));
 }
 
-const isDefinedSection = ({ name }: Section): boolean =>
-  ['goal', 'constraints', 'key facts', 'decisions', 'commands', ...NEXT_NAMES].includes(name) ||
-  name.startsWith('current state');
+const DEFINED_SECTIONS = ['goal', 'constraints', 'key facts', 'decisions', 'commands'];
 
 /** One fact for each line of a code block, so that a long block is cut between commands. */
 const commandsOf = (prompt: Document): Fact[] =>
@@ -122,7 +119,7 @@ function detailsOf(prompt: Document, plan: Document, history: Document, todos: T
     commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
     test,
     notes: [
-      ...ownSections(prompt, isDefinedSection),
+      ...ownSections(prompt, (section) => DEFINED_SECTIONS.includes(section.name) || isStateSection(section)),
       ...state.others.filter(({ text }) => !namesFinishedTodo(todos, text)),
     ],
     decisions: withLeading(standing('decisions'), log(journal.decisions, RECENT.decisions, isSuperseded)),
@@ -155,11 +152,8 @@ export function read(_place: unknown, notes: Notes): Content {
   const warnings: Fact[] = [];
   if (state.next && isDone && status !== 'completed')
     warnings.push({ ...state.next, text: `The step given as next is over: ${FILES.plan} has it ticked or dropped.` });
-  if (state.status && status === 'completed' && left)
-    warnings.push({
-      ...state.status,
-      text: `The task is marked completed, but ${FILES.plan} has ${count(left, 'unticked item')}.`,
-    });
+  const mismatch = `The task is marked completed, but ${FILES.plan} has ${count(left, 'unticked item')}.`;
+  if (state.status && status === 'completed' && left) warnings.push({ ...state.status, text: mismatch });
   return withCurrentFocus({
     mainFile: FILES.prompt,
     status,

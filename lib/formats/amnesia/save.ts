@@ -8,17 +8,15 @@ import { fieldOf } from '../../markdown/items.ts';
 import { isSameText, pickOne } from '../../task/matching.ts';
 import type { Status, Task } from '../../task/task.ts';
 import { isFinished } from '../../task/task.ts';
-import { statusAfter } from '../change-status.ts';
 import type { Step, TodoEditor } from '../change-todos.ts';
-import { changeTodos, stepsFrom } from '../change-todos.ts';
+import { changeTodos, statusAfter, stepsFrom } from '../change-todos.ts';
 import type { Changes, Edit, Occasion } from '../writer-contract.ts';
 import { changeDecisions } from './decisions.ts';
-import type { PendingTriad } from './edit-prompt.ts';
-import { addStateLine, changeFocus, changeGoal, setStateLine } from './edit-prompt.ts';
 import { withJournalEntries } from './journal.ts';
 import { FILES } from './layout.ts';
 import { todoItems, withStep, withStepDropped, withStepMarked } from './plan.ts';
-import { BLOCKER_NAMES, readState, stateItems } from './state.ts';
+import type { PendingTriad } from './prompt.ts';
+import { addStateLine, BLOCKER_NAMES, changeFocus, changeGoal, readState, setStateLine, stateItems } from './prompt.ts';
 
 function withoutCheckpoint(prompt: Document): Document {
   const line = checkpointLine(prompt);

@@ -1,17 +1,11 @@
 import { type Document, type Span, spanAt } from '../../../files/document.ts';
-import { type Item, itemsIn } from '../../../markdown/items.ts';
+import { type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
 import { hasRestrictedLabel, isRestricted } from '../../../markdown/restricted.ts';
-import { factAt, factsOf, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
+import { factAt, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { credentialKind } from '../../../secrets/redact.ts';
 import type { Fact, History, PassageView } from '../../../task/task.ts';
 import { groupsOf, Ids } from './resource-notes.ts';
-
-interface Resources {
-  /** What may be shown, rows before notes. */
-  shown: (Fact & { item: Item })[];
-  withheld: number;
-}
 
 export const SENSITIVITIES = ['public', 'internal', 'restricted'];
 export const RESOURCE_TYPES =
@@ -32,6 +26,9 @@ export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(docume
 /** A note has no sensitivity column, so the word "restricted" anywhere in it is enough. */
 const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestricted\b/i.test(text);
 
+const closesSection = ({ kind, source, indent }: Item): boolean =>
+  kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source);
+
 function describeRow(row: Row): string {
   if (!cell(row, 'pointer'))
     return row.cells.filter((text, at) => text && row.columns[at] !== 'sensitivity').join(' — ');
@@ -42,9 +39,11 @@ function describeRow(row: Row): string {
   return `${label}: ${cell(row, 'pointer')}${extras.length ? ` (${extras.join('; ')})` : ''}`;
 }
 
-/** Withholds row by row. A row with no level is withheld once any other is restricted, and a note follows its row. */
-export function readResources(document: Document): Resources {
-  const resources: Resources = { shown: [], withheld: 0 };
+/** What may be shown, rows before notes. A row with no level is withheld once any other is restricted, and a note follows its row. */
+export function readResources(document: Document): { shown: (Fact & Span)[]; withheld: number } {
+  const shown: (Fact & Span)[] = [];
+  let withheld = 0;
+  const show = ({ start, end }: Item, text: string) => shown.push({ ...factAt(document, start, text), start, end });
   const rows = resourceRows(document);
   // A stray pipe shifts the cells, so such a row's level cannot be trusted.
   const levelOf = (row: Row): string => (row.cells.length === row.columns.length ? cell(row, 'sensitivity') : '');
@@ -56,12 +55,8 @@ export function readResources(document: Document): Resources {
   const [allIds, hiddenIds] = [new Ids(), new Ids()];
   const closed: Span[] = [];
   for (const section of sectionsOf(document)) {
-    const labelled = ownItems(document, section).some(
-      ({ kind, source, indent }) =>
-        kind !== 'row' && !indent && /^\W*sensitivity/i.test(source) && hasRestrictedLabel(source),
-    );
-    if ((labelled || isMarked(section.title)) && section.body.start >= (closed.at(-1)?.end ?? 0))
-      closed.push(section.body);
+    const isClosed = ownItems(document, section).some(closesSection) || isMarked(section.title);
+    if (isClosed && section.body.start >= (closed.at(-1)?.end ?? 0)) closed.push(section.body);
   }
   const isInClosedSection = ({ start }: Item): boolean => !!spanAt(closed, start);
 
@@ -70,9 +65,9 @@ export function readResources(document: Document): Resources {
     allIds.add(id);
     const isUnlabelled = anySecret && !levelOf(row);
     if (isSecret(row) || isUnlabelled || isInClosedSection(row.item) || credentialKind(row.item.source)) {
-      resources.withheld++;
+      withheld++;
       hiddenIds.add(id);
-    } else resources.shown.push({ ...factAt(document, row.item.start, describeRow(row)), item: row.item });
+    } else show(row.item, describeRow(row));
   }
 
   let hiddenUntil = 0;
@@ -83,16 +78,14 @@ export function readResources(document: Document): Resources {
     for (const group of groupsOf(document, notes, allIds)) {
       const text = group.map(({ source }) => source).join('\n');
       if (hiddenIds.areNamedIn(text) || /^\W*sensitivity/i.test(text)) continue;
-      if (isInClosedSection(group[0]) || isMarked(text) || credentialKind(text)) resources.withheld++;
-      else
-        for (const item of group) resources.shown.push(...factsOf(document, [item]).map((fact) => ({ ...fact, item })));
+      if (isInClosedSection(group[0]) || isMarked(text) || credentialKind(text)) withheld++;
+      else for (const item of group) if (!isNothing(item.source)) show(item, textOf(item));
     }
   }
-  return resources;
+  return { shown, withheld };
 }
 
 export function resourceHistory(document: Document): History {
-  const passages = readResources(document).shown.map(({ item, text }) => ({ ...item, text }));
-  passages.sort((a, b) => a.start - b.start);
+  const passages = readResources(document).shown.sort((a, b) => a.start - b.start);
   return { document, passages, view: ({ text }: Span & PassageView) => ({ text }), weight: 1 };
 }

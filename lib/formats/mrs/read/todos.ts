@@ -18,9 +18,8 @@ function findLists(state: Document): Record<List, Item[]> {
 export const itemsOfList = (state: Document, list: List): Item[] => state.derived(findLists)[list];
 
 /** The items of a list that are todos, and not the notes under one. */
-export const todoItems = (state: Document, list: List): Item[] => [
-  ...withTheirNotes(itemsOfList(state, list), isTodo).keys(),
-];
+export const todoItems = (state: Document, list: List): Item[] =>
+  Array.from(withTheirNotes(itemsOfList(state, list), isTodo).keys());
 
 /**
  * Each active todo that is also listed as completed, with that listing. It counts as done, and `verify` reports it.

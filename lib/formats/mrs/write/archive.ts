@@ -35,10 +35,8 @@ export function slotId(name: string): string {
 /** Nothing is at `path`, or a folder with only the .gitignore that `rm *` leaves behind. */
 export function isVacant(path: string): boolean {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-  return (
-    !stats ||
-    (stats.isDirectory() && fs.readdirSync(path).every((name) => name === '.gitignore' || isLockOrLeftover(name)))
-  );
+  const isLeftover = (name: string): boolean => name === '.gitignore' || isLockOrLeftover(name);
+  return !stats || (stats.isDirectory() && fs.readdirSync(path).every(isLeftover));
 }
 
 /** Makes way for a task at `path`. False if something there is worth keeping. */

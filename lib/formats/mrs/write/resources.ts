@@ -61,9 +61,6 @@ export function editResource(task: Task, change: RecordChange): RecordEdit {
     throw new Misuse(`--type takes other:LABEL or one of: ${RESOURCE_TYPES.join(', ')}`);
   const before = openOrStart(task.notes, 'resources');
   const [document, id] = change.id ? update(before, change.id.toUpperCase(), cells) : add(before, cells);
-  return {
-    id,
-    documents: [appendLines(document, 'Notes', note ? [`- ${escapeText(`${id}: ${note}`)}`] : [])],
-    report: [`${change.id ? 'Updated' : 'Added'} ${id}`],
-  };
+  const noted = note ? appendLines(document, 'Notes', [`- ${escapeText(`${id}: ${note}`)}`]) : document;
+  return { id, documents: [noted], report: [`${change.id ? 'Updated' : 'Added'} ${id}`] };
 }

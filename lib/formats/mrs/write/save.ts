@@ -10,8 +10,7 @@ import { findField } from '../../../markdown/items.ts';
 import { preamble, valueNamed } from '../../../markdown/sections.ts';
 import { isSameText, pickOne } from '../../../task/matching.ts';
 import type { Task } from '../../../task/task.ts';
-import { statusAfter } from '../../change-status.ts';
-import { changeTodos, stepsFrom } from '../../change-todos.ts';
+import { changeTodos, statusAfter, stepsFrom } from '../../change-todos.ts';
 import type { Changes, Edit, Occasion } from '../../writer-contract.ts';
 import { FILES, unusedName } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from '../read/todos.ts';
@@ -57,10 +56,11 @@ function sign(pending: PendingFiles, title: string, value: string): void {
   });
 }
 
-function copyOfSnapshot(task: Task, time: number): Document[] {
+function copyOfSnapshot(task: Task, { time, report }: PendingFiles): Document[] {
   const snapshot = task.notes.open(FILES.snapshot);
   const isTaken = (name: string): boolean => existsSync(join(task.folder, `${name}.md`));
   const name = unusedName(`snapshots/snapshot_${compactStamp(time)}`, isTaken);
+  if (snapshot) report.push(`Kept the previous snapshot as ${name}.md`);
   return snapshot ? [new Document(`${name}.md`, snapshot.bytes)] : [];
 }
 
@@ -82,9 +82,6 @@ export function save(task: Task, changes: Changes, occasion: Occasion): Edit {
   sign(pending, 'Last Updated', stamp(pending.time));
   sign(pending, 'Updated By', pending.author);
   refreshSnapshot(pending, occasion.point);
-  const copies = changes.archive ? copyOfSnapshot(task, pending.time) : [];
-  return {
-    documents: [...copies, ...pending.documents],
-    report: [...pending.report, ...copies.map(({ file }) => `Kept the previous snapshot as ${file}`)],
-  };
+  const copies = changes.archive ? copyOfSnapshot(task, pending) : [];
+  return { documents: [...copies, ...pending.documents], report: pending.report };
 }

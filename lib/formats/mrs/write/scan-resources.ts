@@ -35,6 +35,7 @@ export function scanResources({ notes }: Task): ResourceScan {
   const before = openOrStart(notes, 'resources');
   const known = new Set(redact(before.text(0, before.end)).match(POINTER));
   const first = nextResourceNumber(before);
+  let after = before;
   const drafts: ResourceScan['drafts'] = [];
   // The snapshot repeats the other files, so it goes last and is rarely named as a source.
   const files = Object.values(FILES).filter((file) => file !== FILES.resources && file !== FILES.snapshot);
@@ -43,16 +44,12 @@ export function scanResources({ notes }: Task): ResourceScan {
       if (drafts.length === MAX_DRAFTS) break;
       if (known.has(pointer)) continue;
       known.add(pointer);
-      const source = { file: document.file, line: document.lineNumber(offset) };
-      const id = `R${first + drafts.length}`;
-      drafts.push({ ...source, id, type: guessType(pointer), pointer, heldCredential: pointer.includes(MASK) });
+      const [{ file }, line] = [document, document.lineNumber(offset)];
+      const row = { id: `R${first + drafts.length}`, type: guessType(pointer), pointer };
+      drafts.push({ file, line, ...row, heldCredential: pointer.includes(MASK) });
+      after = addResource(after, { ...row, name: `Draft from ${file}:${line}`, sensitivity: 'restricted' });
     }
   }
-  const after = drafts.reduce(
-    (document, { id, type, pointer, file, line }) =>
-      addResource(document, { id, type, pointer, name: `Draft from ${file}:${line}`, sensitivity: 'restricted' }),
-    before,
-  );
   const report =
     drafts.length === MAX_DRAFTS ? [`Stopped at ${MAX_DRAFTS} drafts. Scan again after writing them.`] : [];
   return { drafts, documents: drafts.length ? [after] : [], report };

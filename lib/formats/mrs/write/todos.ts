@@ -1,7 +1,7 @@
 import type { Document } from '../../../files/document.ts';
 import { appendLines, commentsOn, insert, removeItem, splice } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
-import { type Item, textOf } from '../../../markdown/items.ts';
+import { type Item, runsOf, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
 import { isOpenBox, itemsBelow, todoTitle } from '../../../markdown/todos.ts';
 import { isSameText } from '../../../task/matching.ts';
@@ -30,15 +30,6 @@ const listOf = (state: Document, item: Item): List =>
   (['done', 'dropped'] as const).find((list) => itemsOfList(state, list).some(({ start }) => start === item.start)) ??
   'open';
 
-/** Pairs each item under a todo with the open subtask that it is, or stands under. */
-function withOpenSubtasks(below: Item[]): { item: Item; openSubtask?: Item }[] {
-  let openSubtask: Item | undefined;
-  return below.map((item) => {
-    if (!openSubtask || item.indent <= openSubtask.indent) openSubtask = isOpenBox(item) ? item : undefined;
-    return { item, openSubtask };
-  });
-}
-
 const outdent = (state: Document, item: Item, columns: number): Document =>
   splice(state, item, state.text(item.start, item.end).replace(new RegExp(`^[ \\t]{1,${columns}}`, 'gm'), ''));
 
@@ -54,9 +45,12 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const state = pending.open('state');
   const todo = step.item;
   if (listOf(state, todo) !== 'open') return;
-  const all = itemsBelow(todo, itemsOfList(state, 'open'));
-  const below = withOpenSubtasks(all).map((each) => (ending === 'done' ? each : { item: each.item }));
-  const notes = below.filter(({ openSubtask }) => !openSubtask).map(({ item }) => item);
+  const below = itemsBelow(todo, itemsOfList(state, 'open'));
+  // Each open subtask is one run with all that stands under it.
+  const runs = runsOf(below, (item, head) => isOpenBox(head) && item.indent > head.indent);
+  const staying = runs.filter(([head]) => ending === 'done' && isOpenBox(head));
+  const shifts = new Map(staying.flatMap((run) => run.map((item) => [item, run[0].indent - todo.indent])));
+  const notes = below.filter((item) => !shifts.has(item));
   const comments = commentsOn(state, todo);
   const { mark, label } = ENDINGS[ending];
   const lines = [
@@ -66,14 +60,14 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const isListed = todoItems(state, ending).some((item) => isSameText(todoTitle(textOf(item)), step.title));
   // Open subtasks take the todo's place. Left indented, they would belong to the todo above.
   const emptied = below.reduceRight(
-    (document, { item, openSubtask }) =>
-      openSubtask ? outdent(document, item, openSubtask.indent - todo.indent) : removeItem(document, item),
+    (document, item) =>
+      shifts.has(item) ? outdent(document, item, shifts.get(item) ?? 0) : removeItem(document, item),
     state,
   );
   const without = removeItem(emptied, todo);
   const listed = ending === 'dropped' ? withDroppedList(without) : without;
   pending.set('state', appendLines(listed, LISTS[ending], isListed && !notes.length && !comments ? [] : lines));
-  if (notes.length === below.length) finishPhaseOf(pending, todo, ending);
+  if (!staying.length) finishPhaseOf(pending, todo, ending);
 }
 
 /** No todo may be in two lists, so one that was finished earlier moves back with its notes. */
