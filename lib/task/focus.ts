@@ -3,6 +3,8 @@
 import { sameStepAs, stepWords } from './steps.ts';
 import { type Content, isFinished, type Todo } from './task.ts';
 
+export type Focus = Pick<Content, 'todos' | 'phase' | 'next'>;
+
 export const UNDECIDED = 'Not decided yet';
 
 /** What commands write where they were given no next action, or nothing to make a phase from. */
@@ -39,7 +41,7 @@ export function followingTodo(todos: Todo[], phase?: string): Todo | undefined {
  * A next action that is a placeholder or names a finished todo gives way to the following todo. A phase that is a
  * placeholder, or only repeats a todo or the next action, is left out.
  */
-export function withCurrentFocus(content: Content): Content {
+export function withCurrentFocus<Stated extends Focus>(content: Stated): Stated {
   const { todos, phase, next: stated } = content;
   const isSpent = stated && (namesFinishedTodo(todos, stated.text) || isPlaceholder(stated.text));
   const next = isSpent ? followingTodo(todos, phase?.text) : stated;

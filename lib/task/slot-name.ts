@@ -12,12 +12,8 @@ const MAX_DERIVED_LENGTH = 40;
 
 /** A slot name made of a text's words, or '' if it has none. A long one is cut, and a hash keeps it distinct. */
 export function slotNameFrom(text: string): string {
-  const name = (
-    text
-      .normalize()
-      .toLowerCase()
-      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? []
-  ).join('-');
+  const lowered = text.normalize().toLowerCase();
+  const name = lowered.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu)?.join('-') ?? '';
   const characters = [...name];
   if (characters.length <= MAX_DERIVED_LENGTH) return name;
   const start = characters.slice(0, MAX_DERIVED_LENGTH - 5).join('');

@@ -115,15 +115,9 @@ export const openTodos = ({ todos }: Pick<Content, 'todos'>): Todo[] => todos.fi
 
 export const pointer = ({ file, line }: Source): string => `${file}:${line}`;
 
-export const error = ({ file, line }: Source, message: string, fix: string): Defect => ({
-  severity: 'error',
-  file,
-  line,
-  message,
-  fix,
-});
+function defect(severity: Defect['severity']) {
+  return ({ file, line }: Source, message: string, fix: string): Defect => ({ severity, file, line, message, fix });
+}
 
-export const warning = (source: Source, message: string, fix: string): Defect => ({
-  ...error(source, message, fix),
-  severity: 'warning',
-});
+export const error = defect('error');
+export const warning = defect('warning');

@@ -289,3 +289,17 @@ describe('text', () => {
     }),
   );
 });
+
+test('the log keeps the # that a replaced next action starts with', () => {
+  const box = started();
+  edit(box, `${MAIN}/task_state.md`, /(?<=## Next Action\n).*/, '#12 needs a rebase\n  and a review');
+  box.save('--next', 'Merge it');
+  expect(box.read(`${MAIN}/progress.md`)).toContain('#12 needs a rebase');
+});
+
+test('the plan is read only when the phase is asked for', () => {
+  const task = taskIn(byHand());
+  expect([task.status, task.next.file, task.notes.opened('plan.md')]).toEqual(['active', 'task_state.md', undefined]);
+  expect(task.phase.text).toContain('Phase 1');
+  expect(task.notes.opened('plan.md')).toBeDefined();
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { verifyTask } from '../../lib/verify/verify.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { byHand, started } from './in-process.ts';
-import { append, edit, FERRY, filesIn, MAIN, taskIn } from './support.ts';
+import { append, edit, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 function healthy() {
   const box = byHand();
@@ -129,4 +129,12 @@ test('a limit skips the credential scan of large files, and an unreadable file i
     'blockers.md:1 error is a link to nothing',
     expect.stringContaining('architecture.md:1001 error'),
   ]);
+});
+
+test("a problem's fields are judged as the reader reads them", () => {
+  const box = healthy();
+  const file = `${FERRY}/problems.md`;
+  box.write(file, box.read(file).replace(/^- (\w[\w ]*):/gm, '1. __$1:__'));
+  expect(texts(taskIn(box).details().problems.facts)[0]).toContain('P001 (resolved)');
+  expect(taskIn(box).check()).toEqual([]);
 });

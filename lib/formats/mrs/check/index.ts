@@ -2,12 +2,13 @@ import type { Notes } from '../../../files/notes.ts';
 import { pathWithin } from '../../../files/read.ts';
 import { worktreeAround } from '../../../git/worktree.ts';
 import { factsUnder } from '../../../markdown/sections.ts';
-import { type Content, type Defect, error, isOpen, warning } from '../../../task/task.ts';
+import { type Defect, error, isOpen, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 import { phasesOf } from '../read/plan.ts';
 import { checkPhases, checkRegistry } from './plan.ts';
 import { checkProblems, checkResources } from './records.ts';
 import { checkAge, checkSnapshot } from './snapshot.ts';
+import type { Stated } from './state.ts';
 import { checkState, quoted } from './state.ts';
 
 const FORBIDDEN = /(?:^|\/)(?:\.cursor|agent-tools|temp|tmp|\.cache)\//;
@@ -47,14 +48,14 @@ function* checkPaths(root: string, notes: Notes, errorsOnly: boolean): Iterable<
 }
 
 /** Runs at every restore with `errorsOnly`, which skips the rules that only warn. No rule may decode a whole log. */
-export function* checkTask(root: string, notes: Notes, content: Content, errorsOnly: boolean): Iterable<Defect> {
+export function* checkTask(root: string, notes: Notes, stated: Stated, errorsOnly: boolean): Iterable<Defect> {
   const [state, plan, snapshot] = [FILES.state, FILES.plan, FILES.snapshot].map((file) => notes.open(file));
   yield* checkFiles(notes, errorsOnly);
-  if (state) yield* checkState(state, content, errorsOnly);
-  if (plan && !errorsOnly) yield* checkPhases(plan, content);
+  if (state) yield* checkState(state, stated, errorsOnly);
+  if (plan && !errorsOnly) yield* checkPhases(plan, stated);
   if (plan) yield* checkRegistry(plan);
   if (snapshot) yield* checkSnapshot(snapshot);
-  if (snapshot && !errorsOnly && isOpen(content)) yield* checkAge(snapshot, notes, content);
+  if (snapshot && !errorsOnly && isOpen(stated)) yield* checkAge(snapshot, notes, stated);
   yield* checkResources(notes.openOrEmpty(FILES.resources));
   yield* checkProblems(notes.openOrEmpty(FILES.problems), errorsOnly);
   yield* checkPaths(root, notes, errorsOnly);

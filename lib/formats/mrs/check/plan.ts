@@ -3,7 +3,7 @@ import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
 import { cell } from '../../../markdown/tables.ts';
 import { phaseStatusOf } from '../../../task/status.ts';
 import type { Fact } from '../../../task/task.ts';
-import { type Content, type Defect, error, isOpen, pointer, warning } from '../../../task/task.ts';
+import { type Defect, error, isOpen, pointer, warning } from '../../../task/task.ts';
 import {
   contradicts,
   isOver,
@@ -15,6 +15,7 @@ import {
   registryObjection,
   registryOf,
 } from '../read/plan.ts';
+import type { Stated } from './state.ts';
 import { checkRepeats, quoted } from './state.ts';
 
 function* checkCurrentPhase(plan: Document, current: Fact): Iterable<Defect> {
@@ -34,8 +35,8 @@ function* checkCurrentPhase(plan: Document, current: Fact): Iterable<Defect> {
   }
 }
 
-export function* checkPhases(plan: Document, content: Content): Iterable<Defect> {
-  if (content.phase && phasesOf(plan).length && isOpen(content)) yield* checkCurrentPhase(plan, content.phase);
+export function* checkPhases(plan: Document, stated: Stated): Iterable<Defect> {
+  if (stated.phase && phasesOf(plan).length && isOpen(stated)) yield* checkCurrentPhase(plan, stated.phase);
   for (const { number, section, statusField } of phasesOf(plan).filter(({ status }) => !status)) {
     const at = factAt(plan, (statusField?.item ?? section.heading).start);
     yield warning(

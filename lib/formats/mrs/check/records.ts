@@ -1,5 +1,5 @@
 import type { Document, Heading } from '../../../files/document.ts';
-import { isNothing } from '../../../markdown/items.ts';
+import { fieldOf, itemsOfHeading } from '../../../markdown/items.ts';
 import { factAt } from '../../../markdown/sections.ts';
 import { columnIndex } from '../../../markdown/tables.ts';
 import { recordStatusOf } from '../../../task/status.ts';
@@ -8,7 +8,6 @@ import { PROBLEM_FIELDS, PROBLEM_STATUSES } from '../read/problems.ts';
 import { bareCell, isResourceType, RESOURCE_TYPES, resourceRows, SENSITIVITIES } from '../read/resources.ts';
 
 const MAX_DEFECTS = 100;
-const FIELD_LINE = /^[-*+ ]{0,6}([a-z][a-z ]{3,14})\*{0,2}(?::|\xef\xbc\x9a)\*{0,2}(.*)/gim;
 
 /** No message quotes a row, since any may be restricted. */
 export function* checkResources(document: Document): Iterable<Defect> {
@@ -31,23 +30,20 @@ export function* checkResources(document: Document): Iterable<Defect> {
   }
 }
 
-/** What is wrong with one problem's fields, and the fix. Read from bytes, since a log may hold thousands. */
 function* faultsOf(document: Document, heading: Heading): Iterable<[message: string, fix: string]> {
-  const fields = new Map<string, string>();
-  const body = document.raw.slice(heading.end, heading.bodyEnd);
-  for (let line = FIELD_LINE.exec(body); line; line = FIELD_LINE.exec(body))
-    if (!document.blockAt(heading.end + line.index)) fields.set((line[1] as string).toLowerCase(), line[2] as string);
-  const isEmpty = (name: string): boolean => {
-    const value = fields.get(name) ?? '';
-    return value.length < 30 && isNothing(/[\x80-\xff]/.test(value) ? Buffer.from(value, 'latin1').toString() : value);
-  };
+  // Reversed, since of two fields with one name it is the first that is read.
+  const stated = itemsOfHeading(document, heading)
+    .flatMap((item) => fieldOf(item) ?? [])
+    .reverse();
+  const fields = new Map(stated.map(({ name, value }) => [name, value]));
   const missing = PROBLEM_FIELDS.filter((name) => !fields.has(name.toLowerCase()));
   if (missing.length) yield [`has no ${missing.join(', ')}`, 'Add a line for each, with — for what is unknown'];
-  const status = recordStatusOf(Buffer.from(fields.get('status') ?? '', 'latin1').toString());
+  const status = recordStatusOf(fields.get('status'));
   if (fields.has('status') && !status) yield ['has no valid status', `Use one of: ${PROBLEM_STATUSES.join(', ')}`];
-  if (status === 'resolved' && (isEmpty('resolution') || isEmpty('verification')))
+  if (status === 'resolved' && !(fields.get('resolution') && fields.get('verification')))
     yield ['is resolved without a resolution and a verification', 'Give both to carryover problem resolve'];
-  if (!fields.get('scope')?.includes('=') && !isEmpty('scope') && !/^\W*unknown/i.test(fields.get('scope') ?? ''))
+  const scope = fields.get('scope');
+  if (scope && !/=|^\W*unknown/i.test(scope))
     yield ['has a scope that recall cannot compare', 'Write it as key=value; key=value'];
 }
 

@@ -4,8 +4,9 @@ import type { Notes } from '../../../files/notes.ts';
 import { excerptOf } from '../../../markdown/excerpt.ts';
 import { dateOfEntry } from '../../../markdown/log.ts';
 import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
-import { type Content, type Defect, warning } from '../../../task/task.ts';
+import { type Defect, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
+import type { Stated } from './state.ts';
 import { checkRepeats } from './state.ts';
 
 const SECTIONS = [
@@ -37,7 +38,7 @@ function isNewer(source: Document, stated: number | undefined, snapshot: Documen
   return source.modifiedAt > snapshot.modifiedAt + SAME_WRITE_MS;
 }
 
-export function* checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Content): Iterable<Defect> {
+export function* checkAge(snapshot: Document, notes: Notes, { savedOn, checkpoint }: Stated): Iterable<Defect> {
   const [title] = sectionsNamed(snapshot, 'snapshot');
   const at = factAt(snapshot, title?.heading.start ?? 0);
   const taken = parseDate(title?.title ?? '');

@@ -3,8 +3,12 @@ import type { Document } from '../../../files/document.ts';
 import { factAt, labelOf, sectionsNamed, sectionsOf, valueNamed } from '../../../markdown/sections.ts';
 import { isCheckedOff, isOpenBox, todoFrom } from '../../../markdown/todos.ts';
 import { safeClip } from '../../../secrets/redact.ts';
+import type { Focus } from '../../../task/focus.ts';
 import { type Content, type Defect, error, isOpen, openTodos, STATUSES, warning } from '../../../task/task.ts';
 import { listedTwice, todoItems } from '../read/todos.ts';
+
+/** What the files say, before a next action or phase that is over has given way. */
+export type Stated = Focus & Pick<Content, 'status' | 'goal' | 'savedOn' | 'checkpoint'>;
 
 export const STATE_SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];
 const MAX_LINES = 300;
@@ -27,7 +31,7 @@ export function* checkRepeats(document: Document, titles: string[]): Iterable<De
   }
 }
 
-function* checkSections(state: Document, { goal, next, status }: Content): Iterable<Defect> {
+function* checkSections(state: Document, { goal, next, status }: Stated): Iterable<Defect> {
   for (const title of STATE_SECTIONS)
     if (!labelOf(state, title.toLowerCase()))
       yield error(factAt(state, 0), `has no "${title}" section`, `Add "## ${title}"`);
@@ -42,7 +46,7 @@ function* checkSections(state: Document, { goal, next, status }: Content): Itera
     yield warning(factAt(state, nextLabel.start), 'there is no next action', 'Run: carryover save --next TEXT');
 }
 
-function* checkTodos(state: Document, content: Content): Iterable<Defect> {
+function* checkTodos(state: Document, content: Stated): Iterable<Defect> {
   const twice = state.derived(listedTwice);
   for (const item of todoItems(state, 'open').filter((one) => twice.has(one) || isCheckedOff(one))) {
     const [todo, listing] = [todoFrom(state, item), twice.get(item)];
@@ -78,7 +82,7 @@ function* checkGrowth(state: Document): Iterable<Defect> {
       yield warning(factAt(state, heading.start), 'a dated section is history, not state', fix);
 }
 
-export function* checkState(state: Document, content: Content, errorsOnly: boolean): Iterable<Defect> {
+export function* checkState(state: Document, content: Stated, errorsOnly: boolean): Iterable<Defect> {
   yield* checkSections(state, content);
   yield* checkRepeats(state, STATE_SECTIONS);
   yield* checkTodos(state, content);

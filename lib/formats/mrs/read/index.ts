@@ -15,6 +15,7 @@ import {
   remarksUnder,
   valueNamed,
 } from '../../../markdown/sections.ts';
+import type { Focus } from '../../../task/focus.ts';
 import { withCurrentFocus } from '../../../task/focus.ts';
 import { taskStatusOf } from '../../../task/status.ts';
 import type { Content, Details, Fact } from '../../../task/task.ts';
@@ -75,25 +76,46 @@ function detailsOf(root: string, notes: Notes): Details {
   };
 }
 
+const statedFocus = (state: Document): Focus => ({
+  phase: phaseOf(state),
+  next: leadingValue(state, 'next action'),
+  todos: todosOf(state),
+});
+
+const currentFocus = (state: Document): Focus => withCurrentFocus(state.derived(statedFocus));
+
+/** Most hooks want only the status and the last save, so the todos and the plan are read when they are asked for. */
 export function read({ root }: { root: string }, notes: Notes): Content {
   const state = notes.openOrEmpty(FILES.state);
-  const content: Content = {
-    mainFile: FILES.state,
-    status: taskStatusOf(valueNamed(state, 'status')?.text) ?? 'unknown',
+  const summary = {
+    status: taskStatusOf(valueNamed(state, 'status')?.text) ?? ('unknown' as const),
     goal: valueNamed(state, 'goal') ?? valueNamed(notes.openOrEmpty(FILES.plan), 'goal'),
-    phase: phaseOf(state),
-    next: leadingValue(state, 'next action'),
-    todos: todosOf(state),
     savedOn: valueNamed(state, 'last updated')?.text,
     ...lastSave(notes, {
       current: [FILES.state, FILES.snapshot],
       logs: LOGS.map((log) => FILES[log]),
       holder: FILES.snapshot,
     }),
+  };
+  return {
+    ...summary,
+    mainFile: FILES.state,
+    get todos() {
+      return state.derived(statedFocus).todos;
+    },
+    get next() {
+      return state.derived(currentFocus).next;
+    },
+    get phase() {
+      const { phase } = state.derived(currentFocus);
+      const planned = phase && phaseNamed(notes.openOrEmpty(FILES.plan), phase.text);
+      return planned && isOver(planned) ? undefined : phase;
+    },
     details: (bindingOnly) =>
       bindingOnly ? { decisions: readLog(notes.open(FILES.decisions), 0) } : detailsOf(root, notes),
-    // It judges what the files state, and not the focus that is derived from them below.
-    check: (errorsOnly = false) => [...checkTask(root, notes, content, errorsOnly)],
+    check: (errorsOnly = false) => [
+      ...checkTask(root, notes, { ...summary, ...state.derived(statedFocus) }, errorsOnly),
+    ],
     history: () => [
       ...searchable(notes.open(FILES.problems), recordView, 1.5),
       ...[FILES.decisions, FILES.findings].flatMap((file) => searchable(notes.open(file), recordView)),
@@ -101,15 +123,5 @@ export function read({ root }: { root: string }, notes: Notes): Content {
       resourceHistory(notes.openOrEmpty(FILES.resources)),
     ],
     fixes: { file: FILES.problems, read: () => knownFixes(notes.openOrEmpty(FILES.problems)) },
-  };
-  const { next, phase } = withCurrentFocus(content);
-  return {
-    ...content,
-    next,
-    // Most hooks never ask for the phase, and so need not read the plan.
-    get phase() {
-      const planned = phase && phaseNamed(notes.openOrEmpty(FILES.plan), phase.text);
-      return planned && isOver(planned) ? undefined : phase;
-    },
   };
 }
