@@ -78,6 +78,7 @@ describe('a git conflict', () => {
     ['task_state.md', ['save', '--next', 'Z']],
     ['task_state.md', ['claim', 'Step', '--by', 'me']],
     ['task_state.md', ['handoff']],
+    ['plan.md', ['handoff']],
     ['findings.md', ['handoff', '--format', 'ledger']],
     ['findings.md', ['save', '--finding', 'Z']],
     ['blockers.md', ['save', '--unblock', 'ours']],

@@ -49,21 +49,22 @@ function phaseOf(state: Document): Fact | undefined {
 function detailsOf(root: string, notes: Notes): Details {
   const state = notes.openOrEmpty(FILES.state);
   const snapshot = notes.openOrEmpty(FILES.snapshot);
+  // Opened in any case, since callers go on to report the files read so far that are conflicted or unreadable.
+  const plan = notes.openOrEmpty(FILES.plan);
   const generated = generatedLines(snapshot);
   const isByHand = (line: Span): boolean => !generated.has(lineHash(snapshot, line));
   const byHand = (name: string): Fact[] => factsOf(snapshot, itemsUnder(snapshot, name).filter(isByHand));
   const { shown, withheld } = readResources(notes.openOrEmpty(FILES.resources));
   const withheldSign = { text: `(${count(withheld, 'restricted item')} withheld)`, file: FILES.resources, line: 1 };
+  const blockerFiles = BLOCKER_FILES.map((name) => notes.openOrEmpty(FILES[name]));
   const progress = readLog(notes.open(FILES.progress), RECENT.progress, isAboutOldPlan);
   return {
-    blockers: BLOCKER_FILES.map((name) => notes.openOrEmpty(FILES[name])).flatMap((one) =>
-      factsOf(one, blockersIn(one)),
-    ),
+    blockers: blockerFiles.flatMap((document) => factsOf(document, blockersIn(document))),
     questions: factsUnder(state, 'open questions'),
     notes: [
       ...ownSections(state, ({ name }) => DEFINED_SECTIONS.includes(name)),
       ...remarksUnder(state, 'next action', 'current phase'),
-      ...ledgersInFlight(root, notes),
+      ...ledgersInFlight(root, notes.folder, plan),
       // An old copy of the next action would compete with the true one.
       ...byHand('next session should know').filter(({ text }) => !/^next action:/i.test(text)),
       ...factsUnder(state, 'artifacts').filter(({ text }) => !/\(created at init\)$/.test(text)),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { DAY, parseDate } from '../../../base/dates.ts';
+import type { Document } from '../../../files/document.ts';
 import { Notes } from '../../../files/notes.ts';
 import { entriesOf } from '../../../files/read.ts';
 import { itemsIn } from '../../../markdown/items.ts';
@@ -11,7 +12,6 @@ import { showable } from '../../../markdown/withhold.ts';
 import { safeClip } from '../../../secrets/redact.ts';
 import { phaseStatusOf } from '../../../task/status.ts';
 import type { Fact } from '../../../task/task.ts';
-import { FILES } from '../layout.ts';
 import { registeredPath, registryOf } from './plan.ts';
 
 const LEDGERS = '.superpowers/sdd';
@@ -23,9 +23,9 @@ const isOld = (name: string, modifiedAt = 0): boolean =>
   modifiedAt < Date.now() - 3 * DAY || (parseDate(name) ?? Infinity) < Date.now() - 30 * DAY;
 
 /** The last line of each unfinished execution ledger that superpowers keeps, if its plan is this task's or it is recent. */
-export function ledgersInFlight(root: string, notes: Notes): Fact[] {
+export function ledgersInFlight(root: string, folder: string, plan: Document): Fact[] {
   if (!existsSync(join(root, LEDGERS))) return [];
-  const { rows } = registryOf(notes.openOrEmpty(FILES.plan));
+  const { rows } = registryOf(plan);
   const project = new Notes(root, root).shownAs(showable);
   const facts: Fact[] = [];
   // Their folders are named after dated plans, so the last name is the newest.
@@ -33,11 +33,8 @@ export function ledgersInFlight(root: string, notes: Notes): Fact[] {
     if (facts.length === MAX_SHOWN) break;
     const ledger = project.open(`${LEDGERS}/${name}/progress.md`);
     const head = ledger?.text(0, 500) ?? '';
-    const row = rows.find(
-      (entry) => registeredPath(entry).endsWith(`/${name}.md`) || head.includes(registeredPath(entry)),
-    );
+    const row = rows.find((one) => registeredPath(one).endsWith(`/${name}.md`) || head.includes(registeredPath(one)));
     const status = row && phaseStatusOf(cell(row, 'status'));
-
     const isLeftOver = row ? status === 'complete' || status === 'dropped' : isOld(name, ledger?.modifiedAt);
     if (!ledger || isLeftOver) continue;
     const tail = { start: ledger.lineStart(Math.max(0, ledger.end - TAIL_BYTES)), end: ledger.end };
@@ -45,7 +42,7 @@ export function ledgersInFlight(root: string, notes: Notes): Fact[] {
     if (!last || saysNothingIsNext(last.text)) continue;
     facts.push({
       text: `A plan is being executed in this project (${ledger.file}). Last entry: ${safeClip(last.text, 140)}`,
-      file: relative(notes.folder, join(root, ledger.file)).replaceAll('\\', '/'),
+      file: relative(folder, join(root, ledger.file)).replaceAll('\\', '/'),
       line: last.line,
     });
   }
