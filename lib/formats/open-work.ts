@@ -17,6 +17,9 @@ export const unticked = (items: Item[]): Item[] => items.filter((item) => ownSta
 export const stillBlocks = ({ text }: Fact): boolean =>
   !/^\W{0,4}(?:(?:none|no (?:\w+ )?blockers?)\b(?! of)|~~)/i.test(text) && statusInText(text).meaning !== 'done';
 
+export const isOptional = (text: string): boolean =>
+  /(?:[(（]|(?<!\w)\[)(?:(?:optional|opcional|stretch|future)\b|可[选選])|^\W{0,4}optional(?:ly\b|\**:)/i.test(text);
+
 const LEADS_TO_IDEAS =
   /\b(?:optional|future|possible|potential|nice.to.have)\b[^.]{0,60}[:：*]$|可[选選].{0,20}[:：*]$/i;
 

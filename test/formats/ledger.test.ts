@@ -75,6 +75,11 @@ describe('reading', () => {
     expect(taskOf('ledger-finished').status).toBe('completed');
   });
 
+  test.each(['(Optional) Add search', 'Optionally add search'])('%j is a note, and keeps no task open', (idea) => {
+    const task = ledgerOf(`status: complete\ngoal: Move the site\nnext:\n  - ${idea}\n`);
+    expect([task.status, task.next, texts(task.details().notes)]).toEqual(['completed', undefined, [idea]]);
+  });
+
   test('the latest goes by name, then front matter, then the time of the file', () => {
     const box = sandbox({ fixture: 'ledger-undated-names', git: false });
     const latest = () => tasksIn(box)[0].mainFile;

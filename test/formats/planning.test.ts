@@ -89,6 +89,8 @@ describe('what a plan states outranks what its ticks suggest', () => {
     ['a status in the title', `# Swap (CANCELLED)\n${GOAL}${OPEN}`, 'cancelled', undefined],
     ['a notice at the top', `> ⚠️ **This plan is superseded** by B.\n${GOAL}${OPEN}`, 'cancelled', undefined],
     ['a notice in capitals', `**ON HOLD** until May\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
+    ['a notice in bold', `> **Paused until May** — no budget\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
+    ['bold words that are no notice', `**Blocked users** see it\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['a label that is no notice', `Rejected: a rewrite\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     [
       'a status in a footer',
@@ -258,7 +260,13 @@ describe('an untidy plan', () => {
     ['next steps in a table', `${DONE}## Next\n| # | Do |\n|-|-|\n| 1 | Sort |\n`, 'active', '1 — Sort'],
     ['a wait before a phase', `${current('Waiting for Mia')}${DONE}${SORT}`, 'active', 'Waiting for Mia'],
     ['a wait that is over', `${current('Phase 0, waiting for Mia')}${DONE}${SORT}`, 'active', 'Sort'],
-    ['a blocked current phase', `${current('Phase 2 (blocked)')}${DONE}${SORT}`, 'blocked', 'Phase 2 (blocked)'],
+    ['a blocked current phase', `${current('Phase 2 (blocked)')}${DONE}${SORT}`, 'blocked', 'Sort'],
+    [
+      'a reason to be blocked',
+      `${current('Phase 2 (blocked by IT)')}${DONE}${SORT}`,
+      'blocked',
+      'Phase 2 (blocked by IT)',
+    ],
     [
       'a part as the current phase',
       `${current('Phase 2.2')}### Phase 2\n#### 2.1 A\n- [ ] Fax\n#### 2.2 B\n- [ ] Sort\n`,
@@ -272,6 +280,20 @@ describe('an untidy plan', () => {
   test('that follows a finished one in the same file is read if it has a phase in progress', () => {
     const task = planOf(`# A\n**Goal:** Pay\n${DONE}# B\n**Goal:** Rota\n${SORT}- **Status:** in_progress\n`);
     expect([task.goal.text, task.next.text]).toEqual(['Rota', 'Sort']);
+  });
+
+  test('quotes the empty boxes of a closed or deferred phase, and does not call them todos', () => {
+    const task = planOf(
+      `${GOAL}### Phase 0\n- [ ] Fax\nStatus: done\n### Phase 1\n- [ ] Post\nStatus: deferred\n${SORT}`,
+    );
+    expect(texts(task.todos)).toEqual(['Sort']);
+    expect(texts(task.details().notes)).toEqual(['Closed: Phase 0, unticked: Fax', 'Put off: Phase 1, unticked: Post']);
+  });
+
+  test('quotes a sentence above its first section', () => {
+    expect(notesOf(`# Plan\nAsk Mia before going on.\n${GOAL}${SORT}`)).toEqual([
+      'At the top: Ask Mia before going on.',
+    ]);
   });
 
   test('keeps what is settled out of its blockers and open questions', () => {

@@ -6,7 +6,7 @@ import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/st
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
+import { isOptional, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
 import { ALL_MEANINGS, isBookkeeping, isPast, type Meaning, meaningOf } from './meanings.ts';
 
 /** Steps under `now` and `next`, and the boxes of any other `checklist`. */
@@ -28,6 +28,7 @@ function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[]): void {
   for (const step of steps) {
     // What `now` calls done is kept there, since it tells where the work stands.
     if (step.state === 'done' && (meaning !== 'now' || steps.length > 1)) fields.done.push(step);
+    else if (meaning === 'next' && isOptional(step.text)) fields.notes.push(step);
     else if (step.text && step.state !== 'dropped') fields[meaning].push(step);
   }
 }

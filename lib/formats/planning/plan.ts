@@ -7,6 +7,7 @@ import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
+import { isOptional } from '../open-work.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
@@ -59,8 +60,6 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   };
 }
 
-const OPTIONAL = /[(（[](?:optional|opcional|stretch|future|可[选選])/i;
-
 /** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
 function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
   const left = phases.filter(isLeft);
@@ -70,7 +69,7 @@ function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined 
   const doing = left.find(({ state }) => state === 'doing');
   if (own && (own.state === 'doing' || !doing)) return own;
   const isWaiting = ({ state, stated, text }: Phase): boolean =>
-    !!state && state !== 'dropped' && stated !== 'paused' && !OPTIONAL.test(text);
+    !!state && state !== 'dropped' && stated !== 'paused' && !isOptional(text);
   const later = phases.slice(phases.findLastIndex(isDone) + 1);
   return doing ?? left.find(({ stated }) => stated === 'blocked') ?? later.find(isWaiting) ?? left.find(isWaiting);
 }
@@ -128,7 +127,7 @@ function headingAbove(document: Document, { sections }: Statements, step: Fact |
     : undefined;
 }
 
-/** The current phase's come first. What a finished phase left unticked is the least likely to be wanted. */
+/** The current phase's come first, and a finished phase's last. */
 function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefined): Todo[] {
   const rankOf = (phase: Phase): number => (phase === current ? -1 : Number(phase.state === 'done'));
   const ranks = new Map(phases.flatMap((phase) => phase.todos.map(({ line }) => [line, rankOf(phase)])));
@@ -164,12 +163,18 @@ export function readPlan(document: Document): Plan {
   const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
   const stated = statedSteps(statements, phases, boxes.filter(isStep));
   const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
-  const next = firstReady(stated) ?? wait ?? (current ? stepIn(document, current, named) : firstReady(loose));
+  // "Phase 3 (blocked)" gives a status, and nothing to do or to wait for.
+  const awaited = wait && statedStatus(wait.text.split(/[(（[—–]| - /).at(-1))?.remark !== '' ? wait : undefined;
+  const next = firstReady(stated) ?? awaited ?? (current ? stepIn(document, current, named) : firstReady(loose));
   const { status, warnings } = statusOf(statements, { phases, loose, current, stated, wait, inDoubt });
+  // A phase that is closed or put off outranks its empty boxes, which are quoted under its name.
+  for (const phase of phases.filter((phase) => phase !== current && (isDone(phase) || phase.stated === 'paused')))
+    for (const box of phase.todos.filter(isLeft))
+      asides.set(box, `${isDone(phase) ? 'Closed' : 'Put off'}: ${phase.text}`);
   const todos = [
     ...(stated.length > 1 ? stated : []),
     ...phases.flatMap(({ asTodo }) => asTodo ?? []),
-    ...boxes.filter(({ line }) => phaseLines.has(line)),
+    ...boxes.filter((box) => phaseLines.has(box.line) && isStep(box)),
     ...loose,
     ...(status === 'completed' ? asides.keys() : []),
   ];

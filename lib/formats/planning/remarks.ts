@@ -2,8 +2,8 @@
 
 import { clip } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
-import { type Item, itemsIn } from '../../markdown/items.ts';
-import { factsOf, joinFacts, ownItems } from '../../markdown/sections.ts';
+import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
+import { factsOf, joinFacts, ownItems, preamble } from '../../markdown/sections.ts';
 import { isLeft } from '../../markdown/step-lists.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
@@ -45,10 +45,18 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
       heading.level > 1 && (!topic || topic === 'overview' || topic === 'phases') && !isQualifiedGoal(title),
   );
   const remarked = statements.status().filter(({ text }) => statedStatus(text)?.remark !== '');
+  // A sentence above the first section may be the goal, or overrule all that follows.
+  const opening = preamble(document).filter(
+    (item) =>
+      item.kind === 'paragraph' &&
+      !fieldOf(item) &&
+      !remarked.some(({ line }) => line === document.lineNumber(item.start)),
+  );
   const inPhase = current && !current.todos.length ? itemsIn(document, current) : [];
   return [
     ...noteOf('Title', [goal ? undefined : statements.title]),
     ...noteOf('Status', remarked),
+    ...noteOf('At the top', proseIn(opening)),
     ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
     ...noteOf('Unfinished phases', others.filter(({ state, asTodo }) => state && !asTodo).map(withRemark)),
     ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),

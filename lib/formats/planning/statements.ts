@@ -28,6 +28,9 @@ const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tar
 const THIS_PLAN =
   /^\W{0,12}(?:(?:this|the) (?:plan|task|document|file) (?:is|was|has been) (?:now )?|[本此该該](?:计划|計劃|任务|任務))/i;
 
+/** "**On hold** since May" is about the plan. "**Blocked users** see an error" and "**Rejected:** a rewrite" are not. */
+const CLOSES_NOTICE = /^[*_ ]*(?:$|[—–(（,，.。!]|\d{4}|(?:since|until|as of|by|on) )/;
+
 const isNotice = (meaning: Meaning | undefined): boolean => !!meaning && meaning !== 'pending' && meaning !== 'doing';
 
 /** What stands below a last rule, with no heading of its own. */
@@ -145,10 +148,10 @@ export class Statements {
       const subject = THIS_PLAN.exec(fact.text)?.[0] ?? '';
       const text = fact.text.slice(subject.length);
       const stated = statedStatus(text);
-      const isLoud = stated && !stated.isSign && /^[A-Z ]+$/.test(text.slice(stated.start, stated.end));
-      return isNotice(stated?.meaning) && (subject || isLoud || stated?.meaning === 'superseded')
-        ? [{ ...fact, text }]
-        : [];
+      if (!stated || !isNotice(stated.meaning)) return [];
+      const isSetOff = stated.start > 0 && CLOSES_NOTICE.test(text.slice(stated.end));
+      const isLoud = !stated.isSign && (isSetOff || /^[A-Z ]+$/.test(text.slice(stated.start, stated.end)));
+      return subject || isLoud || stated.meaning === 'superseded' ? [{ ...fact, text }] : [];
     });
     return title && titled && isNotice(titled) ? [{ ...title, text: titled }, ...lines] : lines;
   }
