@@ -31,7 +31,7 @@ function readAll(format, text) {
   const folder = '/nonexistent';
   const place = { name: 'a', id: 'a/a.md', root: folder, folder, owns: [], files: ['a.yaml'] };
   const document = showable(documentOf(text));
-  const task = READERS[format](place, { folder, open: () => document });
+  const task = READERS[format](place, { folder, open: () => document, openOrEmpty: () => document });
   for (const { passages, view } of task.history()) passages.slice(0, 50).forEach(view);
   return { ...task, ...task.details(), defects: task.check() };
 }
