@@ -4,7 +4,7 @@ import { oneLine } from '../base/plain.ts';
 import { shellWord } from '../base/shell.ts';
 import { reword } from '../markdown/edit.ts';
 import { escapeText } from '../markdown/escape.ts';
-import { type Item, itemsIn } from '../markdown/items.ts';
+import { allItems, type Item } from '../markdown/items.ts';
 import { todoTitle, withMark } from '../markdown/todos.ts';
 import { titleOfTodo } from '../task/focus.ts';
 import type { Titled } from '../task/matching.ts';
@@ -61,7 +61,7 @@ export function claimTodo(project: Project, found: Task, asked: ClaimRequest): C
     const document = task.notes.openToEdit(file, '');
     const todo = choose(task, file, request);
     refuseUnlessAllowed(todo, request);
-    const item = itemsIn(document, document).find(({ start }) => document.lineNumber(start) === todo.line) as Item;
+    const item = allItems(document).find(({ start }) => document.lineNumber(start) === todo.line) as Item;
     const claim = request.release ? '' : ` — OWNED, started ${dayOf(Date.now())}, ${escapeText(`by ${request.by}`)}`;
     const claimed = reword(document, item, (words) => {
       const line = withoutClaim(words) + claim;

@@ -76,6 +76,10 @@ export function itemsIn(document: Document, span: Span): Item[] {
   return items;
 }
 
+const findAll = (document: Document): Item[] => itemsIn(document, document);
+
+export const allItems = (document: Document): Item[] => document.derived(findAll);
+
 /** A heading's items, up to its first subheading. */
 export const itemsOfHeading = (document: Document, { end, bodyEnd }: Heading): Item[] =>
   itemsIn(document, { start: end, end: bodyEnd });

@@ -7,7 +7,7 @@ import { phaseLabel, phasesOf } from '../../lib/formats/mrs/read/plan.ts';
 import { problemLog } from '../../lib/formats/mrs/read/problems.ts';
 import { readResources } from '../../lib/formats/mrs/read/resources.ts';
 import { setValue } from '../../lib/markdown/edit-value.ts';
-import { itemsIn } from '../../lib/markdown/items.ts';
+import { allItems, itemsIn } from '../../lib/markdown/items.ts';
 import { readLog } from '../../lib/markdown/log.ts';
 import { valueNamed } from '../../lib/markdown/sections.ts';
 import { todoFrom } from '../../lib/markdown/todos.ts';
@@ -24,7 +24,7 @@ const FRAGMENTS = ['\n', '\r\n', '\r', ' ', '\t', '#', '## ', '## Goal', '## P1'
 
 function readEverything(text: string): Document {
   const document = documentOf(text);
-  for (const item of itemsIn(document, document).slice(0, 100)) todoFrom(document, item);
+  for (const item of allItems(document).slice(0, 100)) todoFrom(document, item);
   valueNamed(document, 'goal');
   readLog(document, 5);
   readResources(document);

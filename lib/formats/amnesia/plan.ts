@@ -1,7 +1,7 @@
 import type { Document } from '../../files/document.ts';
 import { appendLines, insert, reword, splice } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import { type Item, itemsIn } from '../../markdown/items.ts';
+import { allItems, type Item, itemsIn } from '../../markdown/items.ts';
 import type { Section } from '../../markdown/sections.ts';
 import { sectionsNamed, sectionsOf } from '../../markdown/sections.ts';
 import { isOpenBox, isTodo, itemsBelow, todosFrom, withMark } from '../../markdown/todos.ts';
@@ -20,17 +20,15 @@ const isLegend = ({ source }: Item): boolean =>
 export const questionItems = (plan: Document): Item[] =>
   questionSections(plan).flatMap(({ body }) => itemsIn(plan, body));
 
-const allItems = (plan: Document): Item[] => itemsIn(plan, plan);
-
 export function todoItems(plan: Document): Item[] {
   const questions = new Set(questionItems(plan).map(({ start }) => start));
   const isStep = (item: Item): boolean => item.mark !== undefined && isTodo(item) && !isLegend(item);
-  return plan.derived(allItems).filter((item) => isStep(item) && !questions.has(item.start));
+  return allItems(plan).filter((item) => isStep(item) && !questions.has(item.start));
 }
 
 export function stepsOf(plan: Document): Todo[] {
   const steps = new Set(todoItems(plan));
-  return todosFrom(plan, plan.derived(allItems), (item) => steps.has(item));
+  return todosFrom(plan, allItems(plan), (item) => steps.has(item));
 }
 
 /** Sets a step's checkbox. One that is finished is no longer anyone's. */
@@ -45,7 +43,7 @@ export const withStepMarked = (plan: Document, item: Item, mark: string): Docume
 
 /** The plan's legend may not explain `[-]`, so the line says it in words too. Its open subtasks go with it. */
 export function withStepDropped(plan: Document, step: Item, day: string): Document {
-  const subtasks = itemsBelow(step, plan.derived(allItems)).filter(isOpenBox);
+  const subtasks = itemsBelow(step, allItems(plan)).filter(isOpenBox);
   const drop = (before: Document, item: Item): Document =>
     reword(before, item, (words) => `${marked(words, item, '-')} (dropped: ${day})`);
   return [step, ...subtasks].reduceRight(drop, plan);

@@ -1,7 +1,8 @@
-import { type Document, type Span, spanAt } from '../../../files/document.ts';
-import { type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
+import { type Document, indexAt, type Span, spanAt } from '../../../files/document.ts';
+import { allItems, type Item, isNothing, textOf } from '../../../markdown/items.ts';
 import { hasRestrictedLabel, isRestricted } from '../../../markdown/restricted.ts';
-import { factAt, ownItems, sectionsOf, titleOf } from '../../../markdown/sections.ts';
+import type { Section } from '../../../markdown/sections.ts';
+import { factAt, sectionsOf, titleOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { credentialKind } from '../../../secrets/redact.ts';
 import type { Fact, History, PassageView } from '../../../task/task.ts';
@@ -21,7 +22,7 @@ export const bareCell = (row: Row, name: string): string => cell(row, name).repl
 // A cell that holds only such a word restricts its row, whatever its column is called.
 const RESTRICTED_CELL = /^[^\w\u4e00-\u9fff]{0,8}(?:restricted|confidential|受限|机密|機密)[^\w\u4e00-\u9fff]{0,8}$/i;
 
-export const resourceRows = (document: Document): Row[] => rowsIn(itemsIn(document, document));
+export const resourceRows = (document: Document): Row[] => rowsIn(allItems(document));
 
 /** A note has no sensitivity column, so the word "restricted" anywhere in it is enough. */
 const isMarked = (text: string): boolean => hasRestrictedLabel(text) || /\brestricted\b/i.test(text);
@@ -54,8 +55,11 @@ export function readResources(document: Document): { shown: (Fact & Span)[]; wit
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
   const [allIds, hiddenIds] = [new Ids(), new Ids()];
   const closed: Span[] = [];
+  const items = allItems(document);
+  const itemsOf = ({ heading }: Section): Item[] =>
+    items.slice(indexAt(items, heading.start) + 1, indexAt(items, heading.bodyEnd - 1) + 1);
   for (const section of sectionsOf(document)) {
-    const isClosed = ownItems(document, section).some(closesSection) || isMarked(section.title);
+    const isClosed = itemsOf(section).some(closesSection) || isMarked(section.title);
     if (isClosed && section.body.start >= (closed.at(-1)?.end ?? 0)) closed.push(section.body);
   }
   const isInClosedSection = ({ start }: Item): boolean => !!spanAt(closed, start);
@@ -74,7 +78,7 @@ export function readResources(document: Document): { shown: (Fact & Span)[]; wit
   for (const section of sectionsOf(document)) {
     if (hiddenIds.areNamedIn(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
     if (section.heading.start < hiddenUntil) continue;
-    const notes = ownItems(document, section).filter(({ kind }) => kind !== 'row');
+    const notes = itemsOf(section).filter(({ kind }) => kind !== 'row');
     for (const group of groupsOf(document, notes, allIds)) {
       const text = group.map(({ source }) => source).join('\n');
       if (hiddenIds.areNamedIn(text) || /^\W*sensitivity/i.test(text)) continue;

@@ -1,6 +1,6 @@
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
+import { allItems, type Item, isNothing, textOf } from '../../../markdown/items.ts';
 import { itemsUnder } from '../../../markdown/sections.ts';
 import { isCheckedOff, isTodo, todoFrom, todoTitle, todoWithNotes, withTheirNotes } from '../../../markdown/todos.ts';
 import type { Todo } from '../../../task/task.ts';
@@ -52,6 +52,6 @@ export function todosOf(state: Document): Todo[] {
 export const BLOCKER_FILES = ['snapshot', 'state', 'blockers'] as const;
 
 export function blockersIn(document: Document): Item[] {
-  const items = document.file === FILES.blockers ? itemsIn(document, document) : itemsUnder(document, 'blockers');
+  const items = document.file === FILES.blockers ? allItems(document) : itemsUnder(document, 'blockers');
   return items.filter((item) => !isCheckedOff(item) && !isNothing(item.source));
 }
