@@ -148,6 +148,15 @@ test('the reminder comes again after three commits, and after 45 minutes of chan
   expect(session.stop()).toContain('a.js');
 });
 
+// The /bin/sh of macOS compares whole seconds, so it sees such a change as exactly as old as the terms.
+test('a change that is no newer and no older than the terms wakes the hook', () => {
+  const { box, session } = started();
+  box.write('dirty.js', 'edited again');
+  const second = Math.floor(Date.now() / 1000) + 1;
+  for (const file of [box.path('dirty.js'), `${box.state}/gates/s.stop`]) fs.utimesSync(file, second, second);
+  expect(session.stop()).toContain('dirty.js');
+});
+
 test('a change of settings withdraws a prepared reminder', () => {
   const { box, session, edit } = started();
   edit('a.js');

@@ -35,6 +35,15 @@ function startTime(pid: number): string | undefined {
   }
 }
 
+/** Empty where the system does not tell them. */
+export function argumentsOf({ pid }: ProcessId): string[] {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+  } catch {
+    return [];
+  }
+}
+
 export const identify = (pid: number): ProcessId => ({ pid, namespace: pidNamespace(), started: startTime(pid) });
 
 export const isSameProcess = (one?: ProcessId, other?: ProcessId): boolean =>

@@ -87,6 +87,8 @@ export interface Harness {
   sessionVariable?: string;
   /** For a harness with no such variable: one that is set in the agent's shell, and so at least names the harness. */
   shellSignature?: string;
+  /** The argument that marks a run by a program, where neither a variable nor the transcript does. */
+  scriptedFlag?: RegExp;
   /** The agent's shell reads a login profile, so its PATH is not the hook's. */
   resetsPath?: boolean;
   /** Undefined when the payload is not for us to answer. */

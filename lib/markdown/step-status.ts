@@ -59,6 +59,8 @@ export function statusInText(text: string, plainOnly = false): { meaning?: Meani
 
 const NOTHING_NEXT =
   /^[^a-z\u00c0-\u1fff\u3040-\ud7af]*(?:(?:none|nothing(?: (?:left|else|further|more|pending|remaining|to do))*|n\/a|no (?:further|more|remaining|pending|next|immediate|outstanding|open)(?: \w+){1,3}|无|無|暂无|ninguno|keine?r?)[*_ ]*(?:$|[^a-z\u00c0-\u1fff\u3040-\ud7af ])|(?:none|nothing) (?:for|at) )/i;
+const ENDS_WITH_NOTHING_NEXT =
+  /[,;.—–-] no (?:follow-?ups?|further (?:work|actions?|steps))(?: needed| required)?\W*$/i;
 const ALL_DONE =
   /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project)) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:任务|任務)已?(?:全部)?完成(?![\u3400-\u9fff])/i;
 
@@ -73,4 +75,4 @@ export function saysAllIsDone(text: string): boolean {
 
 /** For a "next step" such as "None" or "All tasks complete", which says that there is none. */
 export const saysNothingIsNext = (text: string): boolean =>
-  NOTHING_NEXT.test(text.slice(0, 100)) || saysAllIsDone(text);
+  NOTHING_NEXT.test(text.slice(0, 100)) || ENDS_WITH_NOTHING_NEXT.test(text.slice(-60)) || saysAllIsDone(text);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { MINUTE } from '../base/dates.ts';
-import { identify, isRunning } from '../base/process.ts';
+import { argumentsOf, identify, isRunning } from '../base/process.ts';
 import { modifiedAt } from '../files/read.ts';
 import { checkoutId } from '../git/worktree.ts';
 import type { Harness, HookEvent } from '../harness/harness.ts';
@@ -14,8 +14,10 @@ import { isMidTurn, latestOf } from './transcript.ts';
 
 const SAME_EVENT_MS = 5000;
 
-function isScripted(session: Session, { hookVariables: { attended } }: Harness): boolean {
+function isScripted(session: Session, { hookVariables: { attended }, scriptedFlag }: Harness): boolean {
   if (attended) return process.env[attended] === '0';
+  if (scriptedFlag && session.life.process)
+    return argumentsOf(session.life.process).some((word) => scriptedFlag.test(word));
   return latestOf(session, 'work', 4).some(({ kind }) => kind === 'scripted');
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { EVERY_HARNESS, group, inHome } from '../install/support.ts';
-import { GOAL } from '../support/hooks.ts';
+import { filesIn, GOAL } from '../support/hooks.ts';
 import { COMPACTION_TOKENS, startAgent, TERMINAL_AGENTS } from './support/agent.ts';
 import { COMMAND, DIGEST, edit, LOOK, looks, occurrences, REMINDER, scene, turns } from './support/scene.ts';
 
@@ -234,3 +234,13 @@ test.each([
     expect(recap).toContain('interrupted');
   },
 );
+
+test("a `gemini -p` run is known as a program's, and a terminal session as a person's", async () => {
+  const box = scene({ fixture: '' });
+  await (await startAgent('gemini', box)).prompt('From a person.');
+  // It exits without ever showing the prompt that the driver waits for.
+  await expect(startAgent('gemini', box, { args: ['-p', 'From a script.'] })).rejects.toThrow();
+  const records = Object.entries(filesIn(`${box.state}/sessions`)).filter(([name]) => name.endsWith('.json'));
+  const lives = records.map(([, text]) => JSON.parse(text).life).sort((a, b) => a.startedAt - b.startedAt);
+  expect(lives.map(({ isScripted }) => isScripted)).toEqual([false, true]);
+});

@@ -68,6 +68,7 @@ export const gemini: Harness = {
   hooks,
   hookVariables: { sessionId: 'GEMINI_SESSION_ID' },
   shellSignature: 'GEMINI_CLI',
+  scriptedFlag: /^(?:-p|--prompt)(?:=|$)/,
   sessionKey: 'session_id',
   parse,
   format,
