@@ -12,12 +12,16 @@ const ROUTES = 'test/install/routes.test.ts';
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
-    globalSetup: 'test/support/bundle.ts',
+    globalSetup: ['test/support/scratch-home.ts', 'test/support/bundle.ts'],
     maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
-      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/harness/**', ROUTES] } },
+      // Loading the sources again for each file would add a tenth to the time.
+      {
+        extends: true,
+        test: { name: 'local', isolate: false, include: ['test/**/*.test.ts'], exclude: ['test/harness/**', ROUTES] },
+      },
       { extends: true, test: { name: 'routes', include: [ROUTES] } },
       { extends: true, test: { name: 'harness', include: ['test/harness/*.test.ts'] } },
     ],

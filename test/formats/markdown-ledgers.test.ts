@@ -102,7 +102,7 @@ describe('a handoff in Markdown', () => {
 test.each([
   ['now: All tasks complete - it prints\nnext:\n- Add colour', 'active', 'Add colour'],
   ['now: All tasks complete - it prints', 'completed', undefined],
-  ['now: Released and tagged, no follow-up needed', 'completed', undefined],
+  ['status: complete\nnow: Released and tagged, no follow-up needed', 'completed', undefined],
   ['now: All tasks complete - commit and push', 'active', undefined],
   ['now: Phase 2 complete, start phase 3', 'active', 'Phase 2 complete, start phase 3'],
   ['now: Compared the two printers', 'active', undefined],

@@ -28,7 +28,7 @@ const LOOKS_AHEAD =
 
 /** "Nothing pending" and "ready for the next task" use such words to say the opposite. */
 const IDLE =
-  /\b(?:nothing|no) \w+|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?\W*$/gi;
+  /\b(?:nothing|no) (?:further )?[\w-]+(?: needed)?|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?\W*$/gi;
 
 const looksAhead = (text: string): boolean => LOOKS_AHEAD.test(text.slice(0, 500).replace(IDLE, ''));
 
