@@ -87,7 +87,7 @@ function repositoryConcerns(project: Project, status: GitStatus | undefined): Co
 
 function idleConcerns(open: Task[], dirty: string[]): Concern[] {
   if (open.length) {
-    const fact = `${open.length} tasks are open, and none is known to be current: ${pathList(open.map(({ name }) => name))}.`;
+    const fact = `There ${open.length > 1 ? 'are' : 'is'} ${count(open.length, 'open task')}, and none is known to be current: ${pathList(open.map(({ name }) => name))}.`;
     return [correction(fact, 'Ask which is meant, then: carryover use NAME')];
   }
   const fact = `${count(dirty.length, 'dirty path')} with no recorded outcome: ${pathList(dirty)}.`;

@@ -1,5 +1,6 @@
 import { minuteOf } from '../base/dates.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
+import { withoutAnsweredSecrets } from '../recap/answered-secrets.ts';
 import { messagesIn } from '../recap/messages.ts';
 import { harnessTitle } from '../recap/recap.ts';
 import { sessionsOf } from '../session/recent.ts';
@@ -28,7 +29,7 @@ export function userWords(project: Project): { source: SearchSource; origins: st
     const { events, gapAt, left } = transcriptOf(session, { effort, workRows: 0 });
     effort = left.effort;
     isPartial ||= gapAt !== undefined;
-    for (const { at, text, aside } of messagesIn(events)) {
+    for (const { at, text, aside } of messagesIn(withoutAnsweredSecrets(events))) {
       const whole = aside ? `${text}\n[${aside}]` : text;
       if (!said.has(whole)) said.set(whole, { at, harness: harnessTitle(session) });
     }

@@ -21,9 +21,19 @@ function purposeOf({ command }: CommandEvent): string {
     .slice(0, 300)
     .replace(/^(?:\s*cd \S+\s*(?:&&|;)|\s*\w+=\S*)+/, '')
     .trim()
-    .split(/\s+/);
+    .split(/\s+/)
+    .filter((word) => /^(?:-[mc]$|[^-])/.test(word));
   return words.slice(0, /^(?:run|exec|-m|-c)$/.test(words[1] ?? '') ? 3 : 2).join(' ');
 }
+
+/** A search with no match fails too, but prints nothing. It must not hide a real failure. */
+const printsNothing = ({ output }: CommandEvent): boolean => /^\W*(?:exit code:? 1)?\W*$/i.test(output.slice(0, 100));
+
+/** A run of all the tests covers a run of one. */
+const hasPassedIn = (later: CommandEvent[], failed: CommandEvent): boolean =>
+  later.some(
+    (run) => run.outcome === 'passed' && `${purposeOf(failed)} `.startsWith(purposeOf(run).replace(/[^/]$/, '$& ')),
+  );
 
 export function endingOf(recap: Recap): Ending {
   const events = allEvents(recap).filter(({ kind }) => !BOOKKEEPING.includes(kind));
@@ -32,14 +42,12 @@ export function endingOf(recap: Recap): Ending {
   const last = events.findLast(({ kind }) => kind !== 'interrupted');
   const turnsBack = recap.messages.filter(({ aside }) => !aside).at(-2)?.at ?? 0;
   const commands = events.filter((event) => event.kind === 'command').filter(({ at }) => at >= turnsBack);
-  const lastRuns = new Map(
-    commands.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed').map((run) => [purposeOf(run), run]),
-  );
+  const failures = commands.filter((run, at) => run.outcome === 'failed' && !hasPassedIn(commands.slice(at + 1), run));
   const isDropped = last?.kind === 'said' && last.at !== recap.messages.at(-1)?.at;
   return {
     reply: reply && reply.at >= (recap.messages.at(-1)?.at ?? 0) ? reply.text : undefined,
     last: last?.kind === 'turn-end' || last?.kind === 'reply' || isDropped ? undefined : last,
     wasInterrupted,
-    failure: commands.findLast((run) => run.outcome === 'failed' && lastRuns.get(purposeOf(run)) === run),
+    failure: failures.findLast((run) => !printsNothing(run)) ?? failures.at(-1),
   };
 }

@@ -1,8 +1,8 @@
 import type { TranscriptEvent } from '../harness/transcript.ts';
-import { credentialKind, MASK, redact } from '../secrets/redact.ts';
+import { redact } from '../secrets/redact.ts';
 import { isBareAssent, isConsent } from './go-on.ts';
 
-/** Something that the user said. Not yet redacted, but for a secret that only its question shows to be one. */
+/** Something that the user said. Not yet redacted. */
 export interface Message {
   at: number;
   text: string;
@@ -15,7 +15,6 @@ export interface Message {
 /** Up to this length, a message such as "the second" needs the question that it answers. */
 const SHORT_ANSWER = 24;
 const REPLY_END = { redacted: 8000, searched: 400, shortestQuote: 40 };
-const SECRET_WORD = /pass(?:word|phrase|wort|code)|token|secret|(?:api|access|private)[ _-]?key|密码|密钥|パスワード/i;
 
 /** The end of a reply, from the start of the sentence that holds `offset`, or of an earlier one if that is too little. */
 function quoteFrom(end: string, offset: number): string {
@@ -34,12 +33,6 @@ function contextOf(text: string, reply: string): string | undefined {
   return isConsent(text) ? `after the agent said: ${quoteFrom(end, end.length)}` : undefined;
 }
 
-/** A single word in answer to a question about a password or the like is judged with that as its label. */
-function isSecretAnswer(text: string, question: string): boolean {
-  const label = !/\s/.test(text) && SECRET_WORD.exec(question)?.[0];
-  return !!label && !isBareAssent(text) && !!credentialKind(`${label}: ${text}`);
-}
-
 /** The user's messages among the events. A bare "yes" goes with what it answers, or is dropped. */
 export function messagesIn(events: TranscriptEvent[], gapAt?: number): Message[] {
   const messages: Message[] = [];
@@ -51,10 +44,9 @@ export function messagesIn(events: TranscriptEvent[], gapAt?: number): Message[]
     if (event.kind !== 'said') continue;
     const text = event.text.trim();
     const aside = event.aside === undefined ? contextOf(text, reply) : event.aside || undefined;
-    const isSecret = isSecretAnswer(text, event.aside || reply.slice(-REPLY_END.searched / 2));
     reply = '';
     if (!aside && isBareAssent(text)) continue;
-    messages.push({ at: event.at, text: isSecret ? MASK : text, aside, followsGap });
+    messages.push({ at: event.at, text, aside, followsGap });
     followsGap = false;
   }
   return messages;

@@ -8,6 +8,7 @@ import { isOnTask } from '../session/own-task.ts';
 import type { Session } from '../session/record.ts';
 import { transcriptOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
+import { withoutAnsweredSecrets } from './answered-secrets.ts';
 import { type Message, messagesIn, withoutRepeats } from './messages.ts';
 
 /** What the transcripts of a chain of sessions say. All lists are oldest first, and nothing is redacted yet. */
@@ -56,10 +57,13 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
       if (recap.messages[0]) recap.messages[0].followsGap = true;
       continue;
     }
-    const { events, gapAt, left, fault } = transcriptOf(
-      member,
-      hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : depth,
-    );
+    const {
+      events: read,
+      gapAt,
+      left,
+      fault,
+    } = transcriptOf(member, hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : depth);
+    const events = withoutAnsweredSecrets(read);
     depth = left;
     // No harness makes the file before the first prompt, and the last row of a running session may be half written.
     const isExpected = fault === MISSING ? !member.life.hadTranscript : member === context.session && events.length > 0;

@@ -77,7 +77,7 @@ test('a handoff speaks for its task only while it holds', async () => {
 });
 
 test('several open tasks, or an unknown goal, are not sufficient', async () => {
-  expect((await oriented(repository({ fixture: 'ledger-decision-shapes' })))[2]).toContain('3 tasks are open');
+  expect((await oriented(repository({ fixture: 'ledger-decision-shapes' })))[2]).toContain('3 open tasks');
   expect((await oriented(repository({ fixture: 'planning-prose' })))[2]).toContain('task_plan.md records no outcome');
 });
 

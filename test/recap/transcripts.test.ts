@@ -214,6 +214,17 @@ describe('Claude Code', () => {
     expect([saidIn(recap).length, recap.includes(secret)]).toEqual([5, false]);
   });
 
+  test('a secret within a longer answer is masked, and so is its echo', async () => {
+    const [one, two] = ['Zebra7', '9aK2mQ81'].map((start) => `${start}xLp04ZtR`);
+    const recap = await claude(
+      ...[user('Connect'), reply('What is the DB password?'), user(`it's ${one}, but only use the read replica`)],
+      ...[reply('Which key shall I sort by?'), user('created_at')],
+      ...[reply('Now I need the Stripe key too; please paste it.'), user(two), reply(`Connected with ${one}.`)],
+    );
+    expect(recap).toMatch(/it's \[redacted\], but only use the read replica.*created_at.*Connected with \[redacted\]/s);
+    expect(recap).not.toContain('xLp04');
+  });
+
   test('consent keeps what it allows, a typed tag is no injection, and an edit with no result is not listed', async () => {
     const recap = await claude(
       user('<task-list> is blank. Do not migrate'),
@@ -233,6 +244,10 @@ describe('Claude Code', () => {
     const failed = [user('Commit it'), ...run('a', 'cd app && git commit -m one', 'Exit code 1\nhook')];
     expect(await claude(...failed, ...run('b', 'git status'))).toContain('Last failing command');
     expect(await claude(...failed, ...run('b', 'git commit -m two'))).not.toContain('Last failing command');
+    const oneTest = [user('Test it'), ...run('a', 'pytest tests/test_a.py -x', 'Exit code 1\nassert 1 == 2')];
+    expect(await claude(...oneTest, ...run('b', 'grep -r cap src', 'Exit code 1'))).toContain('command: pytest');
+    expect(await claude(...oneTest, ...run('b', 'pytest tests/test_b.py'))).toContain('command: pytest');
+    expect(await claude(...oneTest, ...run('b', 'pytest -q'))).not.toContain('Last failing command');
   });
 });
 
