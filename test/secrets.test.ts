@@ -40,7 +40,7 @@ test('a value ends before the next name', () =>
   expect(safeLine(`Pwd=x;Password=${SECRET};Database=shop`)).toBe('Pwd=x;Password=[redacted];Database=shop'));
 
 // biome-ignore format: a list of fragments
-const HOSTILE = ['token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",'];
+const HOSTILE = ['token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",', 'user: a pass: ', 'secret set ', 'htpasswd -b -C 1 ', 'pw=abcd efgh '];
 
 // A pattern that read on to the end from each of these labels would take minutes.
 test.each(HOSTILE)('a long run of %j is read to the end', (fragment) =>
@@ -102,6 +102,24 @@ test.each([
   [JSON.stringify(`put("key", "${SECRET}")\nnext`), JSON.stringify('put("key", "[redacted]")\nnext')],
   [`> keys:\n> - ${SECRET}\n> - ${SECRET}`, '> keys: > - [redacted] > - [redacted]'],
   [`pass\u200bword=\x1b[1m${SECRET}`, 'password=[redacted]'],
+  ['user: bob pass: Qw3rty!99', 'user: bob pass: [redacted]'],
+  ['Email: bob@example.invalid Pass: Qw3rty!99', 'Email: bob@example.invalid Pass: [redacted]'],
+  ['username=bob pass: Qw3rty!99 port: 22', 'username=bob pass: [redacted] port: 22'],
+  ['gh secret set NPM --body abcDEF123456xyz', 'gh secret set NPM --body [redacted]'],
+  ['gh secret set NPM -R a/b -b"sunshine" && ls', 'gh secret set NPM -R a/b -b[redacted] && ls'],
+  ['az keyvault secret set --name db --value=hunter22', 'az keyvault secret set --name db --value=[redacted]'],
+  ['htpasswd -b f bob S3cr3tPw', 'htpasswd -b f bob [redacted]'],
+  ['htpasswd -c -B -C 10 -b /etc/users bob2x S3cr3tPw', 'htpasswd -c -B -C 10 -b /etc/users bob2x [redacted]'],
+  ['htpasswd -nbB bob S3cr3tPw > f', 'htpasswd -nbB bob [redacted] > f'],
+  ['htpasswd -bnBC 10 "" S3cr3tPw | tr -d :', 'htpasswd -bnBC 10 "" [redacted] | tr -d :'],
+  ['SMTP_PASS=abcd efgh ijkl mnop', 'SMTP_PASS=[redacted]'],
+  ['SMTP_PASS=abcd efgh ijkl mnop\nSMTP_PORT=587', 'SMTP_PASS=[redacted] SMTP_PORT=587'],
+  ['SMTP_PASS="abcd efgh ijkl mnop" npm test', 'SMTP_PASS="[redacted]" npm test'],
+  ['GMAIL_APP_PASS=abcd efgh ijkl mnop', 'GMAIL_APP_PASS=[redacted]'],
+  ['The app password is abcd efgh ijkl mnop, use it', 'The app password is [redacted], use it'],
+  ['password: qzkt Hw3x mvpl 9Rtb aKe2 wxcv', 'password: [redacted]'],
+  ['password: abcd efgh ijkl mnop', 'password: [redacted]'],
+  ['DB_PASS=abcd make test', 'DB_PASS=[redacted] make test'],
 ])('only the secret goes from %j', (text, shown) => expect(safeLine(text)).toBe(shown));
 
 test.each([
@@ -115,6 +133,20 @@ test.each([
   'The format is postgres://user:password@localhost/db',
   'DB_PASSWORD=\nDB_HOST=db01',
   'Das Passwort ist abgelaufen',
+  'first pass: done',
+  'user: bob first pass: done',
+  'Review: second pass: i18n2fix',
+  'gh secret set NPM --body "$NPM_TOKEN"',
+  'gh secret set with --body takes the value',
+  'gh pr create --body abcDEF123456xyz',
+  'htpasswd -b is not safe',
+  'htpasswd -c f bob2x',
+  'htpasswd -b f bob2x $PW',
+  'The password is sent over http only',
+  'The email password is sent over smtp only',
+  'App login: uses http with json body',
+  'The password is sent with http json body',
+  'App password: xxxx xxxx xxxx xxxx',
 ])('%j comes back verbatim', (text) => expect(redact(text)).toBe(text));
 
 test('a cut cannot show the start of a secret', () =>

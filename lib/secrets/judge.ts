@@ -1,7 +1,7 @@
 // The rule for a value that has a label: the less the label and the syntax prove, the more the value must.
 
 import type { Label, Strength } from './labels.ts';
-import { type Grade, isAtLeast } from './values.ts';
+import { type Grade, isAtLeast, isPronounceable } from './values.ts';
 
 export interface Found {
   start: number;
@@ -65,10 +65,24 @@ export function valueAt(text: string, at: number): Value {
   return { start, end, text: text.slice(start, end), quote: quoted?.[2], after: text.slice(next, next + 40) };
 }
 
+/** Four or more groups of four, as app passwords are shown: `abcd efgh ijkl mnop`. */
+const GROUPS = /[A-Za-z\d]{4}(?: [A-Za-z\d]{4}(?![\w=/-])){3,15}/y;
+
+const IN_A_SENTENCE = /\b(?:with|from|over|into|only|that|this|then|when|must|have|does|sent|use[ds]|xxxx)\b/;
+
+/** Whether a password's value begins groups that are neither a placeholder nor a sentence of short words. */
+function isGroupedPassword(text: string, { name, strength }: Label, value: Value): boolean {
+  if (value.text.length !== 4 || strength === 'vague' || (strength !== 'password' && !/pass$/i.test(name)))
+    return false;
+  const groups = matchAt(GROUPS, text, value.start)?.[0].toLowerCase();
+  if (!groups || IN_A_SENTENCE.test(groups)) return false;
+  return groups.split(' ').some((group) => /[a-z]/.test(group) && !isPronounceable(group));
+}
+
 /** The whole of a value, of which only the start may have been read. */
 function extentOf(text: string, { start, end, quote }: Value): Found {
   if (!quote && end - start > NEARLY_ALL_OF_BARE) while (endOf(BARE, text, end)) end = BARE.lastIndex;
-  return { start, end };
+  return { start, end: (!quote && end - start === 4 && endOf(GROUPS, text, start)) || end };
 }
 
 /** What could be a password, but is no key or token: a short word, a count, a record's id in a store, a commit. */
@@ -79,7 +93,9 @@ const isSomethingElse = (value: string, before: string): boolean =>
 const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|, ?(?=["']))/y;
 
 /** Where the secret is, if the value is or holds one. */
-export function judge(text: string, { strength, before }: Label, value: Value, tie: Tie): Found | undefined {
+export function judge(text: string, label: Label, value: Value, tie: Tie): Found | undefined {
+  const { strength, before } = label;
+  if (tie !== 'near' && isGroupedPassword(text, label, value)) return extentOf(text, value);
   // Base64 has slashes too.
   const mayHaveUser =
     strength === 'account' && tie !== 'near' && tie !== 'string' && !/^\w*[A-Z\d]\w*[A-Z\d]\w*\//.test(value.text);

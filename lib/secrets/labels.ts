@@ -85,6 +85,9 @@ const MAY_HAVE_VALUE =
 const mayNamePassword = (name: string): boolean =>
   name !== 'pass' && ['pass', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
 
+/** A field that names an account, with its value: in `user: bob pass: x`, "bob" says nothing about "pass". */
+const AFTER_ACCOUNT = /(?:user(?: ?name)?|login|e-?mail|account|host|ssid)\*{0,2} ?[:=]\*{0,2} ?\S{1,64} $/i;
+
 const MAX_NAME_PART = 64;
 const isLetter = (character = ''): boolean =>
   (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
@@ -120,5 +123,9 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   // Test runners print `PASS: name`, and sentences say "first pass: name".
   const isField =
     name === 'pass' ? start - phraseStart < 2 || text[end + 1] !== ' ' : name === 'Pass' && text[end + 2] === '"';
-  return named(strengthOf(text.slice(phraseStart, end), isAssigned || isField));
+  const isNextField =
+    name.toLowerCase() === 'pass' &&
+    text[end] === ':' &&
+    AFTER_ACCOUNT.test(text.slice(Math.max(0, start - 80), start));
+  return named(strengthOf(text.slice(phraseStart, end), isAssigned || isField || isNextField));
 }

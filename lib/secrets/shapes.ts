@@ -13,6 +13,8 @@ export interface Shape {
 
 const isValue = (word: string): boolean => isAtLeast('word', word.replace(/^["']|["']$/g, ''), true);
 const isChosen = (word: string): boolean => isAtLeast('chosen', word.replace(/^["']|["']$/g, ''));
+/** For a place that a sentence about the command would fill with a plain word. */
+const isQuotedOrChosen = (word: string): boolean => (/^["']/.test(word) ? isValue(word) : isChosen(word));
 
 /** Between `user:` and `@` stands a password, however short or plain, unless it is a placeholder. */
 const isUrlPassword = (word: string): boolean =>
@@ -31,6 +33,9 @@ const holdsSession = (cookies: string): boolean =>
 
 const ARGUMENT = String.raw`("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'\x60-][^\s"'\x60]*)`;
 const OTHER_ARGUMENTS = String.raw`\b(?:[^\n|;&]|(?<=\\)\n){0,200}? `;
+/** Short flags, each perhaps with a number: `-b -C 10`. */
+const FLAGS = String.raw`(?: -\w{1,8}(?: \d{1,9}(?= ))?){0,6}`;
+const OPERAND = String.raw`(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^\s"'|;&>-][^\s|;&]{0,256})`;
 
 export const SHAPES: Shape[] = [
   {
@@ -106,5 +111,25 @@ export const SHAPES: Shape[] = [
       'g',
     ),
     accepts: isChosen,
+  },
+  {
+    kind: 'password on a command line',
+    cue: ' (?:set|create|put|add)(?<=secrets? [a-z]{3,6})',
+    // For any program: what is stored as a secret is one, whatever name it is given.
+    pattern: new RegExp(
+      String.raw`(secrets? (?:set|create|put|add)${OTHER_ARGUMENTS}(?:--body|--value|-b)(?:[ =]|(?=["'])))${ARGUMENT}`,
+      'g',
+    ),
+    accepts: isQuotedOrChosen,
+  },
+  {
+    kind: 'password on a command line',
+    cue: 'ht(?=passwd )',
+    // With -b, the password follows the file and the user. With -n too, there is no file.
+    pattern: new RegExp(
+      String.raw`(htpasswd(?=${FLAGS} -\w{0,8}b)(?:(?=${FLAGS} -\w{0,8}n)|(?!${FLAGS} -\w{0,8}n)${FLAGS} ${OPERAND})${FLAGS} ${OPERAND} )${ARGUMENT}`,
+      'g',
+    ),
+    accepts: isQuotedOrChosen,
   },
 ];

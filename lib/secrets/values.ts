@@ -48,7 +48,7 @@ const NAMES_A_SECRET =
 export const snakeCase = (name: string): string =>
   name.replace(/[a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g, '$&_').toLowerCase();
 
-const isPronounceable = (piece: string): boolean =>
+export const isPronounceable = (piece: string): boolean =>
   piece.length > 2 && /[aeiouy]/.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvz][^aeiouy]|[^aeiouybn][jx]/.test(piece);
 
 /** For a value that keeps changing between digits, symbols, capitals and small letters, and holds few words: its length. */
