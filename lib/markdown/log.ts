@@ -2,9 +2,9 @@ import { parseDate } from '../base/dates.ts';
 import { type Document, type Heading, indexAt, type Span, spanAt } from '../files/document.ts';
 import type { Fact, Log } from '../task/task.ts';
 import { excerptOf } from './excerpt.ts';
-import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from './items.ts';
+import { fieldOf, findField, type Item, introduces, isNothing, itemsIn, textOf } from './items.ts';
 import { factAt, joinSentences, titleOf } from './sections.ts';
-import { gathersSuperseded, standingIn, TEXT_FIELDS } from './superseded.ts';
+import { gathersSuperseded, isDetail, standingIn, TEXT_FIELDS } from './superseded.ts';
 
 /** One record of a log: a heading with all that is under it, or a bullet or paragraph that stands alone. */
 export interface Entry extends Span {
@@ -52,7 +52,8 @@ export function looseEntries(
   return entries;
 }
 
-export function entriesOf(document: Document, headings = document.headings): Entry[] {
+/** The entries, where a record reaches as far as the next heading of its level. */
+export function sectionEntries(document: Document, headings = document.headings): Entry[] {
   const entries = looseEntries(document, undefined, headings[0]?.start);
   let record: Entry | undefined;
   for (const heading of headings) {
@@ -68,6 +69,33 @@ export function entriesOf(document: Document, headings = document.headings): Ent
   }
   return entries;
 }
+
+const BULLET_AFTER_BLANK = /\n[ \t\r]*\n(?:[-*+]|\d+[.)]) /;
+const STATING_FIELDS = [...TEXT_FIELDS, 'reason', 'rationale', 'pinned'];
+
+/** Where a blank line and an unlabelled bullet follow a record's labelled fields, the record has ended. */
+function splitAfterFields(document: Document, record: Entry): Entry | Entry[] {
+  const { heading, end } = record;
+  if (!heading || heading.bodyEnd !== end || end - heading.end > MAX_ENTRY_BYTES) return record;
+  if (!BULLET_AFTER_BLANK.test(document.raw.slice(heading.end, end))) return record;
+  const outer = itemsIn(document, { start: heading.end, end }).filter(({ indent }) => !indent);
+  const nameOf = (item: Item): string => fieldOf(item)?.name ?? '';
+  const opensEntry = (item: Item): boolean => item.kind === 'bullet' && !isDetail(item);
+  const followsBlank = ({ start }: Item): boolean => !document.raw.slice(document.lineStart(start - 1), start).trim();
+  const at = outer.findIndex((item) => opensEntry(item) && !nameOf(item) && followsBlank(item));
+  const [fields, rest] = [outer.slice(0, Math.max(at, 0)), outer.slice(at)];
+  if (!fields.some((item) => STATING_FIELDS.includes(nameOf(item)))) return record;
+  // A colon announces the bullets, and a status below them speaks for the whole record.
+  const announces = (item: Item): boolean =>
+    introduces(item) && (item === fields.at(-1) || TEXT_FIELDS.includes(nameOf(item)));
+  if (fields.some(announces) || rest.some((item) => ['status', 'superseded by'].includes(nameOf(item)))) return record;
+  const starts = rest.filter(opensEntry).map(({ start }) => start);
+  const added = starts.map((start, index) => ({ start, end: starts[index + 1] ?? end, under: heading }));
+  return [{ ...record, end: starts[0] as number }, ...added];
+}
+
+export const entriesOf = (document: Document, headings = document.headings): Entry[] =>
+  sectionEntries(document, headings).flatMap((entry) => splitAfterFields(document, entry));
 
 const BOOKKEEPING = ['pinned', 'source', 'date', 'sensitivity'];
 const LEADING_DATE =

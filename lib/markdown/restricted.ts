@@ -2,7 +2,7 @@
 
 import { type Document, type Heading, indexAt, type Span, spanAt } from '../files/document.ts';
 import { itemsIn } from './items.ts';
-import { type Entry, entriesOf, looseEntries } from './log.ts';
+import { type Entry, looseEntries, sectionEntries } from './log.ts';
 import { sectionsOf } from './sections.ts';
 import type { Row } from './tables.ts';
 import { cell, rowsIn } from './tables.ts';
@@ -40,7 +40,8 @@ const TRUE_RECORD = /^ *#+ *\[?[a-z]{0,3}-?\d|\n[-*+ ]{0,5}(?:decision|finding|s
 
 /** The section, record, or bullet with its sub-bullets, that holds the label. */
 function markdownEntries(document: Document): (offset: number, standsAlone: boolean) => Span {
-  const entries = entriesOf(document);
+  // Bullets below a restricted record may well be about it.
+  const entries = sectionEntries(document);
   const bullets = new Map<Heading, Entry[]>();
   return (offset, standsAlone) => {
     const at = indexAt(document.headings, offset);

@@ -115,3 +115,34 @@ describe('a git conflict', () => {
     expect(box.ok('verify')).not.toContain('conflict');
   });
 });
+
+describe('a bullet below a log entry', () => {
+  const DECISIONS = `${MAIN}/decisions.md`;
+  const decisionsIn = (box) => texts(taskIn(box).details().decisions.facts);
+
+  test.each(['\n', '\r\n'])('is an entry of its own after a blank line (%j)', (ending) => {
+    const box = started('--rule', 'No deps');
+    append(box, DECISIONS, '\n- Never use jQuery\n  - nor Zepto\n- Tabs only\n');
+    box.write(DECISIONS, box.read(DECISIONS).replaceAll('\n', ending));
+    expect(decisionsIn(box)).toEqual(['No deps', 'Tabs only', 'Never use jQuery; nor Zepto']);
+    box.save('--supersede', 'deps');
+    box.save('--supersede', 'tabs');
+    expect(decisionsIn(box)).toEqual(['Never use jQuery; nor Zepto']);
+    expect(box.recall('jQuery').join()).toContain('Never use jQuery');
+  });
+
+  test.each(['- One\n\n- Two', '- Decision: Use these:\n\n- One\n- Two', '- Decision: One\n\n- Reason: Two'])(
+    'stays a part of %j',
+    (body) => {
+      const box = started();
+      append(box, DECISIONS, `\n## 2026-03-01: Stack\n${body}\n`);
+      expect(decisionsIn(box)).toEqual([expect.stringMatching(/One.*Two/)]);
+    },
+  );
+
+  test('is withheld with a restricted entry', () => {
+    const box = started();
+    append(box, DECISIONS, '\n## 2026-03-01: Buy\n- Decision: Buy\n- Sensitivity: restricted\n\n- ACME is cheap\n');
+    expect(decisionsIn(box)).toEqual([]);
+  });
+});

@@ -1,7 +1,7 @@
 import type { Document, Heading } from '../../../files/document.ts';
 import { insert, reword } from '../../../markdown/edit.ts';
 import { setStatusWord } from '../../../markdown/edit-value.ts';
-import { fieldOf, findField, type Item, isNothing, itemsIn, itemsOfHeading, textOf } from '../../../markdown/items.ts';
+import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
 import { type Entry, entriesOf, withoutLeadingDate } from '../../../markdown/log.ts';
 import { titleOf } from '../../../markdown/sections.ts';
 import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
@@ -40,7 +40,8 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
     return isText && !isTableHeader ? [ofItem(first, items)] : [];
   }
   return document.headingsIn(entry).flatMap((heading) => {
-    const items = itemsOfHeading(document, heading);
+    const end = Math.min(heading.bodyEnd, entry.end);
+    const items = itemsIn(document, { start: heading.end, end });
     const title = withoutLeadingDate(titleOf(document, heading));
     const outer = items.filter((item) => item.indent === items[0]?.indent && !isDetail(item));
     const labelled = outer.filter((item) => fieldOf(item)?.name === 'decision');
@@ -49,7 +50,7 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
     const text = only && (labelled.length || !title) ? wordsOf(only) : title || outer.map(wordsOf).join(' ');
     const whole: Decision = {
       start: heading.start,
-      end: heading.bodyEnd,
+      end,
       heading,
       items,
       text,
