@@ -3,7 +3,7 @@ import type { Document, Span } from './document.ts';
 const [OPENING, DIVIDER, CLOSING] = ['<<<<<<< ', '=======', '>>>>>>> '];
 
 export const CONFLICT = 'holds a git conflict marker';
-export const CONFLICT_FIX = 'Keep the right side and delete the markers';
+export const CONFLICT_FIX = 'Keep what is still true from both sides and delete the markers';
 
 /** Where each line that opens or closes a conflict starts. */
 function markerLines(document: Document): number[] {

@@ -122,6 +122,13 @@ function sentencesOf(document: Document, items: Item[], subheadings: Heading[]):
   });
 }
 
+/** Commands write an entry's text below its reason, and it reads better above. */
+function textFirst(items: Item[]): Item[] {
+  const text = items.find((item) => !isDetail(item));
+  if (!text || !TEXT_FIELDS.includes(fieldOf(text)?.name ?? '')) return items;
+  return [text, ...items.filter((item) => item !== text)];
+}
+
 export const withoutLeadingDate = (text: string): string => text.replace(LEADING_DATE, '');
 
 /** An entry's date, title and text. A title that is only the start of the text is left out. */
@@ -130,7 +137,8 @@ function partsOf(document: Document, entry: Entry): { date?: string; title: stri
   const span = { start: entry.start, end: Math.min(entry.end, entry.start + MAX_ENTRY_BYTES) };
   const items = standingIn(document, span);
   if (!items) return undefined;
-  const body = sentencesOf(document, items, entry.heading ? document.headingsIn(span).slice(1) : []);
+  const subheadings = entry.heading ? document.headingsIn(span).slice(1) : [];
+  const body = sentencesOf(document, subheadings.length ? items : textFirst(items), subheadings);
   const text = joinSentences(body);
   const opening = entry.heading ? titleOf(document, entry.heading) : text;
   const [dated = '', date] = LEADING_DATE.exec(opening) ?? [];

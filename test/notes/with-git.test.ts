@@ -71,22 +71,22 @@ describe('shared notes', () => {
       expect(box.json('verify', '--slot', slot, { cwd: '../clone' }).findings).toEqual([]);
   });
 
-  test("keep both branches' log entries whole", () => {
+  test.each(['merge', 'rebase'])("keep both branches' log entries whole in a %s", (join) => {
     const box = sandbox();
     const { id } = box.json('init', '--shared', '--goal', 'Ship the kiosk');
     expect(id).toBe('.task-state/ship-the-kiosk');
     box.commit();
     for (const side of ['left', 'right']) {
       box.git('checkout', '-qb', side, 'main');
-      box.ok('save', '--decision', `Go ${side}`, '--reason', `${side} is nearer`, '--pin', '--finding', `Saw ${side}`);
+      box.ok('save', '--decision', `Go ${side}`, '--reason', 'speed', '--pin', '--finding', `Saw ${side}`);
       // Both sides rewrite these two, and a person must choose between them.
       box.git('checkout', `${id}/task_state.md`, `${id}/snapshot.md`);
       box.commit();
     }
-    box.git('merge', '-q', '--no-edit', 'left');
+    box.git(join, '-q', 'left');
     const { decisions, findings } = taskIn(box).details();
     expect(decisions.pinned).toBe(2);
-    expect(texts(decisions.facts).sort().join()).toMatch(/Go left.*left is nearer.*Go right.*right is nearer/);
+    expect(texts(decisions.facts).sort()).toEqual(['Go left; Reason: speed', 'Go right; Reason: speed']);
     expect(texts(findings.facts).sort().join()).toMatch(/Saw left.*Saw right/);
   });
 

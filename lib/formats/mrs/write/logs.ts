@@ -23,16 +23,17 @@ function dayFor(document: Document, newest: Entry | undefined, time: number): st
 
 /**
  * Adds a dated entry at the end where the log grows. Fields without a value are left out, and `verbatim` goes below them.
- * The text and its reason come last: git's union merge keeps only one copy of the lines that two new entries end with.
+ * The text comes last, and at most three fields before it: git's union merge keeps only one copy of the lines that two
+ * new entries end with, and of any longer run that they share.
  */
 export function appendEntry(
   pending: PendingFiles,
   log: keyof typeof LABELS,
   text: string,
-  { Reason, ...others }: Record<string, string | undefined> = {},
+  fields: Record<string, string | undefined> = {},
   verbatim?: string,
 ): void {
-  const lines = Object.entries({ ...others, [LABELS[log]]: text, Reason }).flatMap(([name, value]) =>
+  const lines = Object.entries({ ...fields, [LABELS[log]]: text }).flatMap(([name, value]) =>
     value ? [fieldLine(name, value)] : [],
   );
   pending.change(log, (document) => {
