@@ -17,10 +17,28 @@ const LABEL =
   /(?:^|[\n(（[{;,.|>—–-])[ \t*_"']{0,8}sensitivity[*"']{0,2} ?[:：=]\*{0,2}\s{0,8}([^\s\d,;)）\]}|][^\s,;)）\]}|]{0,40})/gi;
 const LABEL_IN_PROSE = /sensitivity\W{1,12}(?:restricted|confidential|secret|private)/i;
 
+/** The label's words, where no bracket or separator sets them apart from the text before. */
+const WORDS_OF_LABEL =
+  /(?<!(?:[(（[{;,|—–]|\S -)[ *_`"']{0,8})sensitivity[*:= ]{1,6}(?:restricted|confidential|secret|private)\b/gi;
+/** "Label the tables with …" */
+const BEFORE_OBJECT = /(?:^| )(?:with|as|the|[Uu]se|[Aa]dd|[Ss]et) [*`"']{0,2}$/;
+/** "… rows must not leave", but not a remark on the level, such as "… because it is personal". */
+const AFTER_SUBJECT =
+  /^[*`"']{0,2} (?!(?:to|for|as|because|since|until|while|if|unless|and|but|so|do|it|this|these|they)\b)(?:[a-z]+ ){0,3}(?:must|should|may|can|cannot|will|is|are|has|have|needs?|means|stays?|never) /;
+
+/** A sentence that has the label as its subject or object only speaks of it. In doubt, it is a label. */
+const withoutMentions = (text: string): string =>
+  text.replace(WORDS_OF_LABEL, (words: string, at: number) => {
+    const [before, after] = [text.slice(Math.max(0, at - 12), at), text.slice(at + words.length, at + 120)];
+    return BEFORE_OBJECT.test(before) || AFTER_SUBJECT.test(after) ? '' : words;
+  });
+
 /** In the middle of a sentence ("case sensitivity: none on macOS") the word is a label only before a known level. */
-export const hasRestrictedLabel = (text: string): boolean =>
-  text.toLowerCase().includes('sensitivity') &&
-  (LABEL_IN_PROSE.test(text) || [...text.matchAll(LABEL)].some(([, level]) => isRestricted(level)));
+export function hasRestrictedLabel(text: string): boolean {
+  if (!text.toLowerCase().includes('sensitivity')) return false;
+  const rest = withoutMentions(text);
+  return LABEL_IN_PROSE.test(rest) || [...rest.matchAll(LABEL)].some(([, level]) => isRestricted(level));
+}
 
 const MENTION = /sensitivity(?![*:` ]{1,6}(?:public|internal)[*`]*\r?\n)/gi;
 /** A label on a line of its own speaks for all that it stands in. */

@@ -5,6 +5,7 @@ import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import type { Entry } from '../../../markdown/log.ts';
 import { dateOfEntry, entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
+import { hasRestrictedLabel } from '../../../markdown/restricted.ts';
 import type { PendingFiles } from './pending-files.ts';
 
 const WIDEST_ZONE_GAP = 26 * 60 * MINUTE;
@@ -13,7 +14,11 @@ const LABELS = { decisions: 'Decision', findings: 'Finding', progress: 'Progress
 export const fieldLine = (name: string, value: string): string => `- **${name}:** ${escapeText(value)}`;
 
 /** Half a word could read as a credential where the whole does not, so a title ends between words. */
-const titleFor = (text: string): string => clip(oneLine(text), 70).replace(/ \S*…$/, '…');
+function titleFor(text: string): string {
+  const title = clip(oneLine(text), 70).replace(/ \S*…$/, '…');
+  // Cut short, a sentence about the label could read as the label.
+  return hasRestrictedLabel(title) && !hasRestrictedLabel(text) ? title.replace(/ ?sensitivity.*/i, '…') : title;
+}
 
 /** Today, or the newest entry's day if its writer's time zone was ahead. Dates out of order would hide how the log grows. */
 function dayFor(document: Document, newest: Entry | undefined, time: number): string {
