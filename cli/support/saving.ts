@@ -1,6 +1,8 @@
 import { applyEdit, editFor, writerFor } from '../../lib/edit/edit-task.ts';
+import { readTask } from '../../lib/formats/read-task.ts';
 import type { Changes, Occasion } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
+import { isSameText } from '../../lib/task/matching.ts';
 import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
@@ -34,6 +36,16 @@ function echoOf(changes: Changes, report: string[]): string[] {
   ];
 }
 
+/** A next action that outlives its goal would pass for the first step towards the new one. */
+function keptNextAction(before: Task, { goal, next }: Changes): string[] {
+  if (!goal || next || !before.goal || !before.next || isSameText(goal, before.goal.text)) return [];
+  if (readTask(before).next?.text !== before.next.text) return [];
+  return [
+    `Kept the next action: "${safeClip(before.next.text, 120)}"`,
+    'If it does not serve the new goal, replace it with save --next TEXT',
+  ];
+}
+
 /** What `save` and the commands that change a status share. `remarks` end the output. With no `occasion`, it is no save. */
 export function saveChanges(
   { project, task }: { project: Project; task: Task },
@@ -46,6 +58,7 @@ export function saveChanges(
   writerFor(task, 'save');
   if (changes.plans?.length) writerFor(task, 'registersPlans');
   const edit = applyEdit(project, task, (current) => editFor(project, current, changes, occasion));
+  edit.report.push(...keptNextAction(task, changes));
   const clipped = (lines: string[]): string[] => lines.map((line) => safeClip(line, 160));
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);

@@ -77,3 +77,11 @@ test('a save does not go into another task that took the folder while it waited'
     'another task',
   );
 });
+
+test('a new goal without a next action says which one it kept', () => {
+  const box = started('--next', 'Write the migration');
+  expect(box.ok('save', '--goal', 'Store credit')).toMatch(/Kept the next action: "Write the migration"\n.*--next/);
+  expect(box.ok('save', '--goal', 'Store credit')).not.toContain('Kept');
+  expect(box.ok('save', '--goal', 'Vouchers', '--next', 'Print one')).not.toContain('Kept');
+  expect(box.ok('save', '--goal', 'Coupons', '--done', 'Print one')).not.toContain('Kept');
+});
