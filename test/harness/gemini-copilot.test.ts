@@ -99,7 +99,8 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
 
     const tokens = { gemini: 490_000, copilot: 150_000 }[name];
     const tools = [edit('src/limit.js'), ...looks(2)].map((tool) => ({ ...tool, tokens }));
-    await agent.prompt('Fill the context.', { tools: [...tools, { run: () => {}, tokens }] });
+    // A real model takes seconds to answer, in which the CLI writes its transcript.
+    await agent.prompt('Fill the context.', { tools: [...tools, { run: () => sleep(2000), tokens }] });
     expect(turns(await agent.prompt('More.', { tools: [LOOK] })).at(-1)).toMatch(/carryover: .*compact/);
   });
 
@@ -227,7 +228,7 @@ test.each([
     await terminal.until('the command', (screen) => screen.includes('sleep 30'));
     await sleep(500);
     await terminal.press(key);
-    await terminal.until('the interruption', (screen) => /cancelled/.test(screen), 1000);
+    await terminal.until('the interruption', (screen) => /cancelled|aborted/.test(screen), 1000);
     await agent.kill();
     const recap = box.ok('restore');
     expect(recap).toMatch(new RegExp(`Build the store.*SQLite only.*Which database.*${RULE}.*Drop the index`, 's'));

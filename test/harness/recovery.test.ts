@@ -96,9 +96,7 @@ describe.each(AGENTS)('%s', (name) => {
     const [point, tokens] = { claude: [70_000, 58_000], codex: [105_000, 90_000], grok: [172_000, 140_000] }[name];
     await agent.prompt('A long turn.', { tools: [{ shell: 'sleep 0.5', tokens: point }, LOOK] });
     const tools = [edit('src/limit.js'), ...looks(18)].map((tool) => ({ ...tool, tokens }));
-    const requests = await agent.prompt('Another.', {
-      tools: tools.flatMap((tool, index) => (index % 3 ? [tool] : [tool, THINK])),
-    });
+    const requests = await agent.prompt('Another.', { tools: tools.flatMap((tool) => [tool, THINK]) });
     expect(requests.map(({ kind }) => kind)).not.toContain('compaction');
     expect(occurrences(turns(requests).at(-1), WARNING)).toBe(1);
   });
