@@ -11,6 +11,10 @@ import { fingerprint } from './fingerprint.ts';
 const MAX_FILES = 300;
 const [OPENING, CLOSING] = ['<!-- carryover-checkpoint ', '-->'];
 
+/** Empties the checkpoint's line, whose hashes can by chance spell a label and its value. */
+export const withoutCheckpoint = (text: string): string =>
+  text.replace(new RegExp(`^${OPENING}\\{[^<>\\n]*\\} ${CLOSING}`, 'gm'), '');
+
 /** A checkpoint as it is stored. */
 export interface SavePoint extends Omit<Checkpoint, 'exact'> {
   version: 1;

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { withoutCheckpoint } from '../checkpoint/checkpoint.ts';
 import { CONFLICT, CONFLICT_FIX, conflictLine } from '../files/conflicts.ts';
 import { entriesOf, pathWithin, readTextIfAny } from '../files/read.ts';
 import { statsOf } from '../git/worktree.ts';
@@ -9,7 +10,7 @@ import { type Defect, error, type Task } from '../task/task.ts';
 const MAX_CREDENTIALS_A_FILE = 20;
 
 const credentialsIn = (file: string, text: string): Defect[] =>
-  [...credentialLines(text)]
+  [...credentialLines(withoutCheckpoint(text))]
     .slice(0, MAX_CREDENTIALS_A_FILE)
     .map(([line, kind]) =>
       error({ file, line }, `holds a credential (${kind})`, 'Remove the value, say where it is kept, and rotate it'),

@@ -18,9 +18,6 @@ test("the skill's examples run in order, and answer in a few lines that suggest 
   const examples = skill.match(/(?<=^ {4}.*carryover ).*|(?<=`carryover )problem [^`]*/gm);
   const outputs = examples.map((line) => box.ok(...line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''))));
   expect(outputs).toHaveLength(4);
-  // Only a new goal with no --next may suggest one.
-  const keptNext = /\n {2}Kept the next action: "store"\n.*/;
-  for (const output of outputs)
-    expect(output.replace(keptNext, '')).toMatch(/^(?![\s\S]*(?:carryover|--))[\s\S]{1,160}$/);
-  expect(box.ok('restore')).toMatch(/Ship credits[\s\S]*Next action: store[\s\S]*\[pinned\] Use Decimal/);
+  for (const output of outputs) expect(output).toMatch(/^(?![\s\S]*(?:carryover|--))[\s\S]{1,160}$/);
+  expect(box.ok('restore')).toMatch(/Ship credits[\s\S]*Next action: Add credits[\s\S]*\[pinned\] Use Decimal/);
 });

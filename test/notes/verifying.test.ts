@@ -138,3 +138,11 @@ test("a problem's fields are judged as the reader reads them", () => {
   expect(texts(taskIn(box).details().problems.facts)[0]).toContain('P001 (resolved)');
   expect(taskIn(box).check()).toEqual([]);
 });
+
+test("hashes in the checkpoint that look like a password's label and value are no credential", () => {
+  const box = healthy();
+  const snapshot = `${MAIN}/snapshot.md`;
+  box.write(snapshot, box.read(snapshot).replace('{"version":1,', '$&"lines":["1xh6lpw","anffua"],'));
+  expect(box.read(snapshot)).toContain('anffua');
+  expect(verifyTask(taskIn(box))).toEqual([]);
+});
