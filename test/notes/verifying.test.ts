@@ -140,7 +140,7 @@ test("a problem's fields are judged as the reader reads them", () => {
 });
 
 test("hashes in the checkpoint that look like a password's label and value are no credential", () => {
-  const box = healthy();
+  const box = started();
   const snapshot = `${MAIN}/snapshot.md`;
   box.write(snapshot, box.read(snapshot).replace('{"version":1,', '$&"lines":["1xh6lpw","anffua"],'));
   expect(box.read(snapshot)).toContain('anffua');
