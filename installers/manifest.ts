@@ -1,8 +1,8 @@
-import { existsSync, rmdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject, listAt, stringAt } from '../lib/base/json.ts';
 import { readObjectIfAny, readTextIfAny } from '../lib/files/read.ts';
-import { replaceFiles } from '../lib/files/replace.ts';
+import { removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
 import { ancestors } from '../lib/git/worktree.ts';
 import { runtimeFolder } from '../lib/home/folders.ts';
 import type { Origin } from './merge.ts';
@@ -44,14 +44,5 @@ export class Manifest {
   save(): void {
     const content = JSON.stringify({ ...this, folders: [...this.folders] });
     if (content !== readTextIfAny(manifestFile())) replaceFiles([{ path: manifestFile(), content, mode: 0o600 }]);
-  }
-}
-
-export function removeIfEmpty(folder: string): boolean {
-  try {
-    rmdirSync(folder);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -13,11 +13,11 @@ import {
 import { dirname, join } from 'node:path';
 import { errorMessage } from '../lib/base/errors.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
-import { linkTarget, type Replacement, replaceFiles } from '../lib/files/replace.ts';
+import { linkTarget, type Replacement, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
 import { dropped, PROJECT_DROPS } from '../lib/home/drop-box.ts';
 import { homeFolder, recordsFolder, runtimeFolder } from '../lib/home/folders.ts';
 import { commandLauncher, hookLauncher } from './launcher.ts';
-import { type Manifest, manifestFile, removeIfEmpty } from './manifest.ts';
+import { type Manifest, manifestFile } from './manifest.ts';
 
 // Hooks run from a copy of the bundles, which outlives the npx cache or the checkout that it came from.
 

@@ -3,11 +3,11 @@ import { dirname } from 'node:path';
 import { errorMessage } from '../lib/base/errors.ts';
 import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
-import { linkTarget, replaceFiles } from '../lib/files/replace.ts';
+import { linkTarget, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
 import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
-import { Manifest, missingFolders, removeIfEmpty } from './manifest.ts';
+import { Manifest, missingFolders } from './manifest.ts';
 import { type Change, type Extras, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
 import { hasRuntime, installRuntime, linkCommand, removeRecords, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
@@ -53,7 +53,7 @@ function withManifest<Result>(work: (manifest: Manifest) => Result): Result {
   // The lock is a file in the runtime folder, so that is made first, and removed again if it ends up empty.
   const made = missingFolders(runtimeFolder());
   mkdirSync(runtimeFolder(), { recursive: true });
-  const release = takeLock(runtimeFolder(), 'install', 70_000);
+  const release = takeLock(runtimeFolder(), 'install');
   const manifest = new Manifest(made);
   try {
     return work(manifest);

@@ -10,7 +10,7 @@ import { readTask } from '../../lib/formats/read-task.ts';
 import type { Edit } from '../../lib/formats/writer-contract.ts';
 import { restoreHandoffs } from '../../lib/handoff/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
-import { allTasks } from '../../lib/project/selection.ts';
+import { allTasks, only } from '../../lib/project/selection.ts';
 import { callerProject, callerSelection } from '../../lib/session/caller.ts';
 import { noteWorkOn } from '../../lib/session/choice.ts';
 import type { Project, TaskRef } from '../../lib/task/place.ts';
@@ -22,7 +22,6 @@ import { NO_CHANGES, saveChanges } from '../support/saving.ts';
 import { columns } from '../support/table.ts';
 
 const isIdle = ({ status }: Task): boolean => !['active', 'unfilled', 'unknown'].includes(status);
-const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
 /** A live task, or the place of an archived one. */
 function meantTask(project: Project, name: string | undefined, onlyArchived: boolean): Task | TaskRef {

@@ -89,10 +89,11 @@ export function replaceFiles(replacements: Replacement[]): void {
 /** A temporary file that a killed writer left behind. */
 export const isLeftover = (name: string): boolean => name.endsWith('.carryover-tmp');
 
-export function removeIfEmpty(folder: string): void {
+export function removeIfEmpty(folder: string): boolean {
   try {
     rmdirSync(folder);
+    return true;
   } catch {
-    // It holds something.
+    return false;
   }
 }

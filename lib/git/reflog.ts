@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { visitLines } from '../files/backwards.ts';
 import { modifiedAt } from '../files/read.ts';
 import { statsOf, type Worktree } from './worktree.ts';
@@ -5,6 +6,7 @@ import { statsOf, type Worktree } from './worktree.ts';
 // git's own record of where HEAD has been, which answers some questions without starting git.
 
 const MAX_SCANNED_BYTES = 256_000;
+const BYTES_FOR_COMMITS = 64 * 1024;
 
 const reflogOf = ({ gitFolder }: Worktree): string => `${gitFolder}/logs/HEAD`;
 
@@ -33,3 +35,15 @@ export const wasCheckingOut = (worktree: Worktree, time: number, marginMs: numbe
 
 export const hasVisited = (worktree: Worktree, revision: string): boolean =>
   search(worktree, (line) => line.includes(revision) || undefined);
+
+/** The recent commits made in this worktree, newest first. None if HEAD has not moved since `since`. */
+export function commitsInReflog(worktree: Worktree, since: number): { time: number; subject: string }[] {
+  const commits: { time: number; subject: string }[] = [];
+  if (existsSync(reflogOf(worktree)) && headMovedAt(worktree) >= since)
+    visitLines(reflogOf(worktree), BYTES_FOR_COMMITS, (line) => {
+      const [, seconds, action, subject = ''] = /> (\d+) [+-]\d{4}\t([^:]*): ?(.*)/.exec(line) ?? [];
+      if (/^commit(?: \(initial\))?$/.test(action ?? '')) commits.push({ time: Number(seconds) * 1000, subject });
+      return true;
+    });
+  return commits;
+}

@@ -18,7 +18,7 @@ export interface Selection {
   tasks: Task[];
 }
 
-const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
+export const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
 /** A handoff for a task that is still here is part of that task, and no task of its own. */
 export function allTasks(project: Project): Task[] {

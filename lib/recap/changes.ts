@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { MINUTE } from '../base/dates.ts';
-import { visitLines } from '../files/backwards.ts';
 import { modifiedAt } from '../files/read.ts';
+import { commitsInReflog } from '../git/reflog.ts';
 import type { GitStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import type { SessionContext } from '../session/context.ts';
@@ -21,7 +20,6 @@ export interface Changes {
 
 const CLOCK_SLACK_MS = 1000;
 const MAX_FILES = 500;
-const REFLOG_BYTES = 64 * 1024;
 
 /** Each turn, from its prompt to its last event. One that stops at a call ran on for a while. */
 function turnsOf({ events }: Recap): { from: number; to: number }[] {
@@ -61,14 +59,9 @@ export function changesDuring(
     .map(({ path }) => ({ path, time: modifiedAt(`${status.worktree.top}/${path}`) }))
     .filter(({ time }) => isOwn(time, 10))
     .sort((a, b) => b.time - a.time);
-  const commits: string[] = [];
-  const reflog = `${status.worktree.gitFolder}/logs/HEAD`;
-  if (existsSync(reflog) && modifiedAt(reflog) >= (turns[0]?.from ?? 0))
-    visitLines(reflog, REFLOG_BYTES, (line) => {
-      const [, seconds, action, subject = ''] = /> (\d+) [+-]\d{4}\t([^:]*): ?(.*)/.exec(line) ?? [];
-      // The reflog keeps whole seconds.
-      if (/^commit(?: \(initial\))?$/.test(action ?? '') && isOwn(Number(seconds) * 1000, 999)) commits.push(subject);
-      return true;
-    });
+  const commits = commitsInReflog(status.worktree, turns[0]?.from ?? 0)
+    // The reflog keeps whole seconds.
+    .filter(({ time }) => isOwn(time, 999))
+    .map(({ subject }) => subject);
   return { files: files.map(({ path }) => path), commits };
 }

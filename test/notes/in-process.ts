@@ -1,4 +1,3 @@
-import { onTestFinished, vi } from 'vitest';
 import { command } from '../../cli/commands/save.ts';
 import { parseArguments } from '../../cli/support/parse.ts';
 import { changesIn } from '../../cli/support/save-flags.ts';
@@ -9,17 +8,14 @@ import { findProject } from '../../lib/project/project.ts';
 import { selectTask } from '../../lib/project/selection.ts';
 import { searchSources } from '../../lib/recall/search.ts';
 import { newSession } from '../../lib/session/record.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { repository } from '../support/repository.ts';
 import { filesIn, taskIn, texts } from './support.ts';
 
 // Saving and restoring without starting a process, for tests in which neither git nor the command line plays a part.
 
 /** A sandbox without git, whose environment is this process's own until the test ends. */
 export function inProcess(fixture = '') {
-  const box = sandbox({ git: false, fixture });
-  for (const name of new Set([...Object.keys(process.env), ...Object.keys(box.env)]))
-    if (!name.startsWith('VITEST')) vi.stubEnv(name, box.env[name]);
-  onTestFinished(() => void vi.unstubAllEnvs());
+  const box = repository({ git: false, fixture });
   return {
     ...box,
     task: () => taskIn(box),
