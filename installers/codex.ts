@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { contentHash } from '../lib/base/hash.ts';
 import { dig, type JsonObject } from '../lib/base/json.ts';
 import { otherWorktrees, worktreeAt } from '../lib/git/worktree.ts';
-import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { ourHandlers } from './merge.ts';
-import { bomFaults, type Fault, handlersIn, type PlacedHandler } from './settings.ts';
+import { type Fault, handlersIn, type PlacedHandler } from './settings.ts';
 import { resolved } from './target.ts';
 import { readToml } from './toml.ts';
 
@@ -55,13 +54,12 @@ export const codex: Installer = {
   name: 'codex',
   projectFolder: '.codex',
   settingsFile: 'hooks.json',
-  windowsShell: 'powershell',
   releases: { minimum: '0.177.4', npmName: '@openai/codex' },
   afterMove: 'Codex ties its trust to positions, and some of your own hooks moved. Approve them again with /hooks.',
-  projectFields: (words) => ({ commandWindows: projectPowerShellCommand(words) }),
+  powerShellKey: 'commandWindows',
+  rejectsBom: true,
 
-  faults: (settings, text) => [
-    ...bomFaults(text),
+  faults: (settings) => [
     ...(typeof (settings.description ?? '') === 'string'
       ? []
       : [{ path: ['description'], cause: '"description" must be text' }]),

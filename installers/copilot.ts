@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { listAt } from '../lib/base/json.ts';
 import { entriesOf, pathWithin } from '../lib/files/read.ts';
 import { folderFrom } from '../lib/home/folders.ts';
-import { projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { readSettings } from './settings.ts';
 import { resolved } from './target.ts';
@@ -20,12 +19,11 @@ export const copilot: Installer = {
   projectFolder: '.github',
   sharesProjectFolder: true,
   settingsFile: 'hooks/carryover.json',
-  windowsShell: 'powershell',
   releases: { minimum: '1.0.102', npmName: '@github/copilot', unpackedVersions },
   requiredSettings: { version: 1 },
   hasFlatHooks: true,
-  timeoutField: (timeoutSec) => ({ timeoutSec }),
-  projectFields: (words) => ({ powershell: projectPowerShellCommand(words) }),
+  hookFields: (timeoutSec) => ({ timeoutSec }),
+  powerShellKey: 'powershell',
 
   obstacles({ harness, project, settingsFile }, settings) {
     const [userFile, stateFile] = [join(harness.home(), 'settings.json'), join(harness.home(), 'config.json')];

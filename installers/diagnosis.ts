@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { errorMessage } from '../lib/base/errors.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { runtimeFolder } from '../lib/home/folders.ts';
-import { Compatibility } from './compatibility.ts';
+import { safeHooks, tooOld } from './compatibility.ts';
 import { mentionsHooks } from './handler.ts';
 import type { Installer } from './installer.ts';
 import { Manifest } from './manifest.ts';
@@ -25,11 +25,9 @@ export interface Installation {
 function inspect(target: Target, cwd: string, version: string | undefined): Installation {
   const { installer, project, settingsFile } = target;
   const place = { scope: project ? 'project' : 'global', settingsFile, notes: [] as string[] } as const;
-  const compatibility = new Compatibility(target, version);
-  if (compatibility.isHarmful) {
-    const removal = target.installCommand().replace(' install --', ' uninstall --');
-    return { ...place, trusted: false, problems: [`${compatibility.warning()} Or run: ${removal}`] };
-  }
+  const blocked = (problem: string): Installation => ({ ...place, trusted: false, problems: [problem] });
+  const old = tooOld(target, version);
+  if (old?.isHarmful) return blocked(`${old.warning} Or run: ${target.commandTo('uninstall')}`);
   try {
     const settings = checkSettings(settingsFile, readText(settingsFile), installer);
     const present = ourHandlers(settings);
@@ -41,20 +39,15 @@ function inspect(target: Target, cwd: string, version: string | undefined): Inst
           ours.handler.command === handler.command &&
           ours.handler.async === handler.async,
       );
-    const { hooks, leftOut } = compatibility.safeHooks(settings);
+    const { hooks, leftOut } = safeHooks(target, settings, version);
     const lacking = new Set(hooks.filter((hook) => !isPresent(hook)).map(({ event }) => event));
     const obstacles = installer.obstacles(target, settings, cwd);
-    const problems = [
-      ...(compatibility.isTooOld ? [compatibility.warning()] : []),
-      ...(lacking.size
-        ? [`Hooks are missing or changed for ${[...lacking].join(', ')}. Run: ${target.installCommand()}`]
-        : []),
-      ...obstacles,
-    ];
+    const missing = `Hooks are missing or changed for ${[...lacking].join(', ')}. Run: ${target.commandTo('install')}`;
+    const problems = [...(old ? [old.warning] : []), ...(lacking.size ? [missing] : []), ...obstacles];
     const notes = leftOut && !target.hooks().every(isPresent) ? [leftOut] : [];
     return { ...place, trusted: !obstacles.length, problems, notes };
   } catch (error) {
-    return { ...place, trusted: false, problems: [`${errorMessage(error)}. No hook runs until that is mended.`] };
+    return blocked(`${errorMessage(error)}. No hook runs until that is mended.`);
   }
 }
 

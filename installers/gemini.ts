@@ -3,7 +3,7 @@ import { dig, type JsonObject, listAt } from '../lib/base/json.ts';
 import { pathWithin } from '../lib/files/read.ts';
 import { isOurHandler } from './handler.ts';
 import type { Installer } from './installer.ts';
-import { bomFaults, readSettings } from './settings.ts';
+import { readSettings } from './settings.ts';
 import { resolved } from './target.ts';
 
 /** Gemini CLI shows this while a hook runs, and `/hooks disable` takes it. */
@@ -26,13 +26,11 @@ export const gemini: Installer = {
   name: 'gemini',
   projectFolder: '.gemini',
   settingsFile: 'settings.json',
-  windowsShell: 'powershell',
   releases: { minimum: '0.72.0', npmName: '@google/gemini-cli' },
   allowsComments: true,
   hookOptions: ['enabled', 'disabled', 'notifications'],
-  faults: (_settings, text) => bomFaults(text),
-  timeoutField: (seconds) => ({ timeout: seconds * 1000 }),
-  hookFields: { name: HOOK_NAME },
+  rejectsBom: true,
+  hookFields: (seconds) => ({ name: HOOK_NAME, timeout: seconds * 1000 }),
 
   obstacles({ harness }, _settings, cwd) {
     const files = [join(cwd, this.projectFolder, this.settingsFile), join(harness.home(), this.settingsFile)];

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { dig } from '../lib/base/json.ts';
 import { ancestors } from '../lib/git/worktree.ts';
 import type { Installer } from './installer.ts';
-import { bomFaults } from './settings.ts';
 import { readToml } from './toml.ts';
 
 // No hook's text reaches Grok's first request, or the first after a compaction. The text of a rules file does.
@@ -21,9 +20,8 @@ export const grok: Installer = {
   name: 'grok',
   projectFolder: '.grok',
   settingsFile: 'hooks/carryover.json',
-  windowsShell: 'powershell',
   releases: { minimum: '1.0.41', npmName: '@xai-official/grok', usualPaths: (home) => [join(home, 'bin/grok')] },
-  faults: (_settings, text) => bomFaults(text),
+  rejectsBom: true,
   globalFiles: (command) => ({ 'rules/carryover.md': rule(command) }),
 
   obstacles({ harness, project }) {

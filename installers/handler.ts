@@ -11,7 +11,7 @@ const posixWord = (text: string): string => `'${text.replaceAll("'", `'\\''`).re
 
 const powerShellWord = (text: string): string => `('${text.replace(/['‘’]/g, '$&$&').replaceAll('$', () => "$'+'")}')`;
 
-export function globalCommand(words: string, shell: WindowsShell): string {
+export function globalCommand(words: string, shell: WindowsShell = 'powershell'): string {
   if (process.platform !== 'win32') return `exec ${posixWord(`${runtimeFolder()}/hook`)} ${words}`;
   const script = `${runtimeFolder().replaceAll('\\', '/')}/hook.cjs`;
   // Double quotes suit Git Bash, PowerShell and cmd alike, until the path has a character that the first two expand.

@@ -15,13 +15,12 @@ export interface Installer extends Dialect {
   requiredSettings?: JsonObject;
   /** Each event lists its hooks directly, and not in groups that share a matcher. */
   hasFlatHooks?: boolean;
-  /** The field that gives a hook this long to run. By default it is `timeout`, in seconds. */
-  timeoutField?(seconds: number): JsonObject;
-  /** More fields for every hook. */
-  hookFields?: JsonObject;
-  /** More fields for a hook in a project's settings. `words` are its arguments: the harness and the moment. */
-  projectFields?(words: string): JsonObject;
-  windowsShell: WindowsShell;
+  /** The fields that every hook has beside its command, given its time limit. By default: `timeout`, in seconds. */
+  hookFields?(seconds: number): JsonObject;
+  /** The field in which a project's hook gives a second command, for Windows. */
+  powerShellKey?: string;
+  /** The shell that runs hooks on Windows, if not PowerShell. */
+  windowsShell?: WindowsShell;
   /** More files for a global install, given the command that runs carryover. */
   globalFiles?(command: string): Record<string, string>;
   hasStatusLine?: boolean;

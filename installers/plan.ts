@@ -1,14 +1,12 @@
-import { Refusal } from '../lib/base/errors.ts';
 import { shortHash } from '../lib/base/hash.ts';
-import { pathWithin } from '../lib/files/read.ts';
+import { inside } from '../lib/files/boundary.ts';
 import { linkTarget } from '../lib/files/replace.ts';
-import { Compatibility } from './compatibility.ts';
+import { safeHooks, tooOld } from './compatibility.ts';
 import { isOurHandler, mentionsHooks } from './handler.ts';
 import type { Manifest } from './manifest.ts';
 import { type Origin, withHooks, withoutHooks } from './merge.ts';
 import { checkSettings, handlersIn, readText, settingsValue } from './settings.ts';
 import type { Target } from './target.ts';
-import { resolved } from './target.ts';
 import { findVersion } from './version.ts';
 
 /** Without `before` the file is created, and without `after` it is deleted. */
@@ -18,9 +16,12 @@ export interface Change {
   after?: string;
 }
 
+/** What an install or uninstall does for one target. */
 export interface Plan {
+  target: Target;
   changes: Change[];
   notes: string[];
+  /** Set when the plan puts our hooks in. */
   origin?: Origin;
   /** Why the hooks were not installed. */
   refused?: string;
@@ -35,12 +36,6 @@ export interface Extras {
 /** Ignores line ends, which git may have changed in a committed file. */
 export const textHash = (text: string): string => shortHash(text.replaceAll('\r\n', '\n'));
 
-/** A cloned repository must not be able to point a project install at the user's own files. */
-function refuseEscape({ project }: Target, { changes }: Plan): void {
-  const escaping = project && changes.find(({ path }) => pathWithin(project, resolved(path)) === undefined);
-  if (escaping) throw new Refusal(`${escaping.path} leads out of the project through a link`);
-}
-
 const userHookPositions = (text?: string): string =>
   handlersIn(settingsValue(text))
     .filter(({ handler }) => !isOurHandler(handler))
@@ -48,7 +43,7 @@ const userHookPositions = (text?: string): string =>
     .join();
 
 function planFor(target: Target, manifest: Manifest, settings: Change, isInstall: boolean): Plan {
-  const plan: Plan = { changes: settings.before === settings.after ? [] : [settings], notes: [] };
+  const plan: Plan = { target, changes: settings.before === settings.after ? [] : [settings], notes: [] };
   const { afterMove } = target.installer;
   if (afterMove && plan.changes.length && userHookPositions(settings.before) !== userHookPositions(settings.after))
     plan.notes.push(afterMove);
@@ -60,39 +55,44 @@ function planFor(target: Target, manifest: Manifest, settings: Change, isInstall
     else if (isInstall ? !isCurrent : before !== undefined)
       plan.changes.push({ path, before, after: isInstall ? text : undefined });
   }
-  refuseEscape(target, plan);
+  if (target.project) for (const { path } of plan.changes) inside(target.project, path);
   return plan;
 }
 
 export function planInstall(target: Target, manifest: Manifest, extras: Extras): Plan {
   const { installer, settingsFile: path } = target;
-  const compatibility = new Compatibility(target, findVersion(target));
-  if (compatibility.isHarmful) {
+  const version = findVersion(target);
+  const old = tooOld(target, version);
+  if (old?.isHarmful) {
     // Hooks from an earlier install are doing that harm now. A project's are left, since they serve teammates too.
-    const removal = target.project ? { changes: [], notes: [] } : planUninstall(target, manifest);
-    return { ...removal, refused: compatibility.warning() };
+    const removal = target.project ? { target, changes: [], notes: [] } : planUninstall(target, manifest);
+    return { ...removal, refused: old.warning };
   }
   const before = readText(path);
   const settings = checkSettings(path, before, installer);
-  const { hooks, leftOut } = compatibility.safeHooks(settings);
+  const { hooks, leftOut } = safeHooks(target, settings, version);
   const hasOurLine = isOurHandler(settings.statusLine);
   const wantsLine = installer.hasStatusLine && !target.project && (extras.statusLine || hasOurLine);
-  const rules = extras.allow ? target.allowRules() : [];
   const wanted = {
     hooks,
     isFlat: installer.hasFlatHooks,
     required: installer.requiredSettings,
     statusLine: wantsLine ? target.statusLine() : undefined,
-    rules,
+    rules: extras.allow ? target.allowRules() : [],
   };
   const { text, origin } = withHooks(before, wanted, manifest.settings[path]);
   const plan = planFor(target, manifest, { path, before, after: text }, true);
-  const note = leftOut ?? compatibility.note();
+  const note = leftOut ?? old?.warning;
+  const { minimum, ignoresFileOnUnknownEvent } = installer.releases;
   if (note) plan.notes.push(note);
+  else if (!version && ignoresFileOnUnknownEvent)
+    plan.notes.push(
+      `Its version was not found. It must be ${minimum} or later: an older one may ignore this whole file.`,
+    );
   if (wantsLine && settings.statusLine && !hasOurLine)
     plan.notes.push('You have a status line already, and it was kept. Have it call: carryover statusline');
   if (installer.allowRule && !extras.allow && !origin.rules && plan.changes.length)
-    plan.notes.push(`To let it keep notes without asking you each time: ${target.installCommand()} --allow`);
+    plan.notes.push(`To let it keep notes without asking you each time: ${target.commandTo('install')} --allow`);
   return { ...plan, origin };
 }
 
@@ -101,7 +101,7 @@ export function planUninstall(target: Target, manifest: Manifest): Plan {
   const before = readText(path);
   const known = manifest.settings[path];
   if (!before?.trim() || !(mentionsHooks(before) || known?.rules)) return planFor(target, manifest, { path }, false);
-  checkSettings(path, before, { ...installer, faults: undefined });
+  checkSettings(path, before, { ...installer, faults: undefined, rejectsBom: false });
   // With no install record, a file that holds nothing else is deleted, unless that would break a link.
   const origin = known ?? { file: linkTarget(path) === path ? null : undefined, blanks: {} };
   const after = withoutHooks(before, origin, installer.requiredSettings);

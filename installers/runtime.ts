@@ -1,16 +1,5 @@
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-} from 'node:fs';
 import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
 import { errorMessage } from '../lib/base/errors.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, type Replacement, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
@@ -22,14 +11,13 @@ import { type Manifest, manifestFile } from './manifest.ts';
 // Hooks run from a copy of the bundles, which outlives the npx cache or the checkout that it came from.
 
 const BUNDLE_FOLDERS = ['cli', 'hooks'];
-const WHOLE = { recursive: true, force: true };
 const LAUNCHERS = { hook: hookLauncher, carryover: commandLauncher };
 
 const inRuntime = (name: string): string => join(runtimeFolder(), name);
 const commandLink = (): string => join(homeFolder(), '.local/bin/carryover');
 const isLinked = (): boolean =>
-  Boolean(lstatSync(commandLink(), { throwIfNoEntry: false })?.isSymbolicLink()) &&
-  readlinkSync(commandLink()) === inRuntime('carryover');
+  Boolean(fs.lstatSync(commandLink(), { throwIfNoEntry: false })?.isSymbolicLink()) &&
+  fs.readlinkSync(commandLink()) === inRuntime('carryover');
 
 const bundlesIn = (folder: string): string[] => [
   'carryover.cjs',
@@ -42,13 +30,13 @@ const bundlesIn = (folder: string): string[] => [
 ];
 
 export const isExecutable = (path: string): boolean =>
-  process.platform === 'win32' || Boolean((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100);
+  process.platform === 'win32' || Boolean((fs.statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100);
 
 /** The bundles that the runtime lacks, or has in another version than this command's. */
 export const staleBundles = (): Replacement[] =>
   bundlesIn(__dirname)
-    .map((name) => ({ path: inRuntime(name), content: readFileSync(join(__dirname, name)) }))
-    .filter(({ path, content }) => !existsSync(path) || !content.equals(readFileSync(path)));
+    .map((name) => ({ path: inRuntime(name), content: fs.readFileSync(join(__dirname, name)) }))
+    .filter(({ path, content }) => !fs.existsSync(path) || !content.equals(fs.readFileSync(path)));
 
 export function runtimeChanges(): Replacement[] {
   const launchers = Object.entries(LAUNCHERS)
@@ -57,7 +45,7 @@ export function runtimeChanges(): Replacement[] {
   return [...staleBundles(), ...launchers];
 }
 
-export const hasRuntime = (): boolean => existsSync(inRuntime('carryover.cjs'));
+export const hasRuntime = (): boolean => fs.existsSync(inRuntime('carryover.cjs'));
 
 /** Returns whether anything had to be written. */
 export function installRuntime(manifest: Manifest): boolean {
@@ -67,10 +55,10 @@ export function installRuntime(manifest: Manifest): boolean {
   const changes = runtimeChanges();
   if (!changes.length) return false;
   replaceFiles(changes);
-  for (const name of Object.keys(LAUNCHERS)) chmodSync(inRuntime(name), 0o755);
+  for (const name of Object.keys(LAUNCHERS)) fs.chmodSync(inRuntime(name), 0o755);
   const current = bundlesIn(__dirname);
   const obsolete = bundlesIn(runtimeFolder()).filter((name) => !current.includes(name));
-  for (const name of ['cache', ...obsolete]) rmSync(inRuntime(name), WHOLE);
+  for (const name of ['cache', ...obsolete]) fs.removeSync(inRuntime(name));
   return true;
 }
 
@@ -79,12 +67,11 @@ export function linkCommand(manifest: Manifest): string | undefined {
   const link = commandLink();
   try {
     if (process.platform === 'win32' || isLinked()) return undefined;
-    if (lstatSync(link, { throwIfNoEntry: false }))
+    if (fs.lstatSync(link, { throwIfNoEntry: false }))
       // A global npm install may have put this very program there.
       return linkTarget(link).endsWith('/carryover.cjs') ? undefined : `${link} is not ours and was left alone.`;
     manifest.noteNewFolders(dirname(link));
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(inRuntime('carryover'), link);
+    fs.ensureSymlinkSync(inRuntime('carryover'), link);
     return undefined;
   } catch (error) {
     return `${link} could not be made: ${errorMessage(error)}`;
@@ -93,10 +80,10 @@ export function linkCommand(manifest: Manifest): string | undefined {
 
 /** File by file, since the folder may hold more than we put there: a clone of the project, say. */
 export function removeRuntime(manifest: Manifest): void {
-  if (isLinked()) unlinkSync(commandLink());
+  if (isLinked()) fs.unlinkSync(commandLink());
   for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache'])
-    rmSync(inRuntime(name), WHOLE);
-  rmSync(manifestFile(), WHOLE);
+    fs.removeSync(inRuntime(name));
+  fs.removeSync(manifestFile());
   for (const folder of BUNDLE_FOLDERS) removeIfEmpty(inRuntime(folder));
   manifest.removeEmptyFolders();
 }
@@ -108,7 +95,7 @@ const holdsFiles = (folder: string): boolean =>
 export function removeRecords(): string[] {
   const kept = dropped(PROJECT_DROPS).filter(holdsFiles);
   for (const box of dropped('.')) {
-    for (const { name } of entriesOf(box)) if (!kept.includes(join(box, name))) rmSync(join(box, name), WHOLE);
+    for (const { name } of entriesOf(box)) if (!kept.includes(join(box, name))) fs.removeSync(join(box, name));
     removeIfEmpty(box);
   }
   return kept;

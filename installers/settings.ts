@@ -16,10 +16,12 @@ export interface Fault {
 /** What a harness accepts in its settings file. */
 export interface Dialect {
   allowsComments?: boolean;
+  /** It ignores a file that starts with a byte order mark. */
+  rejectsBom?: boolean;
   /** Keys of `hooks` that hold options and not events. */
   hookOptions?: string[];
   /** What in well-formed settings would make the harness ignore the whole file. */
-  faults?(settings: JsonObject, text: string): Fault[];
+  faults?(settings: JsonObject): Fault[];
 }
 
 export interface PlacedHandler {
@@ -95,10 +97,6 @@ function shapeFaults({ hooks = {} }: JsonObject, notEvents: string[]): Fault[] {
     .map((event) => ({ path: ['hooks', event], cause: `"${event}" must be a list of hook groups` }));
 }
 
-/** For a harness that ignores a settings file which starts with a byte order mark. */
-export const bomFaults = (text: string): Fault[] =>
-  text.startsWith(BOM) ? [{ path: [], cause: 'a byte order mark. Save the file as plain UTF-8' }] : [];
-
 function parseSettings(file: string, text = '', allowsComments = false): JsonObject {
   if (!text.trim()) return {};
   const errors: ParseError[] = [];
@@ -112,10 +110,11 @@ function parseSettings(file: string, text = '', allowsComments = false): JsonObj
 
 /** Refuses, with line and cause, what cannot be edited safely and what the harness would not accept. */
 export function checkSettings(file: string, text = '', dialect: Dialect = {}): JsonObject {
-  if (!text.trim()) return {};
   const settings = parseSettings(file, text, dialect.allowsComments);
-  const [fault] = [...shapeFaults(settings, dialect.hookOptions ?? []), ...(dialect.faults?.(settings, text) ?? [])];
+  const [fault] = [...shapeFaults(settings, dialect.hookOptions ?? []), ...(dialect.faults?.(settings) ?? [])];
   if (fault) throw refusal(file, text, nodeAt(text, fault.path)?.offset ?? 0, fault.cause);
+  if (dialect.rejectsBom && text.startsWith(BOM) && text.trim())
+    throw refusal(file, text, 0, 'a byte order mark. Save the file as plain UTF-8');
   return settings;
 }
 

@@ -8,41 +8,53 @@ import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
 import { Manifest, missingFolders } from './manifest.ts';
-import { type Change, type Extras, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
+import { type Extras, type Plan, planInstall, planUninstall, textHash } from './plan.ts';
 import { hasRuntime, installRuntime, linkCommand, removeRecords, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
 import { resolved, Target } from './target.ts';
 
-export interface TargetResult extends Omit<Plan, 'origin'> {
-  target: Target;
-}
-
 export interface SetupResult {
-  results: TargetResult[];
+  results: Plan[];
   runtimeChanged: boolean;
   notes: string[];
 }
 
 /** One harness's failure does not stop the others. */
-function attempt(target: Target, work: () => Plan): TargetResult {
-  try {
-    const { changes, notes, refused } = work();
-    return { target, changes, notes, refused };
-  } catch (error) {
-    return { target, changes: [], notes: [], refused: errorMessage(error) };
-  }
-}
+const planEach = (targets: Target[], work: (target: Target) => Plan): Plan[] =>
+  targets.map((target) => {
+    try {
+      return work(target);
+    } catch (error) {
+      return { target, changes: [], notes: [], refused: errorMessage(error) };
+    }
+  });
 
-function apply(changes: Change[], manifest: Manifest): void {
+/** Makes a plan's changes, and notes in the manifest what is now installed. */
+function apply(plan: Plan, manifest: Manifest): Plan {
+  const { target, changes, origin, refused } = plan;
+  if (refused && !changes.length) return plan;
   const writes = changes.flatMap(({ path, after }) => (after === undefined ? [] : [{ path, content: after }]));
   for (const { path } of writes) manifest.noteNewFolders(dirname(resolved(path)));
   replaceFiles(writes);
   for (const { path, after } of changes) if (after === undefined) unlinkSync(linkTarget(path));
+  if (!origin) {
+    delete manifest.settings[target.settingsFile];
+    for (const path of Object.keys(target.files())) {
+      delete manifest.hashes[path];
+      if (dirname(path).endsWith('carryover')) removeIfEmpty(dirname(path));
+    }
+    return plan;
+  }
+  manifest.settings[target.settingsFile] = origin;
+  for (const [path, text] of Object.entries(target.files()))
+    if (readTextIfAny(path) === text) manifest.hashes[path] = textHash(text);
+  manifest.save();
+  return { ...plan, notes: [...plan.notes, ...remainingSteps(target)] };
 }
 
-function remainingSteps(target: Target, cwd: string): string[] {
+function remainingSteps(target: Target): string[] {
   try {
-    return target.installer.obstacles(target, settingsValue(readText(target.settingsFile)), cwd);
+    return target.installer.obstacles(target, settingsValue(readText(target.settingsFile)), process.cwd());
   } catch (error) {
     return [errorMessage(error)];
   }
@@ -63,33 +75,10 @@ function withManifest<Result>(work: (manifest: Manifest) => Result): Result {
   }
 }
 
-function applyRemoval(target: Target, plan: Plan, manifest: Manifest): Plan {
-  apply(plan.changes, manifest);
-  delete manifest.settings[target.settingsFile];
-  for (const path of Object.keys(target.files())) {
-    delete manifest.hashes[path];
-    if (dirname(path).endsWith('carryover')) removeIfEmpty(dirname(path));
-  }
-  return plan;
-}
-
-function installTarget(target: Target, manifest: Manifest, extras: Extras): Plan {
-  const plan = planInstall(target, manifest, extras);
-  const { changes, notes, origin } = plan;
-  // A refused install has no origin, and its only changes take earlier hooks out.
-  if (!origin) return changes.length ? applyRemoval(target, plan, manifest) : plan;
-  apply(changes, manifest);
-  manifest.settings[target.settingsFile] = origin;
-  for (const [path, text] of Object.entries(target.files()))
-    if (readTextIfAny(path) === text) manifest.hashes[path] = textHash(text);
-  manifest.save();
-  return { changes, notes: [...notes, ...remainingSteps(target, process.cwd())] };
-}
-
 export function install(targets: Target[], extras: Extras, dryRun: boolean): SetupResult {
   if (!dryRun) return withManifest((manifest) => installAll(targets, manifest, extras));
   const manifest = new Manifest();
-  const results = targets.map((target) => attempt(target, () => planInstall(target, manifest, extras)));
+  const results = planEach(targets, (target) => planInstall(target, manifest, extras));
   return { results, runtimeChanged: runtimeChanges().length > 0, notes: [] };
 }
 
@@ -97,7 +86,7 @@ function installAll(targets: Target[], manifest: Manifest, extras: Extras): Setu
   const isFirst = !hasRuntime();
   // The runtime comes first, so that no settings file ever names a hook that does not exist.
   const runtimeChanged = installRuntime(manifest);
-  const results = targets.map((target) => attempt(target, () => installTarget(target, manifest, extras)));
+  const results = planEach(targets, (target) => apply(planInstall(target, manifest, extras), manifest));
   if (isFirst && results.every(({ refused }) => refused)) {
     removeRuntime(manifest);
     return { results, runtimeChanged: false, notes: [] };
@@ -117,12 +106,10 @@ export const uninstall = (targets: Target[], dryRun: boolean): SetupResult =>
     : withManifest((manifest) => uninstallAll(targets, manifest, false));
 
 function uninstallAll(targets: Target[], manifest: Manifest, dryRun: boolean): SetupResult {
-  const results = targets.map((target) =>
-    attempt(target, () => {
-      const plan = planUninstall(target, manifest);
-      return dryRun ? plan : applyRemoval(target, plan, manifest);
-    }),
-  );
+  const results = planEach(targets, (target) => {
+    const plan = planUninstall(target, manifest);
+    return dryRun ? plan : apply(plan, manifest);
+  });
   const cleared = results.filter(({ refused }) => !refused).map(({ target }) => target.settingsFile);
   const known = [
     ...INSTALLERS.map((installer) => new Target(installer).settingsFile),

@@ -7,7 +7,7 @@ import type { Harness, HookEntry } from '../lib/harness/harness.ts';
 import { harnessNamed } from '../lib/harness/index.ts';
 import { ownCommand } from '../lib/home/folders.ts';
 import skill from '../skill/SKILL.md';
-import { globalCommand, projectCommand } from './handler.ts';
+import { globalCommand, projectCommand, projectPowerShellCommand } from './handler.ts';
 import type { Installer } from './installer.ts';
 import type { WantedHook } from './merge.ts';
 
@@ -30,11 +30,7 @@ export class Target {
   }
 
   hooks(): WantedHook[] {
-    return this.harness.hooks.map((entry) => ({
-      event: entry.event,
-      matcher: entry.matcher,
-      handler: this.handler(entry),
-    }));
+    return this.harness.hooks.map((entry) => ({ ...entry, handler: this.handler(entry) }));
   }
 
   /** The rules that let the agent keep its notes unasked, for each way in which it is told to name the command. */
@@ -60,8 +56,8 @@ export class Target {
     return Object.fromEntries(Object.entries(files).map(([path, text]) => [join(this.folder, path), text]));
   }
 
-  installCommand(): string {
-    return `${ownCommand()} install --${this.harness.name}${this.project ? ' --project' : ''}`;
+  commandTo(verb: 'install' | 'uninstall'): string {
+    return `${ownCommand()} ${verb} --${this.harness.name}${this.project ? ' --project' : ''}`;
   }
 
   /** A project's files are shared, so they name no path. */
@@ -70,13 +66,15 @@ export class Target {
   }
 
   private handler({ moment, async }: HookEntry): JsonObject {
-    const { projectFields, windowsShell, hookFields, timeoutField = (timeout) => ({ timeout }) } = this.installer;
+    const { powerShellKey, windowsShell, hookFields = (timeout) => ({ timeout }) } = this.installer;
     const words = `${this.harness.name} ${moment}`;
-    const commands = this.project
-      ? { command: projectCommand(words), ...projectFields?.(words) }
-      : { command: globalCommand(words, windowsShell) };
-    const timeout = timeoutField(moment === 'session-end' ? 3 : 10);
-    return { type: 'command', ...hookFields, ...commands, ...timeout, ...(async && { async }) };
+    return {
+      type: 'command',
+      command: this.project ? projectCommand(words) : globalCommand(words, windowsShell),
+      ...(this.project && powerShellKey && { [powerShellKey]: projectPowerShellCommand(words) }),
+      ...hookFields(moment === 'session-end' ? 3 : 10),
+      ...(async && { async }),
+    };
   }
 }
 

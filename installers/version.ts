@@ -72,12 +72,9 @@ export function findVersion(target: Target): string | undefined {
   const program = programOf(target);
   if (!program) return undefined;
   const installed = packageVersion(program, releases.npmName) ?? pathVersion(program, name);
-  const versions = [...(installed ? [installed] : []), ...(releases.unpackedVersions?.(target.harness.home()) ?? [])];
+  const versions = [installed ?? [], releases.unpackedVersions?.(target.harness.home()) ?? []].flat();
   return versions.sort((a, b) => (isOlder(a, b) ? 1 : -1))[0] ?? statedVersion(program);
 }
 
-export function isOlder(version: string, than: string): boolean {
-  const [ours, theirs] = [version, than].map((text) => text.split('.').map((part) => Number.parseInt(part, 10)));
-  const differences = (theirs ?? []).map((part, index) => (ours?.[index] ?? 0) - part);
-  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
-}
+export const isOlder = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) < 0;

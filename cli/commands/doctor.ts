@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Compatibility } from '../../installers/compatibility.ts';
+import { tooOld } from '../../installers/compatibility.ts';
 import { installationsOf, runtimeProblems } from '../../installers/diagnosis.ts';
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Installer } from '../../installers/installer.ts';
@@ -36,7 +36,6 @@ function harnessReport(installer: Installer, cwd: string) {
       .flatMap((moment) => [lastActivity(name, moment, kind) ?? []].flat().map((seen) => ({ ...seen, moment })))
       .sort((a, b) => b.at - a.at);
   const version = findVersion(target);
-  const compatibility = new Compatibility(target, version);
   const installations = installationsOf(installer, cwd, version);
   return {
     harness: name,
@@ -44,7 +43,7 @@ function harnessReport(installer: Installer, cwd: string) {
     present: isHarnessPresent(target),
     version,
     minimumVersion: installer.releases.minimum,
-    versionWarning: compatibility.isTooOld ? compatibility.warning() : undefined,
+    versionWarning: tooOld(target, version)?.warning,
     installed: installations.length > 0,
     trusted: installations.some(({ trusted }) => trusted),
     installations,
@@ -58,11 +57,10 @@ const occasion = ({ at, moment, cwd }: Seen): string => `${age(at)} (${moment}, 
 
 function harnessSection(report: ReturnType<typeof harnessReport>, showSent: boolean): Section {
   const { harness, title, present, installed, trusted, installations, fired, lastSent, lastError } = report;
-  if (!installed && report.versionWarning)
-    return { heading: `${title}: not installed`, details: [report.versionWarning], problems: [] };
   if (!installed) {
-    const state = present ? `not installed. Run: ${ownCommand()} install --${harness}` : 'not found on this machine';
-    return { heading: `${title}: ${state}`, details: [], problems: [] };
+    const remedy = report.versionWarning ? '' : `. Run: ${ownCommand()} install --${harness}`;
+    const state = present ? `not installed${remedy}` : 'not found on this machine';
+    return { heading: `${title}: ${state}`, details: [report.versionWarning ?? []].flat(), problems: [] };
   }
   const firing = fired[0] ? `last fired ${age(fired[0].at)}` : 'never seen firing';
   const details = [
@@ -73,15 +71,10 @@ function harnessSection(report: ReturnType<typeof harnessReport>, showSent: bool
   const problems = [...new Set(installations.flatMap((installation) => installation.problems))];
   if (fired.length) details.push(`Fired: ${fired.map(({ moment, at }) => `${moment} ${age(at)}`).join(', ')}`);
   if (lastSent?.text) {
-    details.push(
-      `Sent ${count(lastSent.text.length, 'character')} ${occasion(lastSent)}${showSent ? ':' : '. Read them: --sent'}`,
-    );
-    if (showSent)
-      details.push(
-        ...printable(lastSent.text)
-          .split('\n')
-          .map((line) => `| ${line}`),
-      );
+    const sent = `Sent ${count(lastSent.text.length, 'character')} ${occasion(lastSent)}`;
+    const lines = printable(lastSent.text).split('\n');
+    if (showSent) details.push(`${sent}:`, ...lines.map((line) => `| ${line}`));
+    else details.push(`${sent}. Read them: --sent`);
   }
   if (lastError) {
     const line = `A hook failed ${occasion(lastError)}: ${safeClip(lastError.text ?? '', 300)}`;

@@ -7,7 +7,6 @@ import { chosenTargets, SETUP_FLAGS, setupOutcome } from '../support/setup.ts';
 
 const WORDING = {
   done: 'installed',
-  planned: 'would be installed',
   unchanged: 'already installed',
   next: 'Next: start a new agent session. There is nothing else to set up; "carryover doctor" shows what the hooks do.',
 };

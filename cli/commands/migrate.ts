@@ -11,16 +11,11 @@ import { currentProject, namedTask } from '../support/current.ts';
 import { requireNative } from '../support/moving.ts';
 import { columns } from '../support/table.ts';
 
-const outcome = (migration: Migration, closing: string): Outcome => ({
-  text: [
-    columns(migration.moves.map(({ from, to }) => [from, '->', to])),
-    ...migration.rewritten.map((path) => `Pointers change in ${path}`),
-    closing,
-  ]
-    .filter(Boolean)
-    .join('\n'),
-  json: migration,
-});
+function outcome(migration: Migration, closing: string): Outcome {
+  const moves = columns(migration.moves.map(({ from, to }) => [from, '->', to]));
+  const pointers = migration.rewritten.map((path) => `Pointers change in ${path}`);
+  return { text: [moves, ...pointers, closing].filter(Boolean).join('\n'), json: migration };
+}
 
 export const command: Command = {
   flags: {
@@ -46,9 +41,7 @@ export const command: Command = {
     }
     const result = migrate(root, { apply: args.has('apply'), only: task?.id, as: args.one('as') });
     if (result.id) return outcome(result, `Migrated. To undo it: ${ownCommand()} migrate --rollback ${result.id}`);
-    return outcome(
-      result,
-      result.moves.length ? 'Nothing was changed. Add --apply to do this.' : 'Nothing to migrate.',
-    );
+    if (!result.moves.length) return outcome(result, 'Nothing to migrate.');
+    return outcome(result, 'Nothing was changed. Add --apply to do this.');
   },
 };

@@ -4,7 +4,6 @@ import { chosenTargets, SETUP_FLAGS, setupOutcome } from '../support/setup.ts';
 
 const WORDING = {
   done: 'removed',
-  planned: 'would be removed',
   unchanged: 'not installed',
   next: 'Restart any agent session that is open.',
 };

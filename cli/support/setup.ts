@@ -1,6 +1,6 @@
 import { INSTALLERS } from '../../installers/index.ts';
 import type { Change } from '../../installers/plan.ts';
-import type { SetupResult, TargetResult } from '../../installers/setup.ts';
+import type { SetupResult } from '../../installers/setup.ts';
 import { projectTop, resolved, Target } from '../../installers/target.ts';
 import { Refusal } from '../../lib/base/errors.ts';
 import { homeFolder, runtimeFolder } from '../../lib/home/folders.ts';
@@ -28,8 +28,8 @@ export function chosenTargets(args: Arguments, byDefault: (target: Target) => bo
 }
 
 interface Wording {
+  /** Such as "installed". */
   done: string;
-  planned: string;
   unchanged: string;
   /** What to do once something has changed. */
   next: string;
@@ -45,28 +45,22 @@ function diffOf({ path, before = '', after = '' }: Change): string {
   return createTwoFilesPatch(path, path, before, after, undefined, undefined, options);
 }
 
-function describe({ target, changes, notes, refused }: TargetResult, wording: Wording, dryRun: boolean) {
-  const { harness, settingsFile } = target;
-  const changed = dryRun ? wording.planned : wording.done;
-  const settings = changes.find(({ path }) => path === settingsFile);
-  return {
-    harness: harness.name,
-    title: harness.title,
-    settingsFile,
-    result: refused ? 'refused' : changes.length ? changed : wording.unchanged,
-    refused,
-    changes: changes.map((change) => ({ action: actionOf(change), path: change.path })),
-    diff: dryRun && settings ? diffOf(settings) : undefined,
-    notes,
-  };
-}
-
-export function setupOutcome(
-  { results, runtimeChanged, notes }: SetupResult,
-  wording: Wording,
-  dryRun: boolean,
-): Outcome {
-  const harnesses = results.map((result) => describe(result, wording, dryRun));
+export function setupOutcome(setup: SetupResult, wording: Wording, dryRun: boolean): Outcome {
+  const { results, runtimeChanged, notes } = setup;
+  const changed = dryRun ? `would be ${wording.done}` : wording.done;
+  const harnesses = results.map(({ target: { harness, settingsFile }, changes, notes, refused }) => {
+    const settings = changes.find(({ path }) => path === settingsFile);
+    return {
+      harness: harness.name,
+      title: harness.title,
+      settingsFile,
+      result: refused ? 'refused' : changes.length ? changed : wording.unchanged,
+      refused,
+      changes: changes.map((change) => ({ action: actionOf(change), path: change.path })),
+      diff: dryRun && settings ? diffOf(settings) : undefined,
+      notes,
+    };
+  });
   const lines = harnesses.flatMap(({ title, settingsFile, result, refused, changes, diff, notes: own }) => {
     if (refused) {
       const effect = changes.length ? `the earlier hooks ${dryRun ? 'would be' : 'were'} taken out` : 'nothing changed';
@@ -76,8 +70,8 @@ export function setupOutcome(
     const summary = [`${title}: ${result} (${settingsFile})`, ...details.map((detail) => `  ${detail}`)];
     return [...summary.map(tilde), ...(diff ? [diff] : [])];
   });
-  if (runtimeChanged) lines.push(tilde(`Runtime: ${dryRun ? wording.planned : wording.done} (${runtimeFolder()})`));
-  const next = !dryRun && harnesses.some(({ result }) => result === wording.done) ? [wording.next] : [];
+  if (runtimeChanged) lines.push(tilde(`Runtime: ${changed} (${runtimeFolder()})`));
+  const next = harnesses.some(({ result }) => result === wording.done) ? [wording.next] : [];
   return {
     text: [...lines, ...notes.map(tilde), ...next].join('\n'),
     json: { dryRun, harnesses, runtime: { folder: runtimeFolder(), changed: runtimeChanged }, notes },
