@@ -24,6 +24,9 @@ export interface Area {
   isState(path: string): boolean;
 }
 
+/** Takes the lock of a folder, given relative to the project. */
+type Lock = (folder: string) => void;
+
 const copyTask = (from: string, to: string): void =>
   fs.copySync(from, to, { preserveTimestamps: true, filter: (path) => !isLockOrLeftover(basename(path)) });
 
@@ -81,6 +84,8 @@ export class Transaction {
   constructor(
     private readonly root: string,
     private readonly area: Area,
+    /** Locks a task's folder until the transaction ends, so that no save goes into files that have been copied. */
+    readonly lock: Lock,
   ) {}
 
   /** The task in `folder` is gone once this commits. `move` or `discard` says what becomes of its files. */
@@ -109,12 +114,21 @@ export class Transaction {
     this.move(this.committed(name), path);
   }
 
-  /** Returns the folder in which to prepare the task that will be at `to`. It starts with the files that `copies` name. */
-  arrive(name: string, to: string, copies: Move[] = []): string {
-    const folder = this.staged(name);
-    fs.ensureDirSync(folder);
-    for (const copy of copies) copyTask(join(this.root, copy.from), folder + copy.to.slice(to.length));
+  /** Returns the folder in which to prepare the task that will be at `to`. */
+  arrive(name: string, to: string): string {
+    fs.ensureDirSync(this.staged(name));
     this.plan.arrivals.push({ from: this.committed(name), to });
+    return this.staged(name);
+  }
+
+  /** Moves a task, or its `parts`, by way of a copy. Returns the copy's folder, so that its files can be changed too. */
+  relocate(name: string, task: Move, parts = [task]): string {
+    const folder = this.arrive(name, task.to);
+    this.leave(task.from);
+    for (const { from, to } of parts) {
+      copyTask(join(this.root, from), folder + to.slice(task.to.length));
+      this.discard(from);
+    }
     return folder;
   }
 
@@ -151,7 +165,7 @@ export class Transaction {
   }
 }
 
-/** Writes into a folder that `Transaction.arrive` gave. */
+/** Writes into a folder that `Transaction.arrive` or `relocate` gave. */
 export const writeStaged = (folder: string, documents: Document[], modifiedAt?: number): void =>
   replaceFiles(
     documents.map(({ file, bytes }) => ({ path: inside(folder, join(folder, file)), content: bytes, modifiedAt })),
@@ -168,55 +182,50 @@ function withinState(root: string, area: Area, step: Move): Move {
   return step;
 }
 
-/** Takes the area's lock, and finishes what a killed command had committed. */
-function lockAndRecover(root: string, area: Area, lock: LockTask): void {
-  lock(inside(root, join(root, area.lockedFolder)));
-  const moving = join(root, area.folder, MOVING);
-  if (!isPresent(moving)) return;
-  const plan = readMovePlan(root, area.folder, area.isState);
-  if (!plan)
-    throw new Refusal(`${moving} holds no plan that can be followed. Take what you need from it, and delete it.`);
-  // A session may be saving into a task that waits there.
-  for (const { from } of waitingArrivals(root, plan)) lock(inside(root, join(root, from)));
-  carryOut(root, area, plan, (step) => withinState(root, area, step));
-}
+/** Runs `work` under the area's lock, after finishing what a killed command had committed. */
+const withArea = <Result>(root: string, area: Area, work: (lock: Lock) => Result): Result =>
+  withLocks((lockPath) => {
+    const lock: Lock = (folder) => lockPath(inside(root, join(root, folder)));
+    lock(area.lockedFolder);
+    const moving = join(root, area.folder, MOVING);
+    if (isPresent(moving)) {
+      const plan = readMovePlan(root, area.folder, area.isState);
+      if (!plan)
+        throw new Refusal(`${moving} holds no plan that can be followed. Take what you need from it, and delete it.`);
+      // A session may be saving into a task that waits there.
+      for (const { from } of waitingArrivals(root, plan)) lock(from);
+      carryOut(root, area, plan, (step) => withinState(root, area, step));
+    }
+    return work(lock);
+  });
 
 export function finishInterrupted(root: string, area: Area): void {
-  if (fs.existsSync(join(root, area.folder, MOVING))) withLocks((lock) => lockAndRecover(root, area, lock));
-}
-
-/** Locks a task for the rest of the transaction, so that no save goes into files that have been copied. */
-export type LockTask = (folder: string) => void;
-
-type Preparation<Result> = (transaction: Transaction, lockTask: LockTask) => Result;
-
-function change<Result>(root: string, area: Area, prepare: Preparation<Result>, lock: LockTask): Result {
-  lockAndRecover(root, area, lock);
-  const staging = join(root, area.folder, STAGING);
-  try {
-    fs.removeSync(staging);
-    const transaction = new Transaction(root, area);
-    const result = prepare(transaction, (folder) => lock(inside(root, folder)));
-    transaction.commit();
-    return result;
-  } finally {
-    fs.removeSync(staging);
-  }
+  if (fs.existsSync(join(root, area.folder, MOVING))) withArea(root, area, () => {});
 }
 
 /** Runs `prepare` under the area's lock, and then makes the change that it describes. */
-export function transact<Result>(root: string, area: Area, prepare: Preparation<Result>): Result {
+export function transact<Result>(root: string, area: Area, prepare: (transaction: Transaction) => Result): Result {
   const folder = inside(root, join(root, area.folder));
   const isNew = !isPresent(folder);
   try {
     fs.ensureDirSync(join(root, area.lockedFolder));
-    return withLocks((lock) => change(root, area, prepare, lock));
+    return withArea(root, area, (lock) => {
+      try {
+        fs.removeSync(join(folder, STAGING));
+        const transaction = new Transaction(root, area, lock);
+        const result = prepare(transaction);
+        transaction.commit();
+        return result;
+      } finally {
+        fs.removeSync(join(folder, STAGING));
+      }
+    });
   } catch (error) {
     const cause = (error as Error).cause ?? error;
     if (!errorCode(cause)) throw error;
     throw new Refusal(`cannot write in ${folder}: ${whyNotWritten(cause)}. The notes are unchanged.`);
   } finally {
-    // An empty folder would wake the hooks here.
+    // The hooks take this folder, even an empty one, as a sign that the project has notes.
     if (isNew) removeIfEmpty(folder);
   }
 }

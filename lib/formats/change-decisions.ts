@@ -1,7 +1,6 @@
 // What `--supersede` means, in every format that a save writes.
 
-import type { Document, Span } from '../files/document.ts';
-import { startsWithin } from '../files/document.ts';
+import { type Document, type Span, startsWithin } from '../files/document.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { isSameText, matching, notOneMatch } from '../task/matching.ts';
 import type { Changes } from './writer-contract.ts';

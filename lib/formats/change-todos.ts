@@ -1,7 +1,6 @@
 // What `--done`, `--drop` and `--todo` mean, and what follows from them, in every format that a save writes.
 
-import type { Document } from '../files/document.ts';
-import { startsWithin } from '../files/document.ts';
+import { type Document, startsWithin } from '../files/document.ts';
 import { type Item, textOf } from '../markdown/items.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { stateOfMark, todoTitle } from '../markdown/todos.ts';
@@ -9,8 +8,7 @@ import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts'
 import type { Titled } from '../task/matching.ts';
 import { holdsWords, isSameText, listOfChoices, matching, notOneMatch, shownTitles } from '../task/matching.ts';
 import { sameStepAs, stepWords } from '../task/steps.ts';
-import type { Status } from '../task/task.ts';
-import { isFinished, openTodos, type Todo } from '../task/task.ts';
+import { isFinished, openTodos, type Status, type Todo } from '../task/task.ts';
 import { droppedEntry } from './old-plan.ts';
 import type { Changes } from './writer-contract.ts';
 
@@ -113,7 +111,7 @@ export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }
 
 /**
  * Whether a next action that was written before this save is about work that the save ended: it has all the words of
- * such a todo, or only words of it. The words that dropped a todo are enough too, as a wrong line is worse than none.
+ * such a todo, or only words of it. The words given to `--drop` are enough too: better no next action than a dropped one.
  */
 export function isAboutEndedWork(text: string, ended: Ended[], todos: Todo[]): boolean {
   const isSame = sameStepAs(text);

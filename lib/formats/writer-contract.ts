@@ -52,6 +52,7 @@ export interface Changes {
   archive: boolean;
 }
 
+/** When, by whom and at what state of the repository a change is made. */
 export interface Occasion {
   point: SavePoint;
   /** The present, when the change is no save and so `point` is that of the last one. */
@@ -60,10 +61,10 @@ export interface Occasion {
   author: string;
 }
 
-/** The files' new contents, which the caller writes together under the task's lock, and a line for each
- * outcome that the request does not show by itself. */
 export interface Edit {
+  /** The files' new contents, which the caller writes together under the task's lock. */
   documents: Document[];
+  /** A line for each outcome that the request does not show by itself. */
   report: string[];
   /** The time to give the files, if not the present. */
   modifiedAt?: number;

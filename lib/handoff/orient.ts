@@ -119,7 +119,7 @@ async function compareHandoff(project: Project, written: Task, status: GitStatus
   return { written, stale, concerns };
 }
 
-/** Reads the notes while `pending` is still with git. */
+/** `pending` is git's status, which is awaited only after the notes have been read, so that the two overlap. */
 async function orientOnTask(project: Project, task: Task, pending: Promise<GitStatus | undefined>) {
   const written = handoffsOf(project, task);
   const detailed = [...new Set([task, ...written])].map((each) => ({ ...each.details(), ...each }));

@@ -48,7 +48,7 @@ export function freeFileName(project: Project, name: string, own?: Task): string
   return `${unusedName(name, (candidate) => [...taken, 'readme.md'].includes(`${candidate}.md`.toLowerCase()))}.md`;
 }
 
-/** Returns where it went: into the repository or, given the `owner` by which a clone will know it, into a drop box. */
+/** Returns its path. With an `owner`, by which a later clone recognises it, it is temporary and stays out of the repository. */
 export function storeHandoff({ root }: Project, file: string, text: string, owner?: Partial<Binding>): string {
   if (owner) {
     const folder = temporaryFolder(root);

@@ -71,7 +71,7 @@ export function summarise(request: HandoffRequest, task: Task | undefined) {
     questions: from('question', details.questions),
     constraints: from('constraint', details.constraints),
     locked: from('decision', decisions.slice(0, pinned)),
-    decisions: from('', decisions.slice(pinned)),
+    decisions: withoutRepeats(decisions.slice(pinned).flatMap(copied)),
     findings: from('finding', observed),
     worked: from('worked', withLabel(WORKED)),
     failed: from('failed', withLabel(FAILED)),

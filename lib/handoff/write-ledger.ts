@@ -14,8 +14,7 @@ import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { safeLine } from '../secrets/redact.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { composeLedger, deriveOutcome } from './render-ledger.ts';
-import type { Written } from './store.ts';
-import { withLockIn } from './store.ts';
+import { type Written, withLockIn } from './store.ts';
 import { pathInProject, refuseFlags, requireGoal, settleSteps, slugOf, summarise } from './summary.ts';
 
 const streamOf = (task: Task): string => (task.id === HANDOFFS ? '' : task.id.slice(HANDOFFS.length + 1));

@@ -7,8 +7,7 @@ import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { Task } from '../task/task.ts';
 import { allHandoffs, handoffsOf, isKept } from './find.ts';
 import { type Lineage, readLineage, renderHandoff } from './render.ts';
-import type { Written } from './store.ts';
-import { copiesOf, freeFileName, removeCopy, storeHandoff, withHandoffLock } from './store.ts';
+import { copiesOf, freeFileName, removeCopy, storeHandoff, type Written, withHandoffLock } from './store.ts';
 import { given, refuseFlags, requireGoal, slugOf } from './summary.ts';
 
 /** The task that a handoff continues. One with an unrelated `--goal` continues none, unless `--slot` says so. */

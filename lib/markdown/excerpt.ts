@@ -1,5 +1,4 @@
-import type { Document, Heading, Span } from '../files/document.ts';
-import { indexAt } from '../files/document.ts';
+import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
 
 const END_BYTES = 24 * 1024;
 const SECTION = '\n## ';

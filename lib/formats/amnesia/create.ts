@@ -44,12 +44,8 @@ function firstDocuments({ goal, next, requirements, multiAgent }: NewTask, { poi
     section('Open questions / risks'),
   ];
   const [prompt, plan] = [documentOf(FILES.prompt, brief, '\n\n'), documentOf(FILES.plan, steps, '\n\n')];
-  const history = withJournalEntries(
-    documentOf(FILES.history, ['# History']),
-    'progress',
-    ['Task started.'],
-    point.time,
-  );
+  const title = documentOf(FILES.history, ['# History']);
+  const history = withJournalEntries(title, 'progress', ['Task started.'], point.time);
   return [withCheckpoint(prompt, plan, point, history), plan, history];
 }
 

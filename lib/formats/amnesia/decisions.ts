@@ -9,21 +9,14 @@ import { type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import { type Entry, entriesMatching, withoutLeadingDate } from '../../markdown/log.ts';
 import { itemsUnder, titleOf } from '../../markdown/sections.ts';
 import { standingIn, standingItems } from '../../markdown/superseded.ts';
-import type { Recorded } from '../change-decisions.ts';
-import { changeOfDecisions, unrestricted, worthDecoding } from '../change-decisions.ts';
+import { changeOfDecisions, type Recorded, unrestricted, worthDecoding } from '../change-decisions.ts';
 import { supersededEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
 import { readJournal, undatedJournalText, withJournalEntries, withoutBoldTitle, withoutTime } from './journal.ts';
-import type { PendingTriad } from './prompt.ts';
-import { takeOut } from './prompt.ts';
+import { type PendingTriad, takeOut } from './prompt.ts';
 
+/** The journal's line that retires a decision. It quotes that one, and may give the numbers of its successors. */
 const NOTICE = /^Superseded(?: by [^:]*)?: (.*)/s;
-
-/** The journal's line that retires a decision in favour of those with the `successors` numbers. */
-const supersededNotice = (text: string, successors: string[]): string =>
-  `Superseded${successors.length ? ` by ${successors.join(', ')}` : ''}: ${text}`;
-
-const isSupersededNotice = (text: string): boolean => NOTICE.test(text);
 
 export const withoutNumber = (text: string): string => text.replace(/^D\d+\s?[—–:.-]\s?/, '');
 
@@ -49,7 +42,7 @@ export function supersededIn(prompt: Document, history: Document, logged: Entry[
   const keys = new Set(pinned.filter((item) => !standing.has(item)).map((item) => decisionKey(textOf(item))));
   for (const entry of entriesMatching(history, logged, /supersede|~~/gi, () => true))
     for (const key of keysRetiredBy(history, entry)) keys.add(key);
-  return (text) => isSupersededNotice(text) || keys.has(decisionKey(text));
+  return (text) => NOTICE.test(text) || keys.has(decisionKey(text));
 }
 
 /** With the item in PROMPT.md, for a pinned one. */
@@ -79,7 +72,7 @@ function recordedIn({ prompt, history }: PendingTriad, queries: string[]): Decis
     .filter(({ indent, source }) => !indent && !isNothing(source))
     .map((item): Decision => ({ ...item, item, ...wordsOf(textOf(item)), isStanding: standing.has(item) }));
   return [
-    ...unrestricted(history, logged).filter(({ fullText }) => !isSupersededNotice(fullText)),
+    ...unrestricted(history, logged).filter(({ fullText }) => !NOTICE.test(fullText)),
     ...unrestricted(prompt, pinned),
   ];
 }
@@ -104,7 +97,8 @@ export function changeDecisions(pending: PendingTriad, changes: Changes, time: n
     ({ text, reason }, at) => `**${escapeText(`${ids[at]} — ${text}${reason ? `:** ${reason}` : '**'}`)}`,
   );
   const pinned = lines.filter((_, at) => added[at]?.pinned).map((line) => `- ${line}`);
-  const notices = [...retiredTexts.values()].map((text) => escapeText(supersededNotice(text, ids)));
+  const successors = ids.length ? ` by ${ids.join(', ')}` : '';
+  const notices = [...retiredTexts.values()].map((text) => escapeText(`Superseded${successors}: ${text}`));
   pending.prompt = appendLines(pending.prompt, 'Decisions', pinned);
   pending.history = withJournalEntries(pending.history, 'decisions', [...notices, ...lines], time);
   pending.report.push(...report);

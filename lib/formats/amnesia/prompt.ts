@@ -2,8 +2,7 @@ import type { Document } from '../../files/document.ts';
 import { appendLines, insert, removeItem, setField } from '../../markdown/edit.ts';
 import { hasSeveralLines, setStatusWord, setValue } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
-import type { Field } from '../../markdown/items.ts';
-import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
+import { type Field, fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
 import type { Section } from '../../markdown/sections.ts';
 import {
   factAt,
@@ -19,8 +18,7 @@ import { isCheckedOff, itemsBelow } from '../../markdown/todos.ts';
 import { isPlaceholder, namesFinishedTodo } from '../../task/focus.ts';
 import { isSameText } from '../../task/matching.ts';
 import type { Fact } from '../../task/task.ts';
-import type { Ended } from '../change-todos.ts';
-import { isSpent } from '../change-todos.ts';
+import { type Ended, isSpent } from '../change-todos.ts';
 import { replacedEntry } from '../old-plan.ts';
 import type { Changes } from '../writer-contract.ts';
 import { stepsOf } from './plan.ts';

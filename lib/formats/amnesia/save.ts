@@ -6,10 +6,8 @@ import { appendComment, removeItem, removeLines } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { fieldOf } from '../../markdown/items.ts';
 import { isSameText, pickOne } from '../../task/matching.ts';
-import type { Status, Task } from '../../task/task.ts';
-import { isFinished } from '../../task/task.ts';
-import type { Step, TodoEditor } from '../change-todos.ts';
-import { changeTodos, statusAfter, stepsFrom } from '../change-todos.ts';
+import { isFinished, type Status, type Task } from '../../task/task.ts';
+import { changeTodos, type Step, statusAfter, stepsFrom, type TodoEditor } from '../change-todos.ts';
 import type { Changes, Edit, Occasion } from '../writer-contract.ts';
 import { changeDecisions } from './decisions.ts';
 import { withJournalEntries } from './journal.ts';
@@ -93,7 +91,8 @@ export function save({ notes, status }: Task, changes: Changes, { point, now = p
   pending.history = withJournalEntries(pending.history, 'findings', changes.findings.map(escapeText), now);
   const log = [...pending.log, ...changes.progress].map(escapeText);
   pending.history = withJournalEntries(pending.history, 'progress', log, now);
-  // For the sake of a kill between two files: the journal first, as it keeps what the others lose, and the checkpoint last.
+  // A kill can come between two files. So the journal, which keeps what is removed from the others, is written first,
+  // and the checkpoint last.
   return {
     documents: [
       ...[pending.history, pending.plan].filter((document) => document !== plan && document !== history),

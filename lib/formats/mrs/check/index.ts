@@ -8,8 +8,7 @@ import { phasesOf } from '../read/plan.ts';
 import { checkPhases, checkRegistry } from './plan.ts';
 import { checkProblems, checkResources } from './records.ts';
 import { checkAge, checkSnapshot } from './snapshot.ts';
-import type { Stated } from './state.ts';
-import { checkState, quoted } from './state.ts';
+import { checkState, quoted, type Stated } from './state.ts';
 
 const FORBIDDEN = /(?:^|\/)(?:\.cursor|agent-tools|temp|tmp|\.cache)\//;
 

@@ -2,8 +2,7 @@ import type { Document } from '../../../files/document.ts';
 import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
 import { cell } from '../../../markdown/tables.ts';
 import { phaseStatusOf } from '../../../task/status.ts';
-import type { Fact } from '../../../task/task.ts';
-import { type Defect, error, isOpen, pointer, warning } from '../../../task/task.ts';
+import { type Defect, error, type Fact, isOpen, pointer, warning } from '../../../task/task.ts';
 import {
   contradicts,
   isOver,
@@ -15,8 +14,7 @@ import {
   registryObjection,
   registryOf,
 } from '../read/plan.ts';
-import type { Stated } from './state.ts';
-import { checkRepeats, quoted } from './state.ts';
+import { checkRepeats, quoted, type Stated } from './state.ts';
 
 function* checkCurrentPhase(plan: Document, current: Fact): Iterable<Defect> {
   const phase = phaseNamed(plan, current.text);

@@ -6,8 +6,7 @@ import { dateOfEntry } from '../../../markdown/log.ts';
 import { factAt, sectionsNamed } from '../../../markdown/sections.ts';
 import { type Defect, warning } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
-import type { Stated } from './state.ts';
-import { checkRepeats } from './state.ts';
+import { checkRepeats, type Stated } from './state.ts';
 
 const SECTIONS = [
   'Context',

@@ -7,7 +7,7 @@ import type { Focus } from '../../../task/focus.ts';
 import { type Content, type Defect, error, isOpen, openTodos, STATUSES, warning } from '../../../task/task.ts';
 import { listedTwice, todoItems } from '../read/todos.ts';
 
-/** What the files say, before a next action or phase that is over has given way. */
+/** What the files say. Unlike a `Task`, it may still have a next action or phase that is finished. */
 export type Stated = Focus & Pick<Content, 'status' | 'goal' | 'savedOn' | 'checkpoint'>;
 
 export const STATE_SECTIONS = ['Goal', 'Status', 'Active Todos', 'Current Phase', 'Next Action', 'Completed Items'];

@@ -71,18 +71,15 @@ export function migrate(root: string, options: MigrationOptions): Migration {
       throw new Refusal(`migration ${id} was interrupted. Run: carryover migrate --rollback ${id}`);
   const preview = summary(planMigration(root, tasksToMove(root, options)).journal);
   if (!options.apply || !preview.moves.length) return preview;
-  return transact(root, AREA, (transaction, lockTask) => {
+  return transact(root, AREA, (transaction) => {
     const tasks = tasksToMove(root, options);
     if (!tasks.length) return { moves: [], rewritten: [] };
-    for (const { from } of tasks) lockTask(join(root, from));
+    for (const { from } of tasks) transaction.lock(from);
     const { journal, rewritten } = planMigration(root, tasks);
     for (const { from, to } of tasks) {
       clearFolder(join(root, to));
-      const moves = movesOf(root, from, to);
-      const folder = transaction.arrive(basename(to), to, moves);
+      const folder = transaction.relocate(basename(to), { from, to }, movesOf(root, from, to));
       for (const document of rewritten.get(to) ?? []) writeStaged(folder, [document], document.modifiedAt);
-      transaction.leave(from);
-      for (const step of moves) transaction.discard(step.from);
     }
     const id = unusedName(compactStamp(Date.now()), (name) => existsSync(join(root, journalPath(name))));
     transaction.create(journalPath(id), journalText(journal));

@@ -44,22 +44,20 @@ function journalNamed(root: string, id: string): Journal {
 
 export function rollback(root: string, id: string): Migration {
   const exists = (path: string): boolean => existsSync(inside(root, join(root, path)));
-  return transact(root, AREA, (transaction, lockTask) => {
+  return transact(root, AREA, (transaction) => {
     const journal = journalNamed(root, id);
     const tasks = journal.tasks.filter(({ to }) => exists(to));
-    for (const { to } of tasks) lockTask(join(root, to));
+    for (const { to } of tasks) transaction.lock(to);
     const changed = laterWork(root, journal);
     if (changed.length)
       throw new Refusal(`rolling back would lose work done since: ${someOf(changed, 5)}. Nothing was changed.`);
     const rewrites = journal.rewrites.filter(({ path }) => exists(path));
     for (const { from: home, to: slot } of tasks) {
-      const folder = transaction.arrive(basename(slot), home, [{ from: slot, to: home }]);
+      const folder = transaction.relocate(basename(slot), { from: slot, to: home });
       for (const rewrite of rewrites.filter(({ path }) => path.startsWith(`${slot}/`))) {
         const original = new Document(rewrite.path.slice(slot.length + 1), originalOf(root, rewrite));
         writeStaged(folder, [original], rewrite.modifiedAt);
       }
-      transaction.leave(slot);
-      transaction.discard(slot);
     }
     transaction.discard(journalPath(id));
     transaction.create(journalPath(id), journalText({ ...journal, state: 'rolled back' }));

@@ -7,14 +7,7 @@ import type { Document } from '../../../files/document.ts';
 import { isLockOrLeftover } from '../../../files/lock.ts';
 import { MOVING, type Move } from '../../../files/move-plan.ts';
 import { entriesOf } from '../../../files/read.ts';
-import {
-  type Area,
-  type LockTask,
-  STAGING,
-  type Transaction,
-  transact,
-  writeStaged,
-} from '../../../files/transaction.ts';
+import { type Area, STAGING, type Transaction, transact, writeStaged } from '../../../files/transaction.ts';
 import type { TaskRef } from '../../../task/place.ts';
 import { identityOf, type Task } from '../../../task/task.ts';
 import { refuseConflicts } from '../../lifecycle.ts';
@@ -67,11 +60,10 @@ export function archivePath(root: string, name: string, alsoTaken: (path: string
 /** Adds a task's move to the archive to a transaction. `extraFiles` sees the task under its lock, and may refuse. */
 export function stageArchiving(
   transaction: Transaction,
-  lockTask: LockTask,
   ref: TaskRef,
   extraFiles: (task: Task) => Document[],
 ): { from: Task; to: string } {
-  lockTask(join(ref.root, ref.id));
+  transaction.lock(ref.id);
   const task = readTask(ref);
   const documents = extraFiles(task);
   refuseConflicts(task);
@@ -87,8 +79,8 @@ export function stageArchiving(
 
 /** Returns where the task went, relative to the project. */
 export const archiveTask = (meant: Task, extraFiles: (task: Task) => Document[]): string =>
-  transact(meant.root, AREA, (transaction, lockTask) =>
-    stageArchiving(transaction, lockTask, meant, (task) => {
+  transact(meant.root, AREA, (transaction) =>
+    stageArchiving(transaction, meant, (task) => {
       if (identityOf(task) !== identityOf(meant))
         throw new Refusal(`another command has just moved or replaced ${meant.id}. Nothing was archived.`);
       return extraFiles(task);
@@ -106,8 +98,7 @@ export function unarchive(archived: TaskRef, slot: string, change: (task: Task) 
     const task = readWholeTask(archived);
     refuseConflicts(task);
     const edit = change(task);
-    writeStaged(transaction.arrive(slot, id, [{ from: archived.id, to: id }]), edit.documents);
-    transaction.discard(archived.id);
+    writeStaged(transaction.relocate(slot, { from: archived.id, to: id }), edit.documents);
     return edit;
   });
 }

@@ -83,12 +83,12 @@ function chooseSlot(root: string, task: NewTask): { slot: string; inTheWay: Task
 
 export function create(root: string, task: NewTask, occasion: Occasion): Created {
   if (task.slot) slotId(task.slot);
-  return transact(root, AREA, (transaction, lockTask) => {
+  return transact(root, AREA, (transaction) => {
     const { slot, inTheWay } = chooseSlot(root, task);
     const id = slotId(slot);
     const report = inTheWay.map((ref) => {
       const refusal = `${ref.id} already holds a task. Start another beside it with --slot NAME, or archive it with --force.`;
-      const { from, to } = stageArchiving(transaction, lockTask, ref, (old) => {
+      const { from, to } = stageArchiving(transaction, ref, (old) => {
         refuseUnlessReplaceable(old, task, refusal);
         return task.filesToArchiveWith(old);
       });
