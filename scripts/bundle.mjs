@@ -1,6 +1,6 @@
 // Bundles the hooks and the command as CommonJS that needs no node_modules, in dist/ or in the folder given as the argument.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -23,10 +23,22 @@ const options = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-const hooks = readdirSync(join(root, 'hooks')).map((file) => ({
-  in: `hooks/${file}`,
-  out: file === 'main.ts' ? 'hook' : `hooks/${file.replace(/\.ts$/, '')}`,
-}));
+const hooks = readdirSync(join(root, 'hooks'))
+  .filter((file) => file !== 'main.ts')
+  .map((file) => ({ in: `hooks/${file}`, out: `hooks/${file.replace(/\.ts$/, '')}` }));
+
+/** For lib/home/code-cache.ts. One character outside ASCII would double a bundle in memory, and slow its loading. */
+async function buildAsFunctions(more) {
+  const wrapper = { banner: { js: '(function(require,__dirname){' }, footer: { js: '})' } };
+  const result = await build({ ...options, ...wrapper, ...more, write: false });
+  // esbuild leaves them in regular expressions, where an escape means the same.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  for (const { path, text } of result.outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text.replace(/[\x80-\uffff]/g, escaped));
+  }
+  return result;
+}
 
 // Few commands need these, so each is a file of its own that the others never read.
 const LIBRARIES = ['diff', 'execa', 'fs-extra', 'gray-matter', 'jsonc-parser', 'smol-toml'];
@@ -41,14 +53,14 @@ const librariesApart = {
 
 const builds = await Promise.all([
   build({ ...options, entryPoints: { carryover: 'cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({
-    ...options,
+  build({ ...options, entryPoints: { hook: 'hooks/main.ts' } }),
+  buildAsFunctions({
     entryPoints: { 'cli/main': 'cli/main.ts' },
     plugins: [librariesApart],
     supported: { 'dynamic-import': false },
   }),
   build({ ...options, entryPoints: LIBRARIES.map((name) => ({ in: name, out: `cli/${name}` })) }),
-  build({ ...options, entryPoints: hooks }),
+  buildAsFunctions({ entryPoints: hooks }),
 ]);
 
 // The bundles hold other people's code, whose licences ask that their notices go with it.

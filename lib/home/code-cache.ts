@@ -27,7 +27,7 @@ const cacheFile = (data: Buffer, rewrites: number): Buffer =>
   Buffer.concat([data, data, Buffer.of(Math.min(rewrites, REFRESH.first))]);
 
 /**
- * Runs `bundle`, a file below `folder`. Compiling it costs as much as running it, so once carryover is installed, V8's
+ * Runs `bundle`, a file below `folder` that holds one function, in ASCII. Compiling it costs as much as running it, so once carryover is installed, V8's
  * result is kept under `cacheName`.
  */
 export function runBundle(folder: string, bundle: string, cacheName: string | undefined, mayWrite = true): void {
@@ -36,10 +36,7 @@ export function runBundle(folder: string, bundle: string, cacheName: string | un
   const cache = `${runtime}/cache/${cacheName}.${process.version}.${folder === runtime ? 'own' : shortHash(folder)}`;
   const isFresh = existsSync(cache) && statSync(cache).mtimeMs > statSync(filename).ctimeMs;
   const { cachedData, rewrites = 0 } = (isFresh ? readIntact(cache) : undefined) ?? {};
-  const script = new Script(`(function(require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
-    filename,
-    cachedData,
-  });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   if (
     cacheName &&
     mayWrite &&

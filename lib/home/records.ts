@@ -19,6 +19,21 @@ export function writeRecord(path: string, content: string | Buffer): boolean {
   }
 }
 
+/**
+ * For a record whose readers can do without it, and can tell when it is cut short. Renaming over a file makes ext4 start
+ * writing to the disk, which takes several times as long.
+ */
+export function jotRecord(path: string, content: string): boolean {
+  try {
+    ensureFolder(dirname(path));
+    removeRecord(path);
+    writeFileSync(path, content, { mode: 0o600 });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Empty when missing or unreadable. Records are ours, so they need none of the care that a project's files do. */
 export function readRecord(path: string): string {
   try {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readObjectIfAny } from '../files/read.ts';
 import type { Moment } from '../harness/harness.ts';
 import { recordsFolder } from '../home/folders.ts';
-import { writeRecord } from '../home/records.ts';
+import { jotRecord } from '../home/records.ts';
 
 /** The last time that a hook fired, sent text or failed: what `doctor` reports. */
 export interface Activity {
@@ -24,7 +24,7 @@ export function noteActivity(
   text?: string,
   at = Date.now(),
 ): void {
-  writeRecord(fileFor(harness, moment, kind), JSON.stringify({ at, cwd, text }));
+  jotRecord(fileFor(harness, moment, kind), JSON.stringify({ at, cwd, text }));
 }
 
 export function lastActivity(harness: string, moment: Moment, kind: ActivityKind): Activity | undefined {

@@ -2,7 +2,7 @@ import { existsSync, utimesSync } from 'node:fs';
 import { shellWord } from '../base/shell.ts';
 import { entriesOf, modifiedAt } from '../files/read.ts';
 import { recordsFolder } from '../home/folders.ts';
-import { readRecord, removeRecord, sessionKey, writeRecord } from '../home/records.ts';
+import { jotRecord, readRecord, removeRecord, sessionKey } from '../home/records.ts';
 
 // A session's gate is a few small files that tell the launcher (installers/launcher.ts) which hooks need no Node.
 // Each file of terms sets shell variables. Where one is missing, or a watched path is newer than it, Node is started.
@@ -47,7 +47,7 @@ const gateFile = (sessionId: string, part: string): string =>
   `${recordsFolder()}/gates/${sessionKey(sessionId)}.${part}`;
 
 export function writeDated(path: string, content: string, time: number): void {
-  if (writeRecord(path, content)) utimesSync(path, time / 1000, time / 1000);
+  if (jotRecord(path, content)) utimesSync(path, time / 1000, time / 1000);
 }
 
 function writeTerms(sessionId: string, moment: string, terms: Record<string, string | string[]>): void {
@@ -72,7 +72,7 @@ export function openGate(sessionId: string): void {
 
 /** A tool call spends from the calls, and the end of a turn from a count of its own that starts the same. */
 export const setAllowance = (sessionId: string, { calls, bytes }: Allowance): boolean =>
-  writeRecord(gateFile(sessionId, 'left'), `${calls} ${calls} ${bytes}\n`);
+  jotRecord(gateFile(sessionId, 'left'), `${calls} ${calls} ${bytes}\n`);
 
 /** Text for the launcher to print, once, unless a watched path has changed. */
 export interface Prepared {
@@ -130,7 +130,7 @@ export function folderNotes(): string | undefined {
 export function askForAttention(sessionId: string, isNeeded: boolean): void {
   const flag = folderNotes() && `${folderNotes()}/awake-${sessionKey(sessionId)}`;
   if (flag && !isNeeded) removeRecord(flag);
-  else if (flag && !existsSync(flag)) writeRecord(flag, '');
+  else if (flag && !existsSync(flag)) jotRecord(flag, '');
 }
 
 /** The sessions that have asked for attention in this folder. */
