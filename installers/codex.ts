@@ -43,11 +43,9 @@ function approvalObstacles(config: JsonObject, file: string, settings: JsonObjec
   });
   const untrusted = states.filter(({ isTrusted }) => !isTrusted).length;
   const off = states.filter(({ isOff }) => isOff).length;
-  return [
-    untrusted &&
-      `${untrusted} of ${states.length} hooks are not trusted yet, so Codex skips them. Start codex and approve them, or use /hooks.`,
-    off && `${off} of ${states.length} hooks are switched off. Switch them on with /hooks in codex.`,
-  ].filter((obstacle) => obstacle !== 0) as string[];
+  const approve = `${untrusted} of ${states.length} hooks are not trusted yet, so Codex skips them. Start codex and approve them, or use /hooks.`;
+  const switchOn = `${off} of ${states.length} hooks are switched off. Switch them on with /hooks in codex.`;
+  return [...(untrusted ? [approve] : []), ...(off ? [switchOn] : [])];
 }
 
 export const codex: Installer = {

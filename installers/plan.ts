@@ -55,6 +55,7 @@ function planFor(target: Target, manifest: Manifest, settings: Change, isInstall
     else if (isInstall ? !isCurrent : before !== undefined)
       plan.changes.push({ path, before, after: isInstall ? text : undefined });
   }
+  // A cloned repository must not be able to point a project install at the user's own files.
   if (target.project) for (const { path } of plan.changes) inside(target.project, path);
   return plan;
 }

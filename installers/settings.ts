@@ -110,10 +110,11 @@ function parseSettings(file: string, text = '', allowsComments = false): JsonObj
 
 /** Refuses, with line and cause, what cannot be edited safely and what the harness would not accept. */
 export function checkSettings(file: string, text = '', dialect: Dialect = {}): JsonObject {
+  if (!text.trim()) return {};
   const settings = parseSettings(file, text, dialect.allowsComments);
   const [fault] = [...shapeFaults(settings, dialect.hookOptions ?? []), ...(dialect.faults?.(settings) ?? [])];
   if (fault) throw refusal(file, text, nodeAt(text, fault.path)?.offset ?? 0, fault.cause);
-  if (dialect.rejectsBom && text.startsWith(BOM) && text.trim())
+  if (dialect.rejectsBom && text.startsWith(BOM))
     throw refusal(file, text, 0, 'a byte order mark. Save the file as plain UTF-8');
   return settings;
 }

@@ -32,6 +32,7 @@ const planEach = (targets: Target[], work: (target: Target) => Plan): Plan[] =>
 /** Makes a plan's changes, and notes in the manifest what is now installed. */
 function apply(plan: Plan, manifest: Manifest): Plan {
   const { target, changes, origin, refused } = plan;
+  // A refused install may still have changes, which take earlier hooks out.
   if (refused && !changes.length) return plan;
   const writes = changes.flatMap(({ path, after }) => (after === undefined ? [] : [{ path, content: after }]));
   for (const { path } of writes) manifest.noteNewFolders(dirname(resolved(path)));
