@@ -2,7 +2,7 @@ import { errorMessage, Misuse } from '../lib/base/errors.ts';
 import { writeFully } from '../lib/files/output.ts';
 import { redact } from '../lib/secrets/redact.ts';
 import { version } from '../package.json';
-import { COMMANDS } from './command-table.ts';
+import { COMMANDS, loadCommand } from './command-table.ts';
 import type { Command, Flag } from './support/command.ts';
 import { COMMON_FLAGS, parseArguments } from './support/parse.ts';
 import { didYouMean } from './support/suggest.ts';
@@ -12,7 +12,7 @@ const overview = (): string =>
   [
     "carryover keeps a coding agent's task through /clear, compaction and crashes.\n",
     'Usage: carryover COMMAND [flags]\n',
-    columns(Object.entries(COMMANDS).map(([name, { summary }]) => [`  ${name}`, summary])),
+    columns(Object.entries(COMMANDS).map(([name, summary]) => [`  ${name}`, summary])),
     '\nEvery command takes --help and --json.',
   ].join('\n');
 
@@ -47,13 +47,13 @@ async function main([name = '--help', ...argv]: string[]): Promise<number> {
   }
   let help = `Commands: ${Object.keys(COMMANDS).join(', ')}\nMore: carryover --help`;
   try {
-    const listing = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-    if (!listing) throw new Misuse(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
-    const { command } = await listing.load();
+    const summary = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+    if (!summary) throw new Misuse(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
+    const { command } = await loadCommand(name);
     help = briefUsage(name, command);
     const args = parseArguments(argv, command);
     if (args.has('help')) {
-      print(`${listing.summary}.\n\n${usage(name, command)}`);
+      print(`${summary}.\n\n${usage(name, command)}`);
       return 0;
     }
     const { text, json, exitCode = 0 } = await command.run(args);

@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { COMMANDS } from '../../cli/command-table.ts';
+import { loadCommand } from '../../cli/command-table.ts';
 import { parseArguments } from '../../cli/support/parse.ts';
 import { sandbox } from './sandbox.ts';
 
@@ -13,7 +13,7 @@ export function repository(options = {}) {
   /** Runs a command in this process, at a fifth of the cost of `run`. It throws what the command would refuse with. */
   async function call(name: string, ...args) {
     const { cwd = '.' } = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const { command } = await COMMANDS[name].load();
+    const { command } = await loadCommand(name);
     const before = process.cwd();
     process.chdir(box.path(cwd));
     try {
