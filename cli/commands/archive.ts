@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { shellWord } from '../../lib/base/shell.ts';
 import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
+import { keepSpares } from '../../lib/formats/mrs/spare/deleted.ts';
 import { archiveTask } from '../../lib/formats/mrs/write/archive.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { type Command, SLOT } from '../support/command.ts';
@@ -16,6 +17,7 @@ export const command: Command = {
     const handoffs = handoffCarrier(project);
     const path = archiveTask(requireNative(task), handoffs.copiesFor);
     const remarks = handoffs.discardOriginals();
+    keepSpares(project);
     return {
       text: [
         `Moved ${task.id} (${task.status}) to ${path}`,

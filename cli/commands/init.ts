@@ -13,6 +13,7 @@ import {
 import { finishInterruptedMoves } from '../../lib/edit/state-roots.ts';
 import { create as createAmnesia } from '../../lib/formats/amnesia/create.ts';
 import type { Created, NewTask } from '../../lib/formats/lifecycle.ts';
+import { keepSpares, lastDeletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { create as createNative } from '../../lib/formats/mrs/write/create.ts';
 import { projectFor, projectForNewState } from '../../lib/project/project.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
@@ -130,8 +131,11 @@ async function start(args: Arguments) {
   } catch (error) {
     throw block.length ? new Refusal([errorMessage(error), ...block].join('\n')) : error;
   }
-  remarks.push(...handoffs.discardOriginals(), ...(warning ? [warning] : []));
-  noteWorkOn(projectFor(here.workFolder), created.id, identity, true);
+  remarks.push(...handoffs.discardOriginals());
+  const after = projectFor(here.workFolder);
+  noteWorkOn(after, created.id, identity, true);
+  keepSpares(after);
+  remarks.push(...[warning ?? '', lastDeletionNotice(after)].filter(Boolean));
   const report = [...created.report, await startedLine(project, format, shared, created), ...remarks, ...block];
   return { id: created.id, root: project.root, format, report };
 }

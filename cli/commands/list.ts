@@ -6,7 +6,7 @@ import { callerProject, callerSession } from '../../lib/session/caller.ts';
 import { terminalChoice } from '../../lib/session/choice.ts';
 import { openTodos } from '../../lib/task/task.ts';
 import type { Command } from '../support/command.ts';
-import { NO_TASK } from '../support/current.ts';
+import { missingTask } from '../support/current.ts';
 import { columns } from '../support/table.ts';
 
 export const command: Command = {
@@ -14,7 +14,7 @@ export const command: Command = {
   examples: ['carryover list'],
   run() {
     const project = callerProject();
-    if (!project.refs.length) return { text: NO_TASK, json: { root: null, tasks: [] } };
+    if (!project.refs.length) return { text: missingTask(project), json: { root: null, tasks: [] } };
     const chosen = callerSession(project).task?.id ?? terminalChoice(project)?.id;
     const tasks = allTasks(project).map((task) => {
       const done = task.todos.filter(({ state }) => state === 'done');

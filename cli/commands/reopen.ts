@@ -1,10 +1,12 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { count } from '../../lib/base/plain.ts';
 import { editFor } from '../../lib/edit/edit-task.ts';
 import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
+import { deletedTasks, keepSpares } from '../../lib/formats/mrs/spare/deleted.ts';
+import { recover } from '../../lib/formats/mrs/spare/recover.ts';
 import { slotId, unarchive } from '../../lib/formats/mrs/write/archive.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import type { Edit } from '../../lib/formats/writer-contract.ts';
@@ -17,6 +19,7 @@ import type { Project, TaskRef } from '../../lib/task/place.ts';
 import { checkSlotName } from '../../lib/task/slot-name.ts';
 import { identityOf, type Task } from '../../lib/task/task.ts';
 import { type Command, type Outcome, SLOT } from '../support/command.ts';
+import { missingTask } from '../support/current.ts';
 import { afterMove } from '../support/moving.ts';
 import { NO_CHANGES, saveChanges } from '../support/saving.ts';
 import { columns } from '../support/table.ts';
@@ -38,8 +41,10 @@ function meantTask(project: Project, name: string | undefined, onlyArchived: boo
     ...idle.map((task) => [`  ${task.name}`, task.status]),
     ...archived.map(({ id }) => [`  ${basename(id)}`, 'archived']),
   ];
-  if (!rows.length) throw new Refusal('no task here is paused, blocked, completed or archived');
-  throw new Refusal(`${name ? `no task is named "${name}". ` : ''}Name the task to reopen:\n${columns(rows)}`);
+  const message = rows.length
+    ? `${name ? `no task is named "${name}". ` : ''}Name the task to reopen:\n${columns(rows)}`
+    : 'no task here is paused, blocked, completed or archived';
+  throw new Refusal(missingTask(project, message));
 }
 
 function blockerRemarks(task: Task): string[] {
@@ -56,6 +61,7 @@ function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome 
   const task = readTask({ ...archived, name: slot, id, folder: `${archived.root}/${id}` });
   const project = callerProject();
   noteWorkOn(project, id, identityOf(task));
+  keepSpares(project);
   const remarks = [
     ...afterMove(`Its handoff is still in ${id}, where no session finds it`, () => restoreHandoffs(project, task)),
     ...blockerRemarks(task),
@@ -66,16 +72,34 @@ function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome 
   };
 }
 
+function fromSpares(project: Project, name: string | undefined): Outcome {
+  const deleted = deletedTasks(project.worktree).filter(({ id }) => !name || [id, basename(id)].includes(name));
+  if (!deleted.length) throw new Refusal(`there is no spare copy of deleted notes${name ? ` named "${name}"` : ''}`);
+  const recovered = deleted.map((task) => ({ from: task.id, id: recover(task), root: task.root }));
+  const lines = recovered.map(({ from, id, root }) => {
+    const path = root === project.workFolder ? id : join(root, id);
+    return `Brought back ${path}${id === from ? '' : `, as ${from} is in use`}`;
+  });
+  return { text: lines.join('\n'), json: { recovered } };
+}
+
 export const command: Command = {
   words: '[NAME]',
-  flags: { as: { value: 'NAME', help: 'a new name for an archived task whose own is in use' }, ...SLOT },
-  examples: ['carryover reopen uploads'],
+  flags: {
+    as: { value: 'NAME', help: 'a new name for an archived task whose own is in use' },
+    deleted: { help: 'bring back private notes that were deleted, as by git clean' },
+    ...SLOT,
+  },
+  examples: ['carryover reopen uploads', 'carryover reopen --deleted'],
   run(args) {
     const [name, ...others] = [...args.words, ...args.all('slot')];
     if (others.length) throw new Misuse('name one task');
     const renamed = args.one('as') && checkSlotName(args.one('as') as string);
+    if (renamed && args.has('deleted'))
+      throw new Misuse('--as is for an archived task, and does not go with --deleted');
     finishInterruptedMoves('.');
     const project = callerProject();
+    if (args.has('deleted')) return fromSpares(project, name);
     const meant = meantTask(project, name, !!renamed);
     if (!('notes' in meant)) return fromArchive(project, meant, renamed || meant.name);
     // A kill during an earlier reopen may have left them in the task's folder.

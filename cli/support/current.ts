@@ -1,4 +1,5 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
+import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
 import { callerProject, callerSelection } from '../../lib/session/caller.ts';
@@ -9,9 +10,13 @@ import { columns } from './table.ts';
 
 export const NO_TASK = 'There is no task in this project. Start one: carryover init --goal "..."';
 
+/** Adds the way back to a message that a task is missing, if notes have been deleted. */
+export const missingTask = (project: Project, message = NO_TASK): string =>
+  [message, deletionNotice(project)].filter(Boolean).join('\n');
+
 export function currentProject(): Project {
   const project = callerProject();
-  if (!project.refs.length) throw new Refusal(NO_TASK);
+  if (!project.refs.length) throw new Refusal(missingTask(project));
   return project;
 }
 
@@ -19,7 +24,10 @@ export function namedTask(project: Project, name: string): Task {
   const ref = project.refs.find((candidate) => candidate.name === name) ?? project.refs.find(({ id }) => id === name);
   if (!ref)
     throw new Misuse(
-      `no task is named "${name}". The tasks here: ${project.refs.map((known) => known.name).join(', ')}`,
+      missingTask(
+        project,
+        `no task is named "${name}". The tasks here: ${project.refs.map((known) => known.name).join(', ')}`,
+      ),
     );
   return readTask(ref);
 }
@@ -33,6 +41,9 @@ export function currentTask(args: Arguments, project = currentProject()): { proj
   if (meant) return { project, task: meant };
   const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
   throw new Refusal(
-    `${isLost ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
+    missingTask(
+      project,
+      `${isLost ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
+    ),
   );
 }

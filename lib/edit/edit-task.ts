@@ -9,6 +9,7 @@ import { replaceFiles } from '../files/replace.ts';
 import { FILES as AMNESIA_FILES } from '../formats/amnesia/layout.ts';
 import { save as saveAmnesia } from '../formats/amnesia/save.ts';
 import { FILES } from '../formats/mrs/layout.ts';
+import { spareOf } from '../formats/mrs/spare/keep.ts';
 import { editProblem } from '../formats/mrs/write/problems.ts';
 import { editResource } from '../formats/mrs/write/resources.ts';
 import { save } from '../formats/mrs/write/save.ts';
@@ -69,6 +70,9 @@ function readAgain(task: Task): Task {
 /** Reads the task again under its lock, so that `change` sees what every earlier writer left, and writes the result. */
 export function applyEdit<Result extends Edit>(project: Project, task: Task, change: (task: Task) => Result): Result {
   const boundary = task.boundary ?? task.root;
+  const spare = spareOf(task, task.checkpoint?.task);
+  // Asked before the lock is taken, which changes the folder's time.
+  const wasCurrent = spare?.isCurrent(task);
   const edit = withLock(inside(boundary, task.folder), () => {
     const made = change(readAgain(task));
     const { documents, modifiedAt } = made;
@@ -76,6 +80,7 @@ export function applyEdit<Result extends Edit>(project: Project, task: Task, cha
     replaceFiles(documents.map(({ file, bytes }) => ({ path: pathOf(file), content: bytes, modifiedAt })));
     return made;
   });
+  spare?.refresh(wasCurrent ? edit.documents.map(({ file }) => file) : undefined);
   noteWorkOn(project, task.id, identityOf(task));
   return edit;
 }

@@ -5,7 +5,7 @@ import { inside } from '../../../files/boundary.ts';
 import { Document } from '../../../files/document.ts';
 import { MOVING } from '../../../files/move-plan.ts';
 import { Notes } from '../../../files/notes.ts';
-import { STAGING, transact } from '../../../files/transaction.ts';
+import { STAGING, type Transaction, transact } from '../../../files/transaction.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import type { TaskRef } from '../../../task/place.ts';
@@ -37,6 +37,11 @@ const WORKING_FILES = documentOf(`${CONTAINER}/.gitignore`, [
   "# carryover's working files. Each private task has a .gitignore of its own.",
   ...['/.gitignore', `/${STAGING}/`, `/${MOVING}/`, '.carryover-lock*', '*.carryover-tmp'],
 ]);
+
+export function keepWorkingFilesPrivate(root: string, transaction: Transaction): void {
+  if (!fs.lstatSync(join(root, WORKING_FILES.file), { throwIfNoEntry: false }))
+    transaction.create(WORKING_FILES.file, WORKING_FILES.bytes);
+}
 
 /** Each requirement is a todo and a phase. */
 function firstDocuments(notes: Notes, task: NewTask, occasion: Occasion): Document[] {
@@ -105,8 +110,7 @@ export function create(root: string, task: NewTask, occasion: Occasion): Created
     const documents = firstDocuments(new Notes(root, folder), task, occasion);
     const gitFiles = task.shared ? [SHARED] : isPrivate ? [PRIVATE] : [];
     writeNewTask({ name: slot, id, folder, owns: [], root, format: mrs }, [...documents, ...gitFiles], task, occasion);
-    if (!fs.lstatSync(join(root, WORKING_FILES.file), { throwIfNoEntry: false }))
-      transaction.create(WORKING_FILES.file, WORKING_FILES.bytes);
+    keepWorkingFilesPrivate(root, transaction);
     return { id, isPrivate, report };
   });
 }
