@@ -1,10 +1,10 @@
 import type { SessionContext } from '../session/context.ts';
 import type { Task } from '../task/task.ts';
 import { pointer } from '../task/task.ts';
-import { fitParts, type Part } from './budget.ts';
+import { fitParts } from './budget.ts';
 import { safeSource } from './cite.ts';
 import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';
-import { lineFrom } from './parts.ts';
+import { partOf } from './parts.ts';
 
 const BINDING_BUDGET = 700;
 
@@ -12,13 +12,7 @@ const BINDING_BUDGET = 700;
 function bindingLines(task: Task): string[] {
   const { decisions, constraints = [] } = task.details(true);
   const facts = [...(decisions?.facts.slice(0, decisions.pinned) ?? []), ...constraints];
-  const part: Part = {
-    title: 'Pinned',
-    weight: 1,
-    essential: Infinity,
-    lines: facts.slice(0, 20).map(lineFrom),
-    total: facts.length,
-  };
+  const part = partOf('Pinned', 1, Infinity, { facts: facts.slice(0, 20), total: facts.length });
   const conflicts = task.notes
     .conflicts()
     .map((place) => `Warning: ${pointer(safeSource(place))} holds a merge conflict, and that part is withheld.`);

@@ -6,10 +6,11 @@ import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { isOpen, openTodos, type Task } from '../task/task.ts';
 import { fitParts } from './budget.ts';
-import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
+import { fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
 import { textPart } from './task-digest.ts';
 
 const short = (text: string | undefined, length: number): string => safeClip(text ?? 'Unknown', length);
+const mainPath = ({ id, mainFile }: Task): string => short(id.endsWith(mainFile) ? id : `${id}/${mainFile}`, 80);
 const newestFirst = (tasks: Task[]): Task[] =>
   tasks
     .map((task) => ({ task, time: savedTime(task) }))
@@ -39,18 +40,17 @@ function finishedLine({ project, command }: SessionContext, tasks: Task[]): stri
   const [task] = newestFirst(tasks.filter(({ status }) => status === 'completed' || status === 'cancelled'));
   if (!task) return '';
   const [unticked] = task.status === 'completed' ? openTodos(task) : [];
-  const facts = `${short(task.name, 40)} (${short(`${task.id.endsWith(task.mainFile) ? '' : `${task.id}/`}${task.mainFile}`, 80)}): ${short(task.goal?.text, 200)}${unticked ? ` | still unticked: ${short(unticked.text, 80)}` : ''}`;
+  const facts = `${short(task.name, 40)} (${mainPath(task)}): ${short(task.goal?.text, 200)}${unticked ? ` | still unticked: ${short(unticked.text, 80)}` : ''}`;
   const others = project.refs.length > 1 ? ` For the project's other state: ${command()} list` : '';
-  return `carryover: this task is ${task.status}, so there is nothing to resume (notes from disk): ${FENCE_OPEN}${defused(facts)}${FENCE_CLOSE}${others}`;
+  return `carryover: this task is ${task.status}, so there is nothing to resume (notes from disk): ${fencedInline(facts)}${others}`;
 }
 
 /** One line, however many tasks are dormant. It gives no goal or step that could be taken for an order. */
 function dormantLine({ command }: SessionContext, tasks: Task[], dormant: Map<string, number>): string {
   const [id, since] = [...dormant].reduce((newest, next) => (next[1] > newest[1] ? next : newest));
-  const { mainFile } = tasks.find((task) => task.id === id) as Task;
-  const file = short(id.endsWith(mainFile) ? id : `${id}/${mainFile}`, 80);
+  const file = mainPath(tasks.find((task) => task.id === id) as Task);
   const more = dormant.size > 1 ? ` and ${dormant.size - 1} more` : '';
-  return `carryover: this project has old task notes (${FENCE_OPEN}${defused(file)}${FENCE_CLOSE}${more}), last saved ${dayOf(since)} and since overtaken by commits. Only if the user asks for that work, run: ${command()} restore`;
+  return `carryover: this project has old task notes (${fencedInline(file)}${more}), last saved ${dayOf(since)} and since overtaken by commits. Only if the user asks for that work, run: ${command()} restore`;
 }
 
 /** What is said of the project's tasks when none of them is this session's open one. */

@@ -35,7 +35,7 @@ function lazyLine(fact: Fact, gistOf?: (text: string) => number | undefined): Li
   };
 }
 
-export const lineFrom = (fact: Fact): Line => lazyLine(fact);
+const lineFrom = (fact: Fact): Line => lazyLine(fact);
 const decisionLine = (fact: Fact): Line => lazyLine(fact, reasonStart);
 
 export function pinnedFirst(log: Log | undefined): Fact[] {
@@ -85,8 +85,8 @@ function unseen(seen: Set<string>, { facts, total }: List): List {
   return listOf(fresh, total - facts.length + fresh.length);
 }
 
-function partOf(title: string, weight: number, essential: number, { facts, total }: List, toLine = lineFrom): Part {
-  return { title, weight, essential, total, lines: facts.map(toLine) };
+export function partOf(title: string, weight: number, essential: number, list: List, toLine = lineFrom): Part {
+  return { title, weight, essential, total: list.total, lines: list.facts.map(toLine) };
 }
 
 /** A task's notes as the parts of a digest: the work that is open, then what is known, with nothing said twice. */

@@ -6,7 +6,7 @@ import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
 import type { Session } from '../session/record.ts';
-import { defused, FENCE_CLOSE, FENCE_OPEN, fenced, PROVENANCE, withinCaps } from './frame.ts';
+import { fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
 import type { RecapLines } from './recap-lines.ts';
 
 const POINTER_LENGTH = 300;
@@ -26,7 +26,7 @@ export function describeWork({ latest, recap }: EarlierWork): string {
 export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQuote: boolean): string {
   const line = (quote: string): string =>
     `carryover: there is earlier work here (${describeWork(work)})${quote}. Only if the user's request continues it, run: ${command()} restore`;
-  const quoted = (text: string): string => `, which began ${FENCE_OPEN}${defused(text)}${FENCE_CLOSE}`;
+  const quoted = (text: string): string => `, which began ${fencedInline(text)}`;
   const room = Math.min(80, POINTER_LENGTH - line(quoted('')).length);
   const opening = work.recap.messages[0]?.text.slice(0, 14_000);
   return clip(

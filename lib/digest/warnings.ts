@@ -5,7 +5,7 @@ import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
 import type { Selection } from '../project/selection.ts';
 import type { SessionContext } from '../session/context.ts';
-import { type Details, isOpen, pointer, type Task } from '../task/task.ts';
+import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
 import { slotFlag } from './frame.ts';
 
@@ -15,16 +15,9 @@ const MAX_SCANNED_BYTES = 64 * 1024;
 
 export function notesWarnings(context: SessionContext, task: Task, { warnings = [] }: Details): string[] {
   const errors = verifyTask(task, MAX_SCANNED_BYTES).filter(({ severity }) => severity === 'error');
-  const [first] = errors;
-  const verify = (): string => `${context.command()} verify${slotFlag(context, task)}`;
-  return [
-    ...(first
-      ? [
-          `The notes have ${count(errors.length, 'error')} (${verify()}). ${pointer(first)}: ${first.message}. Fix: ${first.fix}`,
-        ]
-      : []),
-    ...warnings.map((fact) => `${fact.text} (${pointer(fact)})`),
-  ];
+  const summary = (first: Defect): string =>
+    `The notes have ${count(errors.length, 'error')} (${context.command()} verify${slotFlag(context, task)}). ${pointer(first)}: ${first.message}. Fix: ${first.fix}`;
+  return [...errors.slice(0, 1).map(summary), ...warnings.map((fact) => `${fact.text} (${pointer(fact)})`)];
 }
 
 export async function repositoryWarnings(

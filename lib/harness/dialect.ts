@@ -69,11 +69,10 @@ export const patchedPaths = (patch: string): string[] =>
 
 /** A prompt without the blocks that the harness put in front of it, in tags whose names match `known`. */
 export function withoutInjections(text: string, known: RegExp): string {
-  let rest = text.trim();
-  for (let tag = /^<([\w-]+)[^>]{0,200}>/.exec(rest)?.[1]; tag && known.test(tag); ) {
+  for (let rest = text.trim(); ; ) {
+    const tag = /^<([\w-]+)[^>]{0,200}>/.exec(rest)?.[1];
+    if (!tag || !known.test(tag)) return rest;
     const close = rest.indexOf(`</${tag}>`);
     rest = close < 0 ? '' : rest.slice(close + tag.length + 3).trim();
-    tag = /^<([\w-]+)[^>]{0,200}>/.exec(rest)?.[1];
   }
-  return rest;
 }

@@ -15,23 +15,16 @@ export interface Config {
 
 export const MIN_BUDGET = 800;
 const DEFAULTS: Config = { budget: 4000, drift: 'remind', unsavedWork: true, withoutTask: true };
-const SWITCH = {
-  expected: 'true or false',
-  read: (typed: string) => [true, false].find((flag) => `${flag}` === typed),
-};
+const oneOf = (choices: unknown[]) => (typed: string) => choices.find((choice) => `${choice}` === typed);
 const SETTINGS: { key: keyof Config; expected: string; read(typed: string): unknown }[] = [
   {
     key: 'budget',
     expected: `a whole number, ${MIN_BUDGET} or more`,
     read: (typed) => (Number.isInteger(Number(typed)) && Number(typed) >= MIN_BUDGET ? Number(typed) : undefined),
   },
-  {
-    key: 'drift',
-    expected: '"remind", "save" or "off"',
-    read: (typed) => ['remind', 'save', 'off'].find((choice) => choice === typed),
-  },
-  { key: 'unsavedWork', ...SWITCH },
-  { key: 'withoutTask', ...SWITCH },
+  { key: 'drift', expected: '"remind", "save" or "off"', read: oneOf(['remind', 'save', 'off']) },
+  { key: 'unsavedWork', expected: 'true or false', read: oneOf([true, false]) },
+  { key: 'withoutTask', expected: 'true or false', read: oneOf([true, false]) },
 ];
 
 /** A bad setting keeps its default and is named in `faults`. */

@@ -46,12 +46,11 @@ export function changesDuring(
   const company = otherSessions(project, session.id)
     .filter(({ id, life }) => life.workFolder === project.workFolder && !recap.sessions.some((own) => own.id === id))
     .map((other) => ({ from: other.life.startedAt, to: lastActive(other) }));
-  const covers =
-    (time: number, slack: number) =>
-    (span: { from: number; to: number }): boolean =>
-      time >= span.from - slack && time <= span.to + CLOCK_SLACK_MS;
-  const isOwn = (time: number, slack: number): boolean =>
-    time + slack > after && turns.some(covers(time, slack)) && !company.some(covers(time, slack));
+  const isOwn = (time: number, slack: number): boolean => {
+    const covers = ({ from, to }: (typeof turns)[number]): boolean =>
+      time >= from - slack && time <= to + CLOCK_SLACK_MS;
+    return time + slack > after && turns.some(covers) && !company.some(covers);
+  };
 
   const files = status.dirty
     .slice(0, MAX_FILES)

@@ -39,6 +39,10 @@ const MAX_READ = 12;
 const MAX_SIDE_BY_SIDE = 2;
 const REQUESTS_OF_REAL_WORK = 3;
 
+/** What an open session has taken up is that one's work now, and may since have been overruled there. */
+const isTakenUpBy = (later: Session, { id }: Session): boolean =>
+  !!later.chain.continues?.includes(id) && !later.life.isScripted && livenessOf(later) === 'open';
+
 /** The sessions that may hold this one's earlier work: its terminal's own first, and then the last active. */
 function candidates(
   { project, session }: SessionContext,
@@ -50,13 +54,7 @@ function candidates(
   const fits = (other: Session): boolean => {
     const { transcript, hadTranscript } = other.life;
     if (!transcript || !(hadTranscript || existsSync(transcript)) || livenessOf(other) === 'open') return false;
-    // What an open session has taken up is that one's work now, and may since have been overruled there.
-    if (
-      others.some(
-        (later) => later.chain.continues?.includes(other.id) && !later.life.isScripted && livenessOf(later) === 'open',
-      )
-    )
-      return false;
+    if (others.some((later) => isTakenUpBy(later, other))) return false;
     adoptChoice(project, other);
     if (task && other.task) return isOnTask(other, task);
     return lastActive(other) > oldest && !tasks.some((each) => isOpen(each) && isOnTask(other, each));

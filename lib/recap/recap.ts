@@ -57,14 +57,10 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
       if (recap.messages[0]) recap.messages[0].followsGap = true;
       continue;
     }
-    const {
-      events: read,
-      gapAt,
-      left,
-      fault,
-    } = transcriptOf(member, hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : depth);
-    const events = withoutAnsweredSecrets(read);
-    depth = left;
+    const read = transcriptOf(member, hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : depth);
+    const { gapAt, fault } = read;
+    const events = withoutAnsweredSecrets(read.events);
+    depth = read.left;
     // No harness makes the file before the first prompt, and the last row of a running session may be half written.
     const isExpected = fault === MISSING ? !member.life.hadTranscript : member === context.session && events.length > 0;
     if (fault && !isExpected)
@@ -94,9 +90,8 @@ export const allEvents = ({ events }: Recap): TranscriptEvent[] => [...events.va
 
 /** Whether a program ran the chain's last session for one prompt. */
 export function isOneShot({ sessions, events }: Recap): boolean {
-  const own = events.get(sessions.at(-1) as Session) ?? [];
-  return (
-    (!!sessions.at(-1)?.life.isScripted || own.some(({ kind }) => kind === 'scripted')) &&
-    own.filter(({ kind }) => kind === 'said').length < 2
-  );
+  const last = sessions.at(-1);
+  const own = (last && events.get(last)) ?? [];
+  const isScripted = !!last?.life.isScripted || own.some(({ kind }) => kind === 'scripted');
+  return isScripted && own.filter(({ kind }) => kind === 'said').length < 2;
 }

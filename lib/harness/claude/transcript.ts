@@ -46,6 +46,13 @@ function fromAssistant(
   return [{ kind: 'usage', at, tokens }, ...blocksOf(row).flatMap(fromBlock)];
 }
 
+function refusedThing(tool: string | undefined, input: unknown): string {
+  const [command, path] = [stringAt(input, 'command'), editedPath(input)];
+  if (tool === 'ExitPlanMode') return 'the plan';
+  if (command) return `to run: ${command}`;
+  return path ? `an edit of ${basename(path)}` : (tool ?? 'a call');
+}
+
 function fromResult(row: JsonObject, result: unknown, call: unknown, at: number): TranscriptEvent[] {
   const [name, input, reason] = [stringAt(call, 'name'), dig(call, 'input'), reasonIn(result)];
   // In place of an answer, the harness writes a long instruction of its own, whose first line is the gist.
@@ -53,16 +60,7 @@ function fromResult(row: JsonObject, result: unknown, call: unknown, at: number)
     return [
       { kind: 'said', at, text: '', aside: `left a question unanswered; the harness noted: ${reason.split('\n', 1)}` },
     ];
-  const [command, path] = [stringAt(input, 'command'), editedPath(input)];
-  const refused =
-    name === 'ExitPlanMode'
-      ? 'the plan'
-      : command
-        ? `to run: ${command}`
-        : path
-          ? `an edit of ${basename(path)}`
-          : (name ?? 'a call');
-  if (reason) return [{ kind: 'said', at, text: reason, aside: `refusing ${refused}` }];
+  if (reason) return [{ kind: 'said', at, text: reason, aside: `refusing ${refusedThing(name, input)}` }];
   if (name !== 'ExitPlanMode' || dig(result, 'is_error')) return [];
   const text = stringAt(row, 'toolUseResult', 'plan') ?? stringAt(input, 'plan');
   return [

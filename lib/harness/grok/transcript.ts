@@ -16,10 +16,8 @@ function fromToolCall(update: unknown, at: number): TranscriptEvent | undefined 
   if (result) return { kind: 'command', at, ...result, outcome: result.failed ? 'failed' : 'passed' };
   const command = stringAt(update, 'rawInput', 'command');
   if (command) return { kind: 'command', at, command, outcome: 'unknown', output: '' };
-  const path = stringAt(
-    listAt(update, 'content').find((part) => dig(part, 'type') === 'diff'),
-    'path',
-  );
+  const diff = listAt(update, 'content').find((part) => dig(part, 'type') === 'diff');
+  const path = stringAt(diff, 'path');
   if (path && !hasFailed) return { kind: 'edit', at, path };
   return hasFailed || dig(update, 'sessionUpdate') === 'tool_call' ? { kind: 'call', at } : undefined;
 }
@@ -57,15 +55,8 @@ function fromUpdate(update: unknown, at: number): TranscriptEvent | undefined {
       return { kind: 'list', at, tasks: nativeTasks(listAt(update, 'entries'), 'content') };
     case 'turn_completed': {
       const reason = dig(update, 'stop_reason');
-      return {
-        kind:
-          reason === 'cancelled'
-            ? 'interrupted'
-            : reason === 'error' || reason === 'rate_limit'
-              ? 'service-error'
-              : 'turn-end',
-        at,
-      };
+      if (reason === 'cancelled') return { kind: 'interrupted', at };
+      return { kind: reason === 'error' || reason === 'rate_limit' ? 'service-error' : 'turn-end', at };
     }
     case 'compaction_checkpoint':
       return { kind: 'compaction', at };
