@@ -1,6 +1,5 @@
 import type { SessionContext } from '../session/context.ts';
-import type { Task } from '../task/task.ts';
-import { pointer } from '../task/task.ts';
+import { pointer, type Task } from '../task/task.ts';
 import { fitParts } from './budget.ts';
 import { safeSource } from './cite.ts';
 import { coreLine, fenced, PROVENANCE, recallCommand } from './frame.ts';

@@ -4,8 +4,7 @@ import { type Document, type Heading, indexAt, type Span, spanAt } from '../file
 import { itemsIn } from './items.ts';
 import { type Entry, looseEntries, sectionEntries } from './log.ts';
 import { sectionsOf } from './sections.ts';
-import type { Row } from './tables.ts';
-import { cell, rowsIn } from './tables.ts';
+import { cell, type Row, rowsIn } from './tables.ts';
 import { frontMatter, readYaml, type YamlNode } from './yaml/read.ts';
 
 /** Any stated level but public and internal keeps an entry out of every output. */

@@ -1,7 +1,6 @@
 // How a log says that an entry, or a part of one, no longer holds.
 
-import type { Document, Heading, Span } from '../files/document.ts';
-import { startsWithin } from '../files/document.ts';
+import { type Document, type Heading, type Span, startsWithin } from '../files/document.ts';
 import { recordStatusOf } from '../task/status.ts';
 import { fieldOf, type Item, itemsIn, itemsOfHeading, runsOf } from './items.ts';
 import { titleOf } from './sections.ts';

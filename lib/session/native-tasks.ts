@@ -2,8 +2,7 @@ import { DAY } from '../base/dates.ts';
 import { comparable } from '../base/plain.ts';
 import type { NativeTask } from '../harness/transcript.ts';
 import { safeClip } from '../secrets/redact.ts';
-import type { Task } from '../task/task.ts';
-import { identityOf } from '../task/task.ts';
+import { identityOf, type Task } from '../task/task.ts';
 import type { ListedTask, Session } from './record.ts';
 
 export interface MirroredTask extends ListedTask {
