@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import fs from 'fs-extra';
 import { errorMessage } from '../lib/base/errors.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, type Replacement, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
@@ -13,6 +13,7 @@ import { type Manifest, manifestFile } from './manifest.ts';
 const BUNDLE_FOLDERS = ['cli', 'hooks'];
 const LAUNCHERS = { hook: hookLauncher, carryover: commandLauncher };
 
+const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
 const inRuntime = (name: string): string => join(runtimeFolder(), name);
 const commandLink = (): string => join(homeFolder(), '.local/bin/carryover');
 const isLinked = (): boolean =>
@@ -58,7 +59,7 @@ export function installRuntime(manifest: Manifest): boolean {
   for (const name of Object.keys(LAUNCHERS)) fs.chmodSync(inRuntime(name), 0o755);
   const current = bundlesIn(__dirname);
   const obsolete = bundlesIn(runtimeFolder()).filter((name) => !current.includes(name));
-  for (const name of ['cache', ...obsolete]) fs.removeSync(inRuntime(name));
+  for (const name of ['cache', ...obsolete]) remove(inRuntime(name));
   return true;
 }
 
@@ -71,7 +72,8 @@ export function linkCommand(manifest: Manifest): string | undefined {
       // A global npm install may have put this very program there.
       return linkTarget(link).endsWith('/carryover.cjs') ? undefined : `${link} is not ours and was left alone.`;
     manifest.noteNewFolders(dirname(link));
-    fs.ensureSymlinkSync(inRuntime('carryover'), link);
+    fs.mkdirSync(dirname(link), { recursive: true });
+    fs.symlinkSync(inRuntime('carryover'), link);
     return undefined;
   } catch (error) {
     return `${link} could not be made: ${errorMessage(error)}`;
@@ -81,9 +83,8 @@ export function linkCommand(manifest: Manifest): string | undefined {
 /** File by file, since the folder may hold more than we put there: a clone of the project, say. */
 export function removeRuntime(manifest: Manifest): void {
   if (isLinked()) fs.unlinkSync(commandLink());
-  for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache'])
-    fs.removeSync(inRuntime(name));
-  fs.removeSync(manifestFile());
+  for (const name of [...bundlesIn(runtimeFolder()), ...Object.keys(LAUNCHERS), 'cache']) remove(inRuntime(name));
+  remove(manifestFile());
   for (const folder of BUNDLE_FOLDERS) removeIfEmpty(inRuntime(folder));
   manifest.removeEmptyFolders();
 }
@@ -95,7 +96,7 @@ const holdsFiles = (folder: string): boolean =>
 export function removeRecords(): string[] {
   const kept = dropped(PROJECT_DROPS).filter(holdsFiles);
   for (const box of dropped('.')) {
-    for (const { name } of entriesOf(box)) if (!kept.includes(join(box, name))) fs.removeSync(join(box, name));
+    for (const { name } of entriesOf(box)) if (!kept.includes(join(box, name))) remove(join(box, name));
     removeIfEmpty(box);
   }
   return kept;
