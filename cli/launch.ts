@@ -6,6 +6,6 @@ const UNCACHED = ['install', 'uninstall', 'doctor'];
 
 const name = process.argv[2] ?? '';
 const isCached = /^[a-z]{1,12}$/.test(name) && !UNCACHED.includes(name);
-// `orient` writes nothing either, so it reads the cache of the command that runs most often.
-if (name === 'orient') runBundle(__dirname, 'cli/main.cjs', 'cli-save', false);
-else runBundle(__dirname, 'cli/main.cjs', isCached ? `cli-${name}` : undefined);
+// `orient` writes nothing either, so it reads the cache of the command that is most like it.
+if (name === 'orient') runBundle(__dirname, 'cli/main.cjs', 'cli-restore', false);
+else runBundle(__dirname, name === 'save' ? 'cli/save.cjs' : 'cli/main.cjs', isCached ? `cli-${name}` : undefined);

@@ -1,6 +1,7 @@
 import { deliverOwed } from '../lib/moments/deliver.ts';
 import { isUnawaited } from '../lib/moments/hook.ts';
 import { knownFixes, recalledFix } from '../lib/moments/known-fix.ts';
+import { restThroughCompactions } from '../lib/moments/rest.ts';
 import { runHook } from '../lib/moments/run.ts';
 import { isWatched, ownTask } from '../lib/moments/task-of.ts';
 import { checkPressure, copyTaskList, restUntilNeeded, withinSizeCap } from '../lib/moments/tool-call.ts';
@@ -25,5 +26,6 @@ runHook('tool', async (hook) => {
   const { warning, isPending } = await checkPressure(hook, task, call);
   const isCloseToReminder = isUnawaited(hook) && isWatched(hook, task) && !isPending && (await previewTurn(hook, task));
   restUntilNeeded(hook, task, fixes, isPending || isCloseToReminder);
+  if (isMain) restThroughCompactions(hook, task);
   return withinSizeCap(hook, task, digest, [note, fix, warning]);
 });

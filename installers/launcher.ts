@@ -2,7 +2,7 @@ import { shellWord } from '../lib/base/shell.ts';
 import { FORMATS } from '../lib/formats/index.ts';
 import type { Harness } from '../lib/harness/harness.ts';
 import { HARNESSES } from '../lib/harness/index.ts';
-import { STATUS_END } from '../lib/moments/early-status.ts';
+import { STATUS_END } from '../lib/session/early-status.ts';
 import { FOLDER_NOTES } from '../lib/session/gate.ts';
 
 const header = (node: string): string => `#!/bin/sh
@@ -23,11 +23,44 @@ use_absolute_path() {
   PATH=\${PATH:-/usr/bin:/bin}
 }`;
 
+/** Needs `$start`, the folder that the caller began in. */
+const FIND_PREPARED = `records=\${XDG_STATE_HOME:-$HOME/.local/state}/carryover
+prepared=$records/${FOLDER_NOTES.parent}$start/${FOLDER_NOTES.name}`;
+
+const WAITING = `# within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
+within() {
+  seconds=$1
+  shift
+  "$@" <&4 & worker=$!
+  { trap 'kill -9 $!; wait; exit' TERM; sleep "$seconds" & wait $! && kill $worker; } >/dev/null 4<&- & guard=$!
+  wait $worker
+  set -- $?
+  kill $guard
+  return "$1"
+}
+
+git_status() {
+  within "$1" . "$prepared/status" && echo '${STATUS_END}'
+}`;
+
+/** The two commands that an agent runs most often have git work while Node starts, as hooks do. */
 export const commandLauncher = (node: string): string => `${header(node)}
 self=$0
 [ -L "$self" ] && self=$(use_absolute_path; readlink "$self")
 [ "$node" != node ] || node=$(use_absolute_path; command -v node) || { echo "carryover: found no Node" >&2; exit 127; }
-exec "$node" "\${self%/*}/carryover.cjs" "$@"
+unset CARRYOVER_STATUS CARRYOVER_FOLDER
+set -- "\${self%/*}/carryover.cjs" "$@"
+case $2 in save | restore) cd -P . 2>/dev/null ;; *) false ;; esac || exec "$node" "$@"
+
+start=$PWD
+${FIND_PREPARED}
+unset NODE_EXTRA_CA_CERTS
+export CARRYOVER_FOLDER="$start"
+[ -f "$prepared/status" ] || exec "$node" "$@"
+
+${WAITING}
+
+{ use_absolute_path; git_status 15; } 2>/dev/null 4</dev/null | CARRYOVER_STATUS=1 "$node" "$@" 3<&0 </dev/null
 `;
 
 const reference = (variable: string | undefined): string => (variable ? `$${variable}` : '');
@@ -53,10 +86,9 @@ ${HARNESSES.map(harnessCase).join('\n')}
 *) exit 0 ;;
 esac
 case $session in *[!A-Za-z0-9_-]*) session= ;; esac
-records=\${XDG_STATE_HOME:-$HOME/.local/state}/carryover
 cd -P . || exit 0
 start=\${start:-$PWD}
-prepared=$records/${FOLDER_NOTES.parent}$start/${FOLDER_NOTES.name}
+${FIND_PREPARED}
 
 may_hold_notes() {
   for marker in ${FORMATS.flatMap(({ markers }) => markers.map((marker) => `"$1"/${marker}`)).join(' ')}; do
@@ -93,17 +125,7 @@ line_break='
 '
 payload= was_read= is_whole= status_now=
 
-# within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
-within() {
-  seconds=$1
-  shift
-  "$@" <&4 & worker=$!
-  { sleep "$seconds"; kill $worker; } >/dev/null 4<&- & guard=$!
-  wait $worker
-  set -- $?
-  kill $guard
-  return "$1"
-}
+${WAITING}
 
 # Only the start of a payload is held, since a shell needs many times its size.
 read_payload() {
@@ -129,14 +151,10 @@ give_payload() {
   [ -n "$is_whole" ] || within 0.7 cat
 }
 
-git_status() {
-  within 2 . "$prepared/status" && echo '${STATUS_END}'
-}
-
 # Loads the terms for this moment, and checks those that all moments share.
 terms_hold() {
-  terms= watched= patterns= output= follows= room= expires= lookout=
-  [ -f "$gate.$1" ] && command . "$gate.$1" && [ "$terms" = "$1" ] || return
+  terms= watched= patterns= output= follows= room= expires= lookout= source=
+  [ -f "$gate.$1" ] && command . "$gate.$1" && [ "$terms" = "$1" ] && [ -e "\${source:-.}" ] || return
   IFS=$line_break
   for path in $watched; do [ ! -e "$path" ] || [ "$gate.$1" -nt "$path" ] || return; done
   [ -z "$lookout" ] || ! tail -c "+$offset" "$lookout" | grep -q -F -e "$text"
@@ -169,7 +187,7 @@ tool_sleeps() {
 few_files_changed() {
   [ -z "$expires" ] || { true >"$gate.now" && [ "$gate.until" -nt "$gate.now" ]; } || return
   for path in $files; do [ -e "$path" ] && [ "$gate.stop" -nt "$path" ] || room=$((room - 1)); done
-  [ "$room" -gt 0 ] && [ -f "$prepared/status" ] && status_now=$(git_status) || return
+  [ "$room" -gt 0 ] && [ -f "$prepared/status" ] && status_now=$(git_status 2) || return
   [ "$status_now" = "$status" ] && return
   [ \${#status_now} -lt $((\${#status} + 5000)) ] || return
   for line in $status_now; do
@@ -186,20 +204,36 @@ stop_sleeps() {
   echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left" && print_once stop
 }
 
-case $2 in prompt | tool | stop)
+compact_sleeps() {
+  [ "$1" = "$scope" ] || return 0
+  read_payload
+  case $is_whole:$payload in :* | *$subagent*) return 1 ;; *$automatic*) cause=automatic ;; *) cause=manual ;; esac
+  printf '%s\\n%s' $cause "$output" >"$gate.compacted" && printf %s "$output"
+}
+
+case $2 in prompt | tool | stop | pre-compact)
   set -f
   [ -n "$session" ] || read_payload
-  case $session in '' | *[!A-Za-z0-9_-]*) ;; *) gate=$records/gates/$session && terms_hold "$2" && "$2_sleeps" && exit 0 ;; esac
+  case $session in '' | *[!A-Za-z0-9_-]*) ;; *) gate=$records/gates/$session && terms_hold "$2" && "\${2#pre-}_sleeps" "\${3:-global}" && exit 0 ;; esac
   unset IFS
 esac
 
 case $2 in session-start | stop) [ -f "$prepared/status" ] && export CARRYOVER_STATUS=1 ;; esac
-if [ -z "$CARRYOVER_STATUS" ]; then
-  give_payload | "$node" "\${0%/*}/hook.cjs" "$@"
-else
-  # git works while Node starts, and Node reads its answer from descriptor 3.
-  if [ -n "$status_now" ]; then printf '%s\\n' "$status_now"; else git_status; fi |
-    { give_payload | "$node" "\${0%/*}/hook.cjs" "$@"; } 3<&0
-fi
+
+give_status() {
+  exec 5>&- 6>&-
+  if [ -n "$status_now" ]; then printf '%s\\n' "$status_now"; else git_status 2; fi
+}
+
+start_node() {
+  { exec 5>&- 6>&-; give_payload; } | "$node" "\${0%/*}/hook.cjs" "$@" >&6 6>&- &
+}
+
+# This waits until Node closes descriptor 5. Meanwhile git works too, and Node reads its answer from descriptor 3.
+exec 6>&1
+: "$(
+  exec 5>&1
+  if [ -z "$CARRYOVER_STATUS" ]; then start_node "$@"; else give_status | { exec 3<&0; start_node "$@"; } & fi
+)"
 exit 0
 `;

@@ -51,14 +51,23 @@ const librariesApart = {
     })),
 };
 
+// The command that agents run all day loads faster without the others.
+const saveAlone = {
+  name: 'save-alone',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /cli.commands./ }, ({ path }) =>
+      path.endsWith('save.ts') ? undefined : { contents: '' },
+    ),
+};
+
+const buildCommand = (out, ...plugins) =>
+  buildAsFunctions({ entryPoints: { [out]: 'cli/main.ts' }, plugins, supported: { 'dynamic-import': false } });
+
 const builds = await Promise.all([
   build({ ...options, entryPoints: { carryover: 'cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...options, entryPoints: { hook: 'hooks/main.ts' } }),
-  buildAsFunctions({
-    entryPoints: { 'cli/main': 'cli/main.ts' },
-    plugins: [librariesApart],
-    supported: { 'dynamic-import': false },
-  }),
+  buildCommand('cli/main', librariesApart),
+  buildCommand('cli/save', librariesApart, saveAlone),
   build({ ...options, entryPoints: LIBRARIES.map((name) => ({ in: name, out: `cli/${name}` })) }),
   buildAsFunctions({ entryPoints: hooks }),
 ]);

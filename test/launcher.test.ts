@@ -1,3 +1,4 @@
+import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { GOAL, installed, NOTES } from './support/hooks.ts';
@@ -203,4 +204,49 @@ test('a payload larger than the launcher holds reaches Node with its end', () =>
       session.fire('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'make' }, error: output }),
     ),
   ).toContain('npm run ledger');
+});
+
+describe("the summariser's brief", () => {
+  const compact = (session, fields = {}) => session.fire('PreCompact', { trigger: 'manual', ...fields });
+
+  test('needs no Node once a tool call has prepared it, and is recorded as sent', () => {
+    const { box, session, starts } = started();
+    session.shell();
+    starts();
+    expect([compact(session), compact(session), starts()]).toEqual([
+      expect.stringContaining(GOAL),
+      expect.stringContaining(GOAL),
+      0,
+    ]);
+    expect(compact(session, { agent_id: 'a' })).toBe('');
+    expect(box.read(`${box.state}/activity/claude.pre-compact.sent`)).toContain(GOAL);
+  });
+
+  test('follows a change of the notes, and ends with their deletion', () => {
+    const { box, session } = started();
+    session.shell();
+    box.ok('save', '--goal', 'Cap the refunds');
+    expect(compact(session)).toContain('Goal: Cap the refunds');
+    session.shell('ls .task-state');
+    fs.removeSync(box.path('.task-state'));
+    expect(compact(session)).toBe('');
+  });
+});
+
+test('a save takes the status from the launcher, with its exit code and the present changes', () => {
+  const { box } = started();
+  const launcher = `${box.home}/.local/share/carryover/carryover`;
+  const save = (...args) => execaSync(launcher, ['save', ...args], box.options());
+  const script = `${box.state}/folders${box.path('.')}/.carryover/status`;
+  box.replace(script, /^exec /m, `echo >> ${box.base}/asked; exec `);
+  box.write('newest.js', '');
+  expect([save().exitCode, save('--drop', 'no such todo').exitCode]).toEqual([0, 1]);
+  expect(box.read(`${box.base}/asked`)).toBe('\n\n');
+  expect(box.read(`${NOTES}/snapshot.md`)).toContain('- newest.js');
+
+  box.write(script, 'exit 1');
+  box.write('later.js', '');
+  expect(save().exitCode).toBe(0);
+  expect(box.read(`${NOTES}/snapshot.md`)).toContain('- later.js');
+  expect(box.read(script)).toContain('--porcelain');
 });

@@ -359,6 +359,20 @@ describe('the early warning', () => {
     }
   });
 
+  test.each(['manual', 'auto'])('learns the same afterwards, from a %s one that the launcher answered', (trigger) => {
+    const box = installed();
+    const session = box.session();
+    session.did({ reply: 'Full.', tokens: 200_000 });
+    session.shell();
+    session.fire('PreCompact', { trigger });
+    expect(box.exists(`${box.state}/gates/session-1.compacted`)).toBe(true);
+    const boundary = { type: 'system', subtype: 'compact_boundary', timestamp: new Date(Date.now() + 100) };
+    fs.appendFileSync(session.transcript, `${JSON.stringify(boundary)}\n`);
+    session.start('compact');
+    expect(editAt(box, 170_000, 1_000_000, 'next')().includes('compaction is near')).toBe(trigger === 'auto');
+    expect(editAt(box, 100_000, 1_000_000, 'smaller')()).toBe('');
+  });
+
   test('keeps a point that it learned before the model was named', () => {
     const box = installed();
     const session = box.session();

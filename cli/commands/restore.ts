@@ -1,5 +1,6 @@
 import { MIN_BUDGET } from '../../lib/home/config.ts';
 import { callerProject } from '../../lib/session/caller.ts';
+import { useEarlyStatus } from '../../lib/session/early-status.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentProject, namedTask } from '../support/current.ts';
 import { showDigest } from '../support/digest.ts';
@@ -11,6 +12,7 @@ export const command: Command = {
     const slot = args.one('slot');
     const budget = args.number('budget', MIN_BUDGET);
     const project = slot ? currentProject() : callerProject();
+    useEarlyStatus(project.worktree);
     return showDigest(project, slot ? namedTask(project, slot) : undefined, budget);
   },
 };

@@ -73,6 +73,12 @@ export interface HookVariables {
   pid?: string;
 }
 
+/** Shell patterns for what a payload holds when a compaction is automatic, or a subagent's. */
+export interface CompactionMarks {
+  automatic: string;
+  subagent: string;
+}
+
 /** All that shared code knows of a harness. It asks for these abilities, and never for the name. */
 export interface Harness {
   name: string;
@@ -98,6 +104,8 @@ export interface Harness {
   reachesModel: Moment[];
   /** What tells of a compaction: the hook of one moment or, where none fires, text that the transcript gains. */
   compactionSignal: Moment | { transcriptText: string };
+  /** Where the hook before a compaction only briefs the summariser, these let the launcher do it. */
+  compactionMarks?: CompactionMarks;
   /** A resumed session no longer has what the start hook sent it. */
   forgetsOnResume?: boolean;
   /** Its prompt hook's output repeats a part of the payload, so none can be prepared ahead for the launcher to print. */

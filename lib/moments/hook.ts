@@ -8,6 +8,8 @@ export interface HookContext extends SessionContext {
   moment: Moment;
   event: HookEvent;
   payload: JsonObject;
+  /** The install that made this call: global or project. */
+  scope: string;
 }
 
 /** Whether what this hook says reaches a model. */

@@ -8,8 +8,7 @@ import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
 import { latestOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
-import type { HookContext } from './hook.ts';
-import { isUnawaited } from './hook.ts';
+import { type HookContext, isUnawaited } from './hook.ts';
 
 const WARNING_SHARE = 0.8;
 const TOKENS_PER_CALL = 3000;
@@ -27,10 +26,10 @@ export function observeModel({ session: { pressure }, event }: HookContext): voi
   pressure.window = event.contextWindow ?? pressure.window;
 }
 
-/** The tokens in use since the last compaction. Notes the window on the way. */
-function measure({ harness, session }: HookContext): number | undefined {
+/** The tokens in use since the last compaction, now or at an earlier time. Notes the window on the way. */
+function measure({ harness, session }: HookContext, time?: number): number | undefined {
   const { pressure, life } = session;
-  const events = latestOf(session, 'usage', ROWS_FOR_USAGE);
+  const events = latestOf(session, 'usage', ROWS_FOR_USAGE).filter(({ at }) => !time || at <= time);
   const compaction = events.findIndex(({ kind }) => kind === 'compaction');
   const usages = events.slice(0, compaction < 0 ? undefined : compaction).filter((event) => event.kind === 'usage');
   const stated = life.transcript ? harness.contextWindow?.(life.transcript) : undefined;
@@ -38,10 +37,10 @@ function measure({ harness, session }: HookContext): number | undefined {
   return usages.find(({ tokens }) => tokens)?.tokens;
 }
 
-/** An automatic compaction shows where this harness and model really compact. */
-export function learnCompactionPoint(hook: HookContext): void {
+/** An automatic compaction shows where this harness and model really compact. `beganAt` is for one that is over. */
+export function learnCompactionPoint(hook: HookContext, beganAt?: number): void {
   const { pressure } = hook.session;
-  const tokens = measure(hook);
+  const tokens = measure(hook, beganAt);
   if (!tokens) return;
   // The session keeps it too, since its model may be named only after the compaction.
   pressure.point = tokens;

@@ -1,10 +1,11 @@
 import { noteActivity } from '../session/activity.ts';
 import { confirmReminder, takeNote } from '../session/delivery.ts';
-import { takePrintTime, wakeAt } from '../session/gate.ts';
+import { takeCompaction, takePrintTime, wakeAt } from '../session/gate.ts';
+import { forgetWhatWasSaid } from './compaction.ts';
 import type { HookContext } from './hook.ts';
+import { learnCompactionPoint } from './pressure.ts';
 
-/** Brings the record up to date with the prepared texts that the launcher has printed since the last hook. */
-export function catchUpWithLauncher({ harness, session, project }: HookContext): void {
+function catchUpWithReminder({ harness, session, project }: HookContext): void {
   const remindedAt = takePrintTime(session.id, 'stop');
   if (remindedAt) confirmReminder(session, remindedAt);
   const sentAt = takePrintTime(session.id, 'prompt');
@@ -14,4 +15,21 @@ export function catchUpWithLauncher({ harness, session, project }: HookContext):
   if (!sentAt || !text) return;
   takeNote(session, undefined);
   noteActivity(harness.name, 'prompt', 'sent', project.workFolder, text, sentAt);
+}
+
+function catchUpWithCompaction(hook: HookContext): void {
+  const { harness, session, project } = hook;
+  const compaction = takeCompaction(session.id);
+  if (!compaction) return;
+  const { at, isAutomatic, text } = compaction;
+  if (isAutomatic) learnCompactionPoint(hook, at);
+  forgetWhatWasSaid(hook);
+  noteActivity(harness.name, 'pre-compact', 'fired', project.workFolder, undefined, at);
+  noteActivity(harness.name, 'pre-compact', 'sent', project.workFolder, text, at);
+}
+
+/** Brings the record up to date with the prepared texts that the launcher has printed since the last hook. */
+export function catchUpWithLauncher(hook: HookContext): void {
+  catchUpWithReminder(hook);
+  catchUpWithCompaction(hook);
 }

@@ -1,16 +1,21 @@
 import { existsSync, statSync } from 'node:fs';
+import { summariserBrief } from '../digest/brief.ts';
 import { entriesOf } from '../files/read.ts';
 import { FORMATS } from '../formats/index.ts';
 import type { GitStatus } from '../git/status.ts';
+import type { Moment } from '../harness/harness.ts';
 import { dropBoxes } from '../home/drop-box.ts';
 import { configFile } from '../home/folders.ts';
 import { isStatePath } from '../project/project.ts';
 import { leaveNote, takeNote } from '../session/delivery.ts';
-import type { Prepared, QuietChanges } from '../session/gate.ts';
+import { STATUS_END } from '../session/early-status.ts';
 import {
   askForAttention,
   type Lookout,
+  type Prepared,
+  type QuietChanges,
   setAllowance,
+  sleepThroughCompactions,
   sleepThroughPrompts,
   sleepThroughStops,
   sleepThroughTools,
@@ -18,9 +23,7 @@ import {
 } from '../session/gate.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { STATUS_END } from './early-status.ts';
-import type { HookContext } from './hook.ts';
-import { isUnawaited } from './hook.ts';
+import { type HookContext, isUnawaited } from './hook.ts';
 import type { Reminder } from './reminder.ts';
 import { isWatched } from './task-of.ts';
 
@@ -118,10 +121,20 @@ export function restUntilWork(hook: HookContext, task: Task | undefined, status:
   restThroughStops(hook, task, status);
 }
 
-const promptOutput = (hook: HookContext, task: Task, toModel: string): Prepared => ({
-  output: hook.harness.format('prompt', {}, { toModel }),
+const preparedFor = (moment: Moment, hook: HookContext, task: Task, toModel: string): Prepared => ({
+  output: hook.harness.format(moment, {}, { toModel }),
   watched: watchedPaths(hook, task),
+  source: `${task.folder}/${task.mainFile}`,
 });
+
+/** Lets the launcher brief the summariser at the next compaction, unless the notes change first. */
+export function restThroughCompactions(hook: HookContext, task: Task | undefined): void {
+  const { harness, session, scope } = hook;
+  const marks = harness.compactionMarks;
+  if (!marks) return;
+  if (!task) wakeAt(session.id, 'pre-compact');
+  else sleepThroughCompactions(session.id, scope, marks, preparedFor('pre-compact', hook, task, summariserBrief(task)));
+}
 
 /** Lets the launcher print the session's note at the next prompt, unless the task is saved first. */
 export function restWithNote(hook: HookContext, task: Task): void {
@@ -131,7 +144,7 @@ export function restWithNote(hook: HookContext, task: Task): void {
   leaveNote(session, text, task);
   if (!harness.reachesModel.includes('prompt')) wakeAt(session.id, 'tool');
   else if (harness.promptOutputNeedsPayload) wakeAt(session.id, 'prompt');
-  else sleepThroughPrompts(session.id, lookout(hook), promptOutput(hook, task, text));
+  else sleepThroughPrompts(session.id, lookout(hook), preparedFor('prompt', hook, task, text));
 }
 
 /** Lets the launcher show this reminder at the end of the turn, if nothing more changes, and tell the model afterwards. */
@@ -141,7 +154,10 @@ export function restWithReminder(
   status: GitStatus | undefined,
   { toUser, toModel }: Reminder,
 ): void {
-  sleepThroughPrompts(hook.session.id, lookout(hook), { ...promptOutput(hook, task, toModel), followsStop: true });
+  sleepThroughPrompts(hook.session.id, lookout(hook), {
+    ...preparedFor('prompt', hook, task, toModel),
+    followsStop: true,
+  });
   restThroughStops(hook, task, status, { ...NO_SLACK, output: hook.harness.format('stop', {}, { toUser }) });
 }
 

@@ -1,3 +1,4 @@
+import { closeSync } from 'node:fs';
 import { errorMessage } from '../base/errors.ts';
 import { writeFully } from '../files/output.ts';
 import type { Harness, Moment, Reply } from '../harness/harness.ts';
@@ -6,9 +7,9 @@ import { isSwitchedOff, loadConfig } from '../home/config.ts';
 import { ownCommand } from '../home/folders.ts';
 import { redact } from '../secrets/redact.ts';
 import { noteActivity, withoutQuotes } from '../session/activity.ts';
+import { useEarlyStatus } from '../session/early-status.ts';
 import { withSession } from '../session/with-session.ts';
 import { lookForCompaction } from './compaction.ts';
-import { useEarlyStatus } from './early-status.ts';
 import type { HookContext } from './hook.ts';
 import { readPayload } from './payload.ts';
 import { observeModel } from './pressure.ts';
@@ -18,6 +19,7 @@ import { restUnlessOwed } from './rest.ts';
 type Handler = (hook: HookContext) => Reply | undefined | Promise<Reply | undefined>;
 
 const GIT_PATIENCE_MS = 2000;
+const LAUNCHER_WAITS_ON = 5;
 /** Where no record can be stored, any other hook would repeat itself at every call. */
 const NEED_NO_RECORD: Moment[] = ['session-start', 'pre-compact', 'subagent-start'];
 
@@ -35,10 +37,8 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
   const { result, isRecorded } = await withSession(call, async (project, session) => {
     const hook: HookContext = { ...call, project, session, config: loadConfig().config, command, report, payload };
     folder = project.workFolder;
-    if (project.worktree) {
-      project.worktree.patienceMs = GIT_PATIENCE_MS;
-      useEarlyStatus(project.worktree);
-    }
+    if (project.worktree) project.worktree.patienceMs = GIT_PATIENCE_MS;
+    useEarlyStatus(project.worktree);
     noteActivity(harness.name, moment, 'fired', folder);
     catchUpWithLauncher(hook);
     observeModel(hook);
@@ -54,6 +54,11 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
   if (sent) noteActivity(harness.name, moment, 'sent', folder, withoutQuotes(sent));
 }
 
+/** The launcher waits for its descriptor to close and not for Node, whose exit takes as long as a small hook's work. */
+function releaseLauncher(): void {
+  for (const descriptor of [1, LAUNCHER_WAITS_ON]) closeSync(descriptor);
+}
+
 /** Runs one hook from payload to output. It always exits 0; `doctor` shows what went wrong. */
 export async function runHook(moment: Moment, handle: Handler): Promise<never> {
   const harness = harnessNamed(process.argv[2]);
@@ -62,5 +67,6 @@ export async function runHook(moment: Moment, handle: Handler): Promise<never> {
       noteActivity(harness.name, moment, 'failed', process.env.PWD ?? '', redact(fault));
     await answer(harness, moment, handle, report).catch((error) => report(errorMessage(error)));
   }
+  if (process.env.CARRYOVER_PARENT) process.on('exit', releaseLauncher);
   process.exit(0);
 }

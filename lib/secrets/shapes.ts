@@ -117,7 +117,7 @@ export const SHAPES: Shape[] = [
     cue: ' (?:set|create|put|add)(?<=secrets? [a-z]{3,6})',
     // For any program: what is stored as a secret is one, whatever name it is given.
     pattern: new RegExp(
-      String.raw`(secrets? (?:set|create|put|add)${OTHER_ARGUMENTS}(?:--body|--value|-b)(?:[ =]|(?=["'])))${ARGUMENT}`,
+      `(secrets? (?:set|create|put|add)${OTHER_ARGUMENTS}(?:--body|--value|-b)(?:[ =]|(?=["'])))${ARGUMENT}`,
       'g',
     ),
     accepts: isQuotedOrChosen,

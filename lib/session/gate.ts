@@ -1,6 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { shellWord } from '../base/shell.ts';
 import { entriesOf, modifiedAt } from '../files/read.ts';
+import type { CompactionMarks } from '../harness/harness.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { jotRecord, readRecord, removeRecord, sessionKey } from '../home/records.ts';
 
@@ -61,7 +62,7 @@ function writeTerms(sessionId: string, moment: string, terms: Record<string, str
   }
 }
 
-export function wakeAt(sessionId: string, ...moments: ('prompt' | 'tool' | 'stop')[]): void {
+export function wakeAt(sessionId: string, ...moments: ('prompt' | 'tool' | 'stop' | 'pre-compact')[]): void {
   for (const moment of moments) removeRecord(gateFile(sessionId, moment));
 }
 
@@ -78,15 +79,30 @@ export const setAllowance = (sessionId: string, { calls, bytes }: Allowance): bo
 export interface Prepared {
   output: string;
   watched: string[];
+  /** The file that the text comes from. A deletion shows in no time of a watched path. */
+  source: string;
   /** Only once the launcher has printed what was prepared for the end of the turn. */
   followsStop?: boolean;
 }
 
 export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, prepared?: Prepared): void {
   if (!prepared && !lookout && readRecord(gateFile(sessionId, 'prompt')) === 'terms=prompt\n') return;
-  const { output = '', watched = [], followsStop } = prepared ?? {};
-  const terms = prepared && { output, watched, follows: followsStop ? 'stop' : '' };
-  writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...terms });
+  const { followsStop, ...terms } = prepared ?? {};
+  writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...terms, ...(followsStop && { follows: 'stop' }) });
+}
+
+/** Of a global and a project install, only the one of `scope` prints the text. */
+export const sleepThroughCompactions = (id: string, scope: string, marks: CompactionMarks, text: Prepared): void =>
+  writeTerms(id, 'pre-compact', { output: text.output, watched: text.watched, source: text.source, scope, ...marks });
+
+/** The compaction that the launcher has answered since this was last asked, and what it printed. */
+export function takeCompaction(sessionId: string): { at: number; isAutomatic: boolean; text: string } | undefined {
+  const file = gateFile(sessionId, 'compacted');
+  const at = modifiedAt(file);
+  if (!at) return undefined;
+  const [cause, ...lines] = readRecord(file).split('\n');
+  removeRecord(file);
+  return { at, isAutomatic: cause === 'automatic', text: lines.join('\n') };
 }
 
 /** When the launcher printed the output prepared for this moment, if it has since this was last asked. */

@@ -7,8 +7,7 @@ import { removeRecord, sessionKey, writeRecord } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { askForAttention, FOLDER_NOTES, sessionsAsking } from './gate.ts';
 import { lastActive, livenessOf } from './life.ts';
-import type { Session } from './record.ts';
-import { loadSession } from './record.ts';
+import { loadSession, type Session } from './record.ts';
 
 const KEPT_FOR_MS = 30 * DAY;
 

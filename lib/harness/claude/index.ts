@@ -73,6 +73,7 @@ export const claude: Harness = {
     moment === 'pre-compact' ? (reply.toModel ?? '') : commonOutput(hooks, moment, event, reply),
   reachesModel: ['session-start', 'prompt', 'tool', 'subagent-start', 'pre-compact'],
   compactionSignal: 'session-start',
+  compactionMarks: { automatic: '"trigger":"auto"', subagent: '"agent_id":' },
   processServes: 'session',
   transcript,
   // It keeps this much back for the summary.

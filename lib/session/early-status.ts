@@ -5,11 +5,10 @@ import type { GitCommand } from '../git/command.ts';
 import { statusCommand } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { readRecord, removeRecord, writeRecord } from '../home/records.ts';
-import { folderNotes, TERMS_TIME, writeDated } from '../session/gate.ts';
-import type { HookContext } from './hook.ts';
+import { folderNotes, TERMS_TIME, writeDated } from './gate.ts';
 
-// Started by Node, `git status` costs a hook more than all its own work. So a hook leaves a script, which the launcher
-// runs beside the next hook's start, or in its place. It prints the worktree's path and git's output.
+// Started by Node, `git status` costs a hook more than all its own work. So we leave a script, which the launcher runs
+// beside the start of the next hook or save, or in a hook's place. It prints the worktree's path and git's output.
 
 const LAUNCHER_OUTPUT = 3;
 /** The launcher adds this once the script has succeeded. */
@@ -35,7 +34,7 @@ function guard(folder: string, file: string, index: number): { test: string; sta
 }
 
 /** Leaves the script for this folder, or with no task, removes it: no hook would wait for git there. */
-export function prepareEarlyStatus({ project: { worktree } }: HookContext, hasTask: boolean): void {
+export function prepareEarlyStatus(worktree: Worktree | undefined, hasTask: boolean): void {
   const folder = folderNotes();
   if (!folder) return;
   const command = hasTask && worktree ? statusCommand(worktree) : undefined;
@@ -60,9 +59,14 @@ function writeScript(folder: string, top: string, command: GitCommand): void {
   writeRecord(`${folder}/status`, script);
 }
 
+/** For after `readStatus`: a script that has just answered needs no renewing. */
+export function ensureEarlyStatus(worktree: Worktree | undefined): void {
+  if (!worktree?.statusOutput?.()) prepareEarlyStatus(worktree, true);
+}
+
 /** Lets `readStatus` take what the launcher has started. Where that failed or was for another worktree, git is asked. */
-export function useEarlyStatus(worktree: Worktree): void {
-  if (!process.env.CARRYOVER_STATUS) return;
+export function useEarlyStatus(worktree: Worktree | undefined): void {
+  if (!worktree || !process.env.CARRYOVER_STATUS) return;
   let output: string | undefined;
   worktree.statusOutput = () => {
     output ??= readFileSync(LAUNCHER_OUTPUT, 'utf8');
