@@ -2,25 +2,32 @@ import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { count } from '../../lib/base/plain.ts';
 import { loadConfig } from '../../lib/home/config.ts';
 import { archiveRoot } from '../../lib/project/project.ts';
-import type { Match } from '../../lib/recall/search.ts';
-import { excerpt, searchSources } from '../../lib/recall/search.ts';
+import { only } from '../../lib/project/selection.ts';
+import { excerpt, type Match, searchSources } from '../../lib/recall/search.ts';
 import { parseScope, scopeText } from '../../lib/recall/search-scope.ts';
 import { termsOf } from '../../lib/recall/search-terms.ts';
 import { archiveSources } from '../../lib/recall/sources.ts';
 import { USER_WORDS, userWords } from '../../lib/recall/user-words.ts';
-import { callerProject } from '../../lib/session/caller.ts';
-import type { Task } from '../../lib/task/task.ts';
-import { pointer } from '../../lib/task/task.ts';
+import { callerProject, callerSelection } from '../../lib/session/caller.ts';
+import type { Project } from '../../lib/task/place.ts';
+import { pointer, type Task } from '../../lib/task/task.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentTask } from '../support/current.ts';
+import { currentProject, namedTask } from '../support/current.ts';
 
 const BUDGET = 4000;
 const MAX_LIMIT = 20;
 
-const unsearched = ({ notes }: Task): string[] => [
-  ...[...notes.unreadable].map(([file, cause]) => `Not searched: ${file} ${cause}.`),
-  ...notes.conflicts().map((place) => `Not searched: the merge conflict at ${pointer(place)}.`),
+const unsearched = ({ notes }: Task, folder: string): string[] => [
+  ...[...notes.unreadable].map(([file, cause]) => `Not searched: ${folder}${file} ${cause}.`),
+  ...notes.conflicts().map((place) => `Not searched: the merge conflict at ${folder}${pointer(place)}.`),
 ];
+
+/** The task that is meant or, where that is not certain, all of them. */
+function tasksToSearch(project: Project, slot: string | undefined): Task[] {
+  if (slot) return [namedTask(currentProject(), slot)];
+  const { task, tasks } = callerSelection(project);
+  return task ? [task] : tasks;
+}
 
 export const command: Command = {
   words: 'QUERY',
@@ -36,32 +43,35 @@ export const command: Command = {
     const scope = parseScope(scopeText(args.all('scope')));
     const limit = Math.min(args.number('limit', 1) ?? 3, MAX_LIMIT);
     const project = callerProject();
-    // With several tasks and none chosen, it is not certain whose notes are meant.
-    const task = project.refs.length || args.has('slot') ? currentTask(args).task : undefined;
+    const tasks = tasksToSearch(project, args.one('slot'));
+    const task = only(tasks);
+    const folderOf = (id: string): string => (id === task?.id ? '' : `${id}/`);
     const archive = archiveSources(archiveRoot(project, '.'));
     const said = loadConfig().config.unsavedWork ? userWords(project) : undefined;
-    const notes = task ? [{ label: task.id, histories: task.history() }] : [];
-    if (!task && !archive.sources.length && !said?.origins.length)
+    const notes = tasks.map((each) => ({ label: each.id, histories: each.history() }));
+    if (!tasks.length && !archive.sources.length && !said?.origins.length)
       throw new Refusal('there is nothing to search: this project has no notes and no recorded session');
     const found = searchSources([...notes, ...(said ? [said.source] : []), ...archive.sources], query, scope, limit);
 
     const unreadable = [
-      ...(task ? unsearched(task) : []),
+      ...tasks.flatMap((each) => unsearched(each, folderOf(each.id))),
       ...(archive.omitted ? [`Not searched: the oldest ${count(archive.omitted, 'archived task')}.`] : []),
       ...(said?.isPartial ? ['Not searched: the oldest parts of the transcripts.'] : []),
     ];
     const places = [
-      task && `the notes in ${task.id}`,
+      tasks.length && (task ? `the notes in ${task.id}` : `the notes of all ${tasks.length} tasks`),
       said?.origins.length && 'what the user said here',
       archive.sources.length && 'the archive',
     ].filter(Boolean);
     const opening = found.length
       ? `From ${places.join(' and ')}. A match is a lead: check that it applies before you reuse it.`
       : `Nothing in ${places.join(' or ')} matches.`;
-    const labelOf = (match: Match): string =>
-      match.source === USER_WORDS
-        ? `${said?.origins[match.line - 1]}:`
-        : `${match.source === task?.id ? '' : `${match.source}/`}${pointer(match)} [${match.source === task?.id ? '' : 'archived task, '}${match.status}, ${match.applicability}]`;
+    function labelOf(match: Match): string {
+      const { source, line, status, applicability } = match;
+      if (source === USER_WORDS) return `${said?.origins[line - 1]}:`;
+      const archived = tasks.some(({ id }) => id === source) ? '' : 'archived task, ';
+      return `${folderOf(source)}${pointer(match)} [${archived}${status}, ${applicability}]`;
+    }
     const labels = found.map((match) => `\n${labelOf(match)}\n  `);
     let room = BUDGET - [opening, ...unreadable, ...labels, ''].join('\n').length;
     const matches = found.map((match, at) => {

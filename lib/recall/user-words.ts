@@ -18,10 +18,11 @@ const EFFORT = 512 * MEGABYTE;
 export function userWords(project: Project): { source: SearchSource; origins: string[]; isPartial: boolean } {
   const said = new Map<string, { at: number; harness: string }>();
   let effort = EFFORT;
-  let isPartial = false;
-  for (const session of sessionsOf(project, MAX_SESSIONS).filter(
-    (each) => workedHere(each, project) || each.life.workFolder !== project.workFolder,
-  )) {
+  const sessions = sessionsOf(project, MAX_SESSIONS + 1);
+  let isPartial = sessions.length > MAX_SESSIONS;
+  for (const session of sessions.slice(0, MAX_SESSIONS)) {
+    // Another checkout once stood at this path.
+    if (session.life.workFolder === project.workFolder && !workedHere(session, project)) continue;
     if (effort <= 0) {
       isPartial = true;
       break;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { searchSources } from '../../lib/recall/search.ts';
 import { archiveSources, textSource } from '../../lib/recall/sources.ts';
+import { installed } from '../support/hooks.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { byHand, started } from './commands-in-process.ts';
 import { append, edit, FERRY, MAIN, taskIn } from './support.ts';
@@ -147,4 +148,19 @@ test('one of a list of texts is found whatever the others hold', () => {
   const said = textSource('said', ['<!-- a note', 'Größe:\nkeep the walrus', '-->', 'password=hunter22 for narwhal']);
   expect(matchesIn([said], 'walrus')).toEqual([['said', '', 2, 'Größe: keep the walrus']]);
   expect(matchesIn([said], 'narwhal')[0][3]).not.toContain('hunter22');
+});
+
+test('with several tasks and none chosen, it searches them all and what the user said', () => {
+  const box = installed({ fixture: '' });
+  const session = box.session();
+  session.start();
+  session.did({ request: 'The ledger must stay in cents' });
+  for (const slot of ['refunds', 'receipts'])
+    box.ok('init', '--slot', slot, '--goal', `Ship ${slot}`, '--finding', `The ledger lacks ${slot}`);
+  const found = box.ok('recall', 'ledger');
+  expect(found).toContain('From the notes of all 2 tasks and what the user said here.');
+  expect(found).toMatch(/^\.task-state\/refunds\/findings\.md:\d+ \[(?!archived).*\n.*lacks refunds/m);
+  expect(found).toContain('lacks receipts');
+  expect(found).toContain('must stay in cents');
+  expect(box.ok('recall', 'ledger', '--slot', 'refunds')).not.toContain('receipts');
 });
