@@ -18,7 +18,7 @@ import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 import { identityOf, isOpen } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
-import { NO_TASK } from './current.ts';
+import { missingTask, NO_TASK } from './current.ts';
 
 function contextFor(project: Project): SessionContext {
   const { config, faults } = loadConfig();
@@ -64,7 +64,7 @@ export async function showDigest(project: Project, named: Task | undefined, budg
   if (session.id && task && isOpen(task)) noteWorkOn(project, task.id, identityOf(task));
   if (session.id && takesUp) announceTakeUp(session.id, takesUp.latest.id);
   return {
-    text: text || explainSilence(context),
+    text: task ? text || explainSilence(context) : missingTask(project, text || explainSilence(context)),
     json: { task: task?.name ?? null, characters: text.length, bytes: Buffer.byteLength(text), digest: text },
   };
 }

@@ -1,6 +1,7 @@
 import { subagentBrief } from '../digest/brief.ts';
-import { FENCE_CLOSE, PROVENANCE } from '../digest/frame.ts';
+import { defused, FENCE_CLOSE, PROVENANCE } from '../digest/frame.ts';
 import { type DigestRequest, restoreDigest } from '../digest/restore.ts';
+import { newDeletionNotice } from '../formats/mrs/spare/deleted.ts';
 import type { Reply } from '../harness/harness.ts';
 import { onlySaysGoOn } from '../recap/go-on.ts';
 import { chainThrough, offer, takeUp } from '../session/chain.ts';
@@ -9,7 +10,7 @@ import { prepareEarlyStatus } from '../session/early-status.ts';
 import { keepTask } from '../session/own-task.ts';
 import { latestOf } from '../session/transcript.ts';
 import { isOpen } from '../task/task.ts';
-import type { HookContext } from './hook.ts';
+import { type HookContext, together } from './hook.ts';
 import { lateWarningNotice } from './pressure.ts';
 import { restUntilWork } from './rest.ts';
 import { ownTask, selectionOf } from './task-of.ts';
@@ -30,7 +31,11 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   if (hook.moment === 'session-start' && request.occasion !== 'compact') restUntilWork(hook, task, status);
   const isNew = recordDigest(session, request.occasion, hash);
   if (hook.harness.forgetsOnResume && hook.moment === 'session-start') forgetDigest(session);
-  return text && isNew ? { toModel: text + lateWarningNotice(hook), toUser } : undefined;
+  const reply = text && isNew ? { toModel: text + lateWarningNotice(hook), toUser } : undefined;
+  const deleted = newDeletionNotice(hook.project, hook.command);
+  return deleted
+    ? together({ toModel: `carryover: ${defused(deleted)}`, toUser: `carryover: ${deleted}` }, reply)
+    : reply;
 }
 
 /** Where only a tool call reaches the model, the prompt that led to it is in the transcript. */

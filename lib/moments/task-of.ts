@@ -1,13 +1,16 @@
 import { awakeSelection } from '../drift/awake.ts';
+import { keepSpare } from '../formats/mrs/spare/keep.ts';
 import type { Selection } from '../project/selection.ts';
 import { followFork } from '../session/chain.ts';
 import { keepTask } from '../session/own-task.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
 
-export function selectionOf({ project, session }: HookContext): Promise<Selection> {
+export async function selectionOf({ project, session, moment }: HookContext): Promise<Selection> {
   followFork(project, session);
-  return awakeSelection(project, session);
+  const selection = await awakeSelection(project, session);
+  for (const task of selection.tasks) keepSpare(task, moment !== 'tool');
+  return selection;
 }
 
 /** The open task that the session works on, if that is certain. */

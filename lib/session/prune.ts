@@ -1,6 +1,7 @@
 import { rmdirSync } from 'node:fs';
 import { DAY } from '../base/dates.ts';
 import { entriesOf, modifiedAt } from '../files/read.ts';
+import { pruneSpares } from '../formats/mrs/spare/deleted.ts';
 import { dropped } from '../home/drop-box.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { removeRecord, sessionKey, writeRecord } from '../home/records.ts';
@@ -28,6 +29,7 @@ function pruneRecords(): void {
   for (const name of ['sessions', 'gates', 'locks', 'activity', 'times', FOLDER_NOTES.parent])
     pruneFolder(`${recordsFolder()}/${name}`);
   dropped('choices').forEach(pruneFolder);
+  pruneSpares();
 }
 
 /** For the start of a session. One that crashed could not take back its request for the launcher's attention. */
