@@ -1,4 +1,5 @@
 // Runs hooks and commands, and measures them in starts of an empty Node script.
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,6 +14,7 @@ export class Meter {
   #runs = [];
   #readsMemory = false;
   #startsLog;
+  #ownMs = 0;
 
   /** `typical` picks one time out of several rounds'. */
   constructor(box, typical) {
@@ -24,11 +26,25 @@ export class Meter {
     const argv = this.#readsMemory ? [process.execPath, PEAK_MEMORY, ...call.argv] : call.argv;
     const start = performance.now();
     const { stdout, stderr } = this.box.run({ ...call, argv });
-    const ms = performance.now() - start;
+    const ms = performance.now() - start - this.#ownMs;
     return { ms, stdout, isAsync: call.isAsync, kilobytes: Number(stderr.trim().split('\n').at(-1)) || 0 };
   }
 
+  /**
+   * To start a program, Node forks this whole process, which can take longer than a small hook does and grows with our
+   * heap. The fastest of some starts of a program that does not exist shows that part, and each time is given without it.
+   */
+  #calibrate() {
+    const times = Array.from({ length: 5 }, () => {
+      const start = performance.now();
+      spawnSync(join(this.box.base, 'no-such-program'), { env: {} });
+      return performance.now() - start;
+    });
+    this.#ownMs = Math.min(...times);
+  }
+
   emptyScriptMs() {
+    this.#calibrate();
     return this.#time({ argv: [process.execPath, this.emptyScript] }).ms;
   }
 

@@ -1,7 +1,6 @@
 import { Refusal } from '../../lib/base/errors.ts';
 import { restoreDigest } from '../../lib/digest/restore.ts';
 import { awakeSelection } from '../../lib/drift/awake.ts';
-import { HARNESSES } from '../../lib/harness/index.ts';
 import { MEGABYTE } from '../../lib/harness/read-transcript.ts';
 import { loadConfig } from '../../lib/home/config.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
@@ -15,8 +14,7 @@ import { sessionSelection } from '../../lib/session/own-task.ts';
 import type { Session } from '../../lib/session/record.ts';
 import { transcriptOf } from '../../lib/session/transcript.ts';
 import type { Project } from '../../lib/task/place.ts';
-import type { Task } from '../../lib/task/task.ts';
-import { identityOf, isOpen } from '../../lib/task/task.ts';
+import { identityOf, isOpen, type Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
 import { missingTask, NO_TASK } from './current.ts';
 
@@ -25,14 +23,8 @@ function contextFor(project: Project): SessionContext {
   if (faults.length)
     throw new Refusal(`${faults.join('\n')}. Mend it; until then the hooks use the defaults and read no transcripts.`);
   const session = callerSession(project);
-  const report = (fault: string): void =>
-    noteActivity(
-      session.harness || (HARNESSES.find(({ title }) => fault.includes(`${title} transcript`))?.name ?? ''),
-      'session-start',
-      'failed',
-      project.workFolder,
-      redact(fault),
-    );
+  const report = (fault: string, harness: string): void =>
+    noteActivity(session.harness || harness, 'session-start', 'failed', project.workFolder, redact(fault));
   return { project, config, session, command: ownCommand, report };
 }
 

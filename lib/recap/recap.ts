@@ -66,6 +66,7 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
     if (fault && !isExpected)
       context.report(
         `the ${harnessTitle(member)} transcript ${member.life.transcript} ${fault}, so the recap may lack something`,
+        member.harness,
       );
     since = Math.max(since, startOfWork(member, events, task));
     const kept = since ? events.filter(({ at }) => at >= since) : events;

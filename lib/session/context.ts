@@ -9,6 +9,6 @@ export interface SessionContext {
   session: Session;
   /** What the agent types to run carryover. */
   command(): string;
-  /** Notes a fault for `doctor`, and carries on. */
-  report(fault: string): void;
+  /** Notes a fault in what a harness wrote, for `doctor`, and carries on. */
+  report(fault: string, harness: string): void;
 }
