@@ -1,30 +1,96 @@
-// Tells open work from what else stands under "Blockers" or "Next steps" in a plan or a ledger.
+// Tells open work from what else stands in a plan or a ledger. What is in doubt is quoted as a note, and not asserted.
 
+import { clip } from '../base/plain.ts';
 import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
-import { statusInText } from '../markdown/step-status.ts';
+import { saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
 import { todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
+import { hasCue, isOrder } from './cues.ts';
+
+export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
 export function stepFrom(fact: Fact): Todo {
-  const { meaning, text } = statusInText(fact.text);
+  const { meaning, text } = statusInText(fact.text.replace(/; (?:done|completed): true\b/, ' (done)'));
   return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
 }
 
 export const unticked = (items: Item[]): Item[] => items.filter((item) => ownState(item).state !== 'done');
 
 /** Authors also write that there are none, and keep those that are struck out or resolved. */
-export const stillBlocks = ({ text }: Fact): boolean =>
-  !/^\W{0,4}(?:(?:none|no (?:\w+ )?blockers?)\b(?! of)|~~)/i.test(text) && statusInText(text).meaning !== 'done';
+export function stillBlocks({ text }: Fact): boolean {
+  const [head = ''] = text.split(/[(（—–.,;，。]| - /, 1);
+  const isSettled = hasCue(head, 'settled') || hasCue(text, 'settled');
+  const isDenied = isOrder(text) || (hasCue(text, 'unsettled') && !/^\W*no|block/i.test(text.slice(0, 500)));
+  return !(isSettled && !isDenied) && !text.includes('~~') && statusInText(text).meaning !== 'done';
+}
 
-export const isOptional = (text: string): boolean =>
-  /(?:[(（]|(?<!\w)\[)(?:(?:optional|opcional|stretch|future)\b|可[选選])|^\W{0,4}optional(?:ly\b|\**:)/i.test(text);
+/** As notes, since the words that settle a blocker can mislead. */
+export const settledAmong = (blockers: Fact[]): Fact[] =>
+  blockers
+    .filter((fact) => !stillBlocks(fact) && !/^\W*no|~~/i.test(fact.text))
+    .map((fact) => saying(fact, `Perhaps settled: ${fact.text}`));
 
-const LEADS_TO_IDEAS =
-  /\b(?:optional|future|possible|potential|nice.to.have)\b[^.]{0,60}[:：*]$|可[选選].{0,20}[:：*]$/i;
+/** A line's own words, then the first few of each remark that follows in brackets or after a dash. */
+const partsOf = (text: string): string[] =>
+  text
+    .slice(0, 500)
+    .split(/[(（—–→]|(?<!\w)\[|->| - /)
+    .map((part, at) => (at ? (/^ *(?:[^ )）\],，]+ ?){0,3}/.exec(part)?.[0] ?? '') : part));
 
-/** A line such as "Possible improvements:" ends the steps. */
+/** A step with a remark such as "(optional)" or "— moved to the next release". */
+export function isWaived(text: string): boolean {
+  const [head = '', ...remarks] = partsOf(text);
+  return /^\W*optional(?:ly\b|\**:)/i.test(head) || remarks.some((remark) => hasCue(remark, 'waived'));
+}
+
+/** A listed step that only suggests or warns. */
+export const isIdea = (text: string): boolean => isWaived(text) || hasCue(text, 'hedge');
+
+/** A title above what is not to be done now. A numbered task may be called anything. */
+export const isAside = (title: string): boolean =>
+  /^\W*(?:task|step|phase) \d/i.test(title)
+    ? isWaived(title)
+    : partsOf(title).some((part) => !/^(?:incl|and |with )/.test(part) && hasCue(part, 'aside'));
+
+/** A line that heads the list below it, such as `**Backend**` or "Possible improvements:". */
+export const isLabel = ({ kind, source, mark }: Item): boolean =>
+  kind !== 'row' && mark === undefined && source.length < 80 && !/[.。]$|[:：][*_]* *[^*_ ]/.test(source);
+
+/** A label such as "Possible improvements:" ends the steps. */
 export function stepsAndIdeas(items: Item[]): [Item[], Item[]] {
-  const at = items.findIndex(({ kind, source }) => kind === 'paragraph' && LEADS_TO_IDEAS.test(source.slice(-100)));
+  const at = items.findIndex(
+    (item, index) =>
+      item.kind === 'paragraph' && items[index + 1]?.kind === 'bullet' && isLabel(item) && isAside(item.source),
+  );
   return at < 0 ? [items, []] : [items.slice(0, at), items.slice(at)];
 }
+
+/** "Nothing pending" and "ready for the next task" use words of open work to say the opposite. */
+const IDLE =
+  /\b(?:nothing|no) (?:further )?[\w-]+(?: needed)?|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?(?: from.*|\W*)$/gi;
+
+/** Whether a text tells of something still to do, in words or with a clause that gives an order. */
+export function looksAhead(text: string): boolean {
+  const head = text.slice(0, 500).replace(IDLE, '');
+  return (
+    hasCue(head, 'ahead') ||
+    head.split(/[,;.:—-] |[，；。：]/).some((clause) => isOrder(clause) && !saysNothingIsNext(clause))
+  );
+}
+
+/** A line that says that the work as a whole was stopped or is finished. */
+export const overrules = ({ text }: Fact): boolean =>
+  text
+    .slice(0, 500)
+    .split(/[.;!] | [—–-] |[。；]/)
+    .some(
+      (part) =>
+        saysWholeIsDone(part) ||
+        part.split(': ').some((piece) => hasCue(piece, 'overruled')) ||
+        (hasCue(part, 'whole') && hasCue(part, 'stopped')),
+    );
+
+/** The warning for a line that puts the steps in doubt. They are then quoted, and the status and next action Unknown. */
+export const doubtFrom = (fact: Fact, objection = 'so the steps may be out of date'): Fact =>
+  saying(fact, `The notes say "${clip(fact.text, 120)}", ${objection}.`);

@@ -62,16 +62,14 @@ const NOTHING_NEXT =
 const ENDS_WITH_NOTHING_NEXT =
   /[,;.—–-] no (?:follow-?ups?|further (?:work|actions?|steps))(?: needed| required)?\W*$/i;
 const ALL_DONE =
-  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project)) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:任务|任務)已?(?:全部)?完成(?![\u3400-\u9fff])/i;
+  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?完成(?![\u3400-\u9fff])/i;
 
-/** "Done", "All five phases are complete", "Task finished". */
-export function saysAllIsDone(text: string): boolean {
-  const head = text.slice(0, 100);
-  return (
-    taskStatusOf(head) === 'completed' ||
-    (ALL_DONE.test(head) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(head))
-  );
-}
+/** "All five phases are complete", "Task finished". */
+export const saysWholeIsDone = (text: string): boolean =>
+  ALL_DONE.test(text.slice(0, 100)) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(text.slice(0, 100));
+
+/** For a line about the whole work, where "Done" is enough. */
+export const saysAllIsDone = (text: string): boolean => taskStatusOf(text) === 'completed' || saysWholeIsDone(text);
 
 /** For a "next step" such as "None" or "All tasks complete", which says that there is none. */
 export const saysNothingIsNext = (text: string): boolean =>

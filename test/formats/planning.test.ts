@@ -155,7 +155,7 @@ describe('what a plan states outranks what its ticks suggest', () => {
     const task = planOf(`**Status:** Complete\n${GOAL}### Phase 1\n- [ ] a\n`);
     expect([task.status, texts(task.details().warnings)]).toEqual([
       'unknown',
-      ['The status is given as "Complete", but no step is marked as done.'],
+      ['The notes say "Complete", but no step is marked as done.'],
     ]);
   });
 

@@ -1,19 +1,22 @@
 import { parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
-import { factAt, factsOf, joinFacts, nameOf } from '../../markdown/sections.ts';
+import { factAt, factsOf, joinFacts, nameOf, sectionsOf } from '../../markdown/sections.ts';
 import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { isOptional, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
-import { ALL_MEANINGS, isBookkeeping, isPast, type Meaning, meaningOf } from './meanings.ts';
+import { hasCue } from '../cues.ts';
+import { isAside, isIdea, settledAmong, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
+import { ALL_MEANINGS, isBookkeeping, type Meaning, meaningOf } from './meanings.ts';
 
 /** Steps under `now` and `next`, and the boxes of any other `checklist`. */
 type StepMeaning = 'now' | 'next' | 'checklist';
 
 export interface Fields extends Record<Exclude<Meaning, StepMeaning> | 'notes', Fact[]>, Record<StepMeaning, Todo[]> {
   nodes: YamlNode[];
+  /** The first step under each label of `now`, with that label. */
+  labelled: Map<Todo, string>;
 }
 
 /** These have one value. A second is a note. */
@@ -24,24 +27,36 @@ export const withoutTaskKey = (fact: Fact): Fact => ({
   text: fact.text.replace(/^(?:(?:priority|id): \w+; )?(?:task|step|action): /, ''),
 });
 
-function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[]): void {
+function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[], label = ''): void {
+  if (meaning === 'now' && steps[0]) fields.labelled.set(steps[0], nameOf(label));
   for (const step of steps) {
     // What `now` calls done is kept there, since it tells where the work stands.
     if (step.state === 'done' && (meaning !== 'now' || steps.length > 1)) fields.done.push(step);
-    else if (meaning === 'next' && isOptional(step.text)) fields.notes.push(step);
+    else if (meaning !== 'now' && isIdea(step.text)) fields.notes.push(step);
     else if (step.text && step.state !== 'dropped') fields[meaning].push(step);
   }
 }
 
-function addNode(fields: Fields, document: Document, node: YamlNode): void {
+/** A title's own meaning, or else that of the one above it. Ideas, guesses and earlier states of the work have none. */
+function meaningUnder(title: string, outer: Meaning | undefined): Meaning | undefined {
+  const meaning = meaningOf(nameOf(title)) ?? outer;
+  const isOfWork = ['goal', 'now', 'next', 'checklist', 'blockers'].includes(meaning ?? '');
+  return isOfWork && (isAside(title) || (meaning === 'blockers' && hasCue(title, 'settled'))) ? undefined : meaning;
+}
+
+function addNode(fields: Fields, document: Document, node: YamlNode, outer?: Meaning): void {
   if (isBookkeeping(node.key) || !valueText(node)) return;
-  const meaning = meaningOf(node.key);
+  const meaning = meaningUnder(keyName(node.key).replaceAll('_', ' '), outer);
   const whole = factAt(document, node.start, valueText(node));
   const isList = node.children.length > 0 && node.children.every(({ key }) => key === undefined);
-  if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(withoutTaskKey(whole))]);
+  const isMap = node.children.length > 0 && node.children.every(({ key }) => key !== undefined);
+  const isGrouped =
+    meaning === 'checklist' || (meaning === 'next' && node.children.some(({ children }) => children.length));
+  if (isMap && isGrouped) for (const child of node.children) addNode(fields, document, child, meaning);
+  else if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(withoutTaskKey(whole))], node.key);
   else if (meaning === 'now' || meaning === 'next')
     addSteps(fields, meaning, membersOf(document, node).map(withoutTaskKey).map(stepFrom));
-  else if (!meaning || meaning === 'checklist' || meaning === 'later' || (isSingle(meaning) && fields[meaning].length))
+  else if (!meaning || meaning === 'checklist' || (isSingle(meaning) && fields[meaning].length))
     fields.notes.push(keyName(node.key) === 'notes' ? whole : { ...whole, text: nodeText(node) });
   else if (isSingle(meaning)) fields[meaning].push(whole);
   else for (const fact of membersOf(document, node)) fields[meaning].push(fact);
@@ -61,14 +76,14 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
   if (meaning === 'now' || meaning === 'next') {
     const [listed, ideas] = stepsAndIdeas(items);
     const { steps, remarks } = listedSteps(document, listed);
-    addSteps(fields, meaning, steps);
+    addSteps(fields, meaning, steps, title);
     note([...remarks, ...ideas]);
   } else if (meaning === 'checklist') {
     const tree = treeOf(items);
     const boxes = tree.filter(({ item }) => item.mark !== undefined);
     addSteps(fields, meaning, listedSteps(document, itemsOf(boxes)).steps);
     note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
-  } else if (!meaning || meaning === 'later' || (isSingle(meaning) && fields[meaning].length)) note(items);
+  } else if (!meaning || (isSingle(meaning) && fields[meaning].length)) note(items);
   else if (isSingle(meaning)) fields[meaning].push(...[joinFacts(factsOf(document, items)) ?? []].flat());
   else
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
@@ -77,7 +92,7 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
 /** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
 function labelOf(item: Item): { meaning: Meaning; name: string; value: string } | undefined {
   const field = fieldOf(item) ?? { name: /^\*\*([^*]{2,30})\*\*$/.exec(item.source)?.[1] ?? '', value: '' };
-  const meaning = field.name && item.mark === undefined ? meaningOf(nameOf(field.name)) : undefined;
+  const meaning = field.name && item.mark === undefined ? meaningUnder(field.name, undefined) : undefined;
   // "Summary:" and "Task:" are as likely to be about a part of the work.
   const isVague = (meaning === 'summary' && field.name !== 'objective') || (meaning === 'checklist' && field.value);
   return meaning && !isVague ? { meaning, name: field.name, value: field.value } : undefined;
@@ -116,14 +131,17 @@ function addLabelled(
 const STEP_NUMBER = /^\W*(?:(?:step|task|phase|priority) )?\d+\W+(?=\w)/i;
 
 function addProse(fields: Fields, document: Document, prose: Prose): void {
+  const documentTitle = sectionsOf(document)[0]?.heading.level === 1 ? sectionsOf(document)[0]?.title : undefined;
   const title = prose.titles.at(-1) ?? '';
-  const meanings = prose.titles.map((heading) => meaningOf(nameOf(heading)));
-  const meaning = meanings.findLast(Boolean);
+  const meaning = prose.titles.reduce<Meaning | undefined>((outer, inner) => meaningUnder(inner, outer), undefined);
   const items = itemsIn(document, prose);
-  const past = prose.titles.findIndex(isPast);
-  if (past >= 0) addItems(fields, document, items, undefined, prose.titles.slice(past).join(', '));
+  const sectionTitles = prose.titles.filter((one) => one !== documentTitle);
+  // Deep under unfamiliar titles, a label such as "Next:" is about a part of the work, as in a subagent's report.
+  const isForeign = !meaning && sectionTitles.length > 1 && !/^\W*(?:\d{4}-|session|update)/i.test(title);
+  const isSetAside = sectionTitles.some((one) => isAside(one) && !meaningUnder(one, undefined));
+  if (isForeign || isSetAside) addItems(fields, document, items, undefined, sectionTitles.join(', '));
   // A numbered heading among the next steps is itself the step.
-  else if (meaning === 'next' && !meanings.at(-1) && STEP_NUMBER.test(title.slice(0, 40))) {
+  else if (meaning === 'next' && !meaningOf(nameOf(title)) && STEP_NUMBER.test(title.slice(0, 40))) {
     const step = stepFrom(factAt(document, prose.start, title.replace(/^\d+[.)] /, '')));
     const details = factsOf(document, unticked(items));
     addSteps(fields, meaning, [{ ...step, text: withDetails(step.text, details) }]);
@@ -140,30 +158,33 @@ function roundOf({ titles }: Prose): number | undefined {
 
 /** A ledger may keep the state of each session. Only the latest that names steps says what is to do. */
 function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
-  const rounds = new Map<Todo, number>();
+  const rounds = new Map<Fact, number>();
+  const lists = [fields.now, fields.next, fields.blockers];
   let latest = 0;
   for (const passage of prose) {
-    const [nowCount, nextCount] = [fields.now.length, fields.next.length];
+    const counts = lists.map(({ length }) => length);
     addProse(fields, document, passage);
-    const added = [...fields.now.slice(nowCount), ...fields.next.slice(nextCount)];
-    const round = added.length && roundOf(passage);
+    const [now = [], next = [], blockers = []] = lists.map((list, at) => list.slice(counts[at]));
+    const round = now.length + next.length + blockers.length && roundOf(passage);
     if (!round) continue;
-    latest = Math.max(latest, round);
-    for (const step of added) rounds.set(step, round);
+    if (now.length + next.length) latest = Math.max(latest, round);
+    for (const fact of [...now, ...next, ...blockers]) rounds.set(fact, round);
   }
-  const isCurrent = (step: Todo): boolean => (rounds.get(step) ?? latest) === latest;
-  const earlier = joinFacts([...rounds.keys()].filter((step) => !isCurrent(step)));
-  if (earlier) fields.notes.push({ ...earlier, text: `Steps of earlier sessions, perhaps done: ${earlier.text}` });
+  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? latest) >= latest;
+  const earlier = joinFacts([...rounds.keys()].filter((fact) => !isCurrent(fact)));
+  if (earlier) fields.notes.push({ ...earlier, text: `Of earlier sessions, perhaps done: ${earlier.text}` });
   fields.now = fields.now.filter(isCurrent);
   fields.next = fields.next.filter(isCurrent);
+  fields.blockers = fields.blockers.filter(isCurrent);
 }
 
 /** Sorts a ledger's text by meaning, be it YAML, Markdown or both. What has no known meaning is a note. */
 export function readFields(document: Document | undefined): Fields {
   const { nodes, prose } = document ? readYaml(document) : { nodes: [], prose: [] };
   const lists = Object.fromEntries(ALL_MEANINGS.map((meaning): [Meaning, Todo[]] => [meaning, []]));
-  const fields: Fields = { ...(lists as Record<Meaning, Todo[]>), notes: [], nodes };
+  const fields: Fields = { ...(lists as Record<Meaning, Todo[]>), notes: [], nodes, labelled: new Map() };
   for (const node of nodes) addNode(fields, document as Document, node);
   addRounds(fields, document as Document, prose);
-  return { ...fields, blockers: fields.blockers.filter(stillBlocks) };
+  const notes = [...fields.notes, ...settledAmong(fields.blockers)];
+  return { ...fields, notes, blockers: fields.blockers.filter(stillBlocks) };
 }

@@ -1,9 +1,10 @@
 import { keyName } from '../../markdown/yaml/values.ts';
+import { type Topic, topicOf } from '../topics.ts';
 
 /** What each key, label or Markdown heading means. The first that matches counts. */
 const MEANINGS = [
   ['goal', /^(?:(?:current|primary|main|overall|project)_)?goals?$/],
-  ['now', /^(?:now|current_(?:focus|step|work)|in_progress|resume_(?:here|at|point)|start_here)$/],
+  ['now', /^(?:now|current_(?:focus|step|work)|in_progress|进行中|進行中|resume_(?:here|at|point)|start_here)$/],
   ['test', /^test(?:_commands?|_cmd)?$/],
   ['summary', /^(?:topic|(?:executive_|session_|task_)?summary|objective|session_goal|title|mission)$/],
   [
@@ -18,7 +19,6 @@ const MEANINGS = [
   ['resources', /^(?:resources|(?:critical_|key_)?references|links)$/],
   ['worked', /^(?:what_)?worked$/],
   ['failed', /^(?:what_)?failed$/],
-  ['later', /^(?:optional|future|nice_to_have|backlog|deferred|later|ideas|possible|potential|if)(?:_|$)/],
   [
     'next',
     /^(?:next|up_next|what(?:'?s|_is)_(?:next|left)|what_remains|(?:left|still)_to_do|todos?|to_do|pending|remaining|outstanding|action_items|follow_?ups?)(?:_(?:up|work|tasks?|items?|session))?$|(?:^|_)next_(?:steps?|actions?|tasks?)(?:_|$)|for_(?:the_)?next_session$/,
@@ -30,16 +30,25 @@ export type Meaning = (typeof MEANINGS)[number][0];
 
 export const ALL_MEANINGS: Meaning[] = MEANINGS.map(([meaning]) => meaning);
 
+/** For the names that plans use too, in all their languages. */
+const OF_TOPIC: Partial<Record<Topic, Meaning>> = {
+  goal: 'goal',
+  currentPhase: 'now',
+  next: 'next',
+  remaining: 'next',
+  done: 'done',
+  status: 'checklist',
+  blockers: 'blockers',
+  questions: 'questions',
+  constraints: 'constraints',
+  decisions: 'decisions',
+};
+
 export function meaningOf(key: string | undefined): Meaning | undefined {
   const name = keyName(key).slice(0, 80);
-  return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0];
+  const topic = name === 'current_phase' ? undefined : topicOf(name.replaceAll('_', ' '));
+  return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0] ?? (topic && OF_TOPIC[topic]);
 }
-
-/** A heading above an earlier state of the work, whatever the headings below it say. */
-export const isPast = (title: string): boolean =>
-  /^\W*(?:archived?|(?:session )?history|(?:previous|earlier|prior|old) (?:goal|session|state|task|work|ledger|context)s?)(?:$| ?[(:—-])/i.test(
-    title,
-  );
 
 export const PRIOR_KEY =
   /^(?:(?:prior|previous|prev|parent)(?:_(?:ledger|handoff|session))?|(?:continues|continued|resumed)(?:_from)?)$/;

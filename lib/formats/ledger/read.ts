@@ -69,7 +69,7 @@ function newestEarly(facts: Fact[]): Fact[] {
 export function read({ root, folder, files = [] }: TaskPlace & { root: string }, notes: Notes): Content {
   const { file: mainFile, document, fields, standing, unread } = currentLedger(files, notes);
   const { nodes } = fields;
-  const { status, goal, report, next, todos } = standing;
+  const { status, goal, report, next, todos, doubt } = standing;
   const source = scalarNamed(nodes, 'source_task');
   const gaps = (): Fact[] => (document ? gapsIn(document, nodes, root, folder) : []);
   const top = { file: mainFile, line: 1 };
@@ -91,13 +91,14 @@ export function read({ root, folder, files = [] }: TaskPlace & { root: string },
       test: fields.test[0] && { ...fields.test[0], text: fields.test[0].text.replace(/^`([^`]+)`$/, '$1') },
       constraints: fields.constraints,
       notes: [
+        ...labelled('Perhaps out of date: ', doubt?.steps ?? []),
         ...(report && report.text.length > LONGEST_PHASE ? [report] : []),
         ...[...companions].map((file) => ({ file, line: 1, text: `${NOT_SHOWN}${file}` })),
         ...fields.notes.filter(({ line }) => line !== goal?.line),
         ...fields.summary.filter((summary) => summary !== goal),
         ...outcomeOf(document, nodes),
       ],
-      warnings: gaps(),
+      warnings: [...(doubt ? [doubt.warning] : []), ...gaps()],
       decisions: logFrom(newestEarly(fields.decisions)),
       findings: logFrom([...newestEarly(fields.findings), ...labelled(WORKED, fields.worked)]),
       progress: logFrom(fields.done.map(withoutTaskKey)),

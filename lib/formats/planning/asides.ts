@@ -1,47 +1,48 @@
-// The checkboxes outside a plan's phases that are not steps to take now.
+// Which of a plan's checkboxes are steps to take now. The rest are quoted with the title that they stand under.
 
-import { indexAt } from '../../files/document.ts';
+import type { Document } from '../../files/document.ts';
+import { sectionsOf } from '../../markdown/sections.ts';
+import { isLeft } from '../../markdown/step-lists.ts';
 import type { Todo } from '../../task/task.ts';
+import { hasCue, isOrder } from '../cues.ts';
+import { isAside } from '../open-work.ts';
+import { topicOf } from '../topics.ts';
 import { type Checkbox, within } from './checkboxes.ts';
-import type { Phase } from './phases.ts';
-import type { Statements } from './statements.ts';
-import { isAside, isCheck } from './topics.ts';
-
-const MORE_WORK =
-  /follow.?up|\b(?:round|task|todo|step|remain|additional|fix|bug|feedback|current)|\d{4}-\d\d|追加|新增|修[复復]|[当當]前|第.[轮輪]/i;
+import { isPhaseTitle, type Phase } from './phases.ts';
 
 interface Asides {
-  /** Each with the title that it stands under. */
   asides: Map<Todo, string>;
   /** Some may be work after all, so the plan cannot be called complete. */
   inDoubt: boolean;
 }
 
+const TOPICS_OF_WORK = ['phases', 'remaining', 'next', 'task', 'status', 'currentPhase'];
+
 /**
- * Criteria, questions and ideas are known by their titles. Where the plan has its steps in a place that we know, an
- * untouched checklist under an unfamiliar title could be anything, and is shown with that title.
+ * A box is a step if it stands in a phase or under a title that names work. Under an unfamiliar title, it is one only
+ * if the plan has its steps nowhere else, or if the list is begun and gives orders.
  */
-export function asidesIn(statements: Statements, boxes: Checkbox[], phases: Phase[]): Asides {
+export function asidesIn(document: Document, boxes: Checkbox[], phases: Phase[], hasOtherSteps: boolean): Asides {
+  const sections = sectionsOf(document).filter(({ heading, body }) => heading.level > 1 && within(boxes, body).length);
+  const asides = new Map<Todo, string>(boxes.flatMap((box) => (box.setAsideBy ? [[box, box.setAsideBy]] : [])));
+  const known = new Set(phases.flatMap(({ todos }) => todos));
+  const phaseStarts = new Set(phases.map(({ start }) => start));
   const hasPhases = phases.some(({ state }) => state);
-  const sections = statements.sections.filter(({ heading }) => heading.level > 1);
-  const known = sections.filter(({ title }) => isAside(title) || (hasPhases && isCheck(title)));
-  const ofSteps = statements.about('phases', 'remaining', 'next').map(({ heading }) => heading);
-  const hasSteps =
-    hasPhases ||
-    statements.remaining().length > 0 ||
-    statements.about('phases').some(({ body }) => within(boxes, body).length);
-  const unfamiliar = sections.filter(
-    ({ topic, title, heading, body }) =>
-      hasSteps &&
-      heading.level === 2 &&
-      !topic &&
-      !MORE_WORK.test(title.slice(0, 100)) &&
-      (ofSteps[indexAt(ofSteps, body.end - 1)]?.start ?? -1) < body.start &&
-      within(boxes, body).every(({ state }) => state === 'open'),
-  );
-  const titled = (some: typeof sections): [Todo, string][] =>
-    some.flatMap(({ title, body }) => within(boxes, body).map((box): [Todo, string] => [box, title]));
-  const sure = new Map(titled(known));
-  const doubtful = titled(unfamiliar).filter(([box]) => !sure.has(box));
-  return { asides: new Map([...doubtful, ...sure]), inDoubt: doubtful.length > 0 };
+  let hasSteps = hasPhases || hasOtherSteps;
+  for (const { title, body } of sections.filter(({ heading }) => !phaseStarts.has(heading.start))) {
+    const inside = within(boxes, body);
+    const topic = topicOf(title);
+    const isCheck = hasPhases && !inside.some((box) => known.has(box)) && (topic === 'goal' || hasCue(title, 'check'));
+    const namesWork = TOPICS_OF_WORK.includes(topic ?? '') || isPhaseTitle(title);
+    if (isCheck || topic === 'blockers' || isAside(title)) for (const box of inside) asides.set(box, title);
+    else if (namesWork || (!topic && hasCue(title, 'moreWork'))) for (const box of inside) known.add(box);
+    hasSteps ||= namesWork;
+  }
+  const doubtful = sections.flatMap(({ title, heading }) => {
+    const own = within(boxes, { start: heading.end, end: heading.bodyEnd });
+    const left = own.filter((box) => isLeft(box) && !known.has(box) && !asides.has(box));
+    const isUnderWay = left.length < own.length && !topicOf(title) && left.some(({ text }) => isOrder(text));
+    return hasSteps && !isUnderWay ? left.map((box): [Todo, string] => [box, title]) : [];
+  });
+  return { asides: new Map([...asides, ...doubtful]), inDoubt: doubtful.length > 0 };
 }

@@ -4,12 +4,13 @@ import { parseDate } from '../../base/dates.ts';
 import type { Document, Span } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logOf, looseEntries, readLog, undatedText } from '../../markdown/log.ts';
-import { factsOf, sectionsOf } from '../../markdown/sections.ts';
+import { factAt, factsOf, sectionsOf, titleOf } from '../../markdown/sections.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
+import { namesOf, topicOf } from '../topics.ts';
+import { statusAmong } from './checkboxes.ts';
 import { isUnfilled } from './statements.ts';
-import { namesOf, topicOf } from './topics.ts';
 
 /** Lines in italics below a rule: a template's advice to its user. */
 const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n][^\n]{0,200}[*_]\r?(?:\n|$)){1,5}/g;
@@ -18,6 +19,8 @@ const BARE_LABEL = /^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|�
 /** From the list of files that closes each phase's entry. */
 const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
 const MOST_CANDIDATES = 80;
+const LOG_END_BYTES = 1500;
+const SAME_SAVE_MS = 5000;
 
 function isScaffolding(fact: Fact): boolean {
   const head = fact.text.slice(0, 300);
@@ -59,6 +62,20 @@ export function recentIn(file: Document | undefined, recent: number): Log | unde
     facts.slice(pinned).some(isRow) && sentences.length < recent && document.end < 100_000 ? filledRows(document) : [];
   const entries = [...facts.slice(0, pinned), ...sentences, ...rows];
   return { facts: entries.slice(0, pinned + recent), pinned, total: total - facts.length + entries.length };
+}
+
+/** The end of a log that is no older than the plan. A status line comes with the title of its section. */
+export function lastLogged(file: Document | undefined, plan: Document): Fact[] {
+  if (!file || file.modifiedAt < plan.modifiedAt - SAME_SAVE_MS) return [];
+  const end = olderDays(file)[0]?.start ?? file.end;
+  const items = itemsIn(file, { start: file.lineStart(Math.max(file.start, end - LOG_END_BYTES)), end });
+  return items.flatMap((item) => {
+    const status = statusAmong([item]);
+    const heading =
+      status && file.headingsIn({ start: Math.max(0, item.start - LOG_END_BYTES), end: item.start }).at(-1);
+    if (heading) return [factAt(file, item.start, `${titleOf(file, heading)} (${status})`)];
+    return item.kind === 'row' || item.mark === ' ' ? [] : factsOf(file, [item]);
+  });
 }
 
 /** Without the rows that hold a placeholder, or the template's questions for taking stock. */

@@ -1,20 +1,22 @@
 import { type Document, indexAt, type Span } from '../../files/document.ts';
-import { type Item, itemsIn } from '../../markdown/items.ts';
+import { type Item, itemsIn, withoutComments } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isLeft, stateOf, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import { hasCue } from '../cues.ts';
+import { isAside, isWaived } from '../open-work.ts';
+import { topicOf } from '../topics.ts';
 import { type Checkbox, isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
-import { isAside, topicOf } from './topics.ts';
 
 export interface Phase extends Fact, Span {
   /** What the plan says in words or with an emoji. */
   stated?: Meaning;
   /** The stated one, or else what its checkboxes show. Nothing where neither says. */
   state?: Todo['state'];
-  todos: Todo[];
+  todos: Checkbox[];
   /** What the status line goes on to say. */
   remark?: string;
   /** A phase that is an item of a list is a todo itself. */
@@ -52,13 +54,16 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
   // "(new)" or "(draft)" in a title does not outweigh the ticks.
   const stated =
     statedStatus(written)?.meaning ?? (title.meaning === 'pending' && todos.length ? undefined : title.meaning);
-  const counted = todos.some(isLeft) ? 'open' : todos.length && !written ? 'done' : undefined;
+  const steps = todos.filter(({ setAsideBy }) => !setAsideBy);
+  // Below a status that is not understood, the ticks may tell only part of the story.
+  const counted = written || !steps.length ? undefined : steps.some(isLeft) ? 'open' : 'done';
+  const isLeftOut = (!stated || stated === 'pending') && (isWaived(title.text) || hasCue(written ?? '', 'waived'));
   return {
     ...factAt(document, section.heading.start, title.text),
     start: section.heading.start,
     end: section.body.end,
     stated,
-    state: todoStateFor(stated) ?? counted,
+    state: isLeftOut ? 'dropped' : (todoStateFor(stated) ?? counted),
     todos,
     remark: remarkIn(written),
   };
@@ -90,16 +95,38 @@ function headedPhases(document: Document, boxes: Checkbox[]): Phase[] {
   return phases;
 }
 
+/** Bold paragraphs such as `**Phase 1: Load**` stand in for headings. */
+function boldPhases(document: Document, boxes: Checkbox[]): Phase[] {
+  return sectionsOf(document).flatMap((section) => {
+    if (isAside(section.title) || ['status', 'currentPhase', 'next'].includes(topicOf(section.title) ?? '')) return [];
+    const titles = ownItems(document, section).filter(
+      ({ kind, source }) => kind === 'paragraph' && source.slice(0, 6).includes('**') && isPhaseTitle(source),
+    );
+    return titles.map(({ start }, at) => {
+      const end = document.lineEnd(start);
+      const body = { start: end, end: titles[at + 1]?.start ?? section.heading.bodyEnd };
+      const heading = { ...section.heading, start, end, bodyEnd: body.end };
+      return phaseOfSection(
+        document,
+        { ...section, heading, body, title: withoutComments(document.text(start, end)).replaceAll('**', '').trim() },
+        boxes,
+      );
+    });
+  });
+}
+
 function tabledPhases(document: Document, items: Item[]): Phase[] {
   const sections = sectionsOf(document);
   let table = { columns: [] as string[], status: -1 };
   return rowsIn(items).flatMap(({ item, columns, cells }) => {
     if (columns !== table.columns) {
       const topics = columns.map(topicOf);
-      const above = topicOf(sections[indexAt(document.headings, item.start)]?.title ?? '');
+      const title = sections[indexAt(document.headings, item.start)]?.title ?? '';
+      const above = topicOf(title);
       const isOfSteps =
         above === 'phases' ||
-        (!['errors', 'decisions', 'questions'].includes(above ?? '') &&
+        (!['errors', 'decisions', 'questions', 'blockers'].includes(above ?? '') &&
+          !(isAside(title) || /test|result/i.test(title)) &&
           (topics.includes('phases') || topics.includes('task')));
       table = { columns, status: isOfSteps ? topics.indexOf('status') : -1 };
     }
@@ -123,7 +150,8 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const step = stateOf(branch);
       if (!isPhaseTitle(step.text) && (!topic || item.mark !== undefined)) return [];
       const written = statusAmong(below.map((part) => part.item));
-      const state = todoStateOf(written) ?? step.state;
+      const stepState = todoStateOf(written) ?? step.state;
+      const state = isLeft({ state: stepState }) && isWaived(step.text) ? 'dropped' : stepState;
       const span = { start: item.start, end: tree[at + 1]?.item.start ?? section.heading.bodyEnd };
       const todos = within(boxes, { start: span.start + 1, end: span.end });
       const stated = state === 'doing' || state === 'blocked' ? state : undefined;
@@ -136,8 +164,9 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
 }
 
 /** Phases under headings of their own, or else in a table or a list. A table or list beside such headings gives their status. */
-function allPhases(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
-  const headed = headedPhases(document, boxes);
+export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
+  const underHeadings = headedPhases(document, boxes);
+  const headed = underHeadings.length ? underHeadings : boldPhases(document, boxes);
   const isOutside = ({ start }: Phase): boolean => start >= (headed[indexAt(headed, start)]?.end ?? 0);
   const tabled = tabledPhases(document, items).filter(isOutside);
   const summary = tabled.length ? tabled : listedPhases(document, boxes).filter(isOutside);
@@ -151,13 +180,4 @@ function allPhases(document: Document, items: Item[], boxes: Checkbox[]): Phase[
     }),
     ...summary.filter(({ text }) => phaseNumber(text) && !numbers.has(phaseNumber(text))),
   ];
-}
-
-/** The open checkboxes of a phase that is skipped or put off share its fate. */
-export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
-  const phases = allPhases(document, items, boxes);
-  for (const { state, stated, todos } of phases)
-    if (state === 'dropped' || stated === 'paused')
-      for (const todo of todos.filter(isLeft)) todo.state = state === 'dropped' ? 'dropped' : 'blocked';
-  return phases;
 }

@@ -7,7 +7,7 @@ import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { isOptional } from '../open-work.ts';
+import { saysTheSame } from '../cues.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
@@ -67,11 +67,12 @@ function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined 
   const key = named && keyOf(named);
   const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
   const doing = left.find(({ state }) => state === 'doing');
-  if (own && (own.state === 'doing' || !doing)) return own;
-  const isWaiting = ({ state, stated, text }: Phase): boolean =>
-    !!state && state !== 'dropped' && stated !== 'paused' && !isOptional(text);
+  if (own && (!doing || own.state === 'doing' || (own.line > doing.line && own.todos.some(isDone)))) return own;
+  const isWaiting = ({ state, stated }: Phase): boolean => state !== 'dropped' && stated !== 'paused';
   const later = phases.slice(phases.findLastIndex(isDone) + 1);
-  return doing ?? left.find(({ stated }) => stated === 'blocked') ?? later.find(isWaiting) ?? left.find(isWaiting);
+  const first = later.find(isWaiting) ?? left.find((phase) => phase.state && isWaiting(phase));
+  // Nothing is known to come next where the first in line has no status that we can read.
+  return doing ?? left.find(({ stated }) => stated === 'blocked') ?? (first?.state && first);
 }
 
 const STARTS_PHASE =
@@ -92,7 +93,7 @@ function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): To
   const number = STARTS_PHASE.test(text) && phaseNumber(text);
   const named = [
     ...phases.filter((phase) => number && phaseNumber(phase.text) === number),
-    ...boxes.filter((box) => comparable(box.text) === comparable(text)),
+    ...boxes.filter((box) => saysTheSame(box.text, text)),
   ];
   return named.length && !named.some(isLeft) ? [] : steps;
 }
@@ -111,12 +112,14 @@ function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact | unde
 }
 
 /** The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading. */
-function stepIn(document: Document, phase: Phase, named: Fact | undefined): Fact {
+function stepIn(document: Document, phase: Phase, steps: Todo[], named: Fact | undefined): Fact | undefined {
   const number = named && phaseNumber(named.text);
   const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
   const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
-  const later = part ? phase.todos.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
-  return firstReady(later) ?? firstReady(phase.todos) ?? withRemark(phase);
+  const later = part ? steps.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
+  // A phase whose boxes are all ticked does not say what is left of it.
+  const whole = phase.remark || !steps.length || phase.asTodo ? withRemark(phase) : undefined;
+  return firstReady(later) ?? firstReady(steps) ?? steps.find(isLeft) ?? whole;
 }
 
 /** For a step outside the phases: the author's own heading above it, such as that of a follow-up. */
@@ -135,7 +138,7 @@ function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefine
   return [...once.values()].sort((a, b) => (ranks.get(a.line) ?? 0) - (ranks.get(b.line) ?? 0) || a.line - b.line);
 }
 
-export function readPlan(document: Document): Plan {
+export function readPlan(document: Document, logged: () => Fact[] = () => []): Plan {
   const items = itemsIn(document, document);
   const boxes = checkboxesIn(document, items).filter((box) => !isUnfilled(box));
   const phases = phasesOf(document, items, boxes);
@@ -154,37 +157,66 @@ export function readPlan(document: Document): Plan {
   const outside = boxes.filter(
     ({ line, text }) => !phaseLines.has(line) && !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
   );
-  const { asides, inDoubt } = asidesIn(statements, outside, phases);
+  const remaining = statements.remaining();
+  const read = new Set<Todo>(outside);
+  const { asides, inDoubt } = asidesIn(
+    document,
+    boxes.filter((box) => read.has(box) || phaseLines.has(box.line)),
+    phases,
+    remaining.length > 0,
+  );
   const isStep = (box: Todo): boolean => !asides.has(box);
-  const loose = [...outside.filter(isStep), ...statements.remaining()];
+  const loose = [...outside.filter(isStep), ...remaining];
   const named = statements.currentPhase();
   const said = statements.status();
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
   const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
-  const stated = statedSteps(statements, phases, boxes.filter(isStep));
+  // A phase that is closed, put off or of a status that is not understood outranks its empty boxes.
+  const isUnclear = (phase: Phase): boolean => !phase.state && phase !== current;
+  for (const phase of phases) {
+    const isPutOff = phase.stated === 'paused' && phase !== current;
+    const fate = !isLeft(phase) ? 'Closed' : isPutOff ? 'Put off' : isUnclear(phase) ? 'Status unclear' : undefined;
+    if (fate) for (const box of phase.todos.filter(isLeft)) asides.set(box, `${fate}: ${phase.text}`);
+  }
+  // The template's next step stands beside its current phase, above the rest. If one was left behind, so was the other.
+  const namedAt = phases.findIndex(
+    ({ text }) => named && phaseNumber(text) && phaseNumber(text) === phaseNumber(named.text),
+  );
+  const isHeadStale = namedAt >= 0 && phases.slice(namedAt, namedAt + 2).filter(isDone).length === 2;
+  const listed = statedSteps(statements, phases, boxes.filter(isStep));
+  const stated = listed.filter(({ line }) => !isHeadStale || line > (phases[0] as Phase).line);
   const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
   // "Phase 3 (blocked)" gives a status, and nothing to do or to wait for.
   const awaited = wait && statedStatus(wait.text.split(/[(（[—–]| - /).at(-1))?.remark !== '' ? wait : undefined;
-  const next = firstReady(stated) ?? awaited ?? (current ? stepIn(document, current, named) : firstReady(loose));
-  const { status, warnings } = statusOf(statements, { phases, loose, current, stated, wait, inDoubt });
-  // A phase that is closed or put off outranks its empty boxes, which are quoted under its name.
-  for (const phase of phases.filter((phase) => phase !== current && (isDone(phase) || phase.stated === 'paused')))
-    for (const box of phase.todos.filter(isLeft))
-      asides.set(box, `${isDone(phase) ? 'Closed' : 'Put off'}: ${phase.text}`);
+  const inPhase = current && stepIn(document, current, current.todos.filter(isStep), named);
+  const next = firstReady(stated) ?? awaited ?? (current ? inPhase : firstReady(loose));
+  const { status, warnings, doubt } = statusOf(statements, {
+    phases,
+    loose,
+    current,
+    stated,
+    wait,
+    inDoubt: inDoubt || stated.length < listed.length,
+    logged,
+  });
   const todos = [
     ...(stated.length > 1 ? stated : []),
     ...phases.flatMap(({ asTodo }) => asTodo ?? []),
     ...boxes.filter((box) => phaseLines.has(box.line) && isStep(box)),
     ...loose,
-    ...(status === 'completed' ? asides.keys() : []),
+    ...(status === 'completed'
+      ? phases.filter(isDone).flatMap((phase) => phase.todos.filter((box) => !box.setAsideBy))
+      : []),
   ];
+  if (doubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
+  const isOver = doubt || status === 'completed' || status === 'cancelled';
   return {
     status,
     goal,
-    phase: current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
-    next: status === 'completed' || status === 'cancelled' ? undefined : next,
-    todos: inOrderOfNeed(todos, phases, current),
-    warnings: [...warnings, ...phaseContradictions(phases, wait ? undefined : named, current)],
+    phase: doubt ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
+    next: isOver ? undefined : next,
+    todos: inOrderOfNeed(doubt || status === 'cancelled' ? todos.filter(isDone) : todos, phases, current),
+    warnings: [...(doubt ? [doubt] : warnings), ...phaseContradictions(phases, wait ? undefined : named, current)],
     notes: () => notesOn(document, statements, { goal, phases, current, asides }),
     statements,
   };

@@ -5,11 +5,11 @@ import { withCurrentFocus } from '../../task/focus.ts';
 import { type Content, type Fact, warning } from '../../task/task.ts';
 import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
-import { stillBlocks } from '../open-work.ts';
+import { settledAmong, stillBlocks } from '../open-work.ts';
+import type { Topic } from '../topics.ts';
 import { FILES } from './layout.ts';
-import { recentIn, resourcesIn } from './logs.ts';
+import { lastLogged, recentIn, resourcesIn } from './logs.ts';
 import { emptyPlan, readPlan } from './plan.ts';
-import type { Topic } from './topics.ts';
 
 /** The template's table of errors has a column that numbers the attempts. */
 const withoutAttemptCount = (fact: Fact): Fact => ({ ...fact, text: fact.text.replace(/ — \d\d?(?= — |$)/, '') });
@@ -19,18 +19,24 @@ const isAnswered = ({ text }: Fact): boolean => /[?？؟][^?？؟]{4,}$/.test(te
 
 export function read(_place: unknown, notes: Notes): Content {
   const document = notes.open(FILES.plan);
-  const { notes: remarks, warnings, statements, ...plan } = document ? readPlan(document) : emptyPlan('unknown');
+  const {
+    notes: remarks,
+    warnings,
+    statements,
+    ...plan
+  } = document ? readPlan(document, () => lastLogged(notes.open(FILES.progress), document)) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
+  const blockers = (): Fact[] => statements?.blockers() ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
     ...plan,
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({
-      blockers: about('blockers').filter(stillBlocks),
+      blockers: blockers().filter(stillBlocks),
       questions: about('questions').filter((question) => !isAnswered(question)),
       constraints: [...about('constraints'), ...labelled('Not a goal: ', about('nonGoals'))],
-      notes: [...remarks(), ...about('questions').filter(isAnswered)],
+      notes: [...remarks(), ...about('questions').filter(isAnswered), ...settledAmong(blockers())],
       warnings,
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),

@@ -7,11 +7,11 @@ import { factsOf, joinFacts, ownItems, preamble } from '../../markdown/sections.
 import { isLeft } from '../../markdown/step-lists.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import { saying } from '../open-work.ts';
+import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
 import type { Phase } from './phases.ts';
-import { saying } from './standing.ts';
 import { isUnfilled, type Statements } from './statements.ts';
-import { isQualifiedGoal } from './topics.ts';
 
 const MOST_SECTIONS = 30;
 
@@ -41,8 +41,8 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
   const named = statements.currentPhase();
   const others = phases.filter((phase) => phase !== current && isLeft(phase) && !phase.todos.some(isLeft));
   const ownSections = statements.sections.filter(
-    ({ topic, title, heading }) =>
-      heading.level > 1 && (!topic || topic === 'overview' || topic === 'phases') && !isQualifiedGoal(title),
+    ({ topic = 'overview', title, heading }) =>
+      heading.level > 1 && ['overview', 'phases', 'done', 'outcome'].includes(topic) && !isQualifiedGoal(title),
   );
   const remarked = statements.status().filter(({ text }) => statedStatus(text)?.remark !== '');
   // A sentence above the first section may be the goal, or overrule all that follows.

@@ -3,9 +3,11 @@
 import { clip, count } from '../../base/plain.ts';
 import { isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, statusInText } from '../../markdown/step-status.ts';
-import { taskStatusOf } from '../../task/status.ts';
+import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { type Phase, phaseNumber } from './phases.ts';
+import { hasCue } from '../cues.ts';
+import { doubtFrom, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
+import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
 interface Steps {
@@ -18,9 +20,9 @@ interface Steps {
   wait?: Fact;
   /** There are unticked items that may or may not be work. */
   inDoubt: boolean;
+  /** The newest lines of the progress log. */
+  logged(): Fact[];
 }
-
-export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
 export const saysBlocked = (text: string): boolean => statusInText(text, true).meaning === 'blocked';
 
@@ -48,21 +50,58 @@ function inferredStatus({ phases, loose, current, stated, wait, inDoubt }: Steps
   return steps.some(({ state }) => state === 'done') ? 'completed' : 'cancelled';
 }
 
-export function statusOf(statements: Statements, steps: Steps): { status: Status; warnings: Fact[] } {
+/** Whether anything that was not read as a step hints at more work. Then ticks alone do not complete the plan. */
+function hintsAtWork(statements: Statements): boolean {
+  const titles = statements.sections.filter(({ topic, isAside, heading }) => !topic && !isAside && heading.level > 1);
+  const said = [...statements.status(), ...[statements.currentPhase() ?? []].flat()];
+  return (
+    statements.blockers().some(stillBlocks) ||
+    titles.some(({ title }) => hasCue(title, 'ahead')) ||
+    said.some(({ text }) => looksAhead(text) && !statusInText(text).meaning) ||
+    statements.unread().some(({ text }) => hasCue(text, 'unfinished'))
+  );
+}
+
+/** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
+function objectionTo(statements: Statements, { current, logged }: Steps): Fact | undefined {
+  const [said] = statements.status();
+  const isStrange = ({ text }: Fact): boolean =>
+    !statedStatus(text) && !/\d/.test(text) && !hasCue(text, 'underWay') && !looksAhead(text) && text.length < 40;
+  if (said && (isStrange(said) || (hasCue(said.text, 'stopped') && !statedStatus(said.text)))) return said;
+  const number = current && phaseNumber(current.text);
+  const endsPhase = ({ text }: Fact): boolean =>
+    !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
+  const report = statements.factsAbout('outcome').find(({ line }) => current && line > current.line);
+  return statements.unread().find(overrules) ?? report ?? logged().find((fact) => overrules(fact) || endsPhase(fact));
+}
+
+const saysPhaseIsDone = (text: string): boolean =>
+  statusInText(text).meaning === 'done' || taskStatusOf(text.replace(/^\D*\d+ ?(?:is )?/, '')) === 'completed';
+
+/** With a `doubt`, the file contradicts itself so that none of its steps can be asserted. */
+export function statusOf(statements: Statements, steps: Steps): { status: Status; warnings: Fact[]; doubt?: Fact } {
   const inferred = inferredStatus(steps);
   const own = ownStatus(statements);
-  if (!own || (own.status === 'active' && inferred === 'blocked')) return { status: inferred, warnings: [] };
-  const despite = (objection: string): Fact[] => [
-    saying(own.at, `The status is given as "${clip(own.at.text, 80)}", but ${objection}.`),
-  ];
-  if (own.status === 'completed' && steps.current?.stated === 'doing')
-    return { status: 'unknown', warnings: despite('a phase is marked as in progress') };
-  // The word may be about the writing of the plan.
-  const all = [...steps.phases.flatMap((phase) => [phase, ...phase.todos]), ...steps.loose];
-  if (own.status === 'completed' && all.some(isReady) && all.every(isLeft))
-    return { status: 'unknown', warnings: despite('no step is marked as done') };
-  const isOutrun = own.status === 'active' && inferred === 'completed';
-  return { status: own.status, warnings: isOutrun ? despite('every step is marked as done') : [] };
+  const doubting = (fact: Fact, objection?: string): ReturnType<typeof statusOf> => ({
+    status: 'unknown',
+    warnings: [],
+    doubt: doubtFrom(fact, objection),
+  });
+  if (own?.status === 'completed') {
+    if (steps.current?.stated === 'doing') return doubting(own.at, 'but a phase is marked as in progress');
+    // The word may be about the writing of the plan.
+    const all = [...steps.phases.flatMap((phase) => [phase, ...phase.todos]), ...steps.loose];
+    if (all.some(isReady) && all.every(isLeft)) return doubting(own.at, 'but no step is marked as done');
+  }
+  if (own && own.status !== 'active') return { status: own.status, warnings: [] };
+  if (inferred === 'completed') {
+    const warnings = own ? [doubtFrom(own.at, 'but every step is marked as done')] : [];
+    const isOpen = own && looksAhead(own.at.text.replace(/in.progress/i, ''));
+    return { status: isOpen ? 'active' : own || hintsAtWork(statements) ? 'unknown' : inferred, warnings };
+  }
+  const objection = objectionTo(statements, steps);
+  if (objection) return doubting(objection);
+  return { status: own && inferred !== 'blocked' ? 'active' : inferred, warnings: [] };
 }
 
 export function phaseContradictions(phases: Phase[], named: Fact | undefined, current: Phase | undefined): Fact[] {

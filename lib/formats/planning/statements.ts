@@ -1,7 +1,7 @@
 // What a plan says about itself, outside its phases: its goal, status, current phase and next step.
 
 import { type Document, indexAt, type Span } from '../../files/document.ts';
-import { fieldOf, type Item, itemsIn, textOf } from '../../markdown/items.ts';
+import { fieldOf, type Item, introduces, itemsIn, textOf } from '../../markdown/items.ts';
 import {
   factAt,
   factsOf,
@@ -14,10 +14,12 @@ import {
 } from '../../markdown/sections.ts';
 import { listedSteps } from '../../markdown/step-lists.ts';
 import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
+import { rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
-import { isAside, isQualifiedGoal, type Topic, topicOf } from './topics.ts';
+import { hasCue, isOrder } from '../cues.ts';
+import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
+import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
 
 /** A template's `[Describe the goal]`. */
 export const isUnfilled = ({ text }: Fact): boolean => /^(?:\[[^\]]*\][\s.。:：;—]*)+$/.test(text.slice(0, 500));
@@ -40,9 +42,21 @@ function footerOf(document: Document): Item[] {
   return isLast ? itemsIn(document, { start: rule + 1, end: document.end }) : [];
 }
 
+/** Fields also stand side by side on one line, or in a table of two columns. */
+function oneFieldEach(items: Item[]): Item[] {
+  const rows = new Map(rowsIn(items).map(({ item, cells }) => [item, cells]));
+  return items.flatMap((item): Item[] => {
+    const cells = rows.get(item);
+    if (cells?.length === 2) return [{ ...item, kind: 'bullet', source: cells.join(': ') }];
+    return item.kind === 'row'
+      ? []
+      : item.source.split(/ [|·•] (?=[^:：|]{1,24}[:：])/).map((source) => ({ ...item, source }));
+  });
+}
+
 export class Statements {
   /** The sections that are no part of a phase. */
-  readonly sections: (Section & { topic?: Topic })[];
+  readonly sections: (Section & { topic?: Topic; isAside: boolean })[];
   /** Where fields about the whole plan stand: at the top, and in an overview or a section on the status. */
   private readonly fieldItems: Item[];
 
@@ -52,27 +66,72 @@ export class Statements {
   ) {
     const sorted = phases.toSorted((a, b) => a.start - b.start);
     const isOutside = (start: number): boolean => start >= (sorted[indexAt(sorted, start)]?.end ?? 0);
+    let asideEnd = 0;
     this.sections = sectionsOf(document)
       .filter(({ heading }) => isOutside(heading.start))
       .map((section) => {
         // A phase that follows a section is no part of it, whatever the levels of their headings.
         const nextPhase = sorted[indexAt(sorted, section.heading.start) + 1]?.start ?? document.end;
         const body = { start: section.body.start, end: Math.min(section.body.end, nextPhase) };
-        return { ...section, body, topic: topicOf(section.title) };
+        const isInAside = section.heading.start < asideEnd;
+        const setsAside = section.heading.level > 1 && isAside(section.title);
+        if (setsAside && !isInAside) asideEnd = body.end;
+        return {
+          ...section,
+          body,
+          topic: isInAside ? undefined : topicOf(section.title),
+          isAside: isInAside || setsAside,
+        };
       });
-    const general = this.about('overview', 'task', 'status', 'currentPhase');
-    this.fieldItems = [...preamble(document), ...general.flatMap((section) => ownItems(document, section))].filter(
-      ({ start }) => isOutside(start),
-    );
+    const general = this.about('overview', 'goal', 'task', 'status', 'currentPhase');
+    this.fieldItems = oneFieldEach([
+      ...preamble(document),
+      ...general.flatMap((section) => ownItems(document, section)),
+    ]).filter(({ start }) => isOutside(start));
   }
 
-  about(...topics: Topic[]): Section[] {
+  about(...topics: Topic[]): Statements['sections'] {
     return this.sections.filter(({ topic }) => topic && topics.includes(topic));
+  }
+
+  /** Without those that stand in another section, such as one day's log, and are about that alone. */
+  private aboutWhole(topic: Topic): Section[] {
+    let otherEnd = 0;
+    return this.sections.filter(({ heading, body, isAside, topic: own }) => {
+      if (heading.start < otherEnd) return false;
+      if (heading.level > 1 && !own) otherEnd = body.end;
+      return own === topic && !isAside;
+    });
   }
 
   factsAbout(topic: Topic): Fact[] {
     const items = this.about(topic).flatMap(({ body }) => itemsIn(this.document, body));
-    return factsOf(this.document, topic === 'blockers' ? unticked(items) : items).filter((fact) => !isUnfilled(fact));
+    return factsOf(this.document, items).filter((fact) => !isUnfilled(fact));
+  }
+
+  /** What stands under "Blockers", but for what a tick or a title such as "Resolved" has closed. */
+  blockers(): Fact[] {
+    let openTo = 0;
+    const items = this.sections.flatMap((section) => {
+      if (section.topic === 'blockers') openTo = section.body.end;
+      const isOpen = section.heading.start < openTo && !section.isAside && !hasCue(section.title, 'settled');
+      return isOpen ? unticked(ownItems(this.document, section)) : [];
+    });
+    const field = this.field((name) => topicOf(name) === 'blockers');
+    return [...(field ? [field] : []), ...factsOf(this.document, items)].filter((fact) => !isUnfilled(fact));
+  }
+
+  /** The text that no rule reads: at the top, in notes and under unfamiliar titles. */
+  unread(): Fact[] {
+    const sections = this.sections.filter(
+      ({ topic, isAside, heading }) =>
+        !isAside && heading.level > 1 && (!topic || topic === 'notes' || topic === 'outcome'),
+    );
+    const items = [
+      ...preamble(this.document),
+      ...sections.slice(-20).flatMap((section) => ownItems(this.document, section)),
+    ];
+    return factsOf(this.document, items.filter(({ mark, kind }) => mark === undefined && kind !== 'code').slice(-100));
   }
 
   private field(isWanted: (name: string) => boolean): Fact | undefined {
@@ -94,7 +153,10 @@ export class Statements {
 
   private valueOf(section: Section | undefined): Fact | undefined {
     if (!section || inlineValue(section)) return this.inlineIn(section);
-    const own = ownItems(this.document, section);
+    const all = ownItems(this.document, section).filter(({ source }) => !/^~~[^~]*~~$/.test(source));
+    // A line in bold or a field begins something else.
+    const end = all.findIndex(({ kind, source }, at) => at > 0 && kind === 'paragraph' && source.startsWith('**'));
+    const own = end < 0 ? all : all.slice(0, end);
     // Checkboxes below a sentence are steps towards it.
     const items = own[0]?.mark === undefined ? own.filter(({ mark }) => mark === undefined) : own;
     const [below] = own.length ? [] : this.sections.filter(({ heading }) => heading.start === section.heading.bodyEnd);
@@ -125,17 +187,27 @@ export class Statements {
     const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
     const [task, otherTask] = this.about('task');
     const { title } = this;
+    // An overview, or a sentence at the top, may as well give the background. One that gives an order is the goal.
+    const openings = [preamble(this.document), ...this.about('overview').map((one) => ownItems(this.document, one))];
+    const sentences = openings.flatMap(
+      (items) => items.find((item) => item.kind === 'paragraph' && !fieldOf(item)) ?? [],
+    );
+    const order = factsOf(this.document, sentences).findLast(
+      ({ text }) => isOrder(text) && !/^\W*(?:see|read|use|keep|update|ask)\b/i.test(text),
+    );
     const described = TEMPLATE_TITLE.exec(title?.text ?? '')?.[1];
     return (
-      this.valueOf(qualified.find(({ name }) => /^(?:current|active|new|当前|當前|新|本[轮輪次])/.test(name))) ??
-      this.valueOf(this.about('goal')[0]) ??
+      this.valueOf(
+        qualified.find(({ name }) => /^(?:current|active|new|revised|updated|当前|當前|新|本[轮輪次])/.test(name)),
+      ) ??
+      this.valueOf(this.about('goal').find((goal) => !goal.isAside) ?? this.about('goal')[0]) ??
       this.field((name) => topicOf(name) === 'goal') ??
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
       (task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end)
         ? this.valueOf(task)
         : undefined) ??
-      (title && described ? { ...title, text: described } : undefined)
+      (title && described ? { ...title, text: described } : order)
     );
   }
 
@@ -159,11 +231,10 @@ export class Statements {
   /** The lines that give the plan's status, the one that leads first. Checkboxes and tables there are steps. */
   status(): Fact[] {
     const field = this.field((name) => topicOf(name) === 'status');
-    const top = Math.min(...[2, 3].filter((level) => this.sections.some(({ heading }) => heading.level === level)));
-    const sections = this.about('status').filter(({ heading }) => heading.level <= top);
-    const lines = sections.flatMap((section) => {
+    const lines = this.aboutWhole('status').flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
-      return [this.inlineIn(section) ?? [], factsOf(this.document, items)].flat();
+      const filled = items.filter((item) => fieldOf(item)?.value !== '' || introduces(item));
+      return [this.inlineIn(section) ?? [], factsOf(this.document, filled)].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
@@ -184,24 +255,26 @@ export class Statements {
 
   /** Plain bullets under "In progress", "Remaining" or "To do", which are steps though they have no checkbox. */
   remaining(): Todo[] {
-    return this.about('remaining').flatMap((section) => {
+    return this.aboutWhole('remaining').flatMap((section) => {
       const items = ownItems(this.document, section);
       const steps = items.some(({ mark }) => mark !== undefined) ? [] : listedSteps(this.document, items).steps;
       const state = todoStateOf(section.title) ?? 'open';
       return steps
-        .filter((step) => !isUnfilled(step) && !saysNothingIsNext(step.text))
+        .filter((step) => !isUnfilled(step) && !saysNothingIsNext(step.text) && !isIdea(step.text))
         .map((step) => (step.state === 'open' ? { ...step, state } : step));
     });
   }
 
   nextSteps(): Todo[] {
-    const section = this.about('next').findLast(({ title }) => !isAside(title));
+    const section = this.aboutWhole('next').at(-1);
     const single = section ? this.inlineIn(section) : this.field((name) => topicOf(name) === 'next');
     if (single) return isUnfilled(single) ? [] : [{ ...single, state: 'open' }];
     const [items] = stepsAndIdeas(section ? itemsIn(this.document, section.body) : []);
     const { steps, remarks } = listedSteps(this.document, items);
     // With neither a list nor a sentence, the steps are the rows of a table.
     const rows = steps.length ? [] : remarks.filter(({ kind }) => kind === 'row');
-    return [...steps, ...factsOf(this.document, rows).map(stepFrom)].filter((step) => !isUnfilled(step));
+    return [...steps, ...factsOf(this.document, rows).map(stepFrom)].filter(
+      (step) => !isUnfilled(step) && !isIdea(step.text),
+    );
   }
 }

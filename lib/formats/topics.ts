@@ -1,22 +1,25 @@
-import { nameOf } from '../../markdown/sections.ts';
-import { type StatedStatus, statedStatus } from '../../task/status.ts';
+import { nameOf } from '../markdown/sections.ts';
 
 /** What a heading, field or column is about, in the languages of the upstream templates and a few more. */
 const NAMES = {
-  goal: 'goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표',
+  goal: "goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표,what we're building,what we are building",
   task: 'task,current task,active task,purpose,mission,aim,目的,任务,任務,当前任务,任务描述,任務描述',
   overview:
     'overview,summary,context,background,scope,meta,metadata,概述,概览,背景,范围,项目概述,任务概述,基本信息,resumen,überblick',
   status:
     'status,state,current status,current state,overall status,final status,plan status,task status,project status,状态,狀態,当前状态,當前狀態,目前狀態,任务状态,总体状态,estado,estado actual,aktueller status,aktueller stand,الحالة,statut,статус,ステータス,状態,상태',
   currentPhase:
-    'current phase,active phase,current step,current stage,current focus,当前阶段,當前階段,目前階段,fase actual,fase atual,aktuelle phase,المرحلة الحالية,phase actuelle,текущая фаза,現在のフェーズ,현재 단계',
-  next: 'next,next step,next steps,next action,next actions,next up,up next,immediate next step,immediate next steps,下一步,下一步行动,下一步行動,下一步计划,próximo paso,próximos pasos,siguiente paso,próximo passo,próximos passos,nächster schritt,nächste schritte,الخطوة التالية,الخطوات التالية,prochaine étape,следующий шаг,次のステップ,다음 단계',
+    'current phase,now,当前,當前,现在,正在进行,当前工作,当前焦点,ahora,jetzt,active phase,current step,current stage,current focus,当前阶段,當前階段,目前階段,fase actual,fase atual,aktuelle phase,المرحلة الحالية,phase actuelle,текущая фаза,現在のフェーズ,현재 단계',
+  next: 'next,next step,next steps,next action,next actions,next up,up next,immediate next step,immediate next steps,下一步,下一步行动,下一步行動,下一步计划,接下来,siguiente,als nächstes,próximo paso,próximos pasos,siguiente paso,próximo passo,próximos passos,nächster schritt,nächste schritte,الخطوة التالية,الخطوات التالية,prochaine étape,следующий шаг,次のステップ,다음 단계',
   phases:
-    'phases,phase,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,tareas,phasen,schritte,aufgaben,المهام,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
+    'phases,phase,タスク,手順,작업,tâches,tarefas,etapas,задачи,action items,implementation,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,tareas,phasen,schritte,aufgaben,المهام,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
   remaining:
-    'in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente',
-  blockers: 'blockers,blocker,blocked,阻塞,阻塞项,bloqueos,العوائق',
+    "in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,what's left,what is left,still to do,left to do,outstanding,open items,open tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente",
+  done: 'done,completed,finished,已完成,完成,已完成工作,完了,hecho,completado,erledigt',
+  outcome:
+    'outcome,final outcome,final summary,final result,completion summary,retrospective,wrap-up,完成总结,最终结果',
+  blockers:
+    'blockers,blocker,blocked,blocked on,blocked by,current blockers,current blocker,active blockers,open blockers,blocking issues,阻塞,阻塞项,阻塞項,阻塞问题,阻塞問題,阻塞点,当前阻塞,阻碍,ブロッカー,bloqueos,bloqueios,blocages,blockaden,блокеры,العوائق',
   questions:
     'key questions,open questions,questions,关键问题,關鍵問題,待确认,preguntas clave,schlüsselfragen,wichtige fragen,offene fragen,الأسئلة الرئيسية,أسئلة رئيسية',
   constraints:
@@ -51,18 +54,3 @@ export const isQualifiedGoal = (title: string): boolean =>
   /^(?!non|not |stretch|future|sub|secondary|phase|old|previous|original|非|子|阶段|階段|原)(?:[a-z]+ (?:goals?|objectives?)|.{1,4}目[标標])$|^(?:goals?|objectives?) (?:and|&) |^目[标標][与與和]/.test(
     nameOf(title),
   );
-
-const isSetAside = (stated?: StatedStatus): boolean =>
-  !!stated && !stated.isSign && !stated.remark && ['cancelled', 'superseded', 'paused'].includes(stated.meaning);
-
-/** A section whose checkboxes are not steps to take now: criteria, questions, contingencies, ideas, work given up. */
-export const isAside = (title: string): boolean =>
-  isSetAside(statedStatus(title)) ||
-  /^(?!\W*task \d).*?(?:criteria|acceptance$|definition of done|done when|questions|\brisks|futur|\((?:old|original|outdated|obsolete|superseded)\b|backlog|optional|nice.to.have|\bideas|deferred|out of scope|non.goals|archived|^archive$|legend$|rollback(?: plan| steps| procedure| strategy)?$|^\W*if |回[滚滾](?:方案|计划)|已[归歸][档檔]|验收标准|驗收標準|成功标准|完成标准|关键问题|關鍵問題|风险|后续优化|可选|未来|criterios|kriterien|ideen|معايير)/i.test(
-    title.slice(0, 100),
-  );
-
-/** Beside phases, such a section holds what they are to achieve. Without any, its checkboxes are the work. */
-export const isCheck = (title: string): boolean =>
-  topicOf(title) === 'goal' ||
-  /verif|validation|checklist|deliverables|requirements|验证|验收|交付物|需求/i.test(title.slice(0, 100));
