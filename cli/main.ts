@@ -1,5 +1,5 @@
 import { errorMessage, Misuse } from '../lib/base/errors.ts';
-import { writeFully } from '../lib/files/output.ts';
+import { exitPromptly, writeFully } from '../lib/files/output.ts';
 import { redact } from '../lib/secrets/redact.ts';
 import { version } from '../package.json';
 import { COMMANDS, loadCommand } from './command-table.ts';
@@ -67,4 +67,4 @@ async function main([name = '--help', ...argv]: string[]): Promise<number> {
   }
 }
 
-main(process.argv.slice(2)).then((exitCode) => process.exit(exitCode));
+main(process.argv.slice(2)).then(exitPromptly);

@@ -27,7 +27,8 @@ use_absolute_path() {
 const FIND_PREPARED = `records=\${XDG_STATE_HOME:-$HOME/.local/state}/carryover
 prepared=$records/${FOLDER_NOTES.parent}$start/${FOLDER_NOTES.name}`;
 
-const WAITING = `# within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
+/** Needs the functions `give_input` and `give_status`, which print what Node is to read. */
+const RUNNING = `# within SECONDS COMMAND...: gives up on a pipe that is never closed, or on a git that hangs.
 within() {
   seconds=$1
   shift
@@ -41,6 +42,18 @@ within() {
 
 git_status() {
   within "$1" . "$prepared/status" && echo '${STATUS_END}'
+}
+
+start_node() {
+  { exec 2>/dev/null 5>&- 6>&-; give_input; } | CARRYOVER_WAITS=1 "$node" "$@" >&6 6>&- &
+}
+
+# Prints Node's exit code, and returns as soon as Node has written that to descriptor 5. The caller gives its own output
+# as descriptor 6. With CARRYOVER_STATUS, git works while Node starts, and Node reads its answer from descriptor 3.
+run_node() {
+  exec 5>&1
+  [ -n "$CARRYOVER_STATUS" ] || { start_node "$@"; return; }
+  { exec 2>/dev/null 5>&- 6>&-; give_status; } | { exec 3<&0; start_node "$@"; } &
 }`;
 
 /** The two commands that an agent runs most often have git work while Node starts, as hooks do. */
@@ -48,7 +61,7 @@ export const commandLauncher = (node: string): string => `${header(node)}
 self=$0
 [ -L "$self" ] && self=$(use_absolute_path; readlink "$self")
 [ "$node" != node ] || node=$(use_absolute_path; command -v node) || { echo "carryover: found no Node" >&2; exit 127; }
-unset CARRYOVER_STATUS CARRYOVER_FOLDER
+unset CARRYOVER_STATUS CARRYOVER_FOLDER CARRYOVER_WAITS
 set -- "\${self%/*}/carryover.cjs" "$@"
 case $2 in save | restore) cd -P . 2>/dev/null ;; *) false ;; esac || exec "$node" "$@"
 
@@ -56,11 +69,14 @@ start=$PWD
 ${FIND_PREPARED}
 unset NODE_EXTRA_CA_CERTS
 export CARRYOVER_FOLDER="$start"
-[ -f "$prepared/status" ] || exec "$node" "$@"
+[ -f "$prepared/status" ] && export CARRYOVER_STATUS=1
 
-${WAITING}
+${RUNNING}
 
-{ use_absolute_path; git_status 15; } 2>/dev/null 4</dev/null | CARRYOVER_STATUS=1 "$node" "$@" 3<&0 </dev/null
+give_input() { :; }
+give_status() { use_absolute_path; git_status 15; }
+{ code=$(run_node "$@"); } 4</dev/null 6>&1
+exit "\${code:-1}"
 `;
 
 const reference = (variable: string | undefined): string => (variable ? `$${variable}` : '');
@@ -125,7 +141,7 @@ line_break='
 '
 payload= was_read= is_whole= status_now=
 
-${WAITING}
+${RUNNING}
 
 # Only the start of a payload is held, since a shell needs many times its size.
 read_payload() {
@@ -146,7 +162,7 @@ read_payload() {
   unset IFS
 }
 
-give_payload() {
+give_input() {
   printf %s "$payload"
   [ -n "$is_whole" ] || within 0.7 cat
 }
@@ -221,19 +237,9 @@ esac
 case $2 in session-start | stop) [ -f "$prepared/status" ] && export CARRYOVER_STATUS=1 ;; esac
 
 give_status() {
-  exec 5>&- 6>&-
   if [ -n "$status_now" ]; then printf '%s\\n' "$status_now"; else git_status 2; fi
 }
 
-start_node() {
-  { exec 5>&- 6>&-; give_payload; } | "$node" "\${0%/*}/hook.cjs" "$@" >&6 6>&- &
-}
-
-# This waits until Node closes descriptor 5. Meanwhile git works too, and Node reads its answer from descriptor 3.
-exec 6>&1
-: "$(
-  exec 5>&1
-  if [ -z "$CARRYOVER_STATUS" ]; then start_node "$@"; else give_status | { exec 3<&0; start_node "$@"; } & fi
-)"
+{ : "$(run_node "\${0%/*}/hook.cjs" "$@")"; } 6>&1
 exit 0
 `;

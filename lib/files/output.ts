@@ -1,4 +1,4 @@
-import { writeSync } from 'node:fs';
+import { closeSync, writeSync } from 'node:fs';
 import { errorCode } from '../base/errors.ts';
 
 /** Writes to a descriptor without loading Node's streams. A pipe may take only part at a time, or have no reader left. */
@@ -11,4 +11,16 @@ export function writeFully(descriptor: number, text: string): void {
       if (errorCode(error) !== 'EAGAIN') return;
     }
   }
+}
+
+const LAUNCHER_WAITS_ON = 5;
+
+/** Node takes as long to exit as a small hook does to work. So a launcher may wait only for the code, on a descriptor. */
+export function exitPromptly(code: number): never {
+  if (process.env.CARRYOVER_WAITS)
+    process.on('exit', () => {
+      writeFully(LAUNCHER_WAITS_ON, `${code}`);
+      for (const descriptor of [1, 2, LAUNCHER_WAITS_ON]) closeSync(descriptor);
+    });
+  process.exit(code);
 }

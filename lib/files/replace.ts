@@ -57,7 +57,7 @@ function stage({ path, content, mode, modifiedAt }: Replacement, staged: Map<str
   if (existing) accessSync(target, constants.W_OK);
   mkdirSync(dirname(target), { recursive: true });
   const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.carryover-tmp`);
-  rmSync(temporary, { force: true });
+  if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
   const descriptor = openSync(temporary, 'wx', existing?.mode ?? mode);
   staged.set(temporary, target);
   try {

@@ -1,6 +1,5 @@
-import { closeSync } from 'node:fs';
 import { errorMessage } from '../base/errors.ts';
-import { writeFully } from '../files/output.ts';
+import { exitPromptly, writeFully } from '../files/output.ts';
 import type { Harness, Moment, Reply } from '../harness/harness.ts';
 import { HARNESSES, harnessNamed } from '../harness/index.ts';
 import { isSwitchedOff, loadConfig } from '../home/config.ts';
@@ -19,7 +18,6 @@ import { restUnlessOwed } from './rest.ts';
 type Handler = (hook: HookContext) => Reply | undefined | Promise<Reply | undefined>;
 
 const GIT_PATIENCE_MS = 2000;
-const LAUNCHER_WAITS_ON = 5;
 /** Where no record can be stored, any other hook would repeat itself at every call. */
 const NEED_NO_RECORD: Moment[] = ['session-start', 'pre-compact', 'subagent-start'];
 
@@ -54,11 +52,6 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
   if (sent) noteActivity(harness.name, moment, 'sent', folder, withoutQuotes(sent));
 }
 
-/** The launcher waits for its descriptor to close and not for Node, whose exit takes as long as a small hook's work. */
-function releaseLauncher(): void {
-  for (const descriptor of [1, LAUNCHER_WAITS_ON]) closeSync(descriptor);
-}
-
 /** Runs one hook from payload to output. It always exits 0; `doctor` shows what went wrong. */
 export async function runHook(moment: Moment, handle: Handler): Promise<never> {
   const harness = harnessNamed(process.argv[2]);
@@ -67,6 +60,5 @@ export async function runHook(moment: Moment, handle: Handler): Promise<never> {
       noteActivity(harness.name, moment, 'failed', process.env.PWD ?? '', redact(fault));
     await answer(harness, moment, handle, report).catch((error) => report(errorMessage(error)));
   }
-  if (process.env.CARRYOVER_PARENT) process.on('exit', releaseLauncher);
-  process.exit(0);
+  exitPromptly(0);
 }
