@@ -36,6 +36,28 @@ const ORDINARY = ['Hash the password: argon2id with 64MB', "SyntaxError: Unexpec
 
 test.each(ORDINARY)('%j is ordinary text', (text) => expect(credentialKind(text)).toBeUndefined());
 
+describe('a long random word with no label', () => {
+  const KEY = 'q7ZxK2mV9pLw4RbT8nYc3HdF6sJg1AeU';
+
+  test.each([`try with ${KEY}.`, `"lin_api_${KEY}"`, `${KEY}==`, `the old one failed\n${KEY}\nuse that`])(
+    'is masked in %j, though notes may hold it',
+    (text) => {
+      expect(redact(text)).not.toContain(KEY);
+      expect(credentialKind(text)).toBeUndefined();
+    },
+  );
+
+  test.each([
+    `https://docs.example.com/d/${KEY}/edit`,
+    `the folder id is ${KEY}`,
+    `"fileId": "${KEY}"`,
+    `sha256-${KEY}`,
+    `toolu_${KEY.slice(8)}`,
+    'AbstractOAuth2AuthorizationRequestResolverFactory',
+    'src/components/Checkout2/PaymentFormV3/index',
+  ])('is left in %j', (text) => expect(redact(text)).toBe(text));
+});
+
 test('a value ends before the next name', () =>
   expect(safeLine(`Pwd=x;Password=${SECRET};Database=shop`)).toBe('Pwd=x;Password=[redacted];Database=shop'));
 

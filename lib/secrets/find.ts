@@ -21,8 +21,8 @@ function secretsShaped(text: string, { kind, pattern, accepts }: Shape): Secret[
 }
 
 /** In order, with each that overlaps the one before joined to it. */
-function merged(secrets: Secret[]): Secret[] {
-  const kept: Secret[] = [];
+export function merged<Kept extends Found>(secrets: Kept[]): Kept[] {
+  const kept: Kept[] = [];
   for (const secret of secrets.sort((a, b) => a.start - b.start)) {
     const last = kept.at(-1);
     if (last && secret.start <= last.end) last.end = Math.max(last.end, secret.end);

@@ -1,10 +1,11 @@
 import { clip, oneLine, printable } from '../base/plain.ts';
-import { secretsIn } from './find.ts';
+import { bareKeysIn } from './bare-keys.ts';
+import { merged, secretsIn } from './find.ts';
 import type { Found } from './judge.ts';
 
 export const MASK = '[redacted]';
 
-export function masked(text: string, secrets: Found[] = secretsIn(text)): string {
+export function masked(text: string, secrets: Found[] = merged([...secretsIn(text), ...bareKeysIn(text)])): string {
   let [result, copied] = ['', 0];
   for (const { start, end } of secrets) {
     result += text.slice(copied, start) + MASK;

@@ -1,0 +1,26 @@
+// A key that was pasted with no label, and whose vendor we do not know.
+
+import type { Found } from './judge.ts';
+import { isAtLeast, snakeCase } from './values.ts';
+
+/** A word on its own. Ids are mostly shorter, or hexadecimal, or part of a path or URL. */
+const LONG_WORD = /(?<![^\s"'`(])[\w+/-]{32,256}={0,2}(?=[.,;:!?]?(?:[\s"'`)]|$))/g;
+const NAMED_OTHERWISE =
+  /(?:\b|_)(?:ids?|hash|sha\d*|(?:check)?sum|digest|integrity|fingerprint|nonce|etag|cursor|address|public|pub|ssh|base64)(?![a-z])[^\n]{0,20}$/;
+
+function isRandom(word: string): boolean {
+  const body = word.replace(/^(?:[a-z]{2,10}[-_]){1,2}/, '');
+  const separators = body.replace(/[A-Za-z\d=]/g, '').length;
+  const hasEveryKind = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(body));
+  return body.length >= 32 && separators * 10 < body.length && hasEveryKind && isAtLeast('generated', body);
+}
+
+/** Long random words. One may as well be an id, so they are masked in what is shown, but notes may hold them. */
+export const bareKeysIn = (text: string): Found[] =>
+  [...text.matchAll(LONG_WORD)].flatMap(({ 0: word, index: start }) =>
+    isRandom(word) &&
+    !/^sha\d+-/.test(word) &&
+    !NAMED_OTHERWISE.test(snakeCase(text.slice(Math.max(0, start - 40), start)))
+      ? { start, end: start + word.length }
+      : [],
+  );
