@@ -2,8 +2,9 @@
 // They are lists and not patterns, because a hook would have to compile each pattern anew.
 
 const GIVEN_UP =
-  'abandoned,cancelled,canceled,dropped,skipped,superseded,rejected,declined,descoped,scrapped,shelved,parked,postponed,deferred,on hold,paused,won t,wontfix,not doing,not pursu*,not needed,not required,not applicable,not now,no longer,out of scope,ruled out,decided not,decided against,descartad*,cancelad*,abandon*,verworfen,entfällt,不需要,不再,不做,无需,無需,废弃,廢棄,作废,放弃,放棄,已取消,搁置,擱置,暂缓,暫緩,暂停,暂不,跳过,不要';
-const IDEAS = 'optional*,opcional*,stretch,future,nice to have,someday,maybe,backlog,可选,可選';
+  'abandoned,cancelled,canceled,dropped,skipped,superseded,rejected,declined,descoped,scrapped,shelved,parked,postponed,deferred,on hold,paused,won t,wontfix,not doing,not pursu*,not needed,not required,not applicable,not now,no longer,out of scope,ruled out,decided not,decided against,descartad*,cancelad*,abandon*,verworfen,entfällt,不需要,不再,不做,无需,無需,废弃,廢棄,作废,放弃,放棄,已取消,搁置,擱置,暂缓,暫緩,暂停,暂不,跳过,不要了';
+const IDEAS =
+  'separate pr,separate task,not part of,optional*,opcional*,stretch,future,nice to have,someday,maybe,backlog,可选,可選';
 
 /** Whole words, but for a stem before `*` and scripts without spaces. `^` and `$` stand for the ends of the text. */
 const CUES = {
@@ -20,16 +21,19 @@ const CUES = {
   hedge: '^ consider,^ maybe,^ perhaps,^ possibly,^ could,^ do not,^ don t,^ never,^ 可以考虑,^ 考虑,^ 不要',
   /** In a blocker that is none, or none any more. */
   settled:
-    '^ none $,^ none at,^ none for,^ none now,^ none so,^ none right,^ none currently,^ none known,^ none identified,currently none,^ nothing,^ n a,no blocker*,no known,no current,no active,no open,no hard,no major,not blocked,not blocking,non blocking,not a blocker,no longer block*,resolved,fixed,solved,cleared,unblocked,lifted,granted,arrived,answered,worked around,ok now,^ was,^ previously,^ potential,^ keine $,^ keine blocker,^ ningun*,^ nenhum*,^ aucun $,resuelt*,behoben,gelöst,^ 无 $,^ 暂无,^ 目前无,^ 当前无,没有阻塞,无阻塞,無阻塞,^ なし,已解,已修复,已修復,解決済',
-  unsettled: 'not,until,unless,once,be,needs,still,but,未,仍',
+    '^ none,currently none,^ nothing,^ n a,no blocker*,no known,no current,no active,no open,no hard,no major,not blocked,not blocking,non blocking,not a blocker,no longer block*,resolved,fixed,solved,cleared,unblocked,lifted,granted,arrived,answered,worked around,ok now,^ was,^ previously,^ potential,^ keine blocker,^ ningun*,^ nenhum*,^ aucun*,resuelt*,behoben,gelöst,^ 暂无,^ 目前无,^ 当前无,没有阻塞,无阻塞,無阻塞,^ なし,已解,已修复,已修復,解決済',
+  unsettled: 'none of,not,until,unless,once,be,needs,still,but,未,仍',
   /** In a sentence about work that is still to do. */
   ahead:
     'next,then,need,needs,needed,should,must,await*,waiting,pending,remain*,still,not yet,left $,ready to,ready for,todo,to do $,in progress,known issues,known bugs,unresolved,outstanding,follow up*,resume,fehlt,pendiente*,待,还需,还没,尚未,未完成,剩余,遗留,下一步,需要',
   unfinished: 'still need*,still fail*,still to,still broken,not yet,todo,remaining,unresolved,还需,尚未,未完成,待办',
   underWay: 'approved,on track,going,work*,implement*,testing,review*,phase*,进行,正在,阶段,階段,中 $',
-  /** In a sentence that tells how things stand. */
-  state: 'is,are,was,were,^ built,^ wrote,^ ran,^ found,^ made,complete $,completed $,done $,finished $,已,完成 $',
-  delivered: 'merged,shipped,released,deployed,live,published,上线,上線,已合并,已发布',
+  /** In a `now` that tells how things stand, where an action was meant to be. */
+  idle: '^ nothing,^ none,^ no action,^ no work,^ no active,^ idle,^ between,new task,next task',
+  finished: 'complete $,completed $,done $,finished $,complete and,done and,完成 $',
+  delivered: 'merged,shipped,released,deployed,is live,published,已上线,已上線,已合并,已发布',
+  state: 'is,are,was,were,^ built,^ wrote,^ ran,^ found,^ made,已',
+  waits: '^ waiting,^ awaiting,^ esperando,^ warte*,^ 等待,^ بانتظار',
   /** A sentence with one of each of the next two, or one of the third, may overrule the whole plan. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划',
@@ -56,11 +60,27 @@ function needleFor(cue: string): string {
 
 const needles: Partial<Record<keyof typeof CUES, string[]>> = {};
 
-export function hasCue(text: string, kind: keyof typeof CUES): boolean {
+/** For each cue in `text`, the cue and all that follows it. */
+function matchesOf(text: string, kind: keyof typeof CUES): [string, string][] {
   const words = ` ^ ${wordsIn(text)} $ `;
   needles[kind] ??= CUES[kind].split(',').map(needleFor);
-  return needles[kind].some((needle) => words.includes(needle));
+  return needles[kind]
+    .filter((needle) => words.includes(needle))
+    .map((needle) => [needle, words.slice(words.indexOf(needle) + needle.length)]);
 }
+
+export const hasCue = (text: string, kind: keyof typeof CUES): boolean => matchesOf(text, kind).length > 0;
+
+const AFTER_VERDICT =
+  /^ ?(?:$|[$\d了到至]|(?:by|to|for|in|into|as|at|on|of|and|because|since|until|per|after|due|see|now|here|anymore|work|goal|needed|relevant|valid|required|applies|current) )/;
+
+/** A cue that passes a verdict, as in "skipped for now", and does not describe a thing, as in "skipped rows". */
+export const hasVerdict = (text: string, kind: keyof typeof CUES): boolean =>
+  matchesOf(text, kind).some(
+    ([cue, rest]) =>
+      / (?:to|into|by|in|of|not|against) $/.test(cue) ||
+      AFTER_VERDICT.test(cue.endsWith(' ') ? rest : rest.replace(/^[a-z]+/, '')),
+  );
 
 /** "Add the index", but not "Build is green". */
 export function isOrder(text: string): boolean {

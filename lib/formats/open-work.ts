@@ -4,9 +4,9 @@ import { clip } from '../base/plain.ts';
 import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
 import { saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
-import { todoStateFor } from '../task/status.ts';
+import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
-import { hasCue, isOrder } from './cues.ts';
+import { hasCue, hasVerdict, isOrder } from './cues.ts';
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
@@ -19,9 +19,9 @@ export const unticked = (items: Item[]): Item[] => items.filter((item) => ownSta
 
 /** Authors also write that there are none, and keep those that are struck out or resolved. */
 export function stillBlocks({ text }: Fact): boolean {
-  const [head = ''] = text.split(/[(（—–.,;，。]| - /, 1);
-  const isSettled = hasCue(head, 'settled') || hasCue(text, 'settled');
-  const isDenied = isOrder(text) || (hasCue(text, 'unsettled') && !/^\W*no|block/i.test(text.slice(0, 500)));
+  const isSettled = hasCue(text, 'settled') || saysNothingIsNext(text);
+  const isDenied =
+    isOrder(text) || (hasCue(text, 'unsettled') && !/^\W*no(?!ne of)|blocking|a blocker/i.test(text.slice(0, 500)));
   return !(isSettled && !isDenied) && !text.includes('~~') && statusInText(text).meaning !== 'done';
 }
 
@@ -36,12 +36,12 @@ const partsOf = (text: string): string[] =>
   text
     .slice(0, 500)
     .split(/[(（—–→]|(?<!\w)\[|->| - /)
-    .map((part, at) => (at ? (/^ *(?:[^ )）\],，]+ ?){0,3}/.exec(part)?.[0] ?? '') : part));
+    .map((part, at) => (at ? (/^ *(?:[^ )）\],，:：;.]+ ?){0,4}/.exec(part)?.[0] ?? '') : part));
 
 /** A step with a remark such as "(optional)" or "— moved to the next release". */
 export function isWaived(text: string): boolean {
   const [head = '', ...remarks] = partsOf(text);
-  return /^\W*optional(?:ly\b|\**:)/i.test(head) || remarks.some((remark) => hasCue(remark, 'waived'));
+  return /^\W*optional(?:ly\b|\**:)/i.test(head) || remarks.some((remark) => hasVerdict(remark, 'waived'));
 }
 
 /** A listed step that only suggests or warns. */
@@ -79,6 +79,33 @@ export function looksAhead(text: string): boolean {
   );
 }
 
+export interface Halt {
+  status: 'blocked' | 'paused' | 'cancelled';
+  clause: string;
+  hasReason: boolean;
+}
+
+const BEFORE_HALT =
+  /^\W*(?:currently|still|temporarily|(?:phase|step) \w+(?: is)?|(?:work|task) is) |^(?:目前|[当當]前)/i;
+
+const NAMES_A_THING =
+  /^[* ]*(?!on |by |until |for |at |since |while |waiting|pending)[a-z]|^(?![中于於在了至到等])[\u3400-\u9fff]/;
+
+/** A clause that opens with "blocked" or the like: "In progress (blocked on the key)", but not "Blocked users see it". */
+export function haltIn(text: string): Halt | undefined {
+  const clauses = text.slice(0, 300).split(/[(（[—–，；。]|[,;.] | - /);
+  for (const [at, clause] of clauses.entries()) {
+    const words = clause.replace(BEFORE_HALT, '');
+    const status = taskStatusOf(words);
+    if (status !== 'blocked' && status !== 'paused' && (status !== 'cancelled' || at)) continue;
+    const { remark = '', end, isSign } = statedStatus(words) ?? {};
+    const isName = !isSign && !words.includes('卡在') && NAMES_A_THING.test(words.slice(end));
+    if (!isName && !saysNothingIsNext(remark))
+      return { status, clause, hasReason: !!remark || at < clauses.length - 1 };
+  }
+  return undefined;
+}
+
 /** A line that says that the work as a whole was stopped or is finished. */
 export const overrules = ({ text }: Fact): boolean =>
   text
@@ -88,7 +115,7 @@ export const overrules = ({ text }: Fact): boolean =>
       (part) =>
         saysWholeIsDone(part) ||
         part.split(': ').some((piece) => hasCue(piece, 'overruled')) ||
-        (hasCue(part, 'whole') && hasCue(part, 'stopped')),
+        (hasCue(part, 'whole') && part.split(/[,，:：(（]/).some((clause) => hasVerdict(clause, 'stopped'))),
     );
 
 /** The warning for a line that puts the steps in doubt. They are then quoted, and the status and next action Unknown. */

@@ -10,7 +10,7 @@ const NAMES = {
     'status,state,current status,current state,overall status,final status,plan status,task status,project status,状态,狀態,当前状态,當前狀態,目前狀態,任务状态,总体状态,estado,estado actual,aktueller status,aktueller stand,الحالة,statut,статус,ステータス,状態,상태',
   currentPhase:
     'current phase,now,当前,當前,现在,正在进行,当前工作,当前焦点,ahora,jetzt,active phase,current step,current stage,current focus,当前阶段,當前階段,目前階段,fase actual,fase atual,aktuelle phase,المرحلة الحالية,phase actuelle,текущая фаза,現在のフェーズ,현재 단계',
-  next: 'next,next step,next steps,next action,next actions,next up,up next,immediate next step,immediate next steps,下一步,下一步行动,下一步行動,下一步计划,接下来,siguiente,als nächstes,próximo paso,próximos pasos,siguiente paso,próximo passo,próximos passos,nächster schritt,nächste schritte,الخطوة التالية,الخطوات التالية,prochaine étape,следующий шаг,次のステップ,다음 단계',
+  next: 'next,next step,next steps,next action,next actions,next up,up next,resume here,next session,immediate next step,immediate next steps,下一步,下一步行动,下一步行動,下一步计划,接下来,siguiente,als nächstes,próximo paso,próximos pasos,siguiente paso,próximo passo,próximos passos,nächster schritt,nächste schritte,الخطوة التالية,الخطوات التالية,prochaine étape,следующий шаг,次のステップ,다음 단계',
   phases:
     'phases,phase,タスク,手順,작업,tâches,tarefas,etapas,задачи,action items,implementation,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,tareas,phasen,schritte,aufgaben,المهام,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
   remaining:

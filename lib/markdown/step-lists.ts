@@ -29,6 +29,8 @@ export function treeOf(items: Item[]): Branch[] {
 
 export const isLeft = ({ state = 'open' }: Partial<Todo>): boolean => !isFinished(state);
 
+export const isDone = ({ state }: Partial<Todo>): boolean => state === 'done';
+
 /** What a step says of itself, by its checkbox or in words. An empty checkbox yields to "(skipped)" or "✅". */
 export function ownState(item: Item): { state?: Todo['state']; text: string } {
   const boxed = item.mark === undefined ? undefined : stateOfCheckbox(item.mark);

@@ -62,7 +62,7 @@ const NOTHING_NEXT =
 const ENDS_WITH_NOTHING_NEXT =
   /[,;.—–-] no (?:follow-?ups?|further (?:work|actions?|steps))(?: needed| required)?\W*$/i;
 const ALL_DONE =
-  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?完成(?![\u3400-\u9fff])/i;
+  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?(?:完成|[结結]束)(?![\u3400-\u9fff])/i;
 
 /** "All five phases are complete", "Task finished". */
 export const saysWholeIsDone = (text: string): boolean =>

@@ -8,7 +8,7 @@ const WORDS = {
     'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행',
   paused:
     'paused,on hold,suspended,deferred,postponed,parked,shelved,pausado,en pausa,pausiert,zurückgestellt,en pause,приостановлено,متوقف,暂停,暫停,暂缓,暫緩,搁置,擱置,延期,保留中,보류',
-  blocked: 'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,ブロック,차단',
+  blocked: 'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,卡在,卡住,ブロック,차단',
   done: 'complete,completed,done,finished,resolved,fixed,solved,closed,shipped,merged,delivered,implemented,completado,completada,completo,completa,terminado,terminada,finalizado,finalizada,hecho,concluído,concluída,abgeschlossen,erledigt,fertig,terminé,terminée,завершено,готово,выполнено,مكتمل,مكتملة,منجز,تم,完成,完毕,完畢,已解决,已解決,已修复,已修復,已实现,已實現,已交付,完了,완료',
   cancelled:
     "cancelled,canceled,abandoned,dropped,skipped,aborted,rejected,withdrawn,scrapped,descoped,wontfix,won't fix,won't do,will not do,not needed,not planned,no longer needed,cancelado,cancelada,abandonado,descartado,omitido,abgebrochen,verworfen,übersprungen,annulé,annulée,abandonné,отменено,ملغى,ملغاة,ملغي,取消,放弃,放棄,废弃,廢棄,作废,作廢,跳过,跳過,终止,終止,中止,취소",

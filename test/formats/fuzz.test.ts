@@ -19,6 +19,7 @@ const PIECES = [
   ...'goal: ,next:,now: ,Goal,Phase 1,Phases,Status:,State,Next Step,Current,目标,word,done,not ,cancelled,进行中'.split(
     ',',
   ),
+  ...'Blockers,Overview,Hypotheses,Outcome,Now: ,blocked,(optional),this plan is ,Add ,**Phase 2**,暂停'.split(','),
   ...'Current state,Commands,dirty_paths:,prior_ledger: ,thoughts/shared/handoffs/,.yaml, — OWNED'.split(','),
   ...[',', '\n<<<<<<< a\n', '\n=======\n', '\n>>>>>>> b\n', 'sensitivity: restricted', '| Phase | Status |\n|-|-|\n'],
 ];
@@ -29,8 +30,9 @@ const lineCount = (text) => text.split('\n').length;
 /** All of a task whose every file holds `text`. */
 function readAll(format, text) {
   const folder = '/nonexistent';
-  const place = { name: 'a', id: 'a/a.md', root: folder, folder, owns: [], files: ['a.yaml'] };
-  const document = showable(documentOf(text));
+  const file = format === 'continuity' ? 'CONTINUITY_a.md' : 'a.yaml';
+  const place = { name: 'a', id: 'a/a.md', root: folder, folder, owns: [], files: [file] };
+  const document = showable(documentOf(text, file));
   const task = READERS[format](place, { folder, open: () => document, openOrEmpty: () => document });
   for (const { passages, view } of task.history()) passages.slice(0, 50).forEach(view);
   return { ...task, ...task.details(), defects: task.check() };
@@ -63,11 +65,14 @@ const LINE_UNITS = [
   '| Phase | Status |\n|-|-|\n',
   '## Next\n1. a\n',
   '- Now:\n  - a\n',
+  '**Phase 1**\n- [ ] a\n\n',
+  '## Blockers\n### a\n- b\n',
+  '- Status: done\n',
   '- a (sensitivity: restricted)\n',
   '<<<<<<< a\n## b\n>>>>>>> c\n',
 ];
 
-describe.each(['amnesia', 'ledger', 'planning-with-files', 'handoff'])('%s', (format) => {
+describe.each(['amnesia', 'ledger', 'continuity', 'planning-with-files', 'handoff'])('%s', (format) => {
   test('any text is read, and every fact points at a line that exists', () => {
     fc.assert(
       fc.property(soup, (text) => {

@@ -36,13 +36,15 @@ test('marks may be words, and the goal a field', () => {
   expect([task.goal.text, task.next.text]).toEqual(['Make thumbnails at upload time', 'Resize in the upload handler']);
 });
 
-test('a plan in a table or in prose gets no invented counts', () => {
-  expect(taskOf('planning-phase-table')).toMatchObject({ todos: [], next: { text: '2 — Switch the staging server' } });
+test('the rows of a table of phases are its steps, and prose gets no invented counts', () => {
+  const { todos, next } = taskOf('planning-phase-table');
+  expect([todos.map(({ state }) => state), next.text]).toEqual([
+    ['done', 'doing', 'open'],
+    '2 — Switch the staging server',
+  ]);
   expect(taskOf('planning-prose')).toMatchObject({ todos: [], status: 'unknown', goal: undefined, next: undefined });
-  for (const fixture of ['planning-phase-table', 'planning-prose']) {
-    const box = sandbox({ fixture, git: false });
-    expect((box.ok('restore') + box.ok('list')).replaceAll(box.project, '')).not.toMatch(/\d ?(?:\/|of) ?\d/);
-  }
+  const box = sandbox({ fixture: 'planning-prose', git: false });
+  expect((box.ok('restore') + box.ok('list')).replaceAll(box.project, '')).not.toMatch(/\d ?(?:\/|of) ?\d/);
 });
 
 test.each(['planning-finished', 'planning-unfilled'])('%s costs one line at most', (fixture) => {
@@ -221,10 +223,7 @@ test('remarks, sub-bullets and the author’s own sections are kept', () => {
     'Phase 1: Print — in_progress (tray 2 jams)',
     'Load paper: A3 only',
   ]);
-  expect(texts(task.details().notes)).toEqual([
-    'Unfinished phases: Phase 2: Post [pending]',
-    'Watch out: It mails everyone.',
-  ]);
+  expect(texts(task.details().notes)).toEqual(['Watch out: It mails everyone.']);
   expect(notesOf(`${GOAL}## 当前状态\n- 已完成：排班表。\n`)).toEqual(['Status: 已完成：排班表。']);
 });
 
@@ -261,12 +260,7 @@ describe('an untidy plan', () => {
     ['a wait before a phase', `${current('Waiting for Mia')}${DONE}${SORT}`, 'active', 'Waiting for Mia'],
     ['a wait that is over', `${current('Phase 0, waiting for Mia')}${DONE}${SORT}`, 'active', 'Sort'],
     ['a blocked current phase', `${current('Phase 2 (blocked)')}${DONE}${SORT}`, 'blocked', 'Sort'],
-    [
-      'a reason to be blocked',
-      `${current('Phase 2 (blocked by IT)')}${DONE}${SORT}`,
-      'blocked',
-      'Phase 2 (blocked by IT)',
-    ],
+    ['a reason to be blocked', `${current('Phase 2 (blocked by IT)')}${DONE}${SORT}`, 'blocked', 'Sort'],
     [
       'a part as the current phase',
       `${current('Phase 2.2')}### Phase 2\n#### 2.1 A\n- [ ] Fax\n#### 2.2 B\n- [ ] Sort\n`,

@@ -17,6 +17,8 @@ export interface Fields extends Record<Exclude<Meaning, StepMeaning> | 'notes', 
   nodes: YamlNode[];
   /** The first step under each label of `now`, with that label. */
   labelled: Map<Todo, string>;
+  /** There is a place for the next steps, even if it says "None". */
+  hasNext?: boolean;
 }
 
 /** These have one value. A second is a note. */
@@ -30,10 +32,11 @@ export const withoutTaskKey = (fact: Fact): Fact => ({
 function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[], label = ''): void {
   if (meaning === 'now' && steps[0]) fields.labelled.set(steps[0], nameOf(label));
   for (const step of steps) {
-    // What `now` calls done is kept there, since it tells where the work stands.
+    // What `now` calls done or dropped is kept there, since it tells where the work stands.
     if (step.state === 'done' && (meaning !== 'now' || steps.length > 1)) fields.done.push(step);
     else if (meaning !== 'now' && isIdea(step.text)) fields.notes.push(step);
-    else if (step.text && step.state !== 'dropped') fields[meaning].push(step);
+    else if (step.text && (step.state !== 'dropped' || (meaning === 'now' && steps.length === 1)))
+      fields[meaning].push(step);
   }
 }
 
@@ -77,6 +80,7 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     const [listed, ideas] = stepsAndIdeas(items);
     const { steps, remarks } = listedSteps(document, listed);
     addSteps(fields, meaning, steps, title);
+    fields.hasNext ||= meaning === 'next';
     note([...remarks, ...ideas]);
   } else if (meaning === 'checklist') {
     const tree = treeOf(items);

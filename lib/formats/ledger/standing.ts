@@ -8,8 +8,11 @@ import { scalarNamed } from '../../markdown/yaml/values.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue, saysTheSame } from '../cues.ts';
-import { doubtFrom, looksAhead, overrules } from '../open-work.ts';
+import { doubtFrom, haltIn, isAside, looksAhead, overrules } from '../open-work.ts';
+import { isPhaseTitle } from '../planning/phases.ts';
+import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
+import { topicOf } from '../topics.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
 
@@ -30,13 +33,27 @@ const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|conti
 /** The first section of Continuous-Claude's Markdown handoff, as a note gives it. */
 const TASKS_LABEL = 'Task(s): ';
 
-/** "Analysed the logs", "The tests are green". In a ledger that is closed, all that does not look ahead is a report. */
-function isReport({ text, state }: Todo, { done }: Fields, isClosed: boolean): boolean {
-  if (state === 'done' || saysNothingIsNext(text) || done.some((fact) => saysTheSame(fact.text, text))) return true;
-  const isPast = /^(?!failed \w+s )[a-z]+[^e]ed (?!on |by )/i.test(text.slice(0, 40));
-  const isUnderWay = state !== 'open' || /^\W*(?!await|\w+thing)[a-z]+ing /i.test(text.slice(0, 40));
+const isWait = ({ text }: Fact, { blockers }: Fields): boolean => blockers.length > 0 && hasCue(text, 'waits');
+
+/**
+ * "Blocked on the key", "Phase 2 complete". A handoff's `now` should give an order, so "Analysed the logs" and "The
+ * tests are green" are reports there too. In a ledger that is closed, so is all that does not look ahead.
+ */
+function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
+  const { text, state, file } = now;
+  const halt = haltIn(text);
+  if (!isLeft(now) || saysNothingIsNext(text) || (halt && text.startsWith(halt.clause)) || isWait(now, fields))
+    return true;
+  if (fields.done.some((fact) => saysTheSame(fact.text, text))) return true;
+  const isUnderWay =
+    state !== 'open' || /^\W*(?!await|wait|\w+thing)[a-z]+ing |^正在|^\(withheld/i.test(text.slice(0, 40));
+  if (isUnderWay || looksAhead(text)) return false;
+  const tellsState = /^(?!failed \w+s )[a-z]+[^e]ed (?!on |by )/i.test(text.slice(0, 40)) || hasCue(text, 'state');
   return (
-    !isUnderWay && !looksAhead(text) && ((isClosed && !text.startsWith('(withheld')) || isPast || hasCue(text, 'state'))
+    isClosed ||
+    hasCue(text, 'idle') ||
+    hasCue(text, 'finished') ||
+    (isRunning(file) ? hasCue(text, 'delivered') : tellsState)
   );
 }
 
@@ -50,28 +67,31 @@ function titledGoal(document: Document): Fact | undefined {
 /** From the front matter, a line or a notice at the top, or a section of its own. "Done:" in that section heads a list. */
 function statedStatusOf({ nodes }: Fields, document: Document | undefined): Status | undefined {
   const line = /^(?:[>-] )?[*_]{0,2}status[*_ ]{0,3}:(.*)/im.exec(document?.text(0, 1000) ?? '')?.[1];
-  const [said] = document?.file.endsWith('.md') ? new Statements(document, []).status() : [];
-  const inProse = said && !/^[^:：]{1,12}[:：]|^\W*\w+\W*$/.test(said.text) ? said.text : undefined;
+  const [said, more] = document?.file.endsWith('.md') ? new Statements(document, []).status() : [];
+  const isLabel = said && (/^[^:：]{1,12}[:：]/.test(said.text) || (more && topicOf(said.text)));
+  const inProse = isLabel ? undefined : said?.text;
   const all = [scalarNamed(nodes, 'status') ?? line, inProse].map(taskStatusOf);
   if (taskStatusOf(scalarNamed(nodes, 'outcome')) === 'cancelled') return 'cancelled';
   return all.find((status) => status === 'cancelled' || status === 'paused') ?? all[0] ?? all[1];
 }
 
-function statusOf(fields: Fields, rest: Omit<Standing, 'status'>, stated?: Status, document?: Document): Status {
+function statusOf(fields: Fields, { goal, report, next, todos }: Omit<Standing, 'status'>, stated?: Status): Status {
   const { nodes, notes, blockers } = fields;
-  if (fields.now[0]?.state === 'blocked' && stated !== 'cancelled' && stated !== 'paused') return 'blocked';
+  const [now] = fields.now;
   if (stated === 'blocked' || stated === 'paused' || stated === 'cancelled') return stated;
+  const halt = now && haltIn(now.text)?.status;
+  if (halt || now?.state === 'blocked' || (now && isWait(now, fields))) return halt ?? 'blocked';
   // "complete" describes the session. The task is over only when nothing is left to do.
-  const { goal, report, next, todos } = rest;
-  // A running ledger outlives its sessions, so there the word contradicts the work that is left.
-  if (next || todos.length || blockers.length || (report && looksAhead(report.text)))
-    return stated === 'completed' && isRunning(document?.file ?? '') ? 'unknown' : 'active';
-  const fellShort = /partial|fail/i.test(scalarNamed(nodes, 'outcome') ?? '');
-  if (stated === 'active' || fellShort) return 'active';
-  if (report && !saysNothingIsNext(report.text) && !(stated && hasCue(report.text, 'delivered'))) return 'unknown';
-  if (report && saysAllIsDone(report.text)) return 'completed';
-  const mayHoldWork = notes.some(({ text }) => UNREAD_WORK.test(text.slice(0, 5000)));
-  return stated === 'completed' && goal && !mayHoldWork ? 'completed' : 'unknown';
+  if (next || todos.length || blockers.length || (report && looksAhead(report.text))) return 'active';
+  if (stated === 'active' || /partial|fail/i.test(scalarNamed(nodes, 'outcome') ?? '')) return 'active';
+  const { text = 'None' } = report ?? {};
+  if (saysAllIsDone(text)) return 'completed';
+  const isOver = saysNothingIsNext(text) || hasCue(text, 'idle') || (hasCue(text, 'delivered') && !isPhaseTitle(text));
+  const isClosed = stated === 'completed' || (fields.hasNext && fields.done.length > 0);
+  const mayHoldWork = notes.some(
+    (note) => UNREAD_WORK.test(note.text.slice(0, 5000)) && !isAside(note.text.split(':', 1).join('')),
+  );
+  return isOver && isClosed && goal && !mayHoldWork ? 'completed' : 'unknown';
 }
 
 /** Two undated answers to what is to do now, or a note that overrules them all. */
@@ -91,7 +111,7 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   const [first, ...alsoNow] = fields.now;
   const listed = saysNothingIsNext(fields.next[0]?.text ?? '') ? [] : fields.next;
   const stated = statedStatusOf(fields, document);
-  const isClosed = stated === 'completed' && !listed.length && !isRunning(document?.file ?? '');
+  const isClosed = stated === 'completed' && !listed.length;
   const report = first && isReport(first, fields, isClosed) ? first : undefined;
   const todos = [...alsoNow, ...listed, ...fields.checklist].filter(isLeft);
   const doing = fields.checklist.find(({ state }) => state === 'doing');
@@ -104,8 +124,17 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
     (document && titledGoal(document)) ??
     (tasks && { ...tasks, text: tasks.text.slice(TASKS_LABEL.length) });
   const rest = { goal, report, next, todos };
-  const status = statusOf(fields, rest, stated, document);
-  const warning = status === 'active' && next ? objectionTo(fields) : undefined;
+  const status = statusOf(fields, rest, stated);
+  const isKeptUp = document && isRunning(document.file);
+  // Some keep a ledger as they would a plan, with a table or a list of phases.
+  if (isKeptUp && status === 'unknown' && !first) {
+    const plan = readPlan(document);
+    if (plan.next) return { status: plan.status, goal, next: plan.next, todos: plan.todos.filter(isLeft) };
+  }
+  // A running ledger outlives its sessions, so there "complete" contradicts the work that is left.
+  const despite =
+    next && isKeptUp && stated === 'completed' ? doubtFrom(next, 'but also that the work is complete') : undefined;
+  const warning = status === 'active' && next ? (despite ?? objectionTo(fields)) : undefined;
   if (warning)
     return { status: 'unknown', goal, todos: [], doubt: { warning, steps: [...new Set([next as Fact, ...todos])] } };
   return { ...rest, status, next: status === 'cancelled' ? undefined : next };

@@ -16,13 +16,26 @@ interface Asides {
   inDoubt: boolean;
 }
 
+interface Outline {
+  phases: Phase[];
+  current?: Phase;
+  /** There are steps without a checkbox. */
+  hasOtherSteps: boolean;
+}
+
+/** A phase that is closed, put off or of a status that is not understood outranks its empty boxes. */
+function fateOf(phase: Phase): string | undefined {
+  if (!phase.state) return 'Status unclear';
+  return !isLeft(phase) ? 'Closed' : phase.stated === 'paused' ? 'Put off' : undefined;
+}
+
 const TOPICS_OF_WORK = ['phases', 'remaining', 'next', 'task', 'status', 'currentPhase'];
 
 /**
  * A box is a step if it stands in a phase or under a title that names work. Under an unfamiliar title, it is one only
  * if the plan has its steps nowhere else, or if the list is begun and gives orders.
  */
-export function asidesIn(document: Document, boxes: Checkbox[], phases: Phase[], hasOtherSteps: boolean): Asides {
+export function asidesIn(document: Document, boxes: Checkbox[], { phases, current, hasOtherSteps }: Outline): Asides {
   const sections = sectionsOf(document).filter(({ heading, body }) => heading.level > 1 && within(boxes, body).length);
   const asides = new Map<Todo, string>(boxes.flatMap((box) => (box.setAsideBy ? [[box, box.setAsideBy]] : [])));
   const known = new Set(phases.flatMap(({ todos }) => todos));
@@ -44,5 +57,7 @@ export function asidesIn(document: Document, boxes: Checkbox[], phases: Phase[],
     const isUnderWay = left.length < own.length && !topicOf(title) && left.some(({ text }) => isOrder(text));
     return hasSteps && !isUnderWay ? left.map((box): [Todo, string] => [box, title]) : [];
   });
+  for (const phase of phases.filter((phase) => phase !== current && fateOf(phase)))
+    for (const box of phase.todos.filter(isLeft)) asides.set(box, `${fateOf(phase)}: ${phase.text}`);
   return { asides: new Map([...asides, ...doubtful]), inDoubt: doubtful.length > 0 };
 }

@@ -1,5 +1,5 @@
 import { type Document, indexAt, type Span } from '../../files/document.ts';
-import { type Item, itemsIn, withoutComments } from '../../markdown/items.ts';
+import { type Item, itemsIn, textOf, withoutComments } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { isLeft, stateOf, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
@@ -7,7 +7,7 @@ import { rawCells, rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
-import { isAside, isWaived } from '../open-work.ts';
+import { isAside, isWaived, saying } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
 import { type Checkbox, isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
 
@@ -20,7 +20,7 @@ export interface Phase extends Fact, Span {
   /** What the status line goes on to say. */
   remark?: string;
   /** A phase that is an item of a list is a todo itself. */
-  asTodo?: Todo;
+  isItem?: boolean;
 }
 
 const NUMERALS = '一二三四五六七八九十';
@@ -37,6 +37,9 @@ export function phaseNumber(text: string): string | undefined {
 /** Nothing but a checkbox, an emoji or a number may stand before the label. */
 export const isPhaseTitle = (title: string): boolean =>
   PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
+
+export const withRemark = (phase: Phase): Fact =>
+  saying(phase, phase.remark ? `${phase.text} — ${phase.remark}` : phase.text);
 
 /** A status line that says more than its word, or something else altogether, is shown. */
 const remarkIn = (written: string | undefined): string | undefined =>
@@ -143,12 +146,14 @@ function tabledPhases(document: Document, items: Item[]): Phase[] {
 function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
   return sectionsOf(document).flatMap((section) => {
     const topic = topicOf(section.title);
-    if (isAside(section.title) || (topic && !['phases', 'currentPhase', 'task'].includes(topic))) return [];
+    if (isAside(section.title) || (topic && !['phases', 'currentPhase', 'task', 'status'].includes(topic))) return [];
     const tree = treeOf(ownItems(document, section)).filter(({ item }) => item.kind === 'bullet');
     const phases = tree.flatMap((branch, at): Phase[] => {
       const { item, below } = branch;
       const step = stateOf(branch);
-      if (!isPhaseTitle(step.text) && (!topic || item.mark !== undefined)) return [];
+      // Under "Status", only a list with a sign before each item is one of steps.
+      const isListed = topic && item.mark === undefined && (topic !== 'status' || step.text !== textOf(item));
+      if (!isPhaseTitle(step.text) && !isListed) return [];
       const written = statusAmong(below.map((part) => part.item));
       const stepState = todoStateOf(written) ?? step.state;
       const state = isLeft({ state: stepState }) && isWaived(step.text) ? 'dropped' : stepState;
@@ -156,10 +161,13 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const todos = within(boxes, { start: span.start + 1, end: span.end });
       const stated = state === 'doing' || state === 'blocked' ? state : undefined;
       const fact = factAt(document, item.start, withDetails(step.text, factsOf(document, plainItems(below))));
-      const asTodo = state && { ...fact, state };
-      return [{ ...fact, ...span, state, stated, todos, remark: remarkIn(written), asTodo }];
+      return [{ ...fact, ...span, state, stated, todos, remark: remarkIn(written), isItem: true }];
     });
-    return phases.some(({ state }) => state) ? phases : [];
+    const lastMarked = phases.findLastIndex(({ state }) => state);
+    // Where only what is done or under way gets a mark, the rest of the list is to do.
+    const marksOnlyProgress = topic === 'phases' && !phases.some(({ state }) => state === 'open');
+    if (marksOnlyProgress) for (const phase of phases.slice(lastMarked + 1)) if (!phase.remark) phase.state = 'open';
+    return lastMarked < 0 ? [] : phases;
   });
 }
 

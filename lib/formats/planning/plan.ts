@@ -1,18 +1,17 @@
-import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
-import { itemsIn } from '../../markdown/items.ts';
-import { factAt, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
-import { saysNothingIsNext } from '../../markdown/step-status.ts';
+import { fieldOf, itemsIn } from '../../markdown/items.ts';
+import { factAt, type Section } from '../../markdown/sections.ts';
+import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { saysTheSame } from '../cues.ts';
+import { topicOf } from '../topics.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
-import { isPhaseTitle, type Phase, phaseNumber, phasesOf } from './phases.ts';
-import { notesOn, withRemark } from './remarks.ts';
-import { phaseContradictions, saysBlocked, statusOf } from './standing.ts';
+import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
+import { currentOf, statedSteps, statedWait, stepIn } from './position.ts';
+import { notesOn } from './remarks.ts';
+import { haltsOf, phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
 
 export interface Plan {
@@ -24,12 +23,18 @@ export interface Plan {
   /** Where the plan contradicts itself or leaves the reader to choose. */
   warnings: Fact[];
   notes(): Fact[];
+  /** Those that are settled too. */
+  blockers(): Fact[];
   statements?: Statements;
 }
 
-export const emptyPlan = (status: Status): Plan => ({ status, todos: [], warnings: [], notes: () => [] });
-
-const isDone = ({ state }: Partial<Todo>): boolean => state === 'done';
+export const emptyPlan = (status: Status): Plan => ({
+  status,
+  todos: [],
+  warnings: [],
+  notes: () => [],
+  blockers: () => [],
+});
 
 const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[当當]前/i;
 
@@ -49,7 +54,7 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
   const isFinished = boxes.length > 0 && !phases.some(isLeft);
   return {
-    status: boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown',
+    ...emptyPlan(boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown'),
     todos: boxes,
     warnings: [factAt(document, holders[0]?.heading.start ?? 0, text)],
     notes: () =>
@@ -60,68 +65,6 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   };
 }
 
-/** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
-function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
-  const left = phases.filter(isLeft);
-  const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
-  const key = named && keyOf(named);
-  const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
-  const doing = left.find(({ state }) => state === 'doing');
-  if (own && (!doing || own.state === 'doing' || (own.line > doing.line && own.todos.some(isDone)))) return own;
-  const isWaiting = ({ state, stated }: Phase): boolean => state !== 'dropped' && stated !== 'paused';
-  const later = phases.slice(phases.findLastIndex(isDone) + 1);
-  const first = later.find(isWaiting) ?? left.find((phase) => phase.state && isWaiting(phase));
-  // Nothing is known to come next where the first in line has no status that we can read.
-  return doing ?? left.find(({ stated }) => stated === 'blocked') ?? (first?.state && first);
-}
-
-const STARTS_PHASE =
-  /^\W*(?:start|begin|continue|proceed|execute|run|phase|开始|開始|进入|继续|执行|阶段)(?!.*(?:complete|done|完成))/i;
-
-/**
- * The plan's own next steps, unless they are out of date: the first names finished work, or they close one round of
- * work and a later round is under way below them.
- */
-function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): Todo[] {
-  const listed = statements.nextSteps();
-  const steps = listed.filter(isReady);
-  const [first] = steps;
-  if (!first || saysNothingIsNext(first.text)) return [];
-  const below = boxes.filter(({ line }) => line > (listed.at(-1) as Todo).line);
-  if (boxes.some((box) => isDone(box) && box.line < first.line) && below.some(isDone) && below.some(isReady)) return [];
-  const text = first.text.slice(0, 300);
-  const number = STARTS_PHASE.test(text) && phaseNumber(text);
-  const named = [
-    ...phases.filter((phase) => number && phaseNumber(phase.text) === number),
-    ...boxes.filter((box) => saysTheSame(box.text, text)),
-  ];
-  return named.length && !named.some(isLeft) ? [] : steps;
-}
-
-const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
-
-/** A line such as "Phase 2 is done, waiting for approval" or "Phase 3 (blocked)" comes before the phase's steps. */
-function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact | undefined {
-  const [own, previous] = [current, phases[phases.indexOf(current) - 1]].map((phase) => phaseNumber(phase?.text ?? ''));
-  const isBegun = current.state === 'doing' || current.todos.some(isDone);
-  return lines.find(({ text }) => {
-    const number = phaseNumber(text);
-    if (number === own && saysBlocked(text)) return true;
-    return !isBegun && WAITS.test(text) && [undefined, own, previous].includes(number);
-  });
-}
-
-/** The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading. */
-function stepIn(document: Document, phase: Phase, steps: Todo[], named: Fact | undefined): Fact | undefined {
-  const number = named && phaseNumber(named.text);
-  const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
-  const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
-  const later = part ? steps.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
-  // A phase whose boxes are all ticked does not say what is left of it.
-  const whole = phase.remark || !steps.length || phase.asTodo ? withRemark(phase) : undefined;
-  return firstReady(later) ?? firstReady(steps) ?? steps.find(isLeft) ?? whole;
-}
-
 /** For a step outside the phases: the author's own heading above it, such as that of a follow-up. */
 function headingAbove(document: Document, { sections }: Statements, step: Fact | undefined): Fact | undefined {
   const above = step && sections.findLast(({ heading }) => document.lineNumber(heading.start) < step.line);
@@ -129,6 +72,15 @@ function headingAbove(document: Document, { sections }: Statements, step: Fact |
     ? factAt(document, above.heading.start, above.title)
     : undefined;
 }
+
+/** A phase that is an item of a list, or has no checkboxes, is one step, unless a template's "[Title]" names it. */
+const asTodo = (phase: Phase): Todo[] =>
+  phase.state &&
+  (phase.isItem || !phase.todos.length) &&
+  phase.stated !== 'paused' &&
+  !/: \[[^\]]*\]$/.test(phase.text.slice(0, 100))
+    ? [{ ...withRemark(phase), state: phase.state }]
+    : [];
 
 /** The current phase's come first, and a finished phase's last. */
 function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefined): Todo[] {
@@ -154,70 +106,57 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const phaseLines = new Set(phases.flatMap((phase) => [phase, ...phase.todos].map(({ line }) => line)));
   const numbers = new Set(phases.map(({ text }) => phaseNumber(text)));
   // A checklist of the phases themselves has been read with them.
-  const outside = boxes.filter(
-    ({ line, text }) => !phaseLines.has(line) && !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
+  const own = boxes.filter(
+    ({ line, text }) => phaseLines.has(line) || !(isPhaseTitle(text) && numbers.has(phaseNumber(text))),
   );
   const remaining = statements.remaining();
-  const read = new Set<Todo>(outside);
-  const { asides, inDoubt } = asidesIn(
-    document,
-    boxes.filter((box) => read.has(box) || phaseLines.has(box.line)),
-    phases,
-    remaining.length > 0,
-  );
-  const isStep = (box: Todo): boolean => !asides.has(box);
-  const loose = [...outside.filter(isStep), ...remaining];
   const named = statements.currentPhase();
   const said = statements.status();
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
   const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
-  // A phase that is closed, put off or of a status that is not understood outranks its empty boxes.
-  const isUnclear = (phase: Phase): boolean => !phase.state && phase !== current;
-  for (const phase of phases) {
-    const isPutOff = phase.stated === 'paused' && phase !== current;
-    const fate = !isLeft(phase) ? 'Closed' : isPutOff ? 'Put off' : isUnclear(phase) ? 'Status unclear' : undefined;
-    if (fate) for (const box of phase.todos.filter(isLeft)) asides.set(box, `${fate}: ${phase.text}`);
-  }
-  // The template's next step stands beside its current phase, above the rest. If one was left behind, so was the other.
-  const namedAt = phases.findIndex(
-    ({ text }) => named && phaseNumber(text) && phaseNumber(text) === phaseNumber(named.text),
-  );
-  const isHeadStale = namedAt >= 0 && phases.slice(namedAt, namedAt + 2).filter(isDone).length === 2;
-  const listed = statedSteps(statements, phases, boxes.filter(isStep));
-  const stated = listed.filter(({ line }) => !isHeadStale || line > (phases[0] as Phase).line);
+  const { asides, inDoubt } = asidesIn(document, own, { phases, current, hasOtherSteps: remaining.length > 0 });
+  const isStep = (box: Todo): boolean => !asides.has(box);
+  const steps = own.filter(isStep);
+  const loose = [...steps.filter(({ line }) => !phaseLines.has(line)), ...remaining];
+  const stated = statedSteps(statements, phases, boxes.filter(isStep));
   const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
-  // "Phase 3 (blocked)" gives a status, and nothing to do or to wait for.
-  const awaited = wait && statedStatus(wait.text.split(/[(（[—–]| - /).at(-1))?.remark !== '' ? wait : undefined;
-  const inPhase = current && stepIn(document, current, current.todos.filter(isStep), named);
-  const next = firstReady(stated) ?? awaited ?? (current ? inPhase : firstReady(loose));
-  const { status, warnings, doubt } = statusOf(statements, {
+  const inPhase = current?.todos.filter(isStep) ?? [];
+  const next = firstReady(stated) ?? wait ?? (current ? stepIn(document, current, inPhase, named) : firstReady(loose));
+  const halts = haltsOf(statements, current);
+  const { status, warning, isInDoubt } = statusOf(statements, {
     phases,
     loose,
     current,
+    inPhase,
     stated,
-    wait,
-    inDoubt: inDoubt || stated.length < listed.length,
+    halts,
+    inDoubt,
     logged,
   });
-  const todos = [
-    ...(stated.length > 1 ? stated : []),
-    ...phases.flatMap(({ asTodo }) => asTodo ?? []),
-    ...boxes.filter((box) => phaseLines.has(box.line) && isStep(box)),
-    ...loose,
-    ...(status === 'completed'
-      ? phases.filter(isDone).flatMap((phase) => phase.todos.filter((box) => !box.setAsideBy))
-      : []),
-  ];
-  if (doubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
-  const isOver = doubt || status === 'completed' || status === 'cancelled';
+  // The one line on a completed plan says what its finished phases left unticked.
+  const leftOver =
+    status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
+  const todos = [...(stated.length > 1 ? stated : []), ...phases.flatMap(asTodo), ...steps, ...remaining, ...leftOver];
+  if (isInDoubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
+  const isVoid = isInDoubt || status === 'cancelled';
+  const blockersInPhase = (): Fact[] =>
+    (current ? within(items, current) : []).flatMap((item) => {
+      const field = fieldOf(item);
+      return field?.value && topicOf(field.name) === 'blockers' ? [factAt(document, item.start, field.value)] : [];
+    });
   return {
     status,
     goal,
-    phase: doubt ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
-    next: isOver ? undefined : next,
-    todos: inOrderOfNeed(doubt || status === 'cancelled' ? todos.filter(isDone) : todos, phases, current),
-    warnings: [...(doubt ? [doubt] : warnings), ...phaseContradictions(phases, wait ? undefined : named, current)],
+    phase: isVoid ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
+    next: isVoid || status === 'completed' ? undefined : next,
+    todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
+    warnings: [...(warning ? [warning] : []), ...phaseContradictions(phases, wait ? undefined : named, current)],
     notes: () => notesOn(document, statements, { goal, phases, current, asides }),
+    blockers: () => [
+      ...statements.blockers(),
+      ...blockersInPhase(),
+      ...halts.flatMap((halt) => (status === 'blocked' && halt.status === status && halt.hasReason ? [halt.at] : [])),
+    ],
     statements,
   };
 }

@@ -23,10 +23,10 @@ export function read(_place: unknown, notes: Notes): Content {
     notes: remarks,
     warnings,
     statements,
+    blockers,
     ...plan
   } = document ? readPlan(document, () => lastLogged(notes.open(FILES.progress), document)) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
-  const blockers = (): Fact[] => statements?.blockers() ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
     ...plan,

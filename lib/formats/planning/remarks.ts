@@ -10,13 +10,10 @@ import type { Fact, Todo } from '../../task/task.ts';
 import { saying } from '../open-work.ts';
 import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
-import type { Phase } from './phases.ts';
+import { type Phase, withRemark } from './phases.ts';
 import { isUnfilled, type Statements } from './statements.ts';
 
 const MOST_SECTIONS = 30;
-
-export const withRemark = (phase: Phase): Fact =>
-  saying(phase, phase.remark ? `${phase.text} — ${phase.remark}` : phase.text);
 
 /** One note for all of `facts`, or none. */
 function noteOf(label: string, facts: (Fact | undefined)[]): Fact[] {
@@ -58,7 +55,10 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     ...noteOf('Status', remarked),
     ...noteOf('At the top', proseIn(opening)),
     ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
-    ...noteOf('Unfinished phases', others.filter(({ state, asTodo }) => state && !asTodo).map(withRemark)),
+    ...noteOf(
+      'Unfinished phases',
+      others.filter(({ stated, todos }) => stated === 'paused' || (stated && todos.length)).map(withRemark),
+    ),
     ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
     ...noteOf('In this phase', proseIn(inPhase.filter((item) => !isStatusLine(item)))),
     ...ownSections

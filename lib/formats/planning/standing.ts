@@ -2,11 +2,11 @@
 
 import { clip, count } from '../../base/plain.ts';
 import { isLeft, isReady } from '../../markdown/step-lists.ts';
-import { saysAllIsDone, statusInText } from '../../markdown/step-status.ts';
+import { saysAllIsDone, saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
-import { doubtFrom, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
+import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
@@ -15,16 +15,26 @@ interface Steps {
   /** The checkboxes that belong to no phase. */
   loose: Todo[];
   current?: Phase;
-  /** The plan's own next steps, and its line on what the current phase waits for. */
+  inPhase: Todo[];
+  /** The plan's own next steps. */
   stated: Todo[];
-  wait?: Fact;
+  halts: (Halt & { at: Fact })[];
   /** There are unticked items that may or may not be work. */
   inDoubt: boolean;
   /** The newest lines of the progress log. */
   logged(): Fact[];
 }
 
-export const saysBlocked = (text: string): boolean => statusInText(text, true).meaning === 'blocked';
+/** The lines that call the whole plan, or its current phase, blocked or paused. */
+export function haltsOf(statements: Statements, current: Phase | undefined): Steps['halts'] {
+  const own = current && saying(current, current.remark ?? current.text);
+  return [statements.status()[0], statements.currentPhase(), own].flatMap((at) => {
+    const halt = at && haltIn(at.text);
+    if (!halt || halt.status === 'cancelled') return [];
+    const number = phaseNumber(halt.clause) ?? (isPhaseTitle(at.text) ? phaseNumber(at.text) : undefined);
+    return !number || number === phaseNumber(current?.text ?? '') ? [{ ...halt, at }] : [];
+  });
+}
 
 const statusIn = ({ text }: Fact): Status | undefined =>
   saysAllIsDone(text)
@@ -40,10 +50,12 @@ function ownStatus(statements: Statements): { status: Status; at: Fact } | undef
   return status === 'completed' && lines.some((line) => statusIn(line) === 'active') ? undefined : { status, at };
 }
 
-function inferredStatus({ phases, loose, current, stated, wait, inDoubt }: Steps): Status {
+function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoubt }: Steps): Status {
   const steps = [...phases, ...loose];
   const left = steps.filter(isLeft);
-  if ((wait && saysBlocked(wait.text)) || current?.stated === 'blocked') return 'blocked';
+  if (current?.stated === 'blocked' || current?.stated === 'paused') return current.stated;
+  if (halts[0]) return halts[0].status;
+  if (!stated.length && inPhase.some(isLeft) && !inPhase.some(isReady)) return 'blocked';
   if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
@@ -56,6 +68,10 @@ function hintsAtWork(statements: Statements): boolean {
   const said = [...statements.status(), ...[statements.currentPhase() ?? []].flat()];
   return (
     statements.blockers().some(stillBlocks) ||
+    statements
+      .nextSteps()
+      .slice(0, 1)
+      .some((step) => isReady(step) && !saysNothingIsNext(step.text)) ||
     titles.some(({ title }) => hasCue(title, 'ahead')) ||
     said.some(({ text }) => looksAhead(text) && !statusInText(text).meaning) ||
     statements.unread().some(({ text }) => hasCue(text, 'unfinished'))
@@ -72,20 +88,28 @@ function objectionTo(statements: Statements, { current, logged }: Steps): Fact |
   const endsPhase = ({ text }: Fact): boolean =>
     !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
   const report = statements.factsAbout('outcome').find(({ line }) => current && line > current.line);
-  return statements.unread().find(overrules) ?? report ?? logged().find((fact) => overrules(fact) || endsPhase(fact));
+  const log = logged();
+  const latest = log.slice(log.findLastIndex(({ text }) => statusInText(text).meaning === 'doing') + 1);
+  return statements.unread().find(overrules) ?? report ?? latest.find(overrules) ?? log.find(endsPhase);
 }
 
 const saysPhaseIsDone = (text: string): boolean =>
   statusInText(text).meaning === 'done' || taskStatusOf(text.replace(/^\D*\d+ ?(?:is )?/, '')) === 'completed';
 
-/** With a `doubt`, the file contradicts itself so that none of its steps can be asserted. */
-export function statusOf(statements: Statements, steps: Steps): { status: Status; warnings: Fact[]; doubt?: Fact } {
+interface Verdict {
+  status: Status;
+  warning?: Fact;
+  /** The plan contradicts itself so that none of its steps can be asserted. */
+  isInDoubt?: boolean;
+}
+
+export function statusOf(statements: Statements, steps: Steps): Verdict {
   const inferred = inferredStatus(steps);
   const own = ownStatus(statements);
-  const doubting = (fact: Fact, objection?: string): ReturnType<typeof statusOf> => ({
+  const doubting = (fact: Fact, objection?: string): Verdict => ({
     status: 'unknown',
-    warnings: [],
-    doubt: doubtFrom(fact, objection),
+    warning: doubtFrom(fact, objection),
+    isInDoubt: true,
   });
   if (own?.status === 'completed') {
     if (steps.current?.stated === 'doing') return doubting(own.at, 'but a phase is marked as in progress');
@@ -93,15 +117,17 @@ export function statusOf(statements: Statements, steps: Steps): { status: Status
     const all = [...steps.phases.flatMap((phase) => [phase, ...phase.todos]), ...steps.loose];
     if (all.some(isReady) && all.every(isLeft)) return doubting(own.at, 'but no step is marked as done');
   }
-  if (own && own.status !== 'active') return { status: own.status, warnings: [] };
+  if (own && own.status !== 'active') return { status: own.status };
   if (inferred === 'completed') {
-    const warnings = own ? [doubtFrom(own.at, 'but every step is marked as done')] : [];
+    const warning = own && doubtFrom(own.at, 'but every step is marked as done');
     const isOpen = own && looksAhead(own.at.text.replace(/in.progress/i, ''));
-    return { status: isOpen ? 'active' : own || hintsAtWork(statements) ? 'unknown' : inferred, warnings };
+    return { status: isOpen ? 'active' : own || hintsAtWork(statements) ? 'unknown' : inferred, warning };
   }
-  const objection = objectionTo(statements, steps);
+  const objection = steps.halts.length ? undefined : objectionTo(statements, steps);
   if (objection) return doubting(objection);
-  return { status: own && inferred !== 'blocked' ? 'active' : inferred, warnings: [] };
+  // A wait may or may not block the work.
+  if (own && inferred === 'active' && hasCue(own.at.text, 'waits')) return { status: 'unknown' };
+  return { status: own && inferred === 'unknown' ? 'active' : inferred };
 }
 
 export function phaseContradictions(phases: Phase[], named: Fact | undefined, current: Phase | undefined): Fact[] {

@@ -207,7 +207,10 @@ export class Statements {
       (task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end)
         ? this.valueOf(task)
         : undefined) ??
-      (title && described ? { ...title, text: described } : order)
+      (title && described ? { ...title, text: described } : order) ??
+      (title && isOrder(title.text) && title.text.split(' ').length > 2 && !/plan/i.test(title.text)
+        ? title
+        : undefined)
     );
   }
 

@@ -1,0 +1,78 @@
+// Where the work of a plan stands: its current phase, and the step that comes next.
+
+import { comparable } from '../../base/plain.ts';
+import type { Document } from '../../files/document.ts';
+import { sectionsOf } from '../../markdown/sections.ts';
+import { firstReady, isDone, isLeft, isReady } from '../../markdown/step-lists.ts';
+import { saysNothingIsNext } from '../../markdown/step-status.ts';
+import type { Fact, Todo } from '../../task/task.ts';
+import { saysTheSame } from '../cues.ts';
+import { haltIn } from '../open-work.ts';
+import { type Phase, phaseNumber, withRemark } from './phases.ts';
+import type { Statements } from './statements.ts';
+
+/** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
+export function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
+  const left = phases.filter(isLeft);
+  const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
+  const key = named && keyOf(named);
+  const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
+  const doing = left.find(({ state }) => state === 'doing');
+  if (own && (!doing || own.state === 'doing' || (own.line > doing.line && own.todos.some(isDone)))) return own;
+  const isWaiting = ({ state, stated, todos }: Phase): boolean =>
+    state !== 'dropped' && (stated !== 'paused' || todos.some(isDone));
+  const later = phases.slice(phases.findLastIndex(isDone) + 1);
+  const first = later.find(isWaiting) ?? left.find((phase) => phase.state && phase.stated !== 'paused');
+  // Nothing is known to come next where the first in line has no status that we can read.
+  return doing ?? left.find(({ stated }) => stated === 'blocked') ?? (first?.state && first);
+}
+
+const STARTS_PHASE =
+  /^\W*(?:start|begin|continue|proceed|execute|run|phase|开始|開始|进入|继续|执行|阶段)(?!.*(?:complete|done|完成))/i;
+
+/**
+ * The plan's own next steps, unless they are out of date: the first names finished work, or they close one round of
+ * work and a later round is under way below them.
+ */
+export function statedSteps(statements: Statements, phases: Phase[], boxes: Todo[]): Todo[] {
+  const listed = statements.nextSteps();
+  const steps = listed.filter(isReady);
+  const [first] = steps;
+  if (!first || saysNothingIsNext(first.text)) return [];
+  const below = boxes.filter(({ line }) => line > (listed.at(-1) as Todo).line);
+  if (boxes.some((box) => isDone(box) && box.line < first.line) && below.some(isDone) && below.some(isReady)) return [];
+  const text = first.text.slice(0, 300);
+  const number = STARTS_PHASE.test(text) && phaseNumber(text);
+  const named = [
+    ...phases.filter((phase) => number && phaseNumber(phase.text) === number),
+    ...boxes.filter((box) => saysTheSame(box.text, text)),
+  ];
+  // The template's next step stands beside its current phase, above the rest. If one was left behind, so was the other.
+  const said = phaseNumber(statements.currentPhase()?.text ?? '');
+  const at = said ? phases.findIndex((phase) => phaseNumber(phase.text) === said) : -1;
+  const isLeftBehind =
+    first.line < (phases[0]?.line ?? 0) && at >= 0 && phases.slice(at, at + 2).filter(isDone).length === 2;
+  return isLeftBehind || (named.length && !named.some(isLeft)) ? [] : steps;
+}
+
+const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
+
+/** A line such as "Phase 2 is done, waiting for approval" comes before the steps of a phase that is not begun. */
+export function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact | undefined {
+  if (current.state !== 'open' || current.todos.some(isDone)) return undefined;
+  const numbers = [current, phases[phases.indexOf(current) - 1]].map((phase) => phaseNumber(phase?.text ?? ''));
+  return lines.find(
+    ({ text }) => WAITS.test(text) && !haltIn(text) && [undefined, ...numbers].includes(phaseNumber(text)),
+  );
+}
+
+/** The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading. */
+export function stepIn(document: Document, phase: Phase, steps: Todo[], named: Fact | undefined): Fact | undefined {
+  const number = named && phaseNumber(named.text);
+  const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
+  const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
+  const later = part ? steps.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
+  // A phase whose boxes are all ticked does not say what is left of it.
+  const whole = phase.remark || !steps.length || phase.isItem ? withRemark(phase) : undefined;
+  return firstReady(later) ?? firstReady(steps) ?? steps.find(isLeft) ?? whole;
+}
