@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { score } from '../bench/secrets/score.mjs';
 import { loadParts } from '../bench/secrets/sets.mjs';
+import { bareKeysIn } from '../lib/secrets/bare-keys.ts';
 import { credentialKind, credentialLines, redact, safeClip, safeLine } from '../lib/secrets/redact.ts';
 
 fc.configureGlobal({ seed: 20260304, numRuns: 500 });
@@ -228,7 +229,7 @@ describe('redaction', () => {
         const kept = shown.split('[redacted]').map((part) => part.replace(/[^\w\n\u0080-\uffff]/g, '\\$&'));
         expect(text).toMatch(new RegExp(`^${kept.join('[^]+')}$`));
         expect(shown.isWellFormed()).toBe(true);
-        expect(!!credentialKind(text)).toBe(shown !== text);
+        expect(!!credentialKind(text) || bareKeysIn(text).length > 0).toBe(shown !== text);
       }),
     );
   });

@@ -92,7 +92,10 @@ export function lateWarningNotice({ project, session, event }: HookContext): str
       ? otherSessions(project, session.id).find(({ id }) => id === session.chain.replaced)
       : undefined;
   const warnedAt = cleared?.pressure.wasUnawaited && cleared.pressure.warnedAt;
-  // Two more replies from the model show that a request was made after the warning.
-  const isLate = warnedAt && latestOf(cleared, 'usage', 20).filter(({ at }) => at > warnedAt).length < 2;
+  if (!warnedAt) return '';
+  // After any of these there was another request, which took the warning.
+  const isLate = !latestOf(cleared, 'work', 20).some(
+    ({ kind, at }) => at > warnedAt && ['said', 'call', 'command', 'edit'].includes(kind),
+  );
   return isLate ? '\nThe context was just cleared. Ignore any carryover warning here about its size.' : '';
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { GOAL, NOTES } from '../support/hooks.ts';
 import { AGENTS, startAgent } from './support/agent.ts';
+import { cliFile, PLATFORM } from './support/driver.ts';
 import {
   COMMAND,
   digestIn,
@@ -14,6 +15,7 @@ import {
   scene,
   turns,
 } from './support/scene.ts';
+import { Terminal } from './support/terminal.ts';
 
 const WARNING = 'compaction is near';
 const FIX = 'this failure matches a solved problem';
@@ -123,6 +125,48 @@ describe.each(AGENTS)('%s', (name) => {
     expect(brief).toMatch(/Money is integer cents.*recall "words"/s);
     expect(agent.hookFailures).toEqual([]);
   });
+});
+
+test("the launcher's own brief reaches Claude Code's summariser", async () => {
+  const box = scene();
+  const agent = await startAgent('claude', box);
+  await agent.prompt('Look around.', { tools: [LOOK, THINK] });
+  // Only the launcher reads this file, so Node could not print the change.
+  box.replace(`${box.state}/gates/${agent.sessionId()}.pre-compact`, GOAL, 'As it was prepared.');
+  const [summarising] = (await agent.compact()).filter(({ kind }) => kind === 'compaction');
+  expect(occurrences(summarising.text, 'Goal: As it was prepared.')).toBe(1);
+  expect(digestIn(await nextRequest('claude', agent))).toContain(GOAL);
+});
+
+test('a warning that Claude Code delivers only after /clear is taken back in the same request', async () => {
+  const agent = await startAgent('claude', scene(), { env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '100000' } });
+  await agent.prompt('A long turn.', { tools: [{ shell: 'sleep 0.5', tokens: 70_000 }, LOOK] });
+  // Nothing is unsaved until the last call, whose hook ends after the last request.
+  const tools = [...looks(17), edit('src/limit.js')].flatMap((tool) => [{ ...tool, tokens: 58_000 }, THINK]);
+  expect(turns(await agent.prompt('Another.', { tools })).at(-1)).not.toContain(WARNING);
+  await agent.clear();
+  const request = await nextRequest('claude', agent);
+  expect(request).toContain(WARNING);
+  expect(request).toContain('The context was just cleared. Ignore any carryover warning here about its size.');
+});
+
+test("Claude Code's status line shows the task, and then that work is unsaved", async () => {
+  const box = scene();
+  box.ok('install', '--claude', '--statusline');
+  const key = 'sk-ant-dummy';
+  const projects = { [box.path('.')]: { hasTrustDialogAccepted: true } };
+  const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [key] }, projects };
+  box.write(`${box.home}/.claude.json`, JSON.stringify(state));
+  const env = { ...box.env, ANTHROPIC_API_KEY: key, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  for (const mark of [/Let support staff.* → Add the over-refund[^●]*$/m, /Let support staff.* ● unsaved/]) {
+    const terminal = new Terminal(cliFile(`@anthropic-ai/claude-code-${PLATFORM}/claude`), [], {
+      cwd: box.path('.'),
+      env,
+    });
+    onTestFinished(() => terminal.kill());
+    await expect.poll(() => terminal.screen(), { timeout: 30_000 }).toMatch(mark);
+    box.write('src/limit.js', '');
+  }
 });
 
 test('work begun in Claude Code reaches Codex only when the user asks to continue there', async () => {
