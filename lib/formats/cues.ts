@@ -22,11 +22,14 @@ const CUES = {
   /** In a blocker that is none, or none any more. */
   settled:
     '^ none,currently none,^ nothing,^ n a,no blocker*,no known,no current,no active,no open,no hard,no major,not blocked,not blocking,non blocking,not a blocker,no longer block*,resolved,fixed,solved,cleared,unblocked,lifted,granted,arrived,answered,worked around,ok now,^ was,^ previously,^ potential,^ keine blocker,^ ningun*,^ nenhum*,^ aucun*,resuelt*,behoben,gelöst,^ 暂无,^ 目前无,^ 当前无,没有阻塞,无阻塞,無阻塞,^ なし,已解,已修复,已修復,解決済',
+  /** In a blocker that only looks settled: "until it is fixed". */
   unsettled: 'none of,not,until,unless,once,be,needs,still,but,未,仍',
   /** In a sentence about work that is still to do. */
   ahead:
     'next,then,need,needs,needed,should,must,await*,waiting,pending,remain*,still,not yet,left $,ready to,ready for,todo,to do $,in progress,known issues,known bugs,unresolved,outstanding,follow up*,resume,fehlt,pendiente*,待,还需,还没,尚未,未完成,剩余,遗留,下一步,需要',
+  /** The same, but sure enough to go by in any prose. */
   unfinished: 'still need*,still fail*,still to,still broken,not yet,todo,remaining,unresolved,还需,尚未,未完成,待办',
+  /** In a status that has no status word, and is no reason for doubt. */
   underWay: 'approved,on track,going,work*,implement*,testing,review*,phase*,进行,正在,阶段,階段,中 $',
   /** In a `now` that tells how things stand, where an action was meant to be. */
   idle: '^ nothing,^ none,^ no action,^ no work,^ no active,^ idle,^ between,new task,next task',
@@ -34,7 +37,7 @@ const CUES = {
   delivered: 'merged,shipped,released,deployed,is live,published,已上线,已上線,已合并,已发布',
   state: 'is,are,was,were,^ built,^ wrote,^ ran,^ found,^ made,已',
   waits: '^ waiting,^ awaiting,^ esperando,^ warte*,^ 等待,^ بانتظار',
-  /** A sentence with one of each of the next two, or one of the third, may overrule the whole plan. */
+  /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划',
   stopped: `${GIVEN_UP},stopped,halted,frozen,killed,obsolete,outdated,out of date,stale,archived,replaced,终止,中止,停止,过时,归档`,

@@ -1,9 +1,9 @@
 // Tells open work from what else stands in a plan or a ledger. What is in doubt is quoted as a note, and not asserted.
 
-import { clip } from '../base/plain.ts';
 import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
-import { saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
+import { holdsAny, saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
+import { safeClip } from '../secrets/redact.ts';
 import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
 import { hasCue, hasVerdict, isOrder } from './cues.ts';
@@ -72,7 +72,8 @@ const IDLE =
 
 /** Whether a text tells of something still to do, in words or with a clause that gives an order. */
 export function looksAhead(text: string): boolean {
-  const head = text.slice(0, 500).replace(IDLE, '');
+  const start = text.slice(0, 500);
+  const head = holdsAny(start, 'no ,nothing,new ,next ,further ') ? start.replace(IDLE, '') : start;
   return (
     hasCue(head, 'ahead') ||
     head.split(/[,;.:—-] |[，；。：]/).some((clause) => isOrder(clause) && !saysNothingIsNext(clause))
@@ -120,4 +121,4 @@ export const overrules = ({ text }: Fact): boolean =>
 
 /** The warning for a line that puts the steps in doubt. They are then quoted, and the status and next action Unknown. */
 export const doubtFrom = (fact: Fact, objection = 'so the steps may be out of date'): Fact =>
-  saying(fact, `The notes say "${clip(fact.text, 120)}", ${objection}.`);
+  saying(fact, `The notes say "${safeClip(fact.text, 120)}", ${objection}.`);

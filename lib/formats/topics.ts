@@ -45,8 +45,9 @@ export function topicOf(title: string): Topic | undefined {
     Object.keys(NAMES).flatMap((topic) => namesOf(topic as Topic).map((name) => [name, topic as Topic])),
   );
   const name = nameOf(title);
+  if (topics.has(name) || !/[^a-z ]/.test(name)) return topics.get(name);
   const halves = name.split(/ ?[/|] ?| [—–-] |(?<=[\u3400-\u9fff]) (?=[a-z])|(?<=[a-z]) (?=[\u3400-\u9fff])/);
-  return [name, ...halves].map((half) => topics?.get(half)).find(Boolean);
+  return halves.map((half) => topics?.get(half)).find(Boolean);
 }
 
 /** `Project goal`, `测试目标`; not `Non-goals`, `Stretch goals` or `Phase goal`. */

@@ -64,13 +64,26 @@ const ENDS_WITH_NOTHING_NEXT =
 const ALL_DONE =
   /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?(?:完成|[结結]束)(?![\u3400-\u9fff])/i;
 
+/** Spares a hook the compiling of a long pattern that cannot match. */
+export function holdsAny(text: string, words: string): boolean {
+  const lower = text.toLowerCase();
+  return words.split(',').some((word) => lower.includes(word));
+}
+
 /** "All five phases are complete", "Task finished". */
-export const saysWholeIsDone = (text: string): boolean =>
-  ALL_DONE.test(text.slice(0, 100)) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(text.slice(0, 100));
+export function saysWholeIsDone(text: string): boolean {
+  const head = text.slice(0, 100);
+  const mayBe =
+    holdsAny(head, 'all ,task ,work ,project ,plan ,everything ,任务,任務,所有,全部') &&
+    holdsAny(head, 'complete,done,finished,完成,束');
+  return mayBe && ALL_DONE.test(head) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(head);
+}
 
 /** For a line about the whole work, where "Done" is enough. */
 export const saysAllIsDone = (text: string): boolean => taskStatusOf(text) === 'completed' || saysWholeIsDone(text);
 
 /** For a "next step" such as "None" or "All tasks complete", which says that there is none. */
 export const saysNothingIsNext = (text: string): boolean =>
-  NOTHING_NEXT.test(text.slice(0, 100)) || ENDS_WITH_NOTHING_NEXT.test(text.slice(-60)) || saysAllIsDone(text);
+  (holdsAny(text.slice(0, 100), 'none,nothing,no ,n/a,无,無,ningun,kein') && NOTHING_NEXT.test(text.slice(0, 100))) ||
+  (holdsAny(text.slice(-60), ' no f') && ENDS_WITH_NOTHING_NEXT.test(text.slice(-60))) ||
+  saysAllIsDone(text);

@@ -89,6 +89,12 @@ test.each([
   ['a note of open work', `${DONE}## Pests\n- The traps still need bait\n`, ...UNKNOWN],
   ['a wait', `## Current Phase\nPhase 2: waiting for the printer\n${DONE}`, ...UNKNOWN],
   ['a stale head', `## Current Phase\nPhase 1\n## Next Step\nBuy soil\n${DONE}${DONE.replace('1', '2')}`, ...UNKNOWN],
+  [
+    'a half-ticked list that sounds like an aside',
+    '## Shop\n- [x] Sow\n## Suggestions\n- [x] Rank\n- [ ] Show\n',
+    ...UNKNOWN,
+  ],
+  ['a phase’s name for a status', `${DOING}## Status\nPrepare\n`, 'active', 'Weigh'],
   ['a word of a feature', `${DOING}## Notes\n- This task is about cancelled orders\n`, 'active', 'Weigh'],
   [
     'a next step that is done',
@@ -179,6 +185,7 @@ test.each([
   ['now: The tests are green\nnext: [Post, Pack]', 'active', 'Post', 'Pack'],
   ['next:\n- task: Sow\n  done: true\n- task: Weigh', 'active', 'Weigh'],
   ['next:\n  first:\n  - Weigh\n  - Post\n  later:\n  - Export', 'active', 'Weigh', 'Post'],
+  ['source_task: a\nnow: The label is crooked', 'active', 'The label is crooked'],
   ['outcome: ABANDONED\nnow: Weigh', 'cancelled', undefined],
 ])('a handoff with %j', (text, ...expected) => {
   expect(standing(yamlOf(text))).toEqual(expected);

@@ -47,7 +47,8 @@ function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
   if (fields.done.some((fact) => saysTheSame(fact.text, text))) return true;
   const isUnderWay =
     state !== 'open' || /^\W*(?!await|wait|\w+thing)[a-z]+ing |^正在|^\(withheld/i.test(text.slice(0, 40));
-  if (isUnderWay || looksAhead(text)) return false;
+  // In a ledger that carryover wrote, `now` is the task's next action, however it is worded.
+  if (isUnderWay || looksAhead(text) || scalarNamed(fields.nodes, 'source_task')) return false;
   const tellsState = /^(?!failed \w+s )[a-z]+[^e]ed (?!on |by )/i.test(text.slice(0, 40)) || hasCue(text, 'state');
   return (
     isClosed ||

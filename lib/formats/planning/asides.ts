@@ -2,7 +2,7 @@
 
 import type { Document } from '../../files/document.ts';
 import { sectionsOf } from '../../markdown/sections.ts';
-import { isLeft } from '../../markdown/step-lists.ts';
+import { isDone, isLeft } from '../../markdown/step-lists.ts';
 import type { Todo } from '../../task/task.ts';
 import { hasCue, isOrder } from '../cues.ts';
 import { isAside } from '../open-work.ts';
@@ -59,5 +59,7 @@ export function asidesIn(document: Document, boxes: Checkbox[], { phases, curren
   });
   for (const phase of phases.filter((phase) => phase !== current && fateOf(phase)))
     for (const box of phase.todos.filter(isLeft)) asides.set(box, `${fateOf(phase)}: ${phase.text}`);
-  return { asides: new Map([...asides, ...doubtful]), inDoubt: doubtful.length > 0 };
+  // With no phases to go by, a list that is half ticked may be work under a title that only sounds like an aside.
+  const isHalfDone = !hasPhases && [...asides.keys()].some(isDone) && [...asides.keys()].some(isLeft);
+  return { asides: new Map([...asides, ...doubtful]), inDoubt: doubtful.length > 0 || isHalfDone };
 }

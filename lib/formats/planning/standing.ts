@@ -78,11 +78,16 @@ function hintsAtWork(statements: Statements): boolean {
   );
 }
 
+/** Anything longer is a report on the work. */
+const LONGEST_STATUS_BYTES = 30;
+
 /** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
-function objectionTo(statements: Statements, { current, logged }: Steps): Fact | undefined {
+function objectionTo(statements: Statements, { phases, current, logged }: Steps): Fact | undefined {
   const [said] = statements.status();
   const isStrange = ({ text }: Fact): boolean =>
-    !statedStatus(text) && !/\d/.test(text) && !hasCue(text, 'underWay') && !looksAhead(text) && text.length < 40;
+    Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
+    !(statedStatus(text) || /[\d:：]/.test(text) || hasCue(text, 'underWay') || looksAhead(text)) &&
+    !phases.some((phase) => phase.text.includes(text));
   if (said && (isStrange(said) || (hasCue(said.text, 'stopped') && !statedStatus(said.text)))) return said;
   const number = current && phaseNumber(current.text);
   const endsPhase = ({ text }: Fact): boolean =>
