@@ -2,6 +2,7 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { printRow, printTitles } from '../table.mjs';
+import * as floors from './floors.mjs';
 import { MEGABYTE, sourceFile } from './projects.mjs';
 import { Session } from './session.mjs';
 
@@ -55,17 +56,16 @@ const endOfTurn =
     return timed(() => session.stop(REPLY)).slice(-1);
   };
 
-/** The first change after a save, which no earlier hook has seen, so that this one must ask git and remind. */
+/** The first change after a save, which no earlier hook has seen, so that this one must ask git. */
 function endOfTurnAfterSave({ session }, timed) {
   const command = 'carryover save --slot main --progress "One more part is in"';
   session.prompt('Save, and then go on.');
   session.call({ kind: 'shell', command, perform: () => session.box.run(session.inShell(command)) });
   appendFileSync(sourceFile(session.cwd, 0), '// more\n');
-  return delivering(
-    timed(() => session.stop(REPLY)),
-    ['changed'],
-  );
+  return timed(() => session.stop(REPLY));
 }
+
+const reminding = (stage, timed) => delivering(endOfTurnAfterSave(stage, timed), ['changed']);
 
 /** Some harnesses can carry the text only with the next prompt or tool result. */
 const afterCompaction =
@@ -104,6 +104,7 @@ function hugeResult({ session }, timed) {
   return timed(() => session.call({ kind: 'failure', output }));
 }
 
+const start = ({ session }, timed) => timed(() => session.launch());
 const subagent = ({ session }, timed) => timed(() => session.fire(session.dialect.subagent));
 const sessionEnd = ({ session }, timed) => timed(() => session.quit());
 
@@ -128,7 +129,7 @@ const ROWS = [
   ['Prompt', 'usual', prompt],
   ['Tool call', 'usual', toolCall],
   ['End of a turn that only read', 'usual', endOfTurn('read')],
-  ['End of turn, when it must look', 'usual', endOfTurnAfterSave],
+  ['End of turn, when it must look', 'usual', reminding],
   ['Pre-compaction', 'usual', preCompaction],
   ['Restore after a compaction', 'usual', afterCompaction(GOAL, OPENING)],
   ['Restore after a clear', 'usual', afterClear(GOAL)],
@@ -139,6 +140,14 @@ const ROWS = [
   ['Subagent', 'usual', subagent],
   ['Session end', 'usual', sessionEnd],
   ['Status line', 'usual', statusLine],
+  ['Floor: an empty launcher', 'no task', floors.emptyLauncher(prompt)],
+  ['Floor: a launcher that starts one grep', 'no task', floors.oneProgram(prompt)],
+  ['Floor: end of turn, with an empty hook', 'usual', floors.emptyHook(endOfTurnAfterSave)],
+  ['Floor: end of turn, code loaded but not run', 'usual', floors.loadedHook(endOfTurnAfterSave)],
+  ['Floor: restore, with an empty hook', 'usual', floors.emptyHook(start)],
+  ['Floor: restore, code loaded but not run', 'usual', floors.loadedHook(start)],
+  ['Floor: restore, only reading 10 MB of notes', 'long notes', floors.readingHook(start)],
+  ['Floor: restore, large project, with an empty hook', 'large', floors.emptyHook(start)],
 ];
 
 function measure({ box, meter, projectOf, rounds }, harness, [label, shape, moment, bytes = 100_000]) {
