@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, test, vi } from 'vitest';
@@ -30,9 +31,10 @@ describe('a repository gets no program run', () => {
     [
       'an include within an include',
       (box) => {
-        configure(box, '[includeIf "onbranch:main"]\r\n\tpath = "../../a b" # settings\r\n');
-        box.write('../a b', '[include]\npath = ~/sec\\\nond');
-        box.write('../home/second', filter(box));
+        configure(box, '[includeIf "onbranch:main"]\r\n\tpath = "../a b" # settings\r\n');
+        box.write('a b', '[include]\npath = ~/.git\\\nconfig-second');
+        box.write('.git/info/exclude', 'a b');
+        box.write('../home/.gitconfig-second', filter(box));
       },
     ],
     [
@@ -92,6 +94,28 @@ describe("a repository's config gets no outside file opened", () => {
     box.git('config', key, box.path('../pipe'));
     expect(await dirtyIn(box, { patienceMs: 5000 })).toEqual(['staged.js', 'new.js']);
     expect(await readCommits({ ...worktreeAt(box.project), patienceMs: 5000 }, 1000)).toHaveLength(1);
+  });
+
+  test('by an include: git is not run, unless the file is in the repository or is git configuration of the user', async () => {
+    const box = repository();
+    box.git('worktree', 'add', '-q', '../linked');
+    const allowed = ['../.gitconfig', 'extra', '~/.gitconfig-work', '~/.config/git/work', '~/dotfiles/included'];
+    const refused = ['../../outside', box.path('../far.gitconfig'), '~/.netrc', '~/.config/git/credentials'];
+    for (const path of [...allowed, ...refused]) box.write(resolve(box.path('.git'), path.replace('~', box.home)), '');
+    box.write('../home/.gitconfig', '[includeIf "gitdir:/elsewhere/"]\npath = dotfiles/included');
+    fs.symlinkSync('../outside', box.path('link.gitconfig'));
+    fs.symlinkSync('../outside', box.path('../home/.gitconfig-linked'));
+    const runsWith = (path: string, key = 'include.path') => {
+      box.git('config', key, path);
+      const runs = ['.', '../linked'].map((top) => !!statusCommand(worktreeAt(box.path(top))));
+      box.git('config', '--unset', key);
+      return runs;
+    };
+    for (const path of [...allowed, '~/missing', '~/.gitconfig-linked'])
+      expect(runsWith(path), path).toEqual([true, true]);
+    for (const path of [...refused, '../link.gitconfig']) expect(runsWith(path), path).toEqual([false, false]);
+    box.write('.gitconfig', '[include]\npath = ../outside');
+    expect(runsWith('../.gitconfig', 'includeIf.onbranch:main.path')).toEqual([false, false]);
   });
 
   test("and the user's own ignore file stays in force, unless the repository has one inside it", async () => {

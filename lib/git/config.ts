@@ -1,5 +1,6 @@
-import { dirname, isAbsolute } from 'node:path';
-import { readRegularFile } from '../files/read.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute } from 'node:path';
+import { pathWithin, readRegularFile, throughLinks } from '../files/read.ts';
 import { folderFrom, homeFolder } from '../home/folders.ts';
 import { commonFolder, targetStats, type Worktree } from './worktree.ts';
 
@@ -52,10 +53,15 @@ function includedFile(path: string, from: string): string {
 }
 
 /**
- * Nothing if a file is unreadable. One that has none of `words` (in lower case) is not parsed, which spares most hooks
- * the compiling of the patterns above.
+ * Nothing if a file is unreadable or may not be included. One that has none of `words` (in lower case) is not parsed,
+ * which spares most hooks the compiling of the patterns above.
  */
-function readConfig(paths: string[], words: string[], isInclude: (key: string) => boolean): Config | undefined {
+function readConfig(
+  paths: string[],
+  words: string[],
+  isInclude: (key: string) => boolean,
+  mayInclude = (_file: string) => true,
+): Config | undefined {
   const files: string[] = [];
   function entriesIn(file: string): ConfigEntry[] {
     if (files.push(file) > MAX_FILES) throw new RangeError('too many includes');
@@ -64,9 +70,12 @@ function readConfig(paths: string[], words: string[], isInclude: (key: string) =
     const text = readRegularFile(file).bytes.toString();
     const lowered = text.toLowerCase();
     if (![...words, 'include'].some((word) => lowered.includes(word))) return [];
-    return parseConfig(text).flatMap((entry) =>
-      isInclude(entry.key) ? entriesIn(includedFile(entry.value, file)) : entry,
-    );
+    return parseConfig(text).flatMap((entry) => {
+      if (!isInclude(entry.key)) return entry;
+      const included = includedFile(entry.value, file);
+      if (!mayInclude(included)) throw new RangeError('an include from outside');
+      return entriesIn(included);
+    });
   }
   try {
     return { entries: paths.flatMap(entriesIn), files };
@@ -75,25 +84,51 @@ function readConfig(paths: string[], words: string[], isInclude: (key: string) =
   }
 }
 
-/** The repository's own settings and all that they include, under whatever condition. */
+const isAnyInclude = (key: string): boolean => key.startsWith('include') && key.endsWith('.path');
+const usersGitFolder = (): string => `${folderFrom('XDG_CONFIG_HOME', '.config')}/git`;
+
+function usersConfigFiles(): string[] {
+  const { GIT_CONFIG_NOSYSTEM, GIT_CONFIG_SYSTEM = '/etc/gitconfig', GIT_CONFIG_GLOBAL } = process.env;
+  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [`${usersGitFolder()}/config`, `${homeFolder()}/.gitconfig`];
+  return GIT_CONFIG_NOSYSTEM ? own : [GIT_CONFIG_SYSTEM, ...own];
+}
+
+const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+const liesIn = (folder: string, path: string): boolean => pathWithin(realPath(folder), path) !== undefined;
+
+/** A file that the user's config includes, or one such as `~/.gitconfig-work`, which only some repositories do. */
+function isUsersConfig(path: string): boolean {
+  const name = basename(path);
+  if (liesIn(homeFolder(), path) && name.includes('gitconfig')) return true;
+  if (liesIn(usersGitFolder(), path) && name !== 'credentials') return true;
+  return !!readConfig(usersConfigFiles(), [], isAnyInclude)?.files.some((file) => realPath(file) === realPath(path));
+}
+
+function mayBeIncluded(worktree: Worktree, file: string): boolean {
+  // The second is the main worktree, or a submodule's parent.
+  const folders = [worktree.top, commonFolder(worktree).replace(/[\\/]\.git(?:[\\/].*)?$/, '')];
+  const isInside = (path: string): boolean => folders.some((folder) => liesIn(folder, path));
+  const [named, real] = [throughLinks(file), realPath(file)];
+  // The name of a link counts only if the repository cannot have made the link.
+  return !existsSync(file) || isInside(real) || isUsersConfig(isInside(named) ? real : named);
+}
+
+/**
+ * The repository's own settings and all that they include, under whatever condition. git cannot be told to skip an
+ * include, so there is nothing if one leads outside both the repository and the user's own git configuration.
+ */
 export const readRepositoryConfig = (worktree: Worktree, ...words: string[]): Config | undefined =>
   readConfig(
     [`${commonFolder(worktree)}/config`, `${worktree.gitFolder}/config.worktree`],
     words,
-    (key) => key.startsWith('include') && key.endsWith('.path'),
+    isAnyInclude,
+    (file) => mayBeIncluded(worktree, file),
   );
 
 /** The file that the setting `core.NAME` means where no repository overrides it. `usual` is git's default name for it. */
 export function usersOwnFile(name: string, usual: string): string {
-  const { GIT_CONFIG_NOSYSTEM, GIT_CONFIG_SYSTEM = '/etc/gitconfig', GIT_CONFIG_GLOBAL } = process.env;
-  const folder = `${folderFrom('XDG_CONFIG_HOME', '.config')}/git`;
-  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [`${folder}/config`, `${homeFolder()}/.gitconfig`];
-  const config = readConfig(
-    GIT_CONFIG_NOSYSTEM ? own : [GIT_CONFIG_SYSTEM, ...own],
-    [name],
-    (key) => key === 'include.path',
-  );
-  return config?.entries.findLast(({ key }) => key === `core.${name}`)?.value ?? `${folder}/${usual}`;
+  const config = readConfig(usersConfigFiles(), [name], (key) => key === 'include.path');
+  return config?.entries.findLast(({ key }) => key === `core.${name}`)?.value ?? `${usersGitFolder()}/${usual}`;
 }
 
 /** The entries `section.*.name`, each with its subsection. */
