@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { shortHash } from '../base/hash.ts';
 import { inside } from '../files/boundary.ts';
 import { withLock } from '../files/lock.ts';
@@ -7,7 +7,7 @@ import { entriesOf } from '../files/read.ts';
 import { removeIfEmpty, replaceFiles } from '../files/replace.ts';
 import type { Binding } from '../formats/handoff/binding.ts';
 import { fileOf, KEPT_FOLDER } from '../formats/handoff/layout.ts';
-import { OWNER_FILE, temporaryFolder, temporaryFolders } from '../formats/handoff/temporary.ts';
+import { OWNER_FILE, temporaryFiles, temporaryFolder } from '../formats/handoff/temporary.ts';
 import { unusedName } from '../formats/mrs/layout.ts';
 import { ancestors } from '../git/worktree.ts';
 import { drop, withDropLock } from '../home/drop-box.ts';
@@ -64,9 +64,7 @@ export function storeHandoff({ root }: Project, file: string, text: string, owne
 export const copiesOf = ({ root }: Project, written: Task): string[] =>
   isKept(written)
     ? [inside(root, pathOfHandoff(written))]
-    : temporaryFolders(root)
-        .map((folder) => join(folder, written.mainFile))
-        .filter((path) => existsSync(path));
+    : temporaryFiles(root).filter((path) => basename(path) === written.mainFile);
 
 export function removeCopy(path: string): void {
   rmSync(path);

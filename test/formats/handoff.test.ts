@@ -107,6 +107,28 @@ describe('a temporary handoff', () => {
     expect(goalsIn(box.project)).toEqual(['Fix the door']);
   });
 
+  test("of the first release goes to its own repository and that one's clones, and to no stranger", async () => {
+    const box = repository();
+    const old = join(box.home, '.local/state/carryover/for', box.project, '.carryover/handoffs');
+    const leave = (goal, header) =>
+      box.write(`${old}/${goal}.md`, `---\n${header}\n---\n## Intended outcome\n${goal}\n`);
+    leave('commit', `base_revision: Unknown\nrevision: ${box.git('rev-parse', 'HEAD')}`);
+    leave('early', 'revision: Unknown');
+    leave('remote', `remote: 'https://example.invalid/shop.git'\nrevision: ${'a'.repeat(40)}`);
+    expect(goalsIn(box.project).sort()).toEqual(['commit', 'early']);
+    box.commit('later');
+    fs.moveSync(box.project, box.path('../moved'));
+    box.git('init', '-q', 'project', { cwd: '..' });
+    box.commit('another project');
+    expect(goalsIn(box.project)).toEqual([]);
+    await box.call('handoff', '--goal', 'commit');
+    await box.call('handoff', '--discard');
+    fs.removeSync(box.project);
+    box.git('clone', '-q', 'moved', 'project', { cwd: '..' });
+    box.git('remote', 'add', 'hub', 'git@example.invalid:shop');
+    expect(goalsIn(box.project).sort()).toEqual(['commit', 'remote']);
+  });
+
   test('is found where the first release put it, and rewritten as one handoff', async () => {
     const box = repository();
     const old = join(box.home, '.local/state/carryover/for', box.project, '.carryover/handoffs/door.md');

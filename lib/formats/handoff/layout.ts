@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { entriesOf, modifiedAt } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
-import { temporaryFolders } from './temporary.ts';
+import { temporaryFiles } from './temporary.ts';
 
 export const KEPT_FOLDER = '.task-handoffs';
 export const UNKNOWN = 'Unknown';
@@ -35,20 +35,27 @@ export type Part = keyof typeof PARTS;
 
 export const fileOf = ({ id }: TaskPlace): string => id.slice(id.indexOf('/') + 1);
 
-function placesIn(folder: string, idPrefix: string, boundary?: string): TaskPlace[] {
-  return entriesOf(folder)
-    .filter((entry) => !entry.isDirectory() && /^(?!readme\.)[^.].*\.md$/i.test(entry.name))
-    .map(({ name }) => ({ name: name.slice(0, -3), id: `${idPrefix}/${name}`, folder, boundary, owns: [KEPT_FOLDER] }));
+function placesOf(paths: string[], idPrefix: string): TaskPlace[] {
+  return paths
+    .map((path) => ({ file: basename(path), folder: dirname(path) }))
+    .filter(({ file }) => /^(?!readme\.)[^.].*\.md$/i.test(file))
+    .map(({ file, folder }) => ({ name: file.slice(0, -3), id: `${idPrefix}/${file}`, folder, owns: [KEPT_FOLDER] }));
 }
 
-export const keptHandoffs = (root: string): TaskPlace[] =>
-  existsSync(`${root}/${KEPT_FOLDER}`) ? placesIn(`${root}/${KEPT_FOLDER}`, KEPT_FOLDER) : [];
+export function keptHandoffs(root: string): TaskPlace[] {
+  const folder = `${root}/${KEPT_FOLDER}`;
+  const files = existsSync(folder) ? entriesOf(folder).filter((entry) => !entry.isDirectory()) : [];
+  return placesOf(
+    files.map(({ name }) => `${folder}/${name}`),
+    KEPT_FOLDER,
+  );
+}
 
 /** Of two copies with one name, as when a sandboxed command has rewritten a handoff, the newer counts. */
 export function temporaryHandoffs(root: string): TaskPlace[] {
   const writtenAt = (place: TaskPlace): number => modifiedAt(join(place.folder, fileOf(place)));
-  const places = temporaryFolders(root)
-    .flatMap((folder) => placesIn(folder, 'handoffs', folder))
+  const places = placesOf(temporaryFiles(root), 'handoffs')
+    .map((place) => ({ ...place, boundary: place.folder }))
     .sort((a, b) => writtenAt(a) - writtenAt(b));
   return [...new Map(places.map((place) => [place.id, place])).values()];
 }

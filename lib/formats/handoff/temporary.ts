@@ -2,10 +2,12 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { stringAt } from '../../base/json.ts';
-import { entriesOf, pathWithin, readObjectIfAny } from '../../files/read.ts';
+import { entriesOf, modifiedAt, pathWithin, readObjectIfAny, readTextIfAny } from '../../files/read.ts';
+import { gitCommand } from '../../git/command.ts';
+import { isRevision } from '../../git/commits.ts';
 import { hasVisited } from '../../git/reflog.ts';
 import { hasRemote } from '../../git/remotes.ts';
-import { checkoutId, statsOf, worktreeAround } from '../../git/worktree.ts';
+import { checkoutId, commonFolder, statsOf, type Worktree, worktreeAround } from '../../git/worktree.ts';
 import { dropped, PROJECT_DROPS } from '../../home/drop-box.ts';
 
 // Temporary handoffs are kept outside the project, in a folder named for both its identity and its path. Either can
@@ -38,12 +40,43 @@ function belongsTo(root: string, ownName: string, folder: string): boolean {
   return (!!remote && hasRemote(worktree, remote)) || (!!revision && hasVisited(worktree, revision));
 }
 
-/** Every folder that holds temporary handoffs of this project. */
-export function temporaryFolders(root: string): string[] {
+/** Finding tasks cannot wait for a promise. This is asked only where the reflog does not know an old handoff's revision. */
+function holdsRevision(worktree: Worktree, revision: string): boolean {
+  const command = gitCommand(worktree, ['cat-file', '-e', revision]);
+  if (!command) return false;
+  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
+  const env = { ...process.env, ...command.environment };
+  return (
+    spawnSync(command.program, command.args, { env, stdio: 'ignore', timeout: 2000, windowsHide: true }).status === 0
+  );
+}
+
+/** The first release kept handoffs by the project's path alone, so only what one records tells whose it is. */
+function isOldOwn(worktree: Worktree, file: string): boolean {
+  const [header = ''] = /^---\r?\n.*?\n---/s.exec(readTextIfAny(file) ?? '') ?? [];
+  const [remote, revision] = ['remote', 'revision'].map(
+    (key) => new RegExp(`^${key}:(?: >-)?\\s+['"]?([^\\s'"]+)`, 'm').exec(header)?.[1],
+  );
+  if (remote && hasRemote(worktree, remote)) return true;
+  // One from before the first commit cannot be older than its repository.
+  if (!isRevision(revision)) return modifiedAt(file) >= modifiedAt(`${commonFolder(worktree)}/description`);
+  return hasVisited(worktree, revision) || holdsRevision(worktree, revision);
+}
+
+const oldFolders = (root: string): string[] =>
+  dropped(`${PROJECT_DROPS}/${root[1] === ':' ? root.replace(':', '') : root}/.carryover/handoffs`);
+
+function ownFolders(root: string): string[] {
   const all = dropped(BY_PROJECT).flatMap((parent) => entriesOf(parent).map(({ name }) => `${parent}/${name}`));
   const ownName = all.length ? folderName(root) : '';
-  const own = all.filter((folder) => belongsTo(root, ownName, folder));
-  // The first release went by the path alone.
-  const byPath = dropped(`${PROJECT_DROPS}/${root[1] === ':' ? root.replace(':', '') : root}/.carryover/handoffs`);
-  return [...own, ...byPath].map((folder) => realpathSync.native(folder));
+  return all.filter((folder) => belongsTo(root, ownName, folder));
+}
+
+/** Every file among this project's temporary handoffs. */
+export function temporaryFiles(root: string): string[] {
+  const filesIn = (folder: string): string[] =>
+    entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? [] : join(realpathSync.native(folder), entry.name)));
+  const old = oldFolders(root).flatMap(filesIn);
+  const worktree = old.length && worktreeAround(root);
+  return [...ownFolders(root).flatMap(filesIn), ...old.filter((file) => !worktree || isOldOwn(worktree, file))];
 }
