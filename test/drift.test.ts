@@ -146,6 +146,25 @@ describe('what counts as a save', () => {
     expect(await warnings(box)).toBe('');
   });
 
+  test.each([
+    ['pop', 'task_state.md', 'false'],
+    ['apply', 'findings.md', 'true'],
+  ])('a hand edit that no hook saw before a stash does not cover the work before its %s', async (back, file, crlf) => {
+    const box = withTask();
+    box.git('config', 'core.autocrlf', crlf);
+    await box.call('save');
+    await editByHand(box, file);
+    await tick();
+    box.write('new.js', '');
+    box.git('stash', '-q');
+    box.git('stash', back, '-q');
+    const unseen = (await box.call('orient')).text;
+    for (const text of [unseen, await warnings(box), await warnings(box)])
+      expect(text).toMatch(/git stash.*Unknown: new\.js \(new\)\./);
+    await editByHand(box, file);
+    expect(await warnings(box)).toBe('');
+  });
+
   test('a clock that runs ahead hides no later work, and its date is not shown', async () => {
     const box = withTask();
     box.write('limit.js', '30');
@@ -175,6 +194,32 @@ test('a save knows content: a touch is no drift, and an edit of the same size or
   box.write('a.js', 'two');
   box.git('checkout', 'README.md');
   expect(await warnings(box)).toMatch(/2 changed files: .*(a.js.*README.md|README.md.*a.js)/);
+});
+
+test("under the repository's own filter, a touched file is Unknown, and one of another size has changed", async () => {
+  const box = withTask();
+  for (const job of ['clean', 'smudge']) box.git('config', `filter.rot.${job}`, 'tr a-z n-za-m');
+  box.write('.gitattributes', '*.enc filter=rot\n');
+  const names = ['early.enc', 'a b\n.enc', 'grown.enc', 'plain.js'];
+  for (const name of names) box.write(name, 'text');
+  for (const name of names) fs.utimesSync(box.path(name), 1e9, 1e9);
+  box.commit();
+  box.write('early.enc', 'edit');
+  await tick();
+  await box.call('save');
+  expect([await warnings(box), box.read(`${NOTES}/snapshot.md`)].join()).not.toContain('.enc');
+  box.write('a b\n.enc', 'text');
+  box.write('grown.enc', 'more text');
+  box.write('plain.js', 'edit');
+  const [changed, doubted] = (await warnings(box)).split('\n');
+  expect(changed).toMatch(/2 changed files: (?=.*grown.enc)(?=.*plain.js)/);
+  expect(doubted).toMatch(/git filter.*Unknown: a b .enc\.$/);
+  box.git('commit', '-qm', 'saved work', 'early.enc');
+  expect(await warnings(box)).not.toMatch(/early|commit/);
+  fs.removeSync(box.path('.task-state'));
+  box.commit();
+  fs.utimesSync(box.path('early.enc'), 1e9, 1e9);
+  expect((await box.call('orient')).text).toMatch(/Dirty paths +none.*git filter.*Unknown: .*early\.enc/s);
 });
 
 test('a checkpoint lists 300 files at most, and the rest go by their times', async () => {

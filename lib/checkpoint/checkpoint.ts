@@ -32,7 +32,7 @@ export function takeSavePoint(status: GitStatus | undefined, isState: (path: str
   const dirty = status.dirty.map(({ path }) => path).filter((path) => !isState(path));
   const listed = dirty.slice(0, MAX_FILES).filter((path) => !credentialKind(path));
   const files = Object.fromEntries(listed.map((path) => [path, fingerprint(worktree, path)]));
-  const complete = listed.length === dirty.length;
+  const complete = listed.length === dirty.length && !status.unsure.length;
   return { version: 1, time, branch, revision, worktree: worktreeKey(worktree), files, complete };
 }
 

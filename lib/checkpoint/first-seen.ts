@@ -1,4 +1,4 @@
-import { isObject, parseObject } from '../base/json.ts';
+import { isObject, numberAt, parseObject } from '../base/json.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, writeRecord } from '../home/records.ts';
 
@@ -8,6 +8,8 @@ interface FirstSeen {
   versions: Map<string, number>;
   /** The latest time at which each deleted file can have gone, by its absolute path. */
   deletions: Map<string, number>;
+  /** The one of `versions`' times that is no save's, but that of a stash's return. */
+  returnedAt?: number;
 }
 
 const recordOf = (taskFolder: string): string => `${recordsFolder()}/times/${projectKey(taskFolder)}`;
@@ -18,10 +20,14 @@ const timesIn = (stored: unknown): Map<string, number> =>
 export function readFirstSeen(taskFolder: string): FirstSeen {
   const text = readRecord(recordOf(taskFolder));
   const stored = text ? parseObject(text) : undefined;
-  return { versions: timesIn(stored?.versions), deletions: timesIn(stored?.deletions) };
+  return {
+    versions: timesIn(stored?.versions),
+    deletions: timesIn(stored?.deletions),
+    returnedAt: numberAt(stored, 'returnedAt'),
+  };
 }
 
-export function writeFirstSeen(taskFolder: string, { versions, deletions }: FirstSeen): void {
-  const stored = { versions: Object.fromEntries(versions), deletions: Object.fromEntries(deletions) };
+export function writeFirstSeen(taskFolder: string, { versions, deletions, returnedAt }: FirstSeen): void {
+  const stored = { versions: Object.fromEntries(versions), deletions: Object.fromEntries(deletions), returnedAt };
   writeRecord(recordOf(taskFolder), JSON.stringify(stored));
 }

@@ -16,7 +16,8 @@ const GAPS = {
 
 /** One sentence for each way in which the repository has left `subject` behind, or may have. */
 export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): string[] {
-  const { files = [], commits, capped, branch, lostRevision, gap } = drift;
+  const { files = [], commits, capped, branch, lostRevision, gap, doubts } = drift;
+  const { filtered = [], stashed } = doubts ?? {};
   const changed = files.length && `${count(files.length, 'changed file')}: ${fileList(files, 6)}`;
   const newer = [commits && count(commits, 'commit'), changed].filter(Boolean).join(', ');
   return [
@@ -25,5 +26,9 @@ export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): str
       `The saved revision ${lostRevision.slice(0, 8)} is not in this branch's history, and work that it held is missing here.`,
     newer && `Newer than ${subject}, by git: ${capped ? 'at least ' : ''}${newer}.`,
     gap && `${GAPS[gap]}, so the commits since the save are Unknown.`,
+    filtered.length &&
+      `Touched since the save, but under a git filter, so whether they changed is Unknown: ${fileList(filtered, 6)}.`,
+    stashed &&
+      `A hand edit of ${subject} came back from a git stash, which lost its time. Whether it covers the work before that is Unknown${stashed.length ? `: ${fileList(stashed, 6)}` : ''}.`,
   ].flatMap((sentence) => sentence || []);
 }

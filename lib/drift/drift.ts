@@ -10,6 +10,7 @@ import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { type CommittedWork, committedWork } from './history.ts';
+import { isDatedByStash } from './stashed.ts';
 
 // The one rule for whether the repository has moved since a task's notes, or a handoff, were written.
 
@@ -30,6 +31,8 @@ export interface Drift {
   lostRevision?: string;
   /** Why there may be commits that are not counted. */
   gap?: CommittedWork['gap'];
+  /** What may be drift or not, by the reason why that cannot be told. It is not among `files`. */
+  doubts?: { filtered: DriftedFile[]; stashed?: DriftedFile[] };
 }
 
 const MAX_FILES = 500;
@@ -101,6 +104,17 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   if (!checkpoint?.worktree || checkpoint.worktree === worktreeKey(worktree))
     for (const path of exact?.files.keys() ?? []) consider(path, statsIn(worktree, path) ? 'changed' : 'deleted');
 
+  const doubtful = (files: Pick<DriftedFile, 'path' | 'kind'>[]): DriftedFile[] =>
+    files
+      .filter(({ path }) => !isStatePath(project, path) && !judged.get(path))
+      .slice(0, MAX_FILES)
+      .map(({ path, kind }) => ({ path, kind, changedAt: changeTime(worktree, path) }));
+  const touched = doubtful(
+    status.unsure.filter((path) => !judged.has(path)).map((path) => ({ path, kind: 'changed' })),
+  );
+  const filtered = touched.filter(({ changedAt }) => changedAt > savedAt);
+  const stashed = !history.notesCommit && isDatedByStash(task, worktree) ? doubtful(status.dirty) : undefined;
+
   const now = status.branch ?? 'a detached HEAD';
   return {
     files: [...judged.values()].filter((file) => file !== undefined).sort((a, b) => b.changedAt - a.changedAt),
@@ -111,5 +125,6 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
       ? checkpoint?.revision
       : undefined,
     gap: history.gap,
+    doubts: filtered.length || stashed ? { filtered, stashed } : undefined,
   };
 }

@@ -2,6 +2,7 @@ import { readFirstSeen, writeFirstSeen } from '../checkpoint/first-seen.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Task } from '../task/task.ts';
 import { changeTime } from './drift.ts';
+import { isDatedByStash } from './stashed.ts';
 
 const MAX_VERSIONS = 20;
 const MAX_DELETIONS = 500;
@@ -14,6 +15,7 @@ export function rememberTimes(task: Task, status: GitStatus | undefined): void {
   const known = readFirstSeen(task.folder);
   const version = task.savedVersion?.();
   const isNewVersion = version && !known.versions.has(version);
+  const returnedAt = isNewVersion && status && isDatedByStash(task, status.worktree) ? task.savedAt : known.returnedAt;
   if (isNewVersion) known.versions.set(version, task.savedAt);
 
   let { deletions } = known;
@@ -28,5 +30,5 @@ export function rememberTimes(task: Task, status: GitStatus | undefined): void {
     );
   }
   if (isNewVersion || [...deletions.keys()].join() !== [...known.deletions.keys()].join())
-    writeFirstSeen(task.folder, { versions: new Map([...known.versions].slice(-MAX_VERSIONS)), deletions });
+    writeFirstSeen(task.folder, { versions: new Map([...known.versions].slice(-MAX_VERSIONS)), deletions, returnedAt });
 }

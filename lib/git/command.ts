@@ -37,6 +37,10 @@ function filtersNamedIn(entries: ConfigEntry[]): string[] {
   return [...new Set(named)];
 }
 
+/** Whether `gitCommand` switches any filter off here. */
+export const hasOwnFilters = (worktree: Worktree): boolean =>
+  filtersNamedIn(readRepositoryConfig(worktree, 'filter', 'lfs')?.entries ?? []).length > 0;
+
 /** A repository may name a file of patterns that lies inside it. In place of any other, the user's own is read. */
 function patternFiles(worktree: Worktree, entries: ConfigEntry[]): { name: string; file: string }[] {
   return Object.entries(PATTERN_FILES).flatMap(([name, usual]) => {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathWithin, readTextIfAny } from '../files/read.ts';
-import { type GitCommand, gitCommand } from './command.ts';
+import { type GitCommand, gitCommand, hasOwnFilters } from './command.ts';
 import { entriesUnder, parseConfig } from './config.ts';
 import { git } from './run.ts';
 import { statsOf, type Worktree, worktreeAt } from './worktree.ts';
@@ -19,6 +19,8 @@ export interface GitStatus {
   /** Nothing before the first commit. */
   revision?: string;
   dirty: DirtyFile[];
+  /** Touched files of which only the repository's own filter, which we do not run, could tell whether they changed. */
+  unsure: string[];
   /** What `statusCommand` printed, and after it the same for each submodule. */
   output: string;
 }
@@ -60,8 +62,9 @@ function isSandboxPlaceholder(path: string): boolean {
   return !!stats && (stats.isCharacterDevice() || (stats.isFile() && !stats.size && !(stats.mode & 0o222)));
 }
 
+/** `unsure` starts as every file whose content alone differs, and only from the index. */
 function parseStatus(worktree: Worktree, output: string): GitStatus {
-  const status: GitStatus = { worktree, dirty: [], output };
+  const status: GitStatus = { worktree, dirty: [], unsure: [], output };
   for (const row of output.split('\n')) {
     const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
     if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
@@ -78,8 +81,27 @@ function parseStatus(worktree: Worktree, output: string): GitStatus {
     const code = isUntracked ? 'A' : row.slice(2, 4);
     const kind = code.includes('D') ? 'deleted' : code.includes('A') ? 'new' : 'changed';
     status.dirty.push({ path, kind, conflicted: row[0] === 'u' });
+    if (row.startsWith('1 .M N') && row.slice(17, 23) === row.slice(24, 30)) status.unsure.push(path);
   }
   return status;
+}
+
+/** Without its filter, git compares a touched file with the filter's output. Only a new size then shows a change. */
+async function sortOutFiltered(status: GitStatus): Promise<boolean> {
+  const { worktree } = status;
+  const listed = await git(worktree, ['ls-files', '--debug', '-z', '--', '.', ':(exclude,attr:!filter)']);
+  if (listed === undefined) return false;
+  const rows = listed.matchAll(/([^\0]+)\0[^\0]*?size: (\d+).*\n/g);
+  const sizes = new Map(Array.from(rows, ([, path, size]) => [path, Number(size)]));
+  // The index keeps 32 bits of a size, and 0 where it does not know it.
+  const unsure = new Set(
+    status.unsure.filter((path) =>
+      [0, (statsOf(`${worktree.top}/${path}`)?.size ?? 0) % 2 ** 32].includes(sizes.get(path) ?? -1),
+    ),
+  );
+  status.unsure = [...unsure];
+  status.dirty = status.dirty.filter(({ path }) => !unsure.has(path));
+  return true;
 }
 
 /** The submodules that are checked out inside the worktree, but for those whose changes the project ignores. */
@@ -113,10 +135,13 @@ export async function readStatus(worktree: Worktree | undefined): Promise<GitSta
   ]);
   if (!output) return undefined;
   const status = parseStatus(worktree, output);
+  if (!status.unsure.length || !hasOwnFilters(worktree)) status.unsure = [];
+  else if (!(await sortOutFiltered(status))) return undefined;
   for (const inner of submodules) {
     if (!inner) return undefined;
     const folder = pathWithin(worktree.top, inner.worktree.top);
     for (const file of inner.dirty) status.dirty.push({ ...file, path: `${folder}/${file.path}` });
+    for (const path of inner.unsure) status.unsure.push(`${folder}/${path}`);
     status.output += inner.output;
   }
   return status;

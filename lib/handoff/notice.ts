@@ -30,6 +30,7 @@ async function notice(project: Project, task: Task, written: Task, status: GitSt
   if (facts.length)
     return [`${subject} is stale, and the repository outranks it.`, ...(isToldBelow ? [] : facts)].join(' ');
   if (drift.gap) return `${subject} cannot be checked against this history; the working tree outranks it.`;
+  if (drift.doubts) return `${subject} cannot be checked against every file; the working tree outranks it.`;
   return `${subject} matches the repository${addition(task, written)}`;
 }
 

@@ -85,14 +85,16 @@ function repositoryConcerns(project: Project, status: GitStatus | undefined): Co
   return conflicted.length ? [danger(`Unresolved conflicts in ${pathList(conflicted)}.`, 'Settle them first.')] : [];
 }
 
-function idleConcerns(open: Task[], dirty: string[]): Concern[] {
+function idleConcerns(open: Task[], dirty: string[], unsure: string[] = []): Concern[] {
   if (open.length) {
     const fact = `There ${open.length > 1 ? 'are' : 'is'} ${count(open.length, 'open task')}, and none is known to be current: ${pathList(open.map(({ name }) => name))}.`;
     return [correction(fact, 'Ask which is meant, then: carryover use NAME')];
   }
   const fact = `${count(dirty.length, 'dirty path')} with no recorded outcome: ${pathList(dirty)}.`;
   const fix = 'Keep the work, and ask its owner to commit or describe it: carryover handoff --goal "..." --next "..."';
-  return dirty.length ? [correction(fact, fix)] : [];
+  if (dirty.length) return [correction(fact, fix)];
+  const doubt = `Under a git filter, so whether they changed is Unknown: ${pathList(unsure)}.`;
+  return unsure.length ? [correction(doubt, 'Run git status.')] : [];
 }
 
 /**
@@ -174,7 +176,10 @@ export async function orient(project: Project, cwd: string, { task, tasks }: Sel
   const status = await pending;
   const root = worktree?.top ?? project.root;
   const dirty = dirtyWork({ project, status }).map(({ path }) => path);
-  const work = onTask || { ...NO_WORK, concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty) };
+  const work = onTask || {
+    ...NO_WORK,
+    concerns: idleConcerns(task ? [] : tasks.filter(isOpen), dirty, status?.unsure),
+  };
   return {
     root,
     branch: status?.branch,

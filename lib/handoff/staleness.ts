@@ -40,5 +40,9 @@ export async function measureStaleness(project: Project, written: Task, status: 
   // One that the command wrote before the first commit has no revision, but lists every file.
   const isBound = written.checkpoint?.revision || source.checkout;
   const unbound = revision && !isBound ? [`It names no revision, but HEAD is ${revision.slice(0, 8)}.`] : [];
-  return { drift, unbound, facts: [...unbound, ...describeDrift({ ...drift, gap: undefined }, 'the handoff')] };
+  return {
+    drift,
+    unbound,
+    facts: [...unbound, ...describeDrift({ ...drift, gap: undefined, doubts: undefined }, 'the handoff')],
+  };
 }

@@ -1,0 +1,42 @@
+import { loadCrypto } from '../base/hash.ts';
+import { readFirstSeen } from '../checkpoint/first-seen.ts';
+import { modifiedAt } from '../files/read.ts';
+import { wasCheckingOut } from '../git/reflog.ts';
+import { commonFolder, type Worktree } from '../git/worktree.ts';
+import type { Task } from '../task/task.ts';
+
+/** A stash stores the files, and then resets HEAD, which the reflog records in whole seconds. */
+const STASH_TAKES_MS = 5000;
+
+/** When git last stored this content, as it is or with its line endings converted. 0 if it has not, or has packed it. */
+function storedAt(worktree: Worktree, raw: string): number {
+  const times = [raw, raw.replaceAll('\r\n', '\n')].flatMap((text) =>
+    ['sha1', 'sha256'].map((kind) => {
+      const id = loadCrypto().createHash(kind).update(`blob ${text.length}\0${text}`, 'latin1').digest('hex');
+      return modifiedAt(`${commonFolder(worktree)}/objects/${id.slice(0, 2)}/${id.slice(2)}`);
+    }),
+  );
+  return Math.max(...times);
+}
+
+/**
+ * Whether the time of the last save is only that at which a stash returned a hand edit. The edit's own time is then
+ * lost. It shows in that git had stored the text before the file was written.
+ */
+export function isDatedByStash(
+  { isByFileTime, savedAt, savedIn = [], folder, notes }: Task,
+  worktree: Worktree,
+): boolean {
+  if (!isByFileTime) return false;
+  const { versions, returnedAt } = readFirstSeen(folder);
+  const seen = [...versions.values()];
+  if (seen.includes(savedAt)) return returnedAt === savedAt;
+  // Hashing is slow to load, so the reflog is asked first whether git can have stashed anything since the last version.
+  const since = Math.max(0, ...seen.filter((time) => time < savedAt));
+  if (!wasCheckingOut(worktree, (since + savedAt) / 2, (savedAt - since) / 2 + STASH_TAKES_MS)) return false;
+  return savedIn.some((file) => {
+    const document = modifiedAt(`${folder}/${file}`) === savedAt ? notes.open(file) : undefined;
+    const time = document ? storedAt(worktree, document.bytes.toString('latin1')) : 0;
+    return time > since && time < savedAt && wasCheckingOut(worktree, time, STASH_TAKES_MS);
+  });
+}
