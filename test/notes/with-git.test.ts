@@ -1,8 +1,9 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { slotNameFrom } from '../../lib/task/slot-name.ts';
+import { repository } from '../support/repository.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { filesIn, MAIN, started, taskIn, texts } from './support.ts';
+import { edit, filesIn, MAIN, started, taskIn, texts } from './support.ts';
 
 const published = (box, cwd = '.') => box.git('status', '--porcelain', '-uall', { cwd });
 
@@ -88,6 +89,51 @@ describe('shared notes', () => {
     expect(decisions.pinned).toBe(2);
     expect(texts(decisions.facts).sort()).toEqual(['Go left; Reason: speed', 'Go right; Reason: speed']);
     expect(texts(findings.facts).sort().join()).toMatch(/Saw left.*Saw right/);
+  });
+
+  async function mergedAfter(left: string[], right: string[], style = 'merge') {
+    const box = repository();
+    box.git('config', 'merge.conflictStyle', style);
+    const { id } = (await box.call('init', '--shared', '--goal', 'Ship it', '--blocker', 'No key')).json;
+    box.commit();
+    for (const [side, flags] of Object.entries({ left, right })) {
+      box.git('checkout', '-qb', side, 'main');
+      box.write(`${side}.js`, '');
+      await box.call('save', '--finding', `Saw ${side}`, ...flags);
+      edit(box, `${id}/task_state.md`, /(?<=Updated By:\*\* ).*/, side);
+      box.commit();
+    }
+    expect(() => box.git('merge', 'left')).toThrow('CONFLICT');
+    return { box, snapshot: `${id}/snapshot.md` };
+  }
+
+  test.each(['merge', 'diff3'])('have conflicts in the lines of a save settled by the next (%s)', async (style) => {
+    const { box, snapshot } = await mergedAfter(
+      ['--unblock', 'key', '--next', 'Wire it'],
+      ['--progress', 'Drawn'],
+      style,
+    );
+    expect((await box.call('save')).text).toMatch(/Settled.*task_state.md.*Settled.*snapshot.md/s);
+    expect((await box.call('verify')).json.findings).toEqual([]);
+    const { blockers, notes, findings } = taskIn(box).details();
+    expect([blockers, notes, findings.total, taskIn(box).next.text]).toEqual([[], [], 2, 'Wire it']);
+    expect(box.read(snapshot).match(/# Snapshot|carryover-checkpoint|Next action/g)).toHaveLength(3);
+  });
+
+  test.each([
+    [
+      ['--unblock', 'key'],
+      ['--blocker', 'No paper'],
+    ],
+    [
+      ['--next', 'Go left'],
+      ['--next', 'Go right'],
+    ],
+  ])('keep a conflict between %j and %j for a person', async (left, right) => {
+    const { box } = await mergedAfter(left, right);
+    const before = filesIn(box);
+    await expect(box.call('save')).rejects.toThrow('conflict marker');
+    expect(filesIn(box)).toEqual(before);
   });
 
   test('say so when a rule of the user ignores them', () => {

@@ -45,6 +45,12 @@ export class PendingFiles {
     this.changed.set(name, document);
   }
 
+  /** The one way to write over a conflicted file. */
+  setSettled(name: Name, document: Document): void {
+    this.changed.set(name, document);
+    this.report.push(`Settled the merge conflict in ${FILES[name]}, which was only in lines that a save writes`);
+  }
+
   change(name: Template, edit: (document: Document) => Document): void {
     this.set(name, edit(this.open(name)));
   }

@@ -17,6 +17,7 @@ import { BLOCKER_FILES, blockersIn } from '../read/todos.ts';
 import { changeDecisions } from './decisions.ts';
 import { changeFocus, changeGoal, currentPhase } from './focus.ts';
 import { appendEntry } from './logs.ts';
+import { settleNeedlessConflicts } from './merged.ts';
 import { PendingFiles } from './pending-files.ts';
 import { markWithTask, registerPlan } from './plan.ts';
 import { refreshSnapshot } from './snapshot.ts';
@@ -71,6 +72,7 @@ export function save(task: Task, changes: Changes, occasion: Occasion): Edit {
       `${join(task.folder, FILES.state)} is missing. Restore it from git, or write one with a "## Goal".`,
     );
   const pending = new PendingFiles(task.notes, occasion);
+  settleNeedlessConflicts(pending);
   if (changes.goal) changeGoal(pending, changes.goal, changes.reason);
   changeFocus(pending, changes, changeTodos(todoEditor(pending), changes));
   changeDecisions(pending, changes);
