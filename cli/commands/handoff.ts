@@ -13,7 +13,7 @@ import { callerProject, callerSelection } from '../../lib/session/caller.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
 import { type Arguments, type Command, type Flag, type Outcome, SLOT } from '../support/command.ts';
-import { currentProject, currentTask, NO_TASK } from '../support/current.ts';
+import { currentProject, currentTask, missingTask } from '../support/current.ts';
 
 const text = (help: string): Flag => ({ value: 'TEXT', help });
 const texts = (help: string): Flag => ({ ...text(help), repeats: true });
@@ -22,7 +22,7 @@ const texts = (help: string): Flag => ({ ...text(help), repeats: true });
 function subject(args: Arguments): { project: Project; task?: Task } {
   const project = callerProject();
   const goal = args.one('goal');
-  if (args.has('slot') && !project.refs.length) throw new Refusal(NO_TASK);
+  if (args.has('slot') && !project.refs.length) throw new Refusal(missingTask(project));
   if (args.has('slot') || (!goal && project.refs.length)) return currentTask(args, project);
   const open = allTasks(project).filter(isOpen);
   if (!goal || !open.length) return { project: projectForNewState(project.workFolder) };

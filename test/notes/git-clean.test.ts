@@ -133,6 +133,17 @@ test('a linked worktree is told of its notes in the main one, and gets them back
   expect(box.read('.task-state/linked/task_state.md')).toContain('Linked goal');
 });
 
+test('notes that had to stay in a linked worktree outlive its removal', async () => {
+  const box = repository();
+  box.git('worktree', 'add', '-q', '../linked');
+  box.write('.task-state', 'A file is in the way.');
+  await box.call('init', '--goal', 'Linked goal', { cwd: '../linked' });
+  box.git('clean', '-fq');
+  box.git('worktree', 'remove', '../linked');
+  await box.call('reopen', '--deleted');
+  expect(box.read('.task-state/linked/task_state.md')).toContain('Linked goal');
+});
+
 test('nothing is kept through a link', async () => {
   const box = await started();
   box.write('../private', 'Outside text');

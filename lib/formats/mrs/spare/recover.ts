@@ -9,6 +9,8 @@ import { isNotesFile, spareOf } from './keep.ts';
 
 /** Puts a deleted task back as it was, under another name if its own is in use. Returns its id. */
 export function recover({ spare, root, id: before, identity }: DeletedTask): string {
+  // `git clean` may have taken the folder around the notes too.
+  fs.ensureDirSync(root);
   const id = transact(root, AREA, (transaction) => {
     const free = unusedName(before, (candidate) => !clearFolder(join(root, candidate)));
     const filter = (path: string): boolean => isNotesFile(basename(path));
