@@ -190,3 +190,17 @@ test.each([
 ])('a handoff with %j', (text, ...expected) => {
   expect(standing(yamlOf(text))).toEqual(expected);
 });
+
+test.each([
+  ['2026-03-01', ['active', 'Post']],
+  ['2026-03-09', ['active', 'Weigh', 'Post']],
+])("a ledger's undated state is as old as its header, here %s", (date, expected) => {
+  const text = `Updated: ${date}\n\n## Goal\nSell\n## State\n- Now: Weigh\n## Session 2026-03-05\n### Next steps\n1. Post\n`;
+  expect(standing(read('ledger', { 'CONTINUITY_CLAUDE-seeds.md': text }))).toEqual(expected);
+});
+
+test('phases without steps take the next one from the list that is being ticked', () => {
+  const phases = '## Phases\n| Phase | Status |\n|--|--|\n| 1. Grow | complete |\n| 2. Prepare | in_progress |\n';
+  expect(planOf(`${GOAL}${phases}## Todo\n- [x] Dry\n- [ ] Weigh\n`).next.text).toBe('Weigh');
+  expect(planOf(`${GOAL}${phases}## Todo\n- [ ] Tidy the shed\n`).next.text).toBe('2. Prepare');
+});

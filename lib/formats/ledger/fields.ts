@@ -1,4 +1,4 @@
-import { parseDate } from '../../base/dates.ts';
+import { DAY, parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, joinFacts, nameOf, sectionsOf } from '../../markdown/sections.ts';
@@ -9,6 +9,7 @@ import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { isAside, isIdea, settledAmong, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
 import { ALL_MEANINGS, isBookkeeping, type Meaning, meaningOf } from './meanings.ts';
+import { statedDate } from './streams.ts';
 
 /** Steps under `now` and `next`, and the boxes of any other `checklist`. */
 type StepMeaning = 'now' | 'next' | 'checklist';
@@ -160,7 +161,10 @@ function roundOf({ titles }: Prose): number | undefined {
     .findLast(Boolean);
 }
 
-/** A ledger may keep the state of each session. Only the latest that names steps says what is to do. */
+/**
+ * A ledger may keep the state of each session. Only the latest that names steps says what is to do. Steps under no date
+ * are as old as the ledger says that it is.
+ */
 function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   const rounds = new Map<Fact, number>();
   const lists = [fields.now, fields.next, fields.blockers];
@@ -174,8 +178,10 @@ function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
     if (now.length + next.length) latest = Math.max(latest, round);
     for (const fact of [...now, ...next, ...blockers]) rounds.set(fact, round);
   }
-  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? latest) >= latest;
-  const earlier = joinFacts([...rounds.keys()].filter((fact) => !isCurrent(fact)));
+  // A heading's day may be that of a time zone which is ahead.
+  const undated = (parseDate(statedDate(document) ?? '') ?? Infinity) + DAY / 2;
+  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= latest;
+  const earlier = joinFacts(lists.flat().filter((fact) => !isCurrent(fact)));
   if (earlier) fields.notes.push({ ...earlier, text: `Of earlier sessions, perhaps done: ${earlier.text}` });
   fields.now = fields.now.filter(isCurrent);
   fields.next = fields.next.filter(isCurrent);

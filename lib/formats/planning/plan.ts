@@ -121,7 +121,10 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const stated = statedSteps(statements, phases, boxes.filter(isStep));
   const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
   const inPhase = current?.todos.filter(isStep) ?? [];
-  const next = firstReady(stated) ?? wait ?? (current ? stepIn(document, current, inPhase, named) : firstReady(loose));
+  // Phases without steps of their own may have them in one list, whose ticks then show that it is in use.
+  const isListInUse = !current || (!current.todos.length && current.state === 'doing' && loose.some(isDone));
+  const listed = isListInUse ? firstReady(loose) : undefined;
+  const next = firstReady(stated) ?? wait ?? listed ?? (current && stepIn(document, current, inPhase, named));
   const halts = haltsOf(statements, current);
   const { status, warning, isInDoubt } = statusOf(statements, {
     phases,
