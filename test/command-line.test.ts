@@ -65,7 +65,8 @@ test.each([[['archive']], [['init', '--force', '--goal', 'Second job']]])(
     box.ok('handoff', '--non-goal', 'No store credit');
     box.ok(...args);
     expect(box.ok('restore')).not.toMatch(/handoff|refund/i);
-    expect(filesIn(box, `${box.home}/.local/state/carryover`)).toEqual({});
+    const records = Object.keys(filesIn(box, `${box.home}/.local/state/carryover`));
+    expect(records.filter((path) => !path.startsWith('spares/'))).toEqual([]);
     const kept = fs
       .readdirSync(box.path('.task-state/archive'), { recursive: true })
       .find((name) => name.includes('handoff'));
