@@ -1,6 +1,6 @@
 import { occasionIn } from '../../lib/edit/edit-task.ts';
 import type { Changes } from '../../lib/formats/writer-contract.ts';
-import { ensureEarlyStatus, useEarlyStatus } from '../../lib/session/early-status.ts';
+import { keepEarlyStatus, useEarlyStatus } from '../../lib/session/early-status.ts';
 import { type Command, SLOT } from '../support/command.ts';
 import { currentProject, currentTask } from '../support/current.ts';
 import { changesIn, SAVE_FLAGS } from '../support/save-flags.ts';
@@ -30,7 +30,7 @@ export const command: Command = {
     // Started first, so that git works while the notes are read.
     const occasion = recordsWork(changes) ? occasionIn(project) : undefined;
     const outcome = saveChanges(currentTask(args, project), changes, [], await occasion);
-    ensureEarlyStatus(project.worktree);
+    keepEarlyStatus(project.worktree);
     return outcome;
   },
 };

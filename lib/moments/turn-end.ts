@@ -2,7 +2,7 @@ import { rememberTimes } from '../drift/remember.ts';
 import { readStatus } from '../git/status.ts';
 import type { Reply } from '../harness/harness.ts';
 import { leaveNote, recordPrepared, recordReminder } from '../session/delivery.ts';
-import { ensureEarlyStatus } from '../session/early-status.ts';
+import { keepEarlyStatus } from '../session/early-status.ts';
 import { LONG_SLEEP, setAllowance, wakeAt } from '../session/gate.ts';
 import type { Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
@@ -34,7 +34,7 @@ export async function reviewTurn(hook: HookContext, task: Task): Promise<Reply |
   const warning = drift && nearAt && !demandsSave && takeWarning(hook, task, nearAt);
   if (!demandsSave) leaveNote(session, [reminder?.toModel, warning].filter(Boolean).join('\n'), task);
 
-  ensureEarlyStatus(project.worktree);
+  keepEarlyStatus(project.worktree);
   restWithNote(hook, task);
   const awaitsWarning = nearAt && !warning;
   if (awaitsWarning) wakeAt(session.id, 'tool');

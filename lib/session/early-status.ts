@@ -4,6 +4,7 @@ import { modifiedAt } from '../files/read.ts';
 import type { GitCommand } from '../git/command.ts';
 import { statusCommand } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
+import { runtimeFolder } from '../home/folders.ts';
 import { readRecord, removeRecord, writeRecord } from '../home/records.ts';
 import { folderNotes, TERMS_TIME, writeDated } from './gate.ts';
 
@@ -33,17 +34,23 @@ function guard(folder: string, file: string, index: number): { test: string; sta
   };
 }
 
-/** Leaves the script for this folder, or with no task, removes it: no hook would wait for git there. */
-export function prepareEarlyStatus(worktree: Worktree | undefined, hasTask: boolean): void {
+/** The launcher found no script, or the one that it ran gave no answer. */
+let needsScript = !process.env.CARRYOVER_STATUS;
+
+/** Leaves the script for this folder, unless it has one that works. For after any `readStatus`. */
+export function keepEarlyStatus(worktree: Worktree | undefined): void {
   const folder = folderNotes();
-  if (!folder) return;
-  const command = hasTask && worktree ? statusCommand(worktree) : undefined;
+  if (!folder || !needsScript) return;
+  const command = worktree && statusCommand(worktree);
   if (!command || command.dependsOn.length > MAX_DEPENDENCIES) removeRecord(`${folder}/status`);
-  else writeScript(folder, worktree?.top ?? '', command);
+  else writeScript(folder, worktree.top, command);
 }
 
 function writeScript(folder: string, top: string, command: GitCommand): void {
-  const guards = command.dependsOn.map((file, index) => guard(folder, file, index));
+  // Another version may ask git in another way.
+  const guards = [...command.dependsOn, `${runtimeFolder()}/hooks/stop.cjs`].map((file, index) =>
+    guard(folder, file, index),
+  );
   const script = [
     ...guards.flatMap(({ test }) => [test, '[ $? = 0 ] || exit']),
     ...Object.entries(command.environment).map(([name, value]) =>
@@ -59,11 +66,6 @@ function writeScript(folder: string, top: string, command: GitCommand): void {
   writeRecord(`${folder}/status`, script);
 }
 
-/** For after `readStatus`: a script that has just answered needs no renewing. */
-export function ensureEarlyStatus(worktree: Worktree | undefined): void {
-  if (!worktree?.statusOutput?.()) prepareEarlyStatus(worktree, true);
-}
-
 /** Lets `readStatus` take what the launcher has started. Where that failed or was for another worktree, git is asked. */
 export function useEarlyStatus(worktree: Worktree | undefined): void {
   if (!worktree || !process.env.CARRYOVER_STATUS) return;
@@ -71,6 +73,7 @@ export function useEarlyStatus(worktree: Worktree | undefined): void {
   worktree.statusOutput = () => {
     output ??= readFileSync(LAUNCHER_OUTPUT, 'utf8');
     const [start, end] = [`${worktree.top}\n`, `${STATUS_END}\n`];
-    return output.startsWith(start) && output.endsWith(end) ? output.slice(start.length, -end.length) : undefined;
+    needsScript = !output.startsWith(start) || !output.endsWith(end);
+    return needsScript ? undefined : output.slice(start.length, -end.length);
   };
 }
