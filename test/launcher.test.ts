@@ -191,7 +191,7 @@ test("it runs neither a program from a relative PATH entry, nor a filter that th
   box.write('.gitattributes', '* filter=x\n');
   box.write('README.md', 'B project.\n');
   session.shell();
-  expect(session.stop()).toContain('README.md');
+  expect(session.stop()).toContain('.gitattributes');
   expect(box.exists('../ran')).toBe(false);
 });
 
