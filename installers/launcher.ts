@@ -61,14 +61,14 @@ export const commandLauncher = (node: string): string => `${header(node)}
 self=$0
 [ -L "$self" ] && self=$(use_absolute_path; readlink "$self")
 [ "$node" != node ] || node=$(use_absolute_path; command -v node) || { echo "carryover: found no Node" >&2; exit 127; }
-unset CARRYOVER_STATUS CARRYOVER_FOLDER CARRYOVER_WAITS
+unset CARRYOVER_STATUS CARRYOVER_FOLDER CARRYOVER_PARENT CARRYOVER_WAITS
 set -- "\${self%/*}/carryover.cjs" "$@"
 case $2 in save | restore) cd -P . 2>/dev/null ;; *) false ;; esac || exec "$node" "$@"
 
 start=$PWD
 ${FIND_PREPARED}
 unset NODE_EXTRA_CA_CERTS
-export CARRYOVER_FOLDER="$start"
+export CARRYOVER_PARENT=$PPID CARRYOVER_FOLDER="$start"
 [ -f "$prepared/status" ] && export CARRYOVER_STATUS=1
 
 ${RUNNING}

@@ -24,16 +24,24 @@ export interface ProcessId {
   started?: string;
 }
 
-/** In clock ticks since boot. 'dead' for a process that has ended but that its parent has not yet waited for. */
-function startTime(pid: number): string | undefined {
+/** What Linux tells of a process, from its state on. Empty elsewhere. */
+function statOf(pid: number): string[] {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' ? 'dead' : fields[19];
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   } catch {
-    return undefined;
+    return [];
   }
 }
+
+/** In clock ticks since boot. 'dead' for a process that has ended but that its parent has not yet waited for. */
+function startTime(pid: number): string | undefined {
+  const fields = statOf(pid);
+  return fields[0] === 'Z' ? 'dead' : fields[19];
+}
+
+/** A process and those above it, nearest first. */
+export const lineageOf = (pid: number): number[] => (pid > 1 ? [pid, ...lineageOf(Number(statOf(pid)[1]))] : []);
 
 /** Empty where the system does not tell them. */
 export function argumentsOf({ pid }: ProcessId): string[] {

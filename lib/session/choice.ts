@@ -1,4 +1,5 @@
 import { numberAt, stringAt } from '../base/json.ts';
+import { lineageOf } from '../base/process.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
 import { HARNESSES } from '../harness/index.ts';
@@ -79,18 +80,21 @@ export function adoptChoice(project: Project, session: Session): void {
   if (choice && choice.at > (session.task?.at ?? 0)) bindTask(session, choice, choice.at);
 }
 
-/** Where a shell names its harness but not its session, the caller is the one session of that harness in mid-turn here. */
-function onlyBusySession(project: Project, { name, shellSignature }: Harness): Session | undefined {
+/** Where a shell names its harness but not its session: the one whose process is above ours, or else alone in mid-turn. */
+function unnamedSession(project: Project, { name, shellSignature }: Harness): Session | undefined {
   if (!process.env[shellSignature ?? '']) return undefined;
   const open = otherSessions(project, '').filter((other) => other.harness === name && livenessOf(other) === 'open');
-  const busy = open.length > 1 ? open.filter(isMidTurn) : open;
+  if (open.length < 2) return open[0];
+  const lineage = lineageOf(Number(process.env.CARRYOVER_PARENT) || process.ppid);
+  const [above] = lineage.flatMap((pid) => open.filter(({ life }) => life.process?.pid === pid));
+  const busy = above ? [above] : open.filter(isMidTurn);
   return busy.length === 1 ? busy[0] : undefined;
 }
 
 /** The agent session whose shell runs this command. One started inside another inherits both ids; it is the younger. */
 export function callingSession(project: Project): { id: string; harness: Harness; record?: Session } | undefined {
   return HARNESSES.flatMap((harness) => {
-    const id = process.env[harness.sessionVariable ?? ''] ?? onlyBusySession(project, harness)?.id;
+    const id = process.env[harness.sessionVariable ?? ''] ?? unnamedSession(project, harness)?.id;
     return id ? [{ id, harness, record: loadSession(id, project.root) }] : [];
   }).sort((a, b) => (b.record?.life.startedAt ?? 0) - (a.record?.life.startedAt ?? 0))[0];
 }

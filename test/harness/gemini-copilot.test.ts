@@ -176,6 +176,24 @@ describe.each(TERMINAL_AGENTS)('%s', { timeout: 240_000 }, (name) => {
   });
 });
 
+test('two Gemini CLI sessions in mid-turn each save to their own task', async () => {
+  const box = scene();
+  box.ok('init', '--slot', 'auth', '--goal', 'Rotate the signing keys');
+  box.ok('use', 'main');
+  const [first, second] = [await startAgent('gemini', box), await startAgent('gemini', box)];
+  const work = [{ shell: `${COMMAND} use auth` }, { shell: `${COMMAND} save --next "Revoke the old key"` }];
+  // The first stays in its turn until the second has finished.
+  await first.prompt('Refunds, please.', {
+    tools: [
+      LOOK,
+      { run: () => second.prompt('Keys, please.', { tools: work }) },
+      { shell: `${COMMAND} save --next "Cap it"` },
+    ],
+  });
+  expect(box.read('.task-state/auth/task_state.md')).toContain('Revoke the old key');
+  expect(box.read('.task-state/main/task_state.md')).toContain('Cap it');
+});
+
 test("Gemini CLI's own task list comes back after a clear, from settings that hold comments", async () => {
   const box = scene();
   box.ok('uninstall');
