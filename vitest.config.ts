@@ -12,7 +12,7 @@ const ROUTES = 'test/install/routes.test.ts';
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
-    globalSetup: ['test/support/scratch-home.ts', 'test/support/bundle.ts'],
+    globalSetup: ['test/support/scratch-home.ts', 'test/support/bundle.ts', 'test/support/repository-template.ts'],
     maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,

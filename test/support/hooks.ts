@@ -3,6 +3,7 @@ import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
 import { ALL_HARNESSES, hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
 import { sandbox } from './sandbox.ts';
+import { shareCodeCaches } from './warm-cache.ts';
 
 export const GOAL = 'Let support staff refund part of an order.';
 export const NOTES = '.task-state/main';
@@ -15,6 +16,7 @@ export function installed(options = {}) {
   const box = sandbox({ fixture: 'example-task', ...options });
   if (options.git !== false) box.commit('the task');
   box.ok('install', ...ALL_HARNESSES.map((name) => `--${name}`));
+  shareCodeCaches(box.home);
 
   /** One session, whose events go through the installed commands. */
   function session(id = 'session-1', { harness = 'claude', cwd = '.', pid = undefined, env = {} } = {}) {

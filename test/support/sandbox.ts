@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
 import { inject, onTestFinished } from 'vitest';
+import { sharedCacheVariable } from './warm-cache.ts';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -41,6 +42,11 @@ export function sandbox({
   const cli = join(inject('dist'), 'carryover.cjs');
   const split = (args) =>
     typeof args.at(-1) === 'object' ? [args.slice(0, -1), options(args.at(-1))] : [args, options()];
+  function command(all) {
+    const [args, given] = split(all);
+    const env = { ...sharedCacheVariable(home, args[0]), ...given.env };
+    return [process.execPath, [cli, ...args], { ...given, env }];
+  }
   const box = {
     base,
     home,
@@ -53,8 +59,8 @@ export function sandbox({
     write: (file, content) => fs.outputFileSync(box.path(file), content),
     exists: (file) => fs.existsSync(box.path(file)),
     /** Runs carryover. A last argument that is an object holds `cwd`, `env` or `input`. */
-    run: (...args) => execaSync(process.execPath, [cli, ...split(args)[0]], split(args)[1]),
-    start: (...args) => execa(process.execPath, [cli, ...split(args)[0]], split(args)[1]),
+    run: (...args) => execaSync(...command(args)),
+    start: (...args) => execa(...command(args)),
     /** Like `run`, but throws unless it succeeds, and gives its output. */
     ok(...args) {
       const { exitCode, stdout, stderr } = box.run(...args);
@@ -68,11 +74,7 @@ export function sandbox({
       box.git('commit', '-q', '--allow-empty', '-m', message);
     },
   };
-  if (git) {
-    box.git('init', '-q', '-b', 'main');
-    box.write('README.md', 'A project.\n');
-    box.commit('start');
-  }
+  if (git) fs.copySync(inject('repository'), project);
   if (fixture) fs.copySync(join(REPOSITORY, 'fixtures', fixture), project);
   return box;
 }
