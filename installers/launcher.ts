@@ -2,7 +2,7 @@ import { shellWord } from '../lib/base/shell.ts';
 import { FORMATS } from '../lib/formats/index.ts';
 import type { Harness } from '../lib/harness/harness.ts';
 import { HARNESSES } from '../lib/harness/index.ts';
-import { STATUS_END } from '../lib/session/early-status.ts';
+import { STATUS_END, STATUS_HUNG } from '../lib/session/early-status.ts';
 import { FOLDER_NOTES } from '../lib/session/gate.ts';
 
 const header = (node: string): string => `#!/bin/sh
@@ -41,7 +41,8 @@ within() {
 }
 
 git_status() {
-  within "$1" . "$prepared/status" && echo '${STATUS_END}'
+  within "$1" . "$prepared/status"
+  case $? in 0) echo '${STATUS_END}' ;; 143) echo '${STATUS_HUNG}' ;; *) false ;; esac
 }
 
 start_node() {
@@ -63,7 +64,7 @@ self=$0
 [ "$node" != node ] || node=$(use_absolute_path; command -v node) || { echo "carryover: found no Node" >&2; exit 127; }
 unset CARRYOVER_STATUS CARRYOVER_FOLDER CARRYOVER_PARENT CARRYOVER_WAITS
 set -- "\${self%/*}/carryover.cjs" "$@"
-case $2 in save | restore) cd -P . 2>/dev/null ;; *) false ;; esac || exec "$node" "$@"
+case $2 in save | restore) { cd -P . && true 6>&1; } 2>/dev/null ;; *) false ;; esac || exec "$node" "$@"
 
 start=$PWD
 ${FIND_PREPARED}
@@ -76,6 +77,7 @@ ${RUNNING}
 give_input() { :; }
 give_status() { use_absolute_path; git_status 15; }
 { code=$(run_node "$@"); } 4</dev/null 6>&1
+code=\${code##* }
 exit "\${code:-1}"
 `;
 
@@ -204,6 +206,7 @@ few_files_changed() {
   [ -z "$expires" ] || { true >"$gate.now" && [ "$gate.until" -nt "$gate.now" ]; } || return
   for path in $files; do [ -e "$path" ] && [ "$gate.stop" -nt "$path" ] || room=$((room - 1)); done
   [ "$room" -gt 0 ] && [ -f "$prepared/status" ] && status_now=$(git_status 2) || return
+  case $status_now in *'${STATUS_END}') ;; *) return 1 ;; esac
   [ "$status_now" = "$status" ] && return
   [ \${#status_now} -lt $((\${#status} + 5000)) ] || return
   for line in $status_now; do
@@ -220,11 +223,17 @@ stop_sleeps() {
   echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left" && print_once stop
 }
 
+# Of a global and a project install, the one that makes the file prints. It prints again if the compaction is retried.
 compact_sleeps() {
-  [ "$1" = "$scope" ] || return 0
   read_payload
   case $is_whole:$payload in :* | *$subagent*) return 1 ;; *$automatic*) cause=automatic ;; *) cause=manual ;; esac
-  printf '%s\\n%s' $cause "$output" >"$gate.compacted" && printf %s "$output"
+  case $payload in *"$place"*) ;; *) return 1 ;; esac
+  set -C
+  if ! true >"$gate.compacted"; then
+    [ -f "$gate.compacted" ] || return
+    read -r scope <"$gate.compacted" && [ "$scope" = "$1" ] || return 0
+  fi
+  printf '%s\\n%s\\n%s' "$1" $cause "$output" >|"$gate.compacted" && printf %s "$output"
 }
 
 case $2 in prompt | tool | stop | pre-compact)

@@ -1,4 +1,5 @@
-import { execaSync } from 'execa';
+import { once } from 'node:events';
+import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { GOAL, installed, NOTES } from './support/hooks.ts';
@@ -222,6 +223,19 @@ describe("the summariser's brief", () => {
     expect(box.read(`${box.state}/activity/claude.pre-compact.sent`)).toContain(GOAL);
   });
 
+  test('comes once from two installs, whichever is first, and never for another folder', () => {
+    const { box, session } = started();
+    session.shell();
+    const input = (cwd) => JSON.stringify({ session_id: 's', cwd, trigger: 'manual' });
+    const from = (scope, cwd = box.project) =>
+      execaSync(launcherOf(box), ['claude', 'pre-compact', ...scope], box.options({ input: input(cwd) })).stdout;
+    expect([from(['project']), from([])]).toEqual([expect.stringContaining(GOAL), '']);
+    session.start('compact');
+    box.git('worktree', 'add', '-q', '../linked');
+    box.replace(`../linked/${NOTES}/task_state.md`, GOAL, 'The linked goal');
+    expect(from([], box.path('../linked'))).toContain('The linked goal');
+  });
+
   test('follows a change of the notes, and ends with their deletion', () => {
     const { box, session } = started();
     session.shell();
@@ -249,4 +263,21 @@ test('a save takes the status from the launcher, with its exit code and the pres
   expect(save().exitCode).toBe(0);
   expect(box.read(`${NOTES}/snapshot.md`)).toContain('- later.js');
   expect(box.read(script)).toContain('--porcelain');
+});
+
+test('a save whose launcher is killed writes nothing, and one with no stdout still saves', async () => {
+  const { box } = started();
+  const launcher = `${box.home}/.local/share/carryover/carryover`;
+  const script = `${box.state}/folders${box.path('.')}/.carryover/status`;
+  box.replace(script, /^exec /m, `: > ${box.base}/asked; until [ -e ${box.base}/killed ]; do sleep 0.02; done; exec `);
+  const save = execa(launcher, ['save', '--next', 'Cancelled'], box.options());
+  await expect.poll(() => box.exists('../asked')).toBe(true);
+  save.kill('SIGKILL');
+  await once(save, 'exit');
+  box.write('../killed', '');
+  expect((await save).stderr).toContain('the command was stopped');
+  expect(box.read(`${NOTES}/task_state.md`)).not.toContain('Cancelled');
+
+  expect(execaSync('sh', ['-c', `${launcher} save --next Unheard >&-`], box.options()).exitCode).toBe(0);
+  expect(box.read(`${NOTES}/task_state.md`)).toContain('Unheard');
 });

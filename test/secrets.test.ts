@@ -40,19 +40,27 @@ test.each(ORDINARY)('%j is ordinary text', (text) => expect(credentialKind(text)
 describe('a long random word with no label', () => {
   const KEY = 'q7ZxK2mV9pLw4RbT8nYc3HdF6sJg1AeU';
 
-  test.each([`try with ${KEY}.`, `"lin_api_${KEY}"`, `${KEY}==`, `the old one failed\n${KEY}\nuse that`])(
-    'is masked in %j, though notes may hold it',
-    (text) => {
-      expect(redact(text)).not.toContain(KEY);
-      expect(credentialKind(text)).toBeUndefined();
-    },
-  );
+  test.each([
+    `try with ${KEY}.`,
+    `"lin_api_${KEY}"`,
+    `${KEY}==`,
+    `**${KEY}**`,
+    `here:${KEY}`,
+    `用这个${KEY}。`,
+    `for the public API use ${KEY}`,
+    `the old one failed\n${KEY}\nuse that`,
+  ])('is masked in %j, though notes may hold it', (text) => {
+    expect(redact(text)).not.toContain(KEY);
+    expect(credentialKind(text)).toBeUndefined();
+  });
 
   test.each([
     `https://docs.example.com/d/${KEY}/edit`,
     `the folder id is ${KEY}`,
     `"fileId": "${KEY}"`,
     `sha256-${KEY}`,
+    `/tmp/${KEY}`,
+    `${KEY}.png`,
     `toolu_${KEY.slice(8)}`,
     'AbstractOAuth2AuthorizationRequestResolverFactory',
     'src/components/Checkout2/PaymentFormV3/index',

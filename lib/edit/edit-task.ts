@@ -5,6 +5,7 @@ import { takeSavePoint } from '../checkpoint/checkpoint.ts';
 import { lastSavePoint } from '../checkpoint/last-save.ts';
 import { inside } from '../files/boundary.ts';
 import { withLock } from '../files/lock.ts';
+import { isAbandoned } from '../files/output.ts';
 import { replaceFiles } from '../files/replace.ts';
 import { FILES as AMNESIA_FILES } from '../formats/amnesia/layout.ts';
 import { save as saveAmnesia } from '../formats/amnesia/save.ts';
@@ -75,6 +76,7 @@ export function applyEdit<Result extends Edit>(project: Project, task: Task, cha
   const wasCurrent = spare?.isCurrent(task);
   const edit = withLock(inside(boundary, task.folder), () => {
     const made = change(readAgain(task));
+    if (isAbandoned()) throw new Refusal('the command was stopped. Nothing was written.');
     const { documents, modifiedAt } = made;
     const pathOf = (file: string): string => inside(boundary, join(task.folder, file));
     replaceFiles(documents.map(({ file, bytes }) => ({ path: pathOf(file), content: bytes, modifiedAt })));

@@ -24,3 +24,13 @@ export function exitPromptly(code: number): never {
     });
   process.exit(code);
 }
+
+/** True once a launcher that waited for this process has been killed, which no signal tells. */
+export function isAbandoned(): boolean {
+  try {
+    if (process.env.CARRYOVER_WAITS) writeSync(LAUNCHER_WAITS_ON, ' ');
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -11,6 +11,7 @@ import { leaveNote, takeNote } from '../session/delivery.ts';
 import { STATUS_END } from '../session/early-status.ts';
 import {
   askForAttention,
+  claimCompaction,
   type Lookout,
   type Prepared,
   type QuietChanges,
@@ -129,11 +130,12 @@ const preparedFor = (moment: Moment, hook: HookContext, task: Task, toModel: str
 
 /** Lets the launcher brief the summariser at the next compaction, unless the notes change first. */
 export function restThroughCompactions(hook: HookContext, task: Task | undefined): void {
-  const { harness, session, scope } = hook;
-  const marks = harness.compactionMarks;
-  if (!marks) return;
-  if (!task) wakeAt(session.id, 'pre-compact');
-  else sleepThroughCompactions(session.id, scope, marks, preparedFor('pre-compact', hook, task, summariserBrief(task)));
+  const { harness, session, event, moment, scope } = hook;
+  if (!harness.compactionMarks) return;
+  if (moment === 'pre-compact') claimCompaction(session.id, scope);
+  const marks = { ...harness.compactionMarks, place: JSON.stringify(event.cwd ?? '') };
+  if (task) sleepThroughCompactions(session.id, marks, preparedFor('pre-compact', hook, task, summariserBrief(task)));
+  else wakeAt(session.id, 'pre-compact');
 }
 
 /** Lets the launcher print the session's note at the next prompt, unless the task is saved first. */

@@ -4,9 +4,10 @@ import type { Found } from './judge.ts';
 import { isAtLeast, snakeCase } from './values.ts';
 
 /** A word on its own. Ids are mostly shorter, or hexadecimal, or part of a path or URL. */
-const LONG_WORD = /(?<![^\s"'`(])[\w+/-]{32,256}={0,2}(?=[.,;:!?]?(?:[\s"'`)]|$))/g;
+const LONG_WORD = /(?<![\w+/\\.@%?&#~$-])(?!\/|[a-z]{3,}\/)[\w+/-]{32,256}={0,2}(?![\w+/=@\\-]|\.\w)/g;
+/** Its name, and at most one more word: "folder id is", "public key:". */
 const NAMED_OTHERWISE =
-  /(?:\b|_)(?:ids?|hash|sha\d*|(?:check)?sum|digest|integrity|fingerprint|nonce|etag|cursor|address|public|pub|ssh|base64)(?![a-z])[^\n]{0,20}$/;
+  /(?:\b|_)(?:ids?|hash|sha\d*|(?:check)?sum|digest|integrity|fingerprint|nonce|etag|cursor|address|public|pub|ssh|base64)(?:[-_ ]\w{1,8})?\W{0,6}$/;
 
 function isRandom(word: string): boolean {
   const body = word.replace(/^(?:[a-z]{2,10}[-_]){1,2}/, '');

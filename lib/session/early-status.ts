@@ -14,6 +14,8 @@ import { folderNotes, TERMS_TIME, writeDated } from './gate.ts';
 const LAUNCHER_OUTPUT = 3;
 /** The launcher adds this once the script has succeeded. */
 export const STATUS_END = '#end';
+/** And this once it has given up waiting. */
+export const STATUS_HUNG = '#hung';
 const MAX_DEPENDENCIES = 12;
 
 /**
@@ -73,6 +75,7 @@ export function useEarlyStatus(worktree: Worktree | undefined): void {
   worktree.statusOutput = () => {
     output ??= readFileSync(LAUNCHER_OUTPUT, 'utf8');
     const [start, end] = [`${worktree.top}\n`, `${STATUS_END}\n`];
+    worktree.hasHung ||= output.startsWith(start) && output.endsWith(`${STATUS_HUNG}\n`);
     needsScript = !output.startsWith(start) || !output.endsWith(end);
     return needsScript ? undefined : output.slice(start.length, -end.length);
   };

@@ -91,18 +91,25 @@ export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, prepar
   writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...terms, ...(followsStop && { follows: 'stop' }) });
 }
 
-/** Of a global and a project install, only the one of `scope` prints the text. */
-export const sleepThroughCompactions = (id: string, scope: string, marks: CompactionMarks, text: Prepared): void =>
-  writeTerms(id, 'pre-compact', { output: text.output, watched: text.watched, source: text.source, scope, ...marks });
+/** `place` is what a payload holds while the agent is still in the folder that the text was prepared for. */
+export const sleepThroughCompactions = (
+  sessionId: string,
+  marks: CompactionMarks & { place: string },
+  { output, watched, source }: Prepared,
+): void => writeTerms(sessionId, 'pre-compact', { output, watched, source, ...marks });
+
+/** Keeps the launcher of another install from answering the compaction that this one has. */
+export const claimCompaction = (sessionId: string, scope: string): boolean =>
+  jotRecord(gateFile(sessionId, 'compacted'), `${scope}\n`);
 
 /** The compaction that the launcher has answered since this was last asked, and what it printed. */
 export function takeCompaction(sessionId: string): { at: number; isAutomatic: boolean; text: string } | undefined {
   const file = gateFile(sessionId, 'compacted');
   const at = modifiedAt(file);
   if (!at) return undefined;
-  const [cause, ...lines] = readRecord(file).split('\n');
+  const [, cause, ...lines] = readRecord(file).split('\n');
   removeRecord(file);
-  return { at, isAutomatic: cause === 'automatic', text: lines.join('\n') };
+  return cause ? { at, isAutomatic: cause === 'automatic', text: lines.join('\n') } : undefined;
 }
 
 /** When the launcher printed the output prepared for this moment, if it has since this was last asked. */

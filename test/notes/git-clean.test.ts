@@ -27,13 +27,44 @@ async function started(options = {}) {
   };
 }
 
-test.each(['clean -fdx', 'stash --all'])('after git %s the notes are offered, and come back whole', async (line) => {
+test.each(['a stash', 'another branch'])('notes that git has in %s are not called deleted', async (place) => {
+  const box = await started();
+  if (place === 'a stash') box.git('stash', '--all');
+  else {
+    box.git('checkout', '-qb', 'feature');
+    fs.removeSync(box.path(`${MAIN}/.gitignore`));
+    box.commit();
+    box.git('checkout', '-q', 'main');
+  }
+  expect(box.toSession()).toBe(`The notes in ${MAIN} are not here now, but git has them in a stash or another commit.`);
+});
+
+test('a copy of a repository is not offered the notes of an original that has gone', async () => {
+  const box = repository();
+  execaSync('cp', ['-a', box.project, box.path('../copy')]);
+  await box.call('init', '--goal', 'Ship the kiosk');
+  fs.renameSync(box.project, box.path('../renamed'));
+  expect(newDeletionNotice(projectFor(box.path('../copy')), () => 'carryover')).toBe('');
+});
+
+test('after a rename and back, the newest notes are the ones that return', async () => {
+  const box = await started();
+  fs.renameSync(box.project, box.path('../renamed'));
+  await box.call('save', '--finding', 'Older', { cwd: '../renamed' });
+  fs.renameSync(box.path('../renamed'), box.project);
+  await box.call('save', '--finding', 'Newest');
+  box.clean();
+  await box.call('reopen', '--deleted');
+  expect(box.read(`${MAIN}/findings.md`)).toContain('Newest');
+});
+
+test('after git clean the notes are offered, and come back whole', async () => {
   const box = await started();
   await box.call('save', '--finding', 'Cents', '--archive');
   await box.call('problem', 'add', 'The till hangs');
   await box.call('pause');
   const [before, { savedAt }] = [filesIn(box, '.task-state'), taskIn(box)];
-  box.git(...line.split(' '));
+  box.clean();
   for (const name of ['save', 'tasks', 'reopen']) await expect(box.call(name)).rejects.toThrow(WAY_BACK);
   expect([box.toSession(), box.toSession()]).toEqual([expect.stringContaining(`${MAIN} were deleted`), '']);
   expect([await box.listed(), box.exists('.task-state')]).toEqual([expect.stringContaining(WAY_BACK), false]);

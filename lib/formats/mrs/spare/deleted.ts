@@ -5,14 +5,15 @@ import { shortHash } from '../../../base/hash.ts';
 import { stringAt } from '../../../base/json.ts';
 import { someOf } from '../../../base/plain.ts';
 import { entriesOf, modifiedAt, readObjectIfAny, readTextIfAny } from '../../../files/read.ts';
-import { commonFolder, otherWorktrees, type Worktree, worktreeAt } from '../../../git/worktree.ts';
+import { gitNow } from '../../../git/run.ts';
+import { otherWorktrees, type Worktree, worktreeAround } from '../../../git/worktree.ts';
 import { ownCommand } from '../../../home/folders.ts';
 import { removeRecord, writeRecord } from '../../../home/records.ts';
 import { safeClip } from '../../../secrets/redact.ts';
 import type { Project, TaskRef } from '../../../task/place.ts';
 import { archivedTasks } from '../../archived.ts';
 import { CONTAINER, FILES, findTasks, holdsTask, mrs } from '../layout.ts';
-import { ARCHIVED_SUFFIX, allSpares, PLACE_FILE, type Place, spareOf, sparesOf } from './keep.ts';
+import { ARCHIVED_SUFFIX, allSpares, isNotesFile, PLACE_FILE, type Place, spareOf, sparesOf } from './keep.ts';
 
 /** A private task of which only the spare copy is left. */
 export interface DeletedTask extends Place {
@@ -26,6 +27,7 @@ const PASSED_OVER = '.carryover-passed-over';
 const MISSED = '.carryover-missed';
 
 const KEPT_FOR_MS = 30 * DAY;
+const MAX_ASKED_OF_GIT = 3;
 
 const identityIn = (folder: string): string | undefined =>
   /^<!-- carryover-checkpoint .*"task":"([^"]+)"/m.exec(readTextIfAny(`${folder}/${FILES.snapshot}`) ?? '')?.[1];
@@ -42,13 +44,13 @@ function isInPlace({ top, prefix, id, identity }: Place): boolean {
   return holdsTask(folder) && (identityIn(folder) ?? identity) === identity;
 }
 
-/** Where the notes belong now. A copy of a repository has its original's mark, but none of its spare copies. */
-function rootOf({ top, prefix }: Place, worktree: Worktree): string | undefined {
-  if (top === worktree.top || otherWorktrees(worktree).includes(top)) return join(top, prefix);
-  const there = worktreeAt(top);
-  const isOriginal = there && sparesOf(there) === sparesOf(worktree) && commonFolder(there) !== commonFolder(worktree);
-  return isOriginal ? undefined : join(worktree.top, prefix);
-}
+/** Where the notes belong now, which is this worktree if theirs was renamed or removed. */
+const rootOf = ({ top, prefix }: Place, worktree: Worktree): string =>
+  join(otherWorktrees(worktree).includes(top) ? top : worktree.top, prefix);
+
+/** A task has several spare copies once its project has been renamed. */
+const lastChange = (spare: string): number =>
+  Math.max(0, ...entriesOf(spare).map(({ name }) => (isNotesFile(name) ? modifiedAt(`${spare}/${name}`) : 0)));
 
 const liveAndArchived = (root: string): TaskRef[] => [
   ...findTasks(root, [CONTAINER]).map((place) => ({ ...place, root, format: mrs })),
@@ -60,9 +62,8 @@ export function deletedTasks(worktree: Worktree | undefined, isWanted = (_name: 
   if (!worktree || !existsSync(sparesOf(worktree))) return [];
   const folder = sparesOf(worktree);
   const spares = entriesOf(folder).flatMap(({ name }) => (isWanted(name) ? `${folder}/${name}` : []));
-  const writtenAt = (spare: string): number => modifiedAt(`${spare}/${PLACE_FILE}`);
   const deleted: DeletedTask[] = [];
-  for (const spare of spares.sort((a, b) => writtenAt(b) - writtenAt(a))) {
+  for (const spare of spares.sort((a, b) => lastChange(b) - lastChange(a))) {
     const place = placeOf(spare);
     const root = place.id && holdsTask(spare) && !isInPlace(place) && rootOf(place, worktree);
     if (!root || deleted.some(({ identity }) => identity === place.identity)) continue;
@@ -88,11 +89,26 @@ export function discardSpare(spare: string): void {
   }
 }
 
+/** The task was shared on another branch, or `git stash --all` took it. A second copy would then be in git's way. */
+function isKeptByGit({ root, id, identity }: DeletedTask): boolean {
+  const worktree = worktreeAround(root);
+  const search = ['log', '--all', '--full-history', '--no-textconv', '-1', '--format=%h', `-S"task":"${identity}"`];
+  return !!worktree && !!gitNow(worktree, [...search, '--', `:(literal)${join(root, id, FILES.snapshot)}`]);
+}
+
 /** `rm -rf` cannot be told from `git clean`, so the notes are only offered. */
 function noticeOf(deleted: DeletedTask[], command: () => string): string {
-  if (!deleted.length) return '';
-  const folders = deleted.map(({ prefix, id }) => safeClip(prefix ? `${prefix}/${id}` : id, 60));
-  return `The notes in ${someOf([...new Set(folders)], 3)} were deleted, perhaps by git clean. If that was not meant, bring them back: ${command()} reopen --deleted`;
+  const folderOf = ({ prefix, id }: Place): string => safeClip(prefix ? `${prefix}/${id}` : id, 60);
+  const notesIn = (some: DeletedTask[]): string => `The notes in ${someOf([...new Set(some.map(folderOf))], 3)}`;
+  const inGit = deleted.slice(0, MAX_ASKED_OF_GIT).filter(isKeptByGit);
+  const gone = deleted.filter((task) => !inGit.includes(task));
+  return [
+    inGit.length && `${notesIn(inGit)} are not here now, but git has them in a stash or another commit.`,
+    gone.length &&
+      `${notesIn(gone)} were deleted, perhaps by git clean. If that was not meant, bring them back: ${command()} reopen --deleted`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const lacking = (deleted: DeletedTask[], ...marks: string[]): DeletedTask[] =>

@@ -12,7 +12,7 @@ import {
 import { sep } from 'node:path';
 import { shortHash } from '../../../base/hash.ts';
 import { modifiedAt, pathWithin } from '../../../files/read.ts';
-import { checkoutId, commonFolder, type Worktree, worktreeAround } from '../../../git/worktree.ts';
+import { checkoutId, commonFolder, statsOf, type Worktree, worktreeAround } from '../../../git/worktree.ts';
 import { recordsFolder } from '../../../home/folders.ts';
 import { ensureFolder, writeRecord } from '../../../home/records.ts';
 import type { TaskRef } from '../../../task/place.ts';
@@ -38,9 +38,11 @@ export const isNotesFile = (name: string): boolean => !name.includes('.carryover
 
 export const allSpares = (): string => `${recordsFolder()}/spares`;
 
-/** The same for all worktrees of a repository and after a rename, and another for a stranger at its path. */
-export const sparesOf = (worktree: Worktree): string =>
-  `${allSpares()}/${checkoutId({ ...worktree, gitFolder: commonFolder(worktree), kind: 'main' })}`;
+/** The same for all worktrees of a repository and after a rename. Another for a stranger at its path, and for a copy. */
+export function sparesOf(worktree: Worktree): string {
+  const gitFolder = commonFolder(worktree);
+  return `${allSpares()}/${checkoutId({ ...worktree, gitFolder, kind: 'main' })}-${statsOf(gitFolder)?.ino}`;
+}
 
 /** A hard link costs the same at any size, and follows an edit in place. Another file system needs a copy. */
 function replaceCopy(from: string, to: string): void {
