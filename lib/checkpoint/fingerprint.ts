@@ -2,8 +2,7 @@ import { readFileSync, realpathSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { contentHash } from '../base/hash.ts';
 import { pathWithin } from '../files/read.ts';
-import type { Worktree } from '../git/worktree.ts';
-import { statsOf } from '../git/worktree.ts';
+import { statsOf, type Worktree } from '../git/worktree.ts';
 
 const MAX_HASHED_BYTES = 2 * 1024 * 1024;
 const GONE = 'deleted';

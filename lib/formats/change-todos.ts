@@ -5,8 +5,15 @@ import { type Item, textOf } from '../markdown/items.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { stateOfMark, todoTitle } from '../markdown/todos.ts';
 import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts';
-import type { Titled } from '../task/matching.ts';
-import { holdsWords, isSameText, listOfChoices, matching, notOneMatch, shownTitles } from '../task/matching.ts';
+import {
+  holdsWords,
+  isSameText,
+  listOfChoices,
+  matching,
+  notOneMatch,
+  shownTitles,
+  type Titled,
+} from '../task/matching.ts';
 import { sameStepAs, stepWords } from '../task/steps.ts';
 import { isFinished, openTodos, type Status, type Todo } from '../task/task.ts';
 import { droppedEntry } from './old-plan.ts';

@@ -1,5 +1,4 @@
-import type { Span } from '../files/document.ts';
-import { Document } from '../files/document.ts';
+import { Document, type Span } from '../files/document.ts';
 import { archiveOf } from '../formats/read-task.ts';
 import type { PassageView } from '../task/task.ts';
 import type { SearchSource } from './search.ts';

@@ -3,13 +3,13 @@ import { appendLines, insert, removeItem, setField } from '../../markdown/edit.t
 import { hasSeveralLines, setStatusWord, setValue } from '../../markdown/edit-value.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { type Field, fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../markdown/items.ts';
-import type { Section } from '../../markdown/sections.ts';
 import {
   factAt,
   factsOf,
   labelOf,
   ownItems,
   preamble,
+  type Section,
   sectionsNamed,
   sectionsOf,
   valueNamed,

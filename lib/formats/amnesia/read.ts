@@ -17,7 +17,6 @@ import { isCheckedOff } from '../../markdown/todos.ts';
 import { followingTodo, namesFinishedTodo, todosNamed, withCurrentFocus } from '../../task/focus.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import { sameStepAs } from '../../task/steps.ts';
-import type { PassageView } from '../../task/task.ts';
 import {
   type Content,
   type Details,
@@ -26,6 +25,7 @@ import {
   type History,
   type Log,
   openTodos,
+  type PassageView,
   type Status,
   type Todo,
   warning,

@@ -13,8 +13,16 @@ import { changeDecisions } from './decisions.ts';
 import { withJournalEntries } from './journal.ts';
 import { FILES } from './layout.ts';
 import { todoItems, withStep, withStepDropped, withStepMarked } from './plan.ts';
-import type { PendingTriad } from './prompt.ts';
-import { addStateLine, BLOCKER_NAMES, changeFocus, changeGoal, readState, setStateLine, stateItems } from './prompt.ts';
+import {
+  addStateLine,
+  BLOCKER_NAMES,
+  changeFocus,
+  changeGoal,
+  type PendingTriad,
+  readState,
+  setStateLine,
+  stateItems,
+} from './prompt.ts';
 
 function withoutCheckpoint(prompt: Document): Document {
   const line = checkpointLine(prompt);

@@ -11,8 +11,16 @@ import { checkSlotName } from '../../../task/slot-name.ts';
 import { refuseConflicts } from '../../lifecycle.ts';
 import { CONTAINER, isSlotName, unusedName } from '../layout.ts';
 import { AREA, clearFolder, isVacant, movesOf, slotId, tasksAt } from '../write/archive.ts';
-import type { Rewrite } from './journal.ts';
-import { filesAt, hashOf, type Journal, journalPath, journalsAt, journalText, type Migration } from './journal.ts';
+import {
+  filesAt,
+  hashOf,
+  type Journal,
+  journalPath,
+  journalsAt,
+  journalText,
+  type Migration,
+  type Rewrite,
+} from './journal.ts';
 import { repoint } from './repoint.ts';
 import { refuseUnfinishedReviews } from './reviews.ts';
 

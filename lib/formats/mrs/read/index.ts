@@ -15,8 +15,7 @@ import {
   remarksUnder,
   valueNamed,
 } from '../../../markdown/sections.ts';
-import type { Focus } from '../../../task/focus.ts';
-import { withCurrentFocus } from '../../../task/focus.ts';
+import { type Focus, withCurrentFocus } from '../../../task/focus.ts';
 import { taskStatusOf } from '../../../task/status.ts';
 import type { Content, Details, Fact } from '../../../task/task.ts';
 import { historyOf, recordView, searchable } from '../../history.ts';

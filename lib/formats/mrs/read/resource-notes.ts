@@ -1,6 +1,5 @@
 import type { Document } from '../../../files/document.ts';
-import type { Item } from '../../../markdown/items.ts';
-import { introduces, runsOf } from '../../../markdown/items.ts';
+import { type Item, introduces, runsOf } from '../../../markdown/items.ts';
 
 const MAX_ID_WORDS = 8;
 

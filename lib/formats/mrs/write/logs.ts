@@ -3,8 +3,7 @@ import { clip, oneLine } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendBlock, insert } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
-import type { Entry } from '../../../markdown/log.ts';
-import { dateOfEntry, entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
+import { dateOfEntry, type Entry, entriesOf, topOfFallingLog } from '../../../markdown/log.ts';
 import { hasRestrictedLabel } from '../../../markdown/restricted.ts';
 import type { PendingFiles } from './pending-files.ts';
 
