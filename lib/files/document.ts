@@ -180,3 +180,7 @@ export class Document implements Span {
     return headings;
   }
 }
+
+/** Those of `sorted` that start inside the span. */
+export const within = <Inner extends Span>(sorted: Inner[], { start, end }: Span): Inner[] =>
+  sorted.slice(indexAt(sorted, start - 1) + 1, indexAt(sorted, end - 1) + 1);

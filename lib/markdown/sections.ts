@@ -86,9 +86,28 @@ export const joinSentences = (parts: string[]): string =>
 export const joinFacts = (facts: Fact[]): Fact | undefined =>
   facts[0] && { ...facts[0], text: joinSentences(facts.map(({ text }) => text)) };
 
+/** All of `facts` as one, after a label if there is one. Empty if there are none. */
+export function noteOf(label: string, facts: Fact[]): Fact[] {
+  const joined = joinFacts(facts);
+  return joined
+    ? [{ file: joined.file, line: joined.line, text: label ? `${label}: ${joined.text}` : joined.text }]
+    : [];
+}
+
+/** The first heading of the top level. */
+export function documentTitle(document: Document): Fact | undefined {
+  const section = sectionsOf(document).find(({ heading }) => heading.level === 1);
+  return section && factAt(document, section.heading.start, section.title);
+}
+
 /** What follows the colon in a heading such as `## Status: active`. */
 export const inlineValue = ({ title }: Section): string =>
   unescapeText(/^[^(（:：]*[:：]\**(.*)/s.exec(title)?.[1]?.trim() ?? '');
+
+export function inlineFact(document: Document, section: Section | undefined): Fact | undefined {
+  const text = section && inlineValue(section);
+  return text ? factAt(document, section.heading.start, text) : undefined;
+}
 
 /** The items above the first subheading, where fields such as `**Goal:**` stand. */
 export const preamble = (document: Document): Item[] => document.derived(findPreamble);
@@ -115,11 +134,7 @@ export const labelOf = (document: Document, name: string): Span | undefined =>
 
 function readValue(document: Document, name: string, pick: (items: Item[]) => Item[]): Fact | undefined {
   const [section] = sectionsNamed(document, name);
-  if (section) {
-    const inline = inlineValue(section);
-    if (inline) return factAt(document, section.heading.start, inline);
-    return joinFacts(factsOf(document, pick(ownItems(document, section))));
-  }
+  if (section) return inlineFact(document, section) ?? joinFacts(factsOf(document, pick(ownItems(document, section))));
   const field = findField(preamble(document), name);
   return field?.value ? factAt(document, field.item.start, field.value) : undefined;
 }

@@ -39,11 +39,15 @@ export function ownState(item: Item): { state?: Todo['state']; text: string } {
   return { state: todoStateFor(meaning) ?? boxed, text };
 }
 
+/** What the checkboxes below a step or a phase show of it. Nothing if there are none. */
+export const stateShownBy = (boxes: Partial<Todo>[]): Todo['state'] | undefined =>
+  boxes.length ? (boxes.some(isLeft) ? 'open' : 'done') : undefined;
+
 /** A step with no status of its own is done when all the checkboxes below it are. */
 export function stateOf({ item, below }: Branch): { state?: Todo['state']; text: string } {
   const { state, text } = ownState(item);
   const boxes = below.filter((branch) => branch.item.mark !== undefined).map((branch) => ownState(branch.item));
-  return { text, state: state ?? (boxes.length ? (boxes.some(isLeft) ? 'open' : 'done') : undefined) };
+  return { text, state: state ?? stateShownBy(boxes) };
 }
 
 export const isReady = ({ state }: { state?: Todo['state'] }): boolean => state === 'open' || state === 'doing';

@@ -1,6 +1,6 @@
 // The status of a step in a plan that carryover did not write, where it may stand anywhere on the line.
 
-import { type Meaning, statedStatus, taskStatusOf } from '../task/status.ts';
+import { bareStatus, type Meaning, statedStatus, taskStatusOf } from '../task/status.ts';
 
 const EMOJI = '[✅✓✔☑⬜⏳☐❌⏸⏭⛔▶]|🔄|🚧|🟡|🔲|🚫';
 const LEADING_SIGN = new RegExp(String.raw`^[*_ ]*(?:\[[^\]]{0,16}\](?!\()|${EMOJI}|\x60[\w -]{3,16}\x60)\ufe0f?`);
@@ -35,11 +35,6 @@ function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
   return undefined;
 }
 
-function wholeStatus(text: string | undefined): Meaning | undefined {
-  const stated = statedStatus(text);
-  return stated?.remark ? undefined : stated?.meaning;
-}
-
 /**
  * Reads `✅ Parse`, `[wip] Parse`, `Done: parse`, `Parse (done)` and `Parse — in progress`, but not `Complete the
  * parser`. The text comes back without a checkbox or emoji at its start. With `plainOnly`, it takes brackets, a dash
@@ -48,9 +43,9 @@ function wholeStatus(text: string | undefined): Meaning | undefined {
 export function statusInText(text: string, plainOnly = false): { meaning?: Meaning; text: string } {
   if (/^[*_ ]{0,4}~~/.test(text)) return { meaning: laterStatus(text, true) === 'done' ? 'done' : 'cancelled', text };
   const sign = LEADING_SIGN.exec(text.slice(0, 30))?.[0];
-  const signed = plainOnly && sign?.includes('`') ? undefined : wholeStatus(sign);
+  const signed = plainOnly && sign?.includes('`') ? undefined : bareStatus(sign);
   const rest = signed ? text.slice(sign?.length).replace(/^\ufe0f?[ :]*/, '') : text;
-  const leading = signed ?? (plainOnly ? undefined : wholeStatus(/^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
+  const leading = signed ?? (plainOnly ? undefined : bareStatus(/^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
   return {
     meaning: leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading),
     text: rest,

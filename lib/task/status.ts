@@ -120,6 +120,12 @@ export function statedStatus(text = ''): StatedStatus | undefined {
   return { meaning, start, end, isSign: !word, remark: /^[(（]([^()（）]*)[)）]\.?$/.exec(rest)?.[1] ?? rest };
 }
 
+/** The meaning of a text that is a status and says nothing more. */
+export function bareStatus(text?: string): Meaning | undefined {
+  const stated = statedStatus(text);
+  return stated?.remark ? undefined : stated?.meaning;
+}
+
 /** `text` with another status in place of its own, keeping its remark. Nothing if it states none. */
 export function withStatus(text: string, word: string): string | undefined {
   const stated = statedStatus(text);
@@ -158,9 +164,5 @@ export const todoStateFor = (meaning?: Meaning): Name<'todo'> => meaning && NAME
 export const recordStatusOf = (text?: string): Name<'record'> => namesIn(statedStatus(text))?.record;
 
 /** For what stands in a checkbox, be it a sign or a word. Nothing when it is no status, as in `[docs]`. */
-export function stateOfCheckbox(mark: string): Name<'todo'> {
-  const meaning = meaningOfSign(mark.toLowerCase().replace('\ufe0f', ''));
-  if (meaning) return NAMES[meaning].todo;
-  const stated = statedStatus(mark);
-  return stated?.remark ? undefined : namesIn(stated)?.todo;
-}
+export const stateOfCheckbox = (mark: string): Name<'todo'> =>
+  todoStateFor(meaningOfSign(mark.toLowerCase().replace('\ufe0f', '')) ?? bareStatus(mark));

@@ -45,10 +45,8 @@ function placesOf(paths: string[], idPrefix: string): TaskPlace[] {
 export function keptHandoffs(root: string): TaskPlace[] {
   const folder = `${root}/${KEPT_FOLDER}`;
   const files = existsSync(folder) ? entriesOf(folder).filter((entry) => !entry.isDirectory()) : [];
-  return placesOf(
-    files.map(({ name }) => `${folder}/${name}`),
-    KEPT_FOLDER,
-  );
+  const paths = files.map(({ name }) => `${folder}/${name}`);
+  return placesOf(paths, KEPT_FOLDER);
 }
 
 /** Of two copies with one name, as when a sandboxed command has rewritten a handoff, the newer counts. */

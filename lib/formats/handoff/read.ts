@@ -7,7 +7,15 @@ import type { Notes } from '../../files/notes.ts';
 import { targetStats } from '../../git/worktree.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logFrom } from '../../markdown/log.ts';
-import { factsOf, factsUnder, itemsUnder, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
+import {
+  factsOf,
+  factsUnder,
+  itemsUnder,
+  joinFacts,
+  noteOf,
+  type Section,
+  sectionsOf,
+} from '../../markdown/sections.ts';
 import { todosFrom } from '../../markdown/todos.ts';
 import { withCurrentFocus } from '../../task/focus.ts';
 import type { TaskPlace } from '../../task/place.ts';
@@ -33,10 +41,7 @@ export function addedSections(document: Document): Section[] {
 }
 
 const addedFacts = (document: Document): Fact[] =>
-  addedSections(document).flatMap(({ title, body }) => {
-    const fact = joinFacts(factsOf(document, itemsIn(document, body)));
-    return fact ? labelled(`${title}: `, [fact]) : [];
-  });
+  addedSections(document).flatMap(({ title, body }) => noteOf(title, factsOf(document, itemsIn(document, body))));
 
 const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
 

@@ -1,7 +1,7 @@
 import { DAY, parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
-import { factAt, factsOf, joinFacts, nameOf, sectionsOf } from '../../markdown/sections.ts';
+import { factAt, factsOf, nameOf, noteOf, sectionsOf } from '../../markdown/sections.ts';
 import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
@@ -74,8 +74,7 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     const boxed = noted.map((item) =>
       item.mark === undefined ? item : { ...item, source: `[${item.mark || ' '}] ${item.source}` },
     );
-    const joined = joinFacts(factsOf(document, boxed));
-    if (joined) fields.notes.push({ ...joined, text: title ? `${title}: ${joined.text}` : joined.text });
+    fields.notes.push(...noteOf(title, factsOf(document, boxed)));
   };
   if (meaning === 'now' || meaning === 'next') {
     const [listed, ideas] = stepsAndIdeas(items);
@@ -89,7 +88,7 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     addSteps(fields, meaning, listedSteps(document, itemsOf(boxes)).steps);
     note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
   } else if (!meaning || (isSingle(meaning) && fields[meaning].length)) note(items);
-  else if (isSingle(meaning)) fields[meaning].push(...[joinFacts(factsOf(document, items)) ?? []].flat());
+  else if (isSingle(meaning)) fields[meaning].push(...noteOf('', factsOf(document, items)));
   else
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }
@@ -181,8 +180,8 @@ function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   // A heading's day may be that of a time zone which is ahead.
   const undated = (parseDate(statedDate(document) ?? '') ?? Infinity) + DAY / 2;
   const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= latest;
-  const earlier = joinFacts(lists.flat().filter((fact) => !isCurrent(fact)));
-  if (earlier) fields.notes.push({ ...earlier, text: `Of earlier sessions, perhaps done: ${earlier.text}` });
+  const earlier = lists.flat().filter((fact) => !isCurrent(fact));
+  fields.notes.push(...noteOf('Of earlier sessions, perhaps done', earlier));
   fields.now = fields.now.filter(isCurrent);
   fields.next = fields.next.filter(isCurrent);
   fields.blockers = fields.blockers.filter(isCurrent);

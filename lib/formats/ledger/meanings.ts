@@ -1,7 +1,7 @@
 import { keyName } from '../../markdown/yaml/values.ts';
 import { type Topic, topicOf } from '../topics.ts';
 
-/** What each key, label or Markdown heading means. The first that matches counts. */
+/** What a key, label or Markdown heading means, where ledgers have names of their own. The first that matches counts. */
 const MEANINGS = [
   ['goal', /^(?:(?:current|primary|main|overall|project)_)?goals?$/],
   ['now', /^(?:now|current_(?:focus|step|work)|in_progress|进行中|進行中|resume_(?:here|at|point)|start_here)$/],
@@ -11,8 +11,6 @@ const MEANINGS = [
     'done',
     /^(?:done(?:_this_session)?|completed(?:_work|_tasks|_this_session)?|what(?:'?s|_was)_(?:done|accomplished)|accomplish(?:ed|ments)|recent_changes|work_completed)$/,
   ],
-  ['blockers', /^(?:blockers?|blocked(?:_by|_on)?)$/],
-  ['questions', /^(?:open_)?questions$/],
   ['constraints', /^constraints(?:\W|_|$)/],
   ['decisions', /(?:^|_)decisions(?:_made)?$/],
   ['findings', /(?:^|_)(?:findings|learnings|discoveries)$/],
@@ -26,9 +24,7 @@ const MEANINGS = [
   ['checklist', /^(?:(?:current_)?(?:state|status)|progress|tasks?|this_session|phases|plan|steps)$/],
 ] as const;
 
-export type Meaning = (typeof MEANINGS)[number][0];
-
-export const ALL_MEANINGS: Meaning[] = MEANINGS.map(([meaning]) => meaning);
+export type Meaning = (typeof MEANINGS)[number][0] | 'blockers' | 'questions';
 
 /** For the names that plans use too, in all their languages. */
 const OF_TOPIC: Partial<Record<Topic, Meaning>> = {
@@ -43,6 +39,8 @@ const OF_TOPIC: Partial<Record<Topic, Meaning>> = {
   constraints: 'constraints',
   decisions: 'decisions',
 };
+
+export const ALL_MEANINGS: Meaning[] = [...MEANINGS.map(([meaning]) => meaning), ...Object.values(OF_TOPIC)];
 
 export function meaningOf(key: string | undefined): Meaning | undefined {
   const name = keyName(key).slice(0, 80);

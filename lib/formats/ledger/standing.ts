@@ -1,7 +1,7 @@
 // Where a ledger leaves its task: the goal, the next step and the status.
 
 import type { Document } from '../../files/document.ts';
-import { factAt, sectionsOf } from '../../markdown/sections.ts';
+import { documentTitle } from '../../markdown/sections.ts';
 import { firstReady, isLeft } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, saysWholeIsDone } from '../../markdown/step-status.ts';
 import { scalarNamed } from '../../markdown/yaml/values.ts';
@@ -60,9 +60,9 @@ function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
 
 /** "Handoff: Print the tables" names the work. "Session: tides" and "Auto-handoff" do not. */
 function titledGoal(document: Document): Fact | undefined {
-  const section = sectionsOf(document).find(({ heading }) => heading.level === 1);
-  const text = /^[\w -]{0,16}handoff ?[:—–-] +(.*[a-z]{3}.* .*)/i.exec(section?.title.slice(0, 300) ?? '')?.[1];
-  return section && text ? factAt(document, section.heading.start, text) : undefined;
+  const title = documentTitle(document);
+  const text = /^[\w -]{0,16}handoff ?[:—–-] +(.*[a-z]{3}.* .*)/i.exec(title?.text.slice(0, 300) ?? '')?.[1];
+  return title && text ? { ...title, text } : undefined;
 }
 
 /** From the front matter, a line or a notice at the top, or a section of its own. "Done:" in that section heads a list. */

@@ -1,13 +1,13 @@
 // Which of a plan's checkboxes are steps to take now. The rest are quoted with the title that they stand under.
 
-import type { Document } from '../../files/document.ts';
+import { type Document, within } from '../../files/document.ts';
 import { sectionsOf } from '../../markdown/sections.ts';
 import { isDone, isLeft } from '../../markdown/step-lists.ts';
 import type { Todo } from '../../task/task.ts';
 import { hasCue, isOrder } from '../cues.ts';
 import { isAside } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
-import { type Checkbox, within } from './checkboxes.ts';
+import type { Checkbox } from './checkboxes.ts';
 import { isPhaseTitle, type Phase } from './phases.ts';
 
 interface Asides {

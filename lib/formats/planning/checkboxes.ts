@@ -42,10 +42,6 @@ export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
   });
 }
 
-/** Those of `sorted` that start inside the span. */
-export const within = <Inner extends Span>(sorted: Inner[], { start, end }: Span): Inner[] =>
-  sorted.slice(indexAt(sorted, start - 1) + 1, indexAt(sorted, end - 1) + 1);
-
 /** The value of the first `Status:` line. Unlike in other fields, `todo` and `N/A` are no placeholders there. */
 export function statusAmong(items: Item[]): string | undefined {
   const field = items.map(fieldOf).find((found) => found && topicOf(found.name) === 'status');

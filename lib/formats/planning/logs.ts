@@ -6,7 +6,7 @@ import { itemsIn } from '../../markdown/items.ts';
 import { logOf, looseEntries, readLog, undatedText } from '../../markdown/log.ts';
 import { factAt, factsOf, sectionsOf, titleOf } from '../../markdown/sections.ts';
 import { without } from '../../markdown/withhold.ts';
-import { statedStatus } from '../../task/status.ts';
+import { bareStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
 import { namesOf, topicOf } from '../topics.ts';
 import { statusAmong } from './checkboxes.ts';
@@ -29,7 +29,7 @@ function isScaffolding(fact: Fact): boolean {
     isUnfilled(fact) ||
     BARE_LABEL.test(head) ||
     ONLY_A_FILE.test(head) ||
-    (topicOf(label) === 'status' && statedStatus(value)?.remark === '')
+    (topicOf(label) === 'status' && !!bareStatus(value))
   );
 }
 

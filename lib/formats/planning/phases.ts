@@ -1,15 +1,15 @@
-import { type Document, indexAt, type Span } from '../../files/document.ts';
+import { type Document, indexAt, type Span, spanAt, within } from '../../files/document.ts';
 import { type Item, itemsIn, textOf, withoutComments } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { isLeft, stateOf, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { isLeft, stateOf, stateShownBy, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
-import { type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
+import { bareStatus, type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { isAside, isWaived, saying } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
-import { type Checkbox, isStatusLine, plainItems, statusAmong, within } from './checkboxes.ts';
+import { type Checkbox, isStatusLine, plainItems, statusAmong } from './checkboxes.ts';
 
 export interface Phase extends Fact, Span {
   /** What the plan says in words or with an emoji. */
@@ -42,8 +42,7 @@ export const withRemark = (phase: Phase): Fact =>
   saying(phase, phase.remark ? `${phase.text} — ${phase.remark}` : phase.text);
 
 /** A status line that says more than its word, or something else altogether, is shown. */
-const remarkIn = (written: string | undefined): string | undefined =>
-  statedStatus(written)?.remark === '' ? undefined : written;
+const remarkIn = (written: string | undefined): string | undefined => (bareStatus(written) ? undefined : written);
 
 function phaseOfSection(document: Document, section: Section, boxes: Checkbox[]): Phase {
   const todos = within(boxes, section.body);
@@ -57,9 +56,8 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
   // "(new)" or "(draft)" in a title does not outweigh the ticks.
   const stated =
     statedStatus(written)?.meaning ?? (title.meaning === 'pending' && todos.length ? undefined : title.meaning);
-  const steps = todos.filter(({ setAsideBy }) => !setAsideBy);
   // Below a status that is not understood, the ticks may tell only part of the story.
-  const counted = written || !steps.length ? undefined : steps.some(isLeft) ? 'open' : 'done';
+  const counted = written ? undefined : stateShownBy(todos.filter(({ setAsideBy }) => !setAsideBy));
   const isLeftOut = (!stated || stated === 'pending') && (isWaived(title.text) || hasCue(written ?? '', 'waived'));
   return {
     ...factAt(document, section.heading.start, title.text),
@@ -109,11 +107,8 @@ function boldPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const end = document.lineEnd(start);
       const body = { start: end, end: titles[at + 1]?.start ?? section.heading.bodyEnd };
       const heading = { ...section.heading, start, end, bodyEnd: body.end };
-      return phaseOfSection(
-        document,
-        { ...section, heading, body, title: withoutComments(document.text(start, end)).replaceAll('**', '').trim() },
-        boxes,
-      );
+      const title = withoutComments(document.text(start, end)).replaceAll('**', '').trim();
+      return phaseOfSection(document, { ...section, heading, body, title }, boxes);
     });
   });
 }
@@ -175,9 +170,8 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
 export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): Phase[] {
   const underHeadings = headedPhases(document, boxes);
   const headed = underHeadings.length ? underHeadings : boldPhases(document, boxes);
-  const isOutside = ({ start }: Phase): boolean => start >= (headed[indexAt(headed, start)]?.end ?? 0);
-  const tabled = tabledPhases(document, items).filter(isOutside);
-  const summary = tabled.length ? tabled : listedPhases(document, boxes).filter(isOutside);
+  const tabled = tabledPhases(document, items).filter(({ start }) => !spanAt(headed, start));
+  const summary = tabled.length ? tabled : listedPhases(document, boxes).filter(({ start }) => !spanAt(headed, start));
   if (!headed.length) return summary;
   const rows = new Map(summary.map((row) => [phaseNumber(row.text), row]));
   const numbers = new Set(headed.map(({ text }) => phaseNumber(text)));

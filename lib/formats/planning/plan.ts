@@ -1,4 +1,4 @@
-import type { Document } from '../../files/document.ts';
+import { type Document, within } from '../../files/document.ts';
 import { fieldOf, itemsIn } from '../../markdown/items.ts';
 import { factAt, type Section } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
@@ -7,7 +7,7 @@ import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { topicOf } from '../topics.ts';
 import { asidesIn } from './asides.ts';
-import { type Checkbox, checkboxesIn, within } from './checkboxes.ts';
+import { type Checkbox, checkboxesIn } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
 import { currentOf, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
@@ -126,16 +126,8 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const listed = isListInUse ? firstReady(loose) : undefined;
   const next = firstReady(stated) ?? wait ?? listed ?? (current && stepIn(document, current, inPhase, named));
   const halts = haltsOf(statements, current);
-  const { status, warning, isInDoubt } = statusOf(statements, {
-    phases,
-    loose,
-    current,
-    inPhase,
-    stated,
-    halts,
-    inDoubt,
-    logged,
-  });
+  const evidence = { phases, loose, current, inPhase, stated, halts, inDoubt, logged };
+  const { status, warning, isInDoubt } = statusOf(statements, evidence);
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];

@@ -3,11 +3,10 @@
 import { clip } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
-import { factsOf, joinFacts, ownItems, preamble } from '../../markdown/sections.ts';
+import { documentTitle, factsOf, noteOf, ownItems, preamble } from '../../markdown/sections.ts';
 import { isLeft } from '../../markdown/step-lists.ts';
-import { statedStatus } from '../../task/status.ts';
+import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { saying } from '../open-work.ts';
 import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
 import { type Phase, withRemark } from './phases.ts';
@@ -15,10 +14,10 @@ import { isUnfilled, type Statements } from './statements.ts';
 
 const MOST_SECTIONS = 30;
 
-/** One note for all of `facts`, or none. */
-function noteOf(label: string, facts: (Fact | undefined)[]): Fact[] {
-  const joined = joinFacts(facts.filter((fact): fact is Fact => !!fact && !isUnfilled(fact)));
-  return joined ? [saying(joined, `${label}: ${joined.text}`)] : [];
+/** One note for those of `facts` that are no placeholder of a template, or none. */
+function filledNote(label: string, facts: (Fact | undefined)[]): Fact[] {
+  const filled = facts.filter((fact): fact is Fact => !!fact && !isUnfilled(fact));
+  return noteOf(label, filled);
 }
 
 interface Shown {
@@ -41,7 +40,7 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
     ({ topic = 'overview', title, heading }) =>
       heading.level > 1 && ['overview', 'phases', 'done', 'outcome'].includes(topic) && !isQualifiedGoal(title),
   );
-  const remarked = statements.status().filter(({ text }) => statedStatus(text)?.remark !== '');
+  const remarked = statements.status().filter(({ text }) => !bareStatus(text));
   // A sentence above the first section may be the goal, or overrule all that follows.
   const opening = preamble(document).filter(
     (item) =>
@@ -50,21 +49,21 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
       !remarked.some(({ line }) => line === document.lineNumber(item.start)),
   );
   const inPhase = current && !current.todos.length ? itemsIn(document, current) : [];
+  const unfinished = others.filter(({ stated, todos }) => stated === 'paused' || (stated && todos.length));
   return [
-    ...noteOf('Title', [goal ? undefined : statements.title]),
-    ...noteOf('Status', remarked),
-    ...noteOf('At the top', proseIn(opening)),
-    ...noteOf('Current phase', [current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined]),
-    ...noteOf(
-      'Unfinished phases',
-      others.filter(({ stated, todos }) => stated === 'paused' || (stated && todos.length)).map(withRemark),
-    ),
-    ...noteOf('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
-    ...noteOf('In this phase', proseIn(inPhase.filter((item) => !isStatusLine(item)))),
+    ...filledNote('Title', [goal ? undefined : documentTitle(document)]),
+    ...filledNote('Status', remarked),
+    ...filledNote('At the top', proseIn(opening)),
+    ...filledNote('Current phase', [
+      current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined,
+    ]),
+    ...filledNote('Unfinished phases', unfinished.map(withRemark)),
+    ...filledNote('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
+    ...filledNote('In this phase', proseIn(inPhase.filter((item) => !isStatusLine(item)))),
     ...ownSections
       .slice(0, MOST_SECTIONS)
-      .flatMap((section) => noteOf(clip(section.title, 60), proseIn(ownItems(document, section)))),
-    ...[...asides].flatMap(([box, title]) => (isLeft(box) ? noteOf(`${clip(title, 40)}, unticked`, [box]) : [])),
+      .flatMap((section) => filledNote(clip(section.title, 60), proseIn(ownItems(document, section)))),
+    ...[...asides].flatMap(([box, title]) => (isLeft(box) ? filledNote(`${clip(title, 40)}, unticked`, [box]) : [])),
     ...statements.factsAbout('notes'),
   ];
 }

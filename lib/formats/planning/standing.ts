@@ -10,7 +10,8 @@ import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlock
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
-interface Steps {
+/** What a plan's status is judged by, apart from its own status line. */
+interface Evidence {
   phases: Phase[];
   /** The checkboxes that belong to no phase. */
   loose: Todo[];
@@ -26,7 +27,7 @@ interface Steps {
 }
 
 /** The lines that call the whole plan, or its current phase, blocked or paused. */
-export function haltsOf(statements: Statements, current: Phase | undefined): Steps['halts'] {
+export function haltsOf(statements: Statements, current: Phase | undefined): Evidence['halts'] {
   const own = current && saying(current, current.remark ?? current.text);
   return [statements.status()[0], statements.currentPhase(), own].flatMap((at) => {
     const halt = at && haltIn(at.text);
@@ -50,7 +51,7 @@ function ownStatus(statements: Statements): { status: Status; at: Fact } | undef
   return status === 'completed' && lines.some((line) => statusIn(line) === 'active') ? undefined : { status, at };
 }
 
-function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoubt }: Steps): Status {
+function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoubt }: Evidence): Status {
   const steps = [...phases, ...loose];
   const left = steps.filter(isLeft);
   if (current?.stated === 'blocked' || current?.stated === 'paused') return current.stated;
@@ -65,13 +66,11 @@ function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoub
 /** Whether anything that was not read as a step hints at more work. Then ticks alone do not complete the plan. */
 function hintsAtWork(statements: Statements): boolean {
   const titles = statements.sections.filter(({ topic, isAside, heading }) => !topic && !isAside && heading.level > 1);
-  const said = [...statements.status(), ...[statements.currentPhase() ?? []].flat()];
+  const said = statements.status().concat(statements.currentPhase() ?? []);
+  const [next] = statements.nextSteps();
   return (
     statements.blockers().some(stillBlocks) ||
-    statements
-      .nextSteps()
-      .slice(0, 1)
-      .some((step) => isReady(step) && !saysNothingIsNext(step.text)) ||
+    (!!next && isReady(next) && !saysNothingIsNext(next.text)) ||
     titles.some(({ title }) => hasCue(title, 'ahead')) ||
     said.some(({ text }) => looksAhead(text) && !statusInText(text).meaning) ||
     statements.unread().some(({ text }) => hasCue(text, 'unfinished'))
@@ -82,7 +81,7 @@ function hintsAtWork(statements: Statements): boolean {
 const LONGEST_STATUS_BYTES = 30;
 
 /** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
-function objectionTo(statements: Statements, { phases, current, logged }: Steps): Fact | undefined {
+function objectionTo(statements: Statements, { phases, current, logged }: Evidence): Fact | undefined {
   const [said] = statements.status();
   const isStrange = ({ text }: Fact): boolean =>
     Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
@@ -108,7 +107,7 @@ interface Verdict {
   isInDoubt?: boolean;
 }
 
-export function statusOf(statements: Statements, steps: Steps): Verdict {
+export function statusOf(statements: Statements, steps: Evidence): Verdict {
   const inferred = inferredStatus(steps);
   const own = ownStatus(statements);
   const doubting = (fact: Fact, objection?: string): Verdict => ({

@@ -1,10 +1,12 @@
 // What a plan says about itself, outside its phases: its goal, status, current phase and next step.
 
-import { type Document, indexAt, type Span } from '../../files/document.ts';
+import { type Document, indexAt, type Span, spanAt } from '../../files/document.ts';
 import { fieldOf, type Item, introduces, itemsIn, textOf } from '../../markdown/items.ts';
 import {
+  documentTitle,
   factAt,
   factsOf,
+  inlineFact,
   inlineValue,
   joinFacts,
   ownItems,
@@ -26,6 +28,8 @@ export const isUnfilled = ({ text }: Fact): boolean => /^(?:\[[^\]]*\][\s.。:�
 
 /** "Task Plan: " and a description of the task. */
 const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
+
+const CURRENT_GOAL = /^(?:current|active|new|revised|updated|当前|當前|新|本[轮輪次])/;
 
 const THIS_PLAN =
   /^\W{0,12}(?:(?:this|the) (?:plan|task|document|file) (?:is|was|has been) (?:now )?|[本此该該](?:计划|計劃|任务|任務))/i;
@@ -65,10 +69,9 @@ export class Statements {
     phases: Span[],
   ) {
     const sorted = phases.toSorted((a, b) => a.start - b.start);
-    const isOutside = (start: number): boolean => start >= (sorted[indexAt(sorted, start)]?.end ?? 0);
     let asideEnd = 0;
     this.sections = sectionsOf(document)
-      .filter(({ heading }) => isOutside(heading.start))
+      .filter(({ heading }) => !spanAt(sorted, heading.start))
       .map((section) => {
         // A phase that follows a section is no part of it, whatever the levels of their headings.
         const nextPhase = sorted[indexAt(sorted, section.heading.start) + 1]?.start ?? document.end;
@@ -76,18 +79,14 @@ export class Statements {
         const isInAside = section.heading.start < asideEnd;
         const setsAside = section.heading.level > 1 && isAside(section.title);
         if (setsAside && !isInAside) asideEnd = body.end;
-        return {
-          ...section,
-          body,
-          topic: isInAside ? undefined : topicOf(section.title),
-          isAside: isInAside || setsAside,
-        };
+        const topic = isInAside ? undefined : topicOf(section.title);
+        return { ...section, body, topic, isAside: isInAside || setsAside };
       });
     const general = this.about('overview', 'goal', 'task', 'status', 'currentPhase');
     this.fieldItems = oneFieldEach([
       ...preamble(document),
       ...general.flatMap((section) => ownItems(document, section)),
-    ]).filter(({ start }) => isOutside(start));
+    ]).filter(({ start }) => !spanAt(sorted, start));
   }
 
   about(...topics: Topic[]): Statements['sections'] {
@@ -140,26 +139,22 @@ export class Statements {
       if (!field || item.mark !== undefined || !isWanted(field.name)) continue;
       if (field.value) return factAt(this.document, item.start, field.value);
       const below = this.fieldItems[at + 1];
-      if (below && !fieldOf(below) && /[:：][*_]*$/.test(item.source.slice(-3)))
-        return factAt(this.document, below.start, textOf(below));
+      if (below && !fieldOf(below) && introduces(item)) return factAt(this.document, below.start, textOf(below));
     }
     return undefined;
   }
 
-  private inlineIn(section: Section | undefined): Fact | undefined {
-    const text = section && inlineValue(section);
-    return text ? factAt(this.document, section.heading.start, text) : undefined;
-  }
-
   private valueOf(section: Section | undefined): Fact | undefined {
-    if (!section || inlineValue(section)) return this.inlineIn(section);
+    if (!section || inlineValue(section)) return inlineFact(this.document, section);
     const all = ownItems(this.document, section).filter(({ source }) => !/^~~[^~]*~~$/.test(source));
     // A line in bold or a field begins something else.
     const end = all.findIndex(({ kind, source }, at) => at > 0 && kind === 'paragraph' && source.startsWith('**'));
     const own = end < 0 ? all : all.slice(0, end);
     // Checkboxes below a sentence are steps towards it.
     const items = own[0]?.mark === undefined ? own.filter(({ mark }) => mark === undefined) : own;
-    const [below] = own.length ? [] : this.sections.filter(({ heading }) => heading.start === section.heading.bodyEnd);
+    const below = own.length
+      ? undefined
+      : this.sections.find(({ heading }) => heading.start === section.heading.bodyEnd);
     const isPart = below && below.heading.level > section.heading.level && (!below.topic || below.topic === 'goal');
     return isPart ? this.valueOf(below) : joinFacts(factsOf(this.document, items));
   }
@@ -178,15 +173,10 @@ export class Statements {
     return all.filter(({ heading }) => heading.level === first.heading.level - 1);
   }
 
-  get title(): Fact | undefined {
-    const section = sectionsOf(this.document).find(({ heading }) => heading.level === 1);
-    return section && factAt(this.document, section.heading.start, section.title);
-  }
-
   goal(): Fact | undefined {
     const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
     const [task, otherTask] = this.about('task');
-    const { title } = this;
+    const title = documentTitle(this.document);
     // An overview, or a sentence at the top, may as well give the background. One that gives an order is the goal.
     const openings = [preamble(this.document), ...this.about('overview').map((one) => ownItems(this.document, one))];
     const sentences = openings.flatMap(
@@ -196,27 +186,24 @@ export class Statements {
       ({ text }) => isOrder(text) && !/^\W*(?:see|read|use|keep|update|ask)\b/i.test(text),
     );
     const described = TEMPLATE_TITLE.exec(title?.text ?? '')?.[1];
+    const current = qualified.find(({ name }) => CURRENT_GOAL.test(name));
+    const isOnlyTask = task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end);
+    const titleOrders = title && isOrder(title.text) && title.text.split(' ').length > 2 && !/plan/i.test(title.text);
     return (
-      this.valueOf(
-        qualified.find(({ name }) => /^(?:current|active|new|revised|updated|当前|當前|新|本[轮輪次])/.test(name)),
-      ) ??
+      this.valueOf(current) ??
       this.valueOf(this.about('goal').find((goal) => !goal.isAside) ?? this.about('goal')[0]) ??
       this.field((name) => topicOf(name) === 'goal') ??
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
-      (task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end)
-        ? this.valueOf(task)
-        : undefined) ??
+      (isOnlyTask ? this.valueOf(task) : undefined) ??
       (title && described ? { ...title, text: described } : order) ??
-      (title && isOrder(title.text) && title.text.split(' ').length > 2 && !/plan/i.test(title.text)
-        ? title
-        : undefined)
+      (titleOrders ? title : undefined)
     );
   }
 
   /** A title such as "Old store (cancelled)", or a line at the top such as "This plan is superseded", from its status word on. */
   private notices(): Fact[] {
-    const { title } = this;
+    const title = documentTitle(this.document);
     const titled = title && statusInText(title.text, true).meaning;
     const paragraphs = preamble(this.document).filter(({ kind }) => kind === 'paragraph');
     const lines = factsOf(this.document, paragraphs.slice(0, 5)).flatMap((fact) => {
@@ -237,7 +224,7 @@ export class Statements {
     const lines = this.aboutWhole('status').flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
       const filled = items.filter((item) => fieldOf(item)?.value !== '' || introduces(item));
-      return [this.inlineIn(section) ?? [], factsOf(this.document, filled)].flat();
+      return [inlineFact(this.document, section) ?? [], factsOf(this.document, filled)].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
@@ -249,10 +236,10 @@ export class Statements {
 
   currentPhase(): Fact | undefined {
     const [section] = this.about('currentPhase');
-    const inline = this.inlineIn(section);
     const items = section ? ownItems(this.document, section) : [];
     // A list there is the phase's steps, or the phases themselves.
     const said = items.length > 1 ? items.slice(0, 1).filter(({ kind }) => kind === 'paragraph') : items;
+    const inline = inlineFact(this.document, section);
     return inline ?? factsOf(this.document, said)[0] ?? this.field((name) => topicOf(name) === 'currentPhase');
   }
 
@@ -270,7 +257,7 @@ export class Statements {
 
   nextSteps(): Todo[] {
     const section = this.aboutWhole('next').at(-1);
-    const single = section ? this.inlineIn(section) : this.field((name) => topicOf(name) === 'next');
+    const single = section ? inlineFact(this.document, section) : this.field((name) => topicOf(name) === 'next');
     if (single) return isUnfilled(single) ? [] : [{ ...single, state: 'open' }];
     const [items] = stepsAndIdeas(section ? itemsIn(this.document, section.body) : []);
     const { steps, remarks } = listedSteps(this.document, items);

@@ -1,8 +1,7 @@
-import { type Document, indexAt, type Span, spanAt } from '../../../files/document.ts';
+import { type Document, type Span, spanAt, within } from '../../../files/document.ts';
 import { allItems, type Item, isNothing, textOf } from '../../../markdown/items.ts';
 import { hasRestrictedLabel, isRestricted } from '../../../markdown/restricted.ts';
-import type { Section } from '../../../markdown/sections.ts';
-import { factAt, sectionsOf, titleOf } from '../../../markdown/sections.ts';
+import { factAt, type Section, sectionsOf } from '../../../markdown/sections.ts';
 import { cell, type Row, rowsIn } from '../../../markdown/tables.ts';
 import { credentialKind } from '../../../secrets/redact.ts';
 import type { Fact, History, PassageView } from '../../../task/task.ts';
@@ -55,9 +54,8 @@ export function readResources(document: Document): { shown: (Fact & Span)[]; wit
   const anySecret = rows.some(isSecret) || rows.some((row) => row.cells.length > row.columns.length);
   const [allIds, hiddenIds] = [new Ids(), new Ids()];
   const closed: Span[] = [];
-  const items = allItems(document);
   const itemsOf = ({ heading }: Section): Item[] =>
-    items.slice(indexAt(items, heading.start) + 1, indexAt(items, heading.bodyEnd - 1) + 1);
+    within(allItems(document), { start: heading.end, end: heading.bodyEnd });
   for (const section of sectionsOf(document)) {
     const isClosed = itemsOf(section).some(closesSection) || isMarked(section.title);
     if (isClosed && section.body.start >= (closed.at(-1)?.end ?? 0)) closed.push(section.body);
@@ -76,7 +74,7 @@ export function readResources(document: Document): { shown: (Fact & Span)[]; wit
 
   let hiddenUntil = 0;
   for (const section of sectionsOf(document)) {
-    if (hiddenIds.areNamedIn(titleOf(document, section.heading))) hiddenUntil = Math.max(hiddenUntil, section.body.end);
+    if (hiddenIds.areNamedIn(section.title)) hiddenUntil = Math.max(hiddenUntil, section.body.end);
     if (section.heading.start < hiddenUntil) continue;
     const notes = itemsOf(section).filter(({ kind }) => kind !== 'row');
     for (const group of groupsOf(document, notes, allIds)) {
