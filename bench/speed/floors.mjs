@@ -1,17 +1,21 @@
 // What a moment costs with our part of the work taken out, which is the least that any change to that part could reach.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Wraps a moment, so that an installed file is changed while the moment is timed. */
-const standIn = (name, change) => (moment) => (stage, timed) =>
-  moment(stage, (action) => {
-    const file = join(stage.session.box.home, '.local/share/carryover', name);
-    const original = readFileSync(file, 'utf8');
-    writeFileSync(file, change(original));
+/** Wraps a moment, so that a changed copy takes the place of an installed file while the moment is timed. */
+const standIn = (name, change) => (moment) => (stage, timed) => {
+  const file = join(stage.session.box.home, '.local/share/carryover', name);
+  const [copy, aside] = [`${file}.stand-in`, `${file}.original`];
+  // A new file, since one that has just been written over is slow to start.
+  writeFileSync(copy, change(readFileSync(file, 'utf8')), { mode: 0o755 });
+  return moment(stage, (action) => {
+    renameSync(file, aside);
+    renameSync(copy, file);
     const runs = timed(action);
-    writeFileSync(file, original);
+    renameSync(aside, file);
     return runs;
   });
+};
 
 /** Takes the payload and git's answer, and lets the launcher go, as the real hook does. */
 const hookThat = (work) => `const fs = require('node:fs');

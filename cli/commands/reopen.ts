@@ -5,7 +5,7 @@ import { editFor } from '../../lib/edit/edit-task.ts';
 import { finishInterruptedMoves, possibleRoots } from '../../lib/edit/state-roots.ts';
 import { archivedTasks } from '../../lib/formats/archived.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
-import { deletedTasks, keepSpares } from '../../lib/formats/mrs/spare/deleted.ts';
+import { deletedTasks, isKeptByGit, keepSpares } from '../../lib/formats/mrs/spare/deleted.ts';
 import { recover } from '../../lib/formats/mrs/spare/recover.ts';
 import { slotId, unarchive } from '../../lib/formats/mrs/write/archive.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
@@ -73,8 +73,11 @@ function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome 
 }
 
 function fromSpares(project: Project, name: string | undefined): Outcome {
-  const deleted = deletedTasks(project.worktree).filter(({ id }) => !name || [id, basename(id)].includes(name));
-  if (!deleted.length) throw new Refusal(`there is no spare copy of deleted notes${name ? ` named "${name}"` : ''}`);
+  const deleted = deletedTasks(project.worktree).filter((task) =>
+    name ? [task.id, basename(task.id)].includes(name) : !isKeptByGit(task),
+  );
+  if (!deleted.length)
+    throw new Refusal(`there is no spare copy of deleted notes${name ? ` named "${name}"` : ' that git lacks'}`);
   const recovered = deleted.map((task) => ({ from: task.id, id: recover(task), root: task.root }));
   const lines = recovered.map(({ from, id, root }) => {
     const path = root === project.workFolder ? id : join(root, id);

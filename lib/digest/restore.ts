@@ -115,7 +115,8 @@ export async function restoreDigest(
   const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
   const hasNotes = task && !request.recapOnly;
   // git works while the notes and transcripts are read.
-  const early = hasNotes ? readStatus(project.worktree) : undefined;
+  const isSureOfRecap = request.occasion === 'compact' && context.config.withoutTask;
+  const early = hasNotes || isSureOfRecap ? readStatus(project.worktree) : undefined;
   const sources = await sourcesFor(context, selection, task, request);
   const { recap, takesUp, pointsTo } = sources;
   const mayQuote = !task && pointsTo?.recap.sessions.every(({ harness }) => harness === session.harness);
@@ -136,7 +137,7 @@ export async function restoreDigest(
       ? ''
       : withoutTaskDigest(context, selection, hasRecap ? Math.max(700, budget / 3) : budget);
     if (!hasRecap) return digest(line, line);
-    const lines = recapLines(context, recap, task, request, await readStatus(project.worktree));
+    const lines = recapLines(context, recap, task, request, await (early ?? readStatus(project.worktree)));
     return digest(
       recapDigest(context, lines, request.occasion === 'compact' ? undefined : recap?.sessions.at(-1), line, budget),
       line,

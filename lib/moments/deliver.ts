@@ -6,7 +6,7 @@ import type { Reply } from '../harness/harness.ts';
 import { onlySaysGoOn } from '../recap/go-on.ts';
 import { chainThrough, offer, takeUp } from '../session/chain.ts';
 import { forgetDigest, type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
-import { keepEarlyStatus } from '../session/early-status.ts';
+import { dropEarlyStatus, keepEarlyStatus } from '../session/early-status.ts';
 import { keepTask } from '../session/own-task.ts';
 import { latestOf } from '../session/transcript.ts';
 import { isOpen } from '../task/task.ts';
@@ -27,7 +27,8 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   if (takesUp) takeUp(session, chainThrough(takesUp.recap.sessions));
   if (request.recapOnly) return text ? { toModel: text, toUser } : undefined;
   if (pointsTo && event.prompt === undefined) offer(session, pointsTo.latest.id);
-  if (task || hook.config.withoutTask) keepEarlyStatus(hook.project.worktree);
+  if (task) keepEarlyStatus(hook.project.worktree);
+  else dropEarlyStatus();
   if (hook.moment === 'session-start' && request.occasion !== 'compact') restUntilWork(hook, task, status);
   const isNew = recordDigest(session, request.occasion, hash);
   if (hook.harness.forgetsOnResume && hook.moment === 'session-start') forgetDigest(session);

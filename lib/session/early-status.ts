@@ -39,6 +39,11 @@ function guard(folder: string, file: string, index: number): { test: string; sta
 /** The launcher found no script, or the one that it ran gave no answer. */
 let needsScript = !process.env.CARRYOVER_STATUS;
 
+/** For a folder with no task, where few hooks wait for git, and running it would only slow the others. */
+export function dropEarlyStatus(): void {
+  if (process.env.CARRYOVER_STATUS) removeRecord(`${folderNotes()}/status`);
+}
+
 /** Leaves the script for this folder, unless it has one that works. For after any `readStatus`. */
 export function keepEarlyStatus(worktree: Worktree | undefined): void {
   const folder = folderNotes();

@@ -37,6 +37,7 @@ test.each(['a stash', 'another branch'])('notes that git has in %s are not calle
     box.git('checkout', '-q', 'main');
   }
   expect(box.toSession()).toBe(`The notes in ${MAIN} are not here now, but git has them in a stash or another commit.`);
+  await expect(box.call('reopen', '--deleted')).rejects.toThrow('no spare copy');
 });
 
 test('a copy of a repository is not offered the notes of an original that has gone', async () => {

@@ -90,7 +90,7 @@ export function discardSpare(spare: string): void {
 }
 
 /** The task was shared on another branch, or `git stash --all` took it. A second copy would then be in git's way. */
-function isKeptByGit({ root, id, identity }: DeletedTask): boolean {
+export function isKeptByGit({ root, id, identity }: DeletedTask): boolean {
   const worktree = worktreeAround(root);
   const search = ['log', '--all', '--full-history', '--no-textconv', '-1', '--format=%h', `-S"task":"${identity}"`];
   return !!worktree && !!gitNow(worktree, [...search, '--', `:(literal)${join(root, id, FILES.snapshot)}`]);
