@@ -114,7 +114,7 @@ export async function restoreDigest(
   const { project, session } = context;
   const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
   const hasNotes = task && !request.recapOnly;
-  // git works while the notes and transcripts are read.
+  // git works while the transcripts are read.
   const isSureOfRecap = request.occasion === 'compact' && context.config.withoutTask;
   const early = hasNotes || isSureOfRecap ? readStatus(project.worktree) : undefined;
   const sources = await sourcesFor(context, selection, task, request);
@@ -144,10 +144,11 @@ export async function restoreDigest(
     );
   }
 
+  // The logs come after git has ended, since both can be large.
+  const status = await early;
   const details = task.details();
   const { open, known } = notesParts(task, details);
   const aboutNotes = notesWarnings(context, task, details);
-  const status = await early;
   rememberTimes(task, status);
   const warnings = [...(await repositoryWarnings(context, task, status)), ...aboutNotes].map(safeLine);
   const doubts =

@@ -21,8 +21,8 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { authorName, noteWorkOn } from '../session/choice.ts';
 import type { Project } from '../task/place.ts';
-import type { Task } from '../task/task.ts';
-import { identityOf } from '../task/task.ts';
+
+import { identityOf, type Task } from '../task/task.ts';
 
 /** The formats whose notes the commands can edit, by name. */
 const WRITERS: Record<string, Writer> = {

@@ -37,6 +37,8 @@ export function spanAt<Found extends Span>(spans: Found[], offset: number): Foun
 export const startsWithin = (spans: Span[], part: Span): boolean =>
   spans.some(({ start, end }) => start <= part.start && part.start < end);
 
+const LARGE_BYTES = 1024 * 1024;
+
 /**
  * A Markdown file, kept as bytes. Structure is found in `raw`, which has one character a byte, and only the parts
  * that are shown get decoded. That keeps a 10 MB log cheap, and lets an edit leave every other byte as it was.
@@ -49,6 +51,8 @@ export class Document implements Span {
   readonly lineEnding: string;
   /** The file as it is on disk, where this is a copy with parts withheld. */
   readonly original: Document;
+  /** A large file is not held twice, until somebody asks for its bytes. */
+  private heldBytes?: Buffer;
   private foundBlocks?: Block[];
   private foundHeadings?: Heading[];
   private readonly derivations = new Map<unknown, unknown>();
@@ -56,7 +60,7 @@ export class Document implements Span {
 
   constructor(
     readonly file: string,
-    readonly bytes: Buffer,
+    bytes: Buffer,
     readonly modifiedAt = 0,
     original?: Document,
   ) {
@@ -67,10 +71,19 @@ export class Document implements Span {
     this.raw = this.lineEnding === '\r' ? raw.replaceAll('\r', '\n') : raw;
     this.start = raw.startsWith('\xef\xbb\xbf') ? 3 : 0;
     this.end = raw.length;
+    if (raw.length < LARGE_BYTES || this.lineEnding === '\r') this.heldBytes = bytes;
+  }
+
+  get bytes(): Buffer {
+    this.heldBytes ??= Buffer.from(this.raw, 'latin1');
+    return this.heldBytes;
   }
 
   text(start: number, end: number): string {
-    return this.bytes.toString('utf8', start, end);
+    return (
+      this.heldBytes?.toString('utf8', start, end) ??
+      Buffer.from(this.raw.substring(start, Math.max(start, end)), 'latin1').toString()
+    );
   }
 
   /** What `derive` makes of this document. It runs once, so callers must not change the result. */

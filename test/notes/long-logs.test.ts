@@ -29,3 +29,10 @@ test('a log that is too long to index gives the same pins, newest entries, lines
   });
   fc.assert(property, { seed: 10, numRuns: 25 });
 });
+
+test('a file too large to be held twice keeps every byte, even those that are no UTF-8', () => {
+  const bytes = Buffer.concat([Buffer.from('- 退款\r\n'.repeat(200_000)), Buffer.of(0xff)]);
+  const document = new Document('progress.md', bytes);
+  expect([document.text(0, 8), document.text(8, 0)]).toEqual(['- 退款', '']);
+  expect(document.bytes.equals(bytes)).toBe(true);
+});
