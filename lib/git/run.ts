@@ -3,7 +3,7 @@ import type { Worktree } from './worktree.ts';
 
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 const DEFAULT_PATIENCE_MS = 15_000;
-const BRIEF_PATIENCE_MS = 1000;
+const BRIEF_PATIENCE_MS = 2000;
 
 /** Slow to load, and most hooks need none of it. */
 const childProcess = (): typeof import('node:child_process') => require('node:child_process');

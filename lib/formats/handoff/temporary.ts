@@ -3,10 +3,10 @@ import { basename, join } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { stringAt } from '../../base/json.ts';
 import { entriesOf, modifiedAt, pathWithin, readObjectIfAny, readTextIfAny } from '../../files/read.ts';
-import { gitCommand } from '../../git/command.ts';
 import { isRevision } from '../../git/commits.ts';
 import { hasVisited } from '../../git/reflog.ts';
 import { hasRemote } from '../../git/remotes.ts';
+import { gitNow } from '../../git/run.ts';
 import { checkoutId, commonFolder, statsOf, type Worktree, worktreeAround } from '../../git/worktree.ts';
 import { dropped, PROJECT_DROPS } from '../../home/drop-box.ts';
 
@@ -40,17 +40,6 @@ function belongsTo(root: string, ownName: string, folder: string): boolean {
   return (!!remote && hasRemote(worktree, remote)) || (!!revision && hasVisited(worktree, revision));
 }
 
-/** Finding tasks cannot wait for a promise. This is asked only where the reflog does not know an old handoff's revision. */
-function holdsRevision(worktree: Worktree, revision: string): boolean {
-  const command = gitCommand(worktree, ['cat-file', '-e', revision]);
-  if (!command) return false;
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const env = { ...process.env, ...command.environment };
-  return (
-    spawnSync(command.program, command.args, { env, stdio: 'ignore', timeout: 2000, windowsHide: true }).status === 0
-  );
-}
-
 /** The first release kept handoffs by the project's path alone, so only what one records tells whose it is. */
 function isOldOwn(worktree: Worktree, file: string): boolean {
   const [header = ''] = /^---\r?\n.*?\n---/s.exec(readTextIfAny(file) ?? '') ?? [];
@@ -60,7 +49,7 @@ function isOldOwn(worktree: Worktree, file: string): boolean {
   if (remote && hasRemote(worktree, remote)) return true;
   // One from before the first commit cannot be older than its repository.
   if (!isRevision(revision)) return modifiedAt(file) >= modifiedAt(`${commonFolder(worktree)}/description`);
-  return hasVisited(worktree, revision) || holdsRevision(worktree, revision);
+  return hasVisited(worktree, revision) || gitNow(worktree, ['cat-file', '-e', revision]) !== undefined;
 }
 
 const oldFolders = (root: string): string[] =>
