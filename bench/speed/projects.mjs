@@ -1,6 +1,15 @@
 // The projects that the speed benchmark runs in.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 export const MEGABYTE = 1024 * 1024;
@@ -68,6 +77,9 @@ function addOldSessions(box, cwd, amount) {
   const text = readFileSync(record, 'utf8');
   const ids = Array.from({ length: amount }, (_, n) => `${id}-${n}`);
   for (const copy of ids) writeFileSync(record.replace(id, copy), text.replaceAll(id, copy));
+  // The end of a session may be marked beside its record. Without that mark, the copies would pass for open sessions.
+  const ended = join(sessions, '../gates', `${id}.ended`);
+  if (existsSync(ended)) for (const copy of ids) writeFileSync(ended.replace(id, copy), '');
   appendFileSync(list, `${ids.slice(-500).join('\n')}\n`);
 }
 

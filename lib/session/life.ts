@@ -68,8 +68,9 @@ export const endedAt = (session: Session): number => session.life.endedAt ?? rep
 
 /** `unknown` where its process cannot be seen from here, or serves every terminal. */
 export function livenessOf(session: Session): 'over' | 'open' | 'unknown' {
+  if (endedAt(session)) return 'over';
   const runs = session.life.process && isRunning(session.life.process);
-  if (runs === false || endedAt(session)) return 'over';
+  if (runs === false) return 'over';
   if (!runs) return 'unknown';
   if (harnessNamed(session.harness)?.processServes !== 'all') return 'open';
   return Date.now() - lastActive(session) < MINUTE && isMidTurn(session) ? 'open' : 'unknown';
