@@ -3,7 +3,7 @@ import { ALL_HARNESSES } from '../../test/support/payloads.mjs';
 import { printRow, printTitles } from '../table.mjs';
 
 const SHAPES = ['usual', 'large'];
-const ROUNDS = 3;
+const ROUNDS = 9;
 const MAIN = ['--slot', 'main'];
 /** The commands that add records or change a status work on a small second task. */
 const SPARE = ['--slot', 'spare'];

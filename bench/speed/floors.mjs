@@ -6,12 +6,14 @@ import { join } from 'node:path';
 const standIn = (name, change) => (moment) => (stage, timed) => {
   const file = join(stage.session.box.home, '.local/share/carryover', name);
   const [copy, aside] = [`${file}.stand-in`, `${file}.original`];
-  // A new file, since one that has just been written over is slow to start.
-  writeFileSync(copy, change(readFileSync(file, 'utf8')), { mode: 0o755 });
+  // Written once for all rounds, since a file that has just been written is slow to start.
+  if (!stage.hasStandIn) writeFileSync(copy, change(readFileSync(file, 'utf8')), { mode: 0o755 });
+  stage.hasStandIn = true;
   return moment(stage, (action) => {
     renameSync(file, aside);
     renameSync(copy, file);
     const runs = timed(action);
+    renameSync(file, copy);
     renameSync(aside, file);
     return runs;
   });

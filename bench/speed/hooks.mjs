@@ -6,7 +6,7 @@ import * as floors from './floors.mjs';
 import { MEGABYTE, sourceFile } from './projects.mjs';
 import { Session } from './session.mjs';
 
-const ROUNDS = { usual: 7, slow: 3 };
+const ROUNDS = { usual: 15, slow: 5 };
 const OPENING = 'Cap refunds at ninety days, and never touch the old ledger.';
 const REPLY = 'The cap is in, and the tests pass.';
 const GOAL = 'Goal: Let support';
