@@ -124,6 +124,9 @@ const ROWS = [
   ['No task: prompt', 'no task', prompt],
   ['No task: tool call', 'no task', toolCall],
   ['No task: end of turn', 'no task', endOfTurn('edit')],
+  // Beside the rows above, since times this small drift as the benchmark's own heap grows.
+  ['Floor: an empty launcher', 'no task', floors.emptyLauncher(prompt)],
+  ['Floor: a launcher that starts one grep', 'no task', floors.oneProgram(prompt)],
   ['No task: recap after a compaction', 'no task', afterCompaction(OPENING)],
   ['No task: pointer after a clear', 'no task', afterClear('earlier work')],
   ['Prompt', 'usual', prompt],
@@ -140,8 +143,6 @@ const ROWS = [
   ['Subagent', 'usual', subagent],
   ['Session end', 'usual', sessionEnd],
   ['Status line', 'usual', statusLine],
-  ['Floor: an empty launcher', 'no task', floors.emptyLauncher(prompt)],
-  ['Floor: a launcher that starts one grep', 'no task', floors.oneProgram(prompt)],
   ['Floor: end of turn, with an empty hook', 'usual', floors.emptyHook(endOfTurnAfterSave)],
   ['Floor: end of turn, code loaded but not run', 'usual', floors.loadedHook(endOfTurnAfterSave)],
   ['Floor: restore, with an empty hook', 'usual', floors.emptyHook(start)],
