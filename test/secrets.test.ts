@@ -41,6 +41,12 @@ describe('a long random word with no label', () => {
   const KEY = 'q7ZxK2mV9pLw4RbT8nYc3HdF6sJg1AeU';
 
   test.each([
+    'testParseUtf8ToUtf16WithBomOnS3Bucket2',
+    'V20240115123000_AddOAuth2ClientIdToUsersTable',
+    'shouldReturn404WhenK8sPodIsNotInV1Beta1Api',
+  ])('is not what the name %s is', (name) => expect(redact(`Fix ${name} next`)).toContain(name));
+
+  test.each([
     `try with ${KEY}.`,
     `"lin_api_${KEY}"`,
     `${KEY}==`,
