@@ -8,6 +8,7 @@ import { findVersion, isHarnessPresent } from '../../installers/version.ts';
 import { age, DAY } from '../../lib/base/dates.ts';
 import { count, printable, someOf } from '../../lib/base/plain.ts';
 import { awakeSelection } from '../../lib/drift/awake.ts';
+import { refusedInclude } from '../../lib/git/config.ts';
 import type { Moment } from '../../lib/harness/harness.ts';
 import { type Config, isSwitchedOff, loadConfig } from '../../lib/home/config.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
@@ -123,6 +124,14 @@ function folderSection({ root, tasks, restores }: Awaited<ReturnType<typeof fold
   };
 }
 
+function gitProblems(): string[] {
+  const { worktree } = callerProject();
+  const file = worktree && refusedInclude(worktree);
+  return file
+    ? [`Changes are Unknown here, since this repository's git config includes ${safeLine(file)}. If that file is yours, move it to ~/.config/git/.`]
+    : [];
+}
+
 const sectionLines = ({ heading, details, problems }: Section): string[] => [
   heading,
   ...problems.map((problem) => `  ! ${problem}`),
@@ -141,6 +150,7 @@ export const command: Command = {
       ...(installed.length ? runtimeProblems() : [`No hooks are installed. Run: ${ownCommand()} install`]),
       ...(isSwitchedOff() ? ['CARRYOVER=off is set, which silences every hook. Unset it.'] : []),
       ...faults,
+      ...gitProblems(),
     ];
     const sections = [
       ...harnesses.map((report) => harnessSection(report, args.has('sent'))),

@@ -113,13 +113,28 @@ function mayBeIncluded(worktree: Worktree, file: string): boolean {
   return !existsSync(file) || isInside(real) || isUsersConfig(isInside(named) ? real : named);
 }
 
+const repositoryFiles = (worktree: Worktree): string[] => [
+  `${commonFolder(worktree)}/config`,
+  `${worktree.gitFolder}/config.worktree`,
+];
+
+/** The include because of which git is not run here, if there is one. */
+export function refusedInclude(worktree: Worktree): string | undefined {
+  let refused: string | undefined;
+  readConfig(repositoryFiles(worktree), [], isAnyInclude, (file) => {
+    if (!mayBeIncluded(worktree, file)) refused = file;
+    return !refused;
+  });
+  return refused;
+}
+
 /**
  * The repository's own settings and all that they include, under whatever condition. git cannot be told to skip an
  * include, so there is nothing if one leads outside both the repository and the user's own git configuration.
  */
 export const readRepositoryConfig = (worktree: Worktree, ...words: string[]): Config | undefined =>
   readConfig(
-    [`${commonFolder(worktree)}/config`, `${worktree.gitFolder}/config.worktree`],
+    repositoryFiles(worktree),
     words,
     isAnyInclude,
     (file) => mayBeIncluded(worktree, file),

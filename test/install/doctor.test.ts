@@ -45,6 +45,14 @@ test.each<[string, (box: Box) => unknown]>([
   ['CARRYOVER=off', (box) => Object.assign(box.env, { CARRYOVER: 'off' })],
   ['is missing', (box) => fs.removeSync(inHome(box, RUNTIME))],
   ['is incomplete', (box) => fs.removeSync(inHome(box, `${RUNTIME}/hook.cjs`))],
+  [
+    'move it to ~/.config/git/',
+    (box) => {
+      box.git('init', '-q');
+      box.write('../outside', '');
+      box.git('config', 'include.path', box.path('../outside'));
+    },
+  ],
   ['sets "budget"', (box) => box.write(inHome(box, '.config/carryover/config.json'), '{"budget":5}')],
   ['"disableAllHooks"', (box) => box.write('.claude/settings.local.json', '{"disableAllHooks":true}')],
   ['missing or changed for Stop', (box) => editSettings(box, ({ hooks }) => delete hooks.Stop)],
