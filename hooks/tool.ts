@@ -6,7 +6,7 @@ import { runHook } from '../lib/moments/run.ts';
 import { isWatched, ownTask } from '../lib/moments/task-of.ts';
 import { checkPressure, copyTaskList, restUntilNeeded, withinSizeCap } from '../lib/moments/tool-call.ts';
 import { previewTurn } from '../lib/moments/turn-end.ts';
-import { bindToWrittenTask } from '../lib/moments/writes.ts';
+import { bindToWrittenTask, rememberHandEdit } from '../lib/moments/writes.ts';
 import { takeNote } from '../lib/session/delivery.ts';
 
 runHook('tool', async (hook) => {
@@ -19,6 +19,7 @@ runHook('tool', async (hook) => {
   if (isMain) bindToWrittenTask(hook, call);
   const digest = delivers ? await deliverOwed(hook) : undefined;
   const task = await ownTask(hook);
+  await rememberHandEdit(hook, task);
   if (isMain) copyTaskList(hook, task, call);
   const note = delivers ? takeNote(session, task) : undefined;
   const fixes = knownFixes(hook, task);

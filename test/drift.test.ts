@@ -24,7 +24,7 @@ async function look(box, cwd = '.') {
 /** What a digest would warn of. Like a hook, it remembers what it saw. */
 async function warnings(box, cwd = '.', notBefore = 0) {
   const { project, task, status } = await look(box, cwd);
-  rememberTimes(task, status);
+  rememberTimes(project, task, status);
   const drift = await measureDrift(project, task, status, notBefore);
   await tick();
   return describeDrift(drift).join('\n');
@@ -88,6 +88,25 @@ describe.each(['by save', 'by hand'])('notes written %s', (way) => {
     expect(await warnings(box)).toBe('');
     box.git('clone', '-q', '.', '../clone');
     expect(await warnings(box, '../clone')).toBe('');
+  });
+
+  test('nor when it is touched, stashed and brought back, or rebased', async () => {
+    const box = await saved((early) => {
+      commitFiles(early, 'gone.js', 'committed.js');
+      early.write('new.js', 'one');
+      early.write('README.md', 'edited');
+      fs.removeSync(early.path('gone.js'));
+    });
+    box.write('new.js', 'one');
+    expect(await warnings(box)).toBe('');
+    box.git('stash', '-qu');
+    box.git('stash', 'pop', '-q');
+    expect(await warnings(box)).toBe('');
+    box.git('rebase', '-q', '--autostash', '--force-rebase', '--ignore-date', 'HEAD~');
+    expect(await warnings(box)).toBe('');
+    box.write('new.js', 'two');
+    await box.call('pause');
+    expect(await warnings(box)).toMatch(/1 changed file: new\.js/);
   });
 
   test('commits are drift, though the tree is clean', async () => {
@@ -181,6 +200,46 @@ describe('what counts as a save', () => {
     await tick();
     box.write('new.js', '');
     expect(await warnings(box)).toContain('new.js');
+  });
+});
+
+describe('after a hand edit that no hook has seen', () => {
+  async function edited() {
+    const box = repository();
+    await box.call('init', '--goal', 'Ship the kiosk');
+    box.write('saved.js', 'one');
+    await box.call('save');
+    box.write('README.md', 'edited');
+    await tick();
+    fs.appendFileSync(box.path('.task-state/main/task_state.md'), '\n- Written by hand\n');
+    await tick();
+    return box;
+  }
+
+  test.each([[], ['pause']])('a touched file that an earlier save knew is no drift (%s)', async (...command) => {
+    const box = await edited();
+    if (command.length) await box.call(...command);
+    box.write('saved.js', 'one');
+    expect(await warnings(box)).toBe('');
+    box.write('saved.js', 'two');
+    expect(await warnings(box)).toContain('1 changed file: saved.js');
+  });
+
+  test('a file that a stash brought back is Unknown, and one that changed after that is newer', async () => {
+    const box = await edited();
+    box.git('stash', '-qu');
+    box.git('stash', 'pop', '-q');
+    box.write('later.js', 'new');
+    expect(await warnings(box)).toMatch(/1 changed file: later\.js \(new\)\.\n.*git stash.*Unknown: README\.md\.$/);
+  });
+
+  test('the first hook tells the work before it from the work after it, for good', async () => {
+    const box = await edited();
+    box.write('later.js', 'new');
+    const first = await warnings(box);
+    expect(first).toMatch(/1 changed file: later\.js \(new\)\.$/);
+    box.write('README.md', 'edited');
+    expect(await warnings(box)).toBe(first);
   });
 });
 

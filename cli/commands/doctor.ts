@@ -128,7 +128,9 @@ function gitProblems(): string[] {
   const { worktree } = callerProject();
   const file = worktree && refusedInclude(worktree);
   return file
-    ? [`Changes are Unknown here, since this repository's git config includes ${safeLine(file)}. If that file is yours, move it to ~/.config/git/.`]
+    ? [
+        `Changes are Unknown here, since this repository's git config includes ${safeLine(file)}. If that file is yours, move it to ~/.config/git/.`,
+      ]
     : [];
 }
 

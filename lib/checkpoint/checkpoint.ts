@@ -6,7 +6,7 @@ import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { credentialKind } from '../secrets/redact.ts';
 import type { Checkpoint } from '../task/saved-state.ts';
-import { fingerprint } from './fingerprint.ts';
+import { fingerprint, isUntouchedSince, statsIn } from './fingerprint.ts';
 
 const MAX_FILES = 300;
 const [OPENING, CLOSING] = ['<!-- carryover-checkpoint ', '-->'];
@@ -16,7 +16,7 @@ export const withoutCheckpoint = (text: string): string =>
   text.replace(new RegExp(`^${OPENING}\\{[^<>\\n]*\\} ${CLOSING}`, 'gm'), '');
 
 /** A checkpoint as it is stored. */
-export interface SavePoint extends Omit<Checkpoint, 'exact'> {
+export interface SavePoint extends Omit<Checkpoint, 'exact' | 'superseded'> {
   version: 1;
   time: number;
   files: Record<string, string>;
@@ -25,13 +25,23 @@ export interface SavePoint extends Omit<Checkpoint, 'exact'> {
 
 export const worktreeKey = ({ top }: Worktree): string => shortHash(top);
 
-export function takeSavePoint(status: GitStatus | undefined, isState: (path: string) => boolean): SavePoint {
+/** A file that is untouched since `earlier` is not read again. */
+export function takeSavePoint(
+  status: GitStatus | undefined,
+  isState: (path: string) => boolean,
+  earlier?: Checkpoint['exact'],
+): SavePoint {
   const time = Date.now();
   if (!status) return { version: 1, time, files: {}, complete: false };
   const { worktree, branch, revision } = status;
   const dirty = status.dirty.map(({ path }) => path).filter((path) => !isState(path));
   const listed = dirty.slice(0, MAX_FILES).filter((path) => !credentialKind(path));
-  const files = Object.fromEntries(listed.map((path) => [path, fingerprint(worktree, path)]));
+  const fingerprintOf = (path: string): string => {
+    const stats = statsIn(worktree, path);
+    const known = earlier && stats && isUntouchedSince(stats, earlier.time) && earlier.files.get(path);
+    return known || fingerprint(worktree, path, stats);
+  };
+  const files = Object.fromEntries(listed.map((path) => [path, fingerprintOf(path)]));
   const complete = listed.length === dirty.length && !status.unsure.length;
   return { version: 1, time, branch, revision, worktree: worktreeKey(worktree), files, complete };
 }
@@ -51,6 +61,7 @@ export function checkpointFrom(stored: JsonObject, savedAt?: number): Checkpoint
     revision: isRevision(revision) ? revision : undefined,
     worktree: stringAt(stored, 'worktree'),
     exact: savedAt ? { time: savedAt, files: new Map(files), complete: stored.complete === true } : undefined,
+    superseded: savedAt ? undefined : new Map(files),
   };
 }
 

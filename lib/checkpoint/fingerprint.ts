@@ -24,16 +24,20 @@ export function statsIn(worktree: Worktree, path: string): Stats | undefined {
   return isInside.get(folder) ? stats : undefined;
 }
 
-/** `size:hash`. Large and unreadable files, links and submodules go by their time instead. */
+/** Nothing for a large or unreadable file, a link or a submodule. */
+export function hashableContent(worktree: Worktree, path: string, stats: Stats): Buffer | undefined {
+  try {
+    return stats.isFile() && stats.size <= MAX_HASHED_BYTES ? readFileSync(`${worktree.top}/${path}`) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `size:hash`, or the file's time where it has no hashable content. */
 export function fingerprint(worktree: Worktree, path: string, stats = statsIn(worktree, path)): string {
   if (!stats) return GONE;
-  const byTime = `${stats.size}:t${Math.floor(stats.mtimeMs)}`;
-  if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return byTime;
-  try {
-    return `${stats.size}:${contentHash(readFileSync(`${worktree.top}/${path}`)).slice(0, 12)}`;
-  } catch {
-    return byTime;
-  }
+  const content = hashableContent(worktree, path, stats);
+  return `${stats.size}:${content ? contentHash(content).slice(0, 12) : `t${Math.floor(stats.mtimeMs)}`}`;
 }
 
 /** Goes by ctime, which no program can set back, and allows for the coarse clock that file systems stamp it from. */

@@ -1,6 +1,9 @@
 import { isObject, numberAt, parseObject } from '../base/json.ts';
+import type { Worktree } from '../git/worktree.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, writeRecord } from '../home/records.ts';
+import type { Checkpoint } from '../task/saved-state.ts';
+import { checkpointFrom, type SavePoint, worktreeKey } from './checkpoint.ts';
 
 /** The times that file times cannot keep: git resets those of notes that it rewrites, and a deleted file has none. */
 interface FirstSeen {
@@ -31,3 +34,13 @@ export function writeFirstSeen(taskFolder: string, { versions, deletions, return
   const stored = { versions: Object.fromEntries(versions), deletions: Object.fromEntries(deletions), returnedAt };
   writeRecord(recordOf(taskFolder), JSON.stringify(stored));
 }
+
+/** The checkpoint that a hook took here for the last hand edit that it saw. */
+export function readSeenCheckpoint(taskFolder: string, worktree: Worktree): Checkpoint | undefined {
+  const text = readRecord(`${recordOf(taskFolder)}.${worktreeKey(worktree)}`);
+  const stored = text ? parseObject(text) : undefined;
+  return stored && checkpointFrom(stored, numberAt(stored, 'time'));
+}
+
+export const writeSeenCheckpoint = (taskFolder: string, worktree: Worktree, point: SavePoint): boolean =>
+  writeRecord(`${recordOf(taskFolder)}.${worktreeKey(worktree)}`, JSON.stringify(point));

@@ -7,7 +7,8 @@ import { targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Checkpoint, SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { checkpointFrom, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
-import { readFirstSeen } from './first-seen.ts';
+import { matchesFingerprint } from './fingerprint.ts';
+import { readFirstSeen, readSeenCheckpoint } from './first-seen.ts';
 
 // The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
 
@@ -79,15 +80,33 @@ export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number 
   return stated && stated < savedAt + DAY ? stated : savedAt;
 }
 
-/** The checkpoint, unless the notes were edited by hand here since the last change of branch, which supersedes it. */
-export const standingCheckpoint = ({ checkpoint, savedAt }: Task, worktree: Worktree | undefined) =>
-  worktree && isEditedIn(worktree, checkpoint) && modifiedAt(`${worktree.gitFolder}/HEAD`) < savedAt
-    ? undefined
-    : checkpoint;
+/**
+ * The checkpoint of the last save. After an edit by hand that is the one which a hook took, as far as it goes. Otherwise
+ * the edit supersedes a command's checkpoint, if it was made here and since the last change of branch.
+ */
+export function standingCheckpoint(task: Task, worktree: Worktree | undefined): Checkpoint | undefined {
+  const { checkpoint, savedAt, isByFileTime, folder } = task;
+  if (!worktree || checkpoint?.exact) return checkpoint;
+  const seen = isByFileTime ? readSeenCheckpoint(folder, worktree) : undefined;
+  const exact = seen?.exact?.time === savedAt ? seen.exact : undefined;
+  if (exact && seen?.worktree) return seen;
+  const isSuperseded = isEditedIn(worktree, checkpoint) && modifiedAt(`${worktree.gitFolder}/HEAD`) < savedAt;
+  const standing = isSuperseded ? undefined : checkpoint;
+  return exact ? { ...standing, exact } : standing;
+}
+
+/** Whether the file is as it was at a save that an edit by hand has superseded. */
+export function isAsAtEarlierSave({ checkpoint }: Task, worktree: Worktree, path: string): boolean {
+  const saved = checkpoint?.superseded?.get(path);
+  return !!saved && matchesFingerprint(worktree, path, saved, 0);
+}
 
 /** The last save over again, for a command such as `pause` that rewrites the notes but records no work. */
 export function lastSavePoint(task: Task, worktree: Worktree | undefined): SavePoint {
-  const { exact, ...place } = standingCheckpoint(task, worktree) ?? {};
-  const files = Object.fromEntries(exact?.files ?? []);
+  const { exact, superseded: _, ...place } = standingCheckpoint(task, worktree) ?? {};
+  const earlier = [...(task.checkpoint?.superseded ?? [])].filter(
+    ([path]) => worktree && !exact?.complete && isAsAtEarlierSave(task, worktree, path),
+  );
+  const files = Object.fromEntries([...earlier, ...(exact?.files ?? [])]);
   return { version: 1, time: Math.ceil(task.savedAt), ...place, files, complete: !!exact?.complete };
 }

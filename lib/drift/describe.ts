@@ -17,7 +17,7 @@ const GAPS = {
 /** One sentence for each way in which the repository has left `subject` behind, or may have. */
 export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): string[] {
   const { files = [], commits, capped, branch, lostRevision, gap, doubts } = drift;
-  const { filtered = [], stashed } = doubts ?? {};
+  const { filtered = [], returned = [], stashed } = doubts ?? {};
   const changed = files.length && `${count(files.length, 'changed file')}: ${fileList(files, 6)}`;
   const newer = [commits && count(commits, 'commit'), changed].filter(Boolean).join(', ');
   return [
@@ -28,6 +28,9 @@ export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): str
     gap && `${GAPS[gap]}, so the commits since the save are Unknown.`,
     filtered.length &&
       `Touched since the save, but under a git filter, so whether they changed is Unknown: ${fileList(filtered, 6)}.`,
+    !stashed &&
+      returned.length &&
+      `Back from a git stash, so whether they changed since the save is Unknown: ${fileList(returned, 6)}.`,
     stashed &&
       `A hand edit of ${subject} came back from a git stash, which lost its time. Whether it covers the work before that is Unknown${stashed.length ? `: ${fileList(stashed, 6)}` : ''}.`,
   ].flatMap((sentence) => sentence || []);

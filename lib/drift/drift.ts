@@ -2,15 +2,16 @@ import { dirname } from 'node:path';
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
 import { isUntouchedSince, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
-import { standingCheckpoint } from '../checkpoint/last-save.ts';
+import { isAsAtEarlierSave, standingCheckpoint } from '../checkpoint/last-save.ts';
 import { MAX_COMMITS } from '../git/commits.ts';
+import { mayHaveStashed } from '../git/reflog.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { type CommittedWork, committedWork } from './history.ts';
-import { isDatedByStash } from './stashed.ts';
+import { hasReturned, isDatedByStash } from './stashed.ts';
 
 // The one rule for whether the repository has moved since a task's notes, or a handoff, were written.
 
@@ -32,7 +33,7 @@ export interface Drift {
   /** Why there may be commits that are not counted. */
   gap?: CommittedWork['gap'];
   /** What may be drift or not, by the reason why that cannot be told. It is not among `files`. */
-  doubts?: { filtered: DriftedFile[]; stashed?: DriftedFile[] };
+  doubts?: { filtered: DriftedFile[]; returned: DriftedFile[]; stashed?: DriftedFile[] };
 }
 
 const MAX_FILES = 500;
@@ -74,7 +75,18 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
 
   const dirty = new Set(status.dirty.map(({ path }) => path));
   const judged = new Map<string, DriftedFile | undefined>();
+  const returned: DriftedFile[] = [];
+  const wasStashed = !exact?.complete && mayHaveStashed(worktree, savedAt);
   let drifted = 0;
+
+  /** For a file that only its time shows to be newer. */
+  function isNewerByContent(file: DriftedFile): boolean {
+    if (isAsAtEarlierSave(task, worktree, file.path)) return false;
+    const isInDoubt = wasStashed && dirty.has(file.path) && hasReturned(worktree, file.path, savedAt);
+    if (isInDoubt) returned.push(file);
+    return !isInDoubt;
+  }
+
   /** Judges a path once, and says whether it has drifted. */
   function consider(path: string, kind: DriftedFile['kind'], isKnownNewer = false): boolean {
     if (isStatePath(project, path)) return false;
@@ -83,9 +95,10 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
       const asSaved = isAsSaved(path, dirty.has(path));
       const seenGone = (deletions && kind === 'deleted' && deletions.get(`${worktree.top}/${path}`)) || Infinity;
       const changedAt = asSaved ? 0 : Math.min(seenGone, changeTime(worktree, path, kind === 'new' && !!deletions));
-      const isNewer =
-        changedAt >= notBefore && (asSaved === undefined ? isKnownNewer || changedAt > savedAt : !asSaved);
-      judged.set(path, isNewer ? { path, kind, changedAt } : undefined);
+      const file = { path, kind, changedAt };
+      let isNewer = changedAt >= notBefore && (asSaved === undefined ? isKnownNewer || changedAt > savedAt : !asSaved);
+      if (isNewer && asSaved === undefined) isNewer = isNewerByContent(file);
+      judged.set(path, isNewer ? file : undefined);
       if (isNewer) drifted++;
     }
     return judged.get(path) !== undefined;
@@ -96,7 +109,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   const commits = history.commits.filter(({ time, paths, isMerge }) =>
     paths.length
       ? paths.filter((path) => consider(path, 'committed', isAllNewer)).length
-      : !isMerge && (isAllNewer || time + COMMIT_TICK_MS > savedAt),
+      : !isMerge && (isAllNewer || time + (checkpoint?.revision ? COMMIT_TICK_MS : 0) > savedAt),
   );
   for (const path of history.differing ?? []) consider(path, 'committed');
 
@@ -125,6 +138,6 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
       ? checkpoint?.revision
       : undefined,
     gap: history.gap,
-    doubts: filtered.length || stashed ? { filtered, stashed } : undefined,
+    doubts: filtered.length || returned.length || stashed ? { filtered, returned, stashed } : undefined,
   };
 }

@@ -101,7 +101,8 @@ export async function committedWork(
   const saved = checkpoint?.revision;
   if (!revision || (saved && revision.startsWith(saved))) return NO_WORK;
   const notes = cleanNotes(project, task, status);
-  const handKept = checkpoint?.exact ? undefined : notes;
+  const isExact = task.checkpoint?.exact || (saved && checkpoint.exact?.complete);
+  const handKept = isExact ? undefined : notes;
   // After a checkout the notes' file times are git's, and say nothing of when they were written.
   const byCommit =
     handKept && wasCheckingOut(worktree, task.savedAt, CHECKOUT_TAKES_MS) && (await sinceNotesCommit(status, handKept));

@@ -1,7 +1,9 @@
 import { readFirstSeen, writeFirstSeen } from '../checkpoint/first-seen.ts';
 import type { GitStatus } from '../git/status.ts';
+import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { changeTime } from './drift.ts';
+import { checkpointHandEdit, lacksCheckpoint } from './hand-edit.ts';
 import { isDatedByStash } from './stashed.ts';
 
 const MAX_VERSIONS = 20;
@@ -11,7 +13,8 @@ const MAX_DELETIONS = 500;
  * Records, outside the project, when the notes came to say what they do and when each deleted file went. A later
  * stash or checkout then passes for no save, and an old deletion for no new work. It writes only if there is news.
  */
-export function rememberTimes(task: Task, status: GitStatus | undefined): void {
+export function rememberTimes(project: Project, task: Task, status: GitStatus | undefined): void {
+  if (status && lacksCheckpoint(task, status.worktree)) checkpointHandEdit(project, task, status);
   const known = readFirstSeen(task.folder);
   const version = task.savedVersion?.();
   const isNewVersion = version && !known.versions.has(version);

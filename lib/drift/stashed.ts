@@ -1,4 +1,5 @@
 import { loadCrypto } from '../base/hash.ts';
+import { hashableContent, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { modifiedAt } from '../files/read.ts';
 import { wasCheckingOut } from '../git/reflog.ts';
@@ -9,7 +10,8 @@ import type { Task } from '../task/task.ts';
 const STASH_TAKES_MS = 5000;
 
 /** When git last stored this content, as it is or with its line endings converted. 0 if it has not, or has packed it. */
-function storedAt(worktree: Worktree, raw: string): number {
+function storedAt(worktree: Worktree, content: Buffer): number {
+  const raw = content.toString('latin1');
   const times = [raw, raw.replaceAll('\r\n', '\n')].flatMap((text) =>
     ['sha1', 'sha256'].map((kind) => {
       const id = loadCrypto().createHash(kind).update(`blob ${text.length}\0${text}`, 'latin1').digest('hex');
@@ -36,7 +38,16 @@ export function isDatedByStash(
   if (!wasCheckingOut(worktree, (since + savedAt) / 2, (savedAt - since) / 2 + STASH_TAKES_MS)) return false;
   return savedIn.some((file) => {
     const document = modifiedAt(`${folder}/${file}`) === savedAt ? notes.open(file) : undefined;
-    const time = document ? storedAt(worktree, document.bytes.toString('latin1')) : 0;
+    const time = document ? storedAt(worktree, document.bytes) : 0;
     return time > since && time < savedAt && wasCheckingOut(worktree, time, STASH_TAKES_MS);
   });
+}
+
+/** Whether the file's time may be only that of its return from a stash made after `since`. A deletion leaves no proof. */
+export function hasReturned(worktree: Worktree, path: string, since: number): boolean {
+  const stats = statsIn(worktree, path);
+  if (!stats) return true;
+  const content = hashableContent(worktree, path, stats);
+  const time = content ? storedAt(worktree, content) : 0;
+  return time > since && time <= stats.mtimeMs && wasCheckingOut(worktree, time, STASH_TAKES_MS);
 }

@@ -133,12 +133,7 @@ export function refusedInclude(worktree: Worktree): string | undefined {
  * include, so there is nothing if one leads outside both the repository and the user's own git configuration.
  */
 export const readRepositoryConfig = (worktree: Worktree, ...words: string[]): Config | undefined =>
-  readConfig(
-    repositoryFiles(worktree),
-    words,
-    isAnyInclude,
-    (file) => mayBeIncluded(worktree, file),
-  );
+  readConfig(repositoryFiles(worktree), words, isAnyInclude, (file) => mayBeIncluded(worktree, file));
 
 /** The file that the setting `core.NAME` means where no repository overrides it. `usual` is git's default name for it. */
 export function usersOwnFile(name: string, usual: string): string {

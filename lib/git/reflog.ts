@@ -33,6 +33,14 @@ export const wasCheckingOut = (worktree: Worktree, time: number, marginMs: numbe
     return (action !== 'commit' && Math.abs(at - time) < marginMs) || undefined;
   });
 
+/** A stash shows in the reflog as the reset that follows it. */
+export const mayHaveStashed = (worktree: Worktree, since: number): boolean =>
+  headMovedAt(worktree) > since &&
+  search(worktree, (line) => {
+    const [, seconds, action] = /> (\d+) [+-]\d{4}\t?(.*)/.exec(line) ?? [];
+    return (Number(seconds) + 1) * 1000 < since ? false : action === 'reset: moving to HEAD' || undefined;
+  });
+
 export const hasVisited = (worktree: Worktree, revision: string): boolean =>
   search(worktree, (line) => line.includes(revision) || undefined);
 

@@ -1,11 +1,14 @@
 import { resolve } from 'node:path';
 import { MINUTE } from '../base/dates.ts';
+import { lacksCheckpoint } from '../drift/hand-edit.ts';
+import { rememberTimes } from '../drift/remember.ts';
 import { modifiedAt, pathWithin, throughLinks } from '../files/read.ts';
 import { readTask } from '../formats/read-task.ts';
+import { readStatus } from '../git/status.ts';
 import type { ToolCall } from '../harness/harness.ts';
 import { bindTask } from '../session/choice.ts';
 import type { TaskRef } from '../task/place.ts';
-import { identityOf } from '../task/task.ts';
+import { identityOf, type Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
 
 const JUST_WRITTEN_MS = 2 * MINUTE;
@@ -42,4 +45,9 @@ export function bindToWrittenTask({ project, session, event }: HookContext, { ed
     if (task)
       bindTask(session, task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) });
   }
+}
+
+/** Takes the checkpoint for an edit of the notes before the next command can touch or stash the work that it covers. */
+export async function rememberHandEdit({ project }: HookContext, task: Task | undefined): Promise<void> {
+  if (task && lacksCheckpoint(task, project.worktree)) rememberTimes(project, task, await readStatus(project.worktree));
 }

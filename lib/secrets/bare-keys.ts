@@ -20,7 +20,9 @@ function isRandom(word: string): boolean {
   const body = word.replace(/^(?:[a-z]{2,10}[-_]){1,2}/, '');
   const separators = body.replace(/[A-Za-z\d=]/g, '').length;
   const hasEveryKind = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(body));
-  return body.length >= 32 && separators * 10 < body.length && hasEveryKind && isAtLeast('generated', body) && !isName(body);
+  return (
+    body.length >= 32 && separators * 10 < body.length && hasEveryKind && isAtLeast('generated', body) && !isName(body)
+  );
 }
 
 /** Long random words. One may as well be an id, so they are masked in what is shown, but notes may hold them. */

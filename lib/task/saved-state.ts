@@ -15,6 +15,8 @@ export interface Checkpoint {
     /** False when there were too many to list. */
     complete: boolean;
   };
+  /** The fingerprints, once the notes have been edited by hand. A file that still matches is no newer than the edit. */
+  superseded?: Map<string, string>;
 }
 
 /** When a task was last saved, and from where. A reader gets all but the last two from `lastSave`. */

@@ -27,3 +27,12 @@ test('notes that Codex began and edited by hand outlive git clean, and the next 
   expect(digestIn(await nextRequest('codex', agent))).toContain('Next action: Wire the printer');
   expect(agent.hookFailures).toEqual([]);
 });
+
+test('notes that a stash took are not called deleted', async () => {
+  const box = scene({ fixture: '' });
+  box.ok('init', '--goal', 'Ship the kiosk');
+  box.git('stash', '--all');
+  const request = await nextRequest('claude', await startAgent('claude', box));
+  expect(occurrences(request, 'are not here now, but git has them in a stash or another commit')).toBe(1);
+  expect(request).not.toContain(NOTICE);
+});
