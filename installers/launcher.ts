@@ -185,7 +185,19 @@ print_once() {
   return 0
 }
 
+# Only the start of a prompt is matched, up to its first escape.
+prompt_matches() {
+  read_payload
+  case $payload in *'"prompt":"'*) words=\${payload#*'"prompt":"'} ;; *) return 1 ;; esac
+  IFS='"\\'
+  set -- $words
+  IFS=$line_break
+  for pattern in $patterns; do case $1 in $pattern) return ;; esac; done
+  return 1
+}
+
 prompt_sleeps() {
+  [ -z "$patterns" ] || [ -e "$gate.prompted" ] || { prompt_matches && true >"$gate.prompted"; } || return
   [ -n "$follows" ] && [ ! -e "$gate.$follows-printed" ] || print_once prompt
 }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
+import { onlySaysGoOn, SURELY_MORE } from '../lib/recap/go-on.ts';
 import { GOAL, installed, NOTES } from './support/hooks.ts';
 import { installedHooks, modelText } from './support/payloads.mjs';
 
@@ -34,7 +35,7 @@ function started(options = {}, shell = '/bin/sh') {
   return { box, session, edit, starts: countNodeStarts(box) };
 }
 
-test('with no task, Node starts only with a session, and for the one prompt that follows a pointer', () => {
+test('with no task, Node starts only with a session, and for a prompt that answers a pointer', () => {
   const box = installed({ fixture: '' });
   for (const file of ['PLAN.md', 'HISTORY.md', 'thoughts/ideas.md', '.planning/roadmap.md'])
     box.write(file, '# Notes\n');
@@ -55,6 +56,34 @@ test('with no task, Node starts only with a session, and for the one prompt that
   const next = box.session('next', { pid: process.ppid });
   expect(next.start()).toContain('there is earlier work');
   expect([next.prompt(), next.prompt(), starts()]).toEqual([expect.stringContaining('> Cap the refunds'), '', 2]);
+});
+
+test.each([
+  ['Fix bug 12', 0],
+  ['continue in src/api', 0],
+  [`Move the refunds ${'to the new ledger, '.repeat(5)}\nand say "done"`, 0],
+  ['把退款迁移到新的账本里面去并且保留原来的编号不要改动任何旧的数据', 0],
+  ['Move the refunds', 1],
+  ['"2" is the answer', 1],
+])('after a pointer, the new request %j starts Node %i times, and the session stays fresh', (prompt, times) => {
+  const box = installed({ fixture: '' });
+  const earlier = box.session('earlier');
+  earlier.start();
+  earlier.did({ request: 'Cap the refunds' }, { edit: 'limit.js' });
+  earlier.fire('SessionEnd');
+  const next = box.session('next', { pid: process.ppid });
+  expect(next.start()).toContain('there is earlier work');
+  const starts = countNodeStarts(box);
+  expect([next.prompt(prompt), next.prompt('continue'), starts()]).toEqual(['', '', times]);
+  expect([next.shell(), next.prompt('continue'), next.fire('Stop')]).toEqual(['', '', '']);
+  expect(starts()).toBeLessThan(2);
+});
+
+test('no prompt that the launcher takes for a new request only says to go on', () => {
+  const [length, signs] = SURELY_MORE;
+  for (const sign of `0123456789${signs.slice(5, -2)}`) expect(onlySaysGoOn(`continue ${sign}`), sign).toBe(false);
+  const padded = (size) => 'continue'.padEnd(size, '.');
+  expect([length.length - 2, length.length - 1].map((size) => onlySaysGoOn(padded(size)))).toEqual([true, false]);
 });
 
 test.each(HARNESSES)('it sleeps through quiet calls on %s, and wakes for a newly solved problem', (harness) => {

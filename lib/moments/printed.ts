@@ -1,6 +1,7 @@
 import { noteActivity } from '../session/activity.ts';
+import { offer } from '../session/chain.ts';
 import { confirmReminder, takeNote } from '../session/delivery.ts';
-import { takeCompaction, takePrintTime, wakeAt } from '../session/gate.ts';
+import { takeCompaction, takeFirstPrompt, takePrintTime, wakeAt } from '../session/gate.ts';
 import { forgetWhatWasSaid } from './compaction.ts';
 import type { HookContext } from './hook.ts';
 import { learnCompactionPoint } from './pressure.ts';
@@ -28,8 +29,9 @@ function catchUpWithCompaction(hook: HookContext): void {
   noteActivity(harness.name, 'pre-compact', 'sent', project.workFolder, text, at);
 }
 
-/** Brings the record up to date with the prepared texts that the launcher has printed since the last hook. */
+/** Brings the record up to date with what the launcher has printed or let pass since the last hook. */
 export function catchUpWithLauncher(hook: HookContext): void {
   catchUpWithReminder(hook);
   catchUpWithCompaction(hook);
+  if (hook.session.chain.offered && takeFirstPrompt(hook.session.id)) offer(hook.session, undefined);
 }

@@ -7,6 +7,7 @@ import type { Moment } from '../harness/harness.ts';
 import { dropBoxes } from '../home/drop-box.ts';
 import { configFile } from '../home/folders.ts';
 import { isStatePath } from '../project/project.ts';
+import { SURELY_MORE } from '../recap/go-on.ts';
 import { leaveNote, takeNote } from '../session/delivery.ts';
 import { STATUS_END } from '../session/early-status.ts';
 import {
@@ -16,6 +17,7 @@ import {
   type Prepared,
   type QuietChanges,
   setAllowance,
+  sleepFromFirstPrompt,
   sleepThroughCompactions,
   sleepThroughPrompts,
   sleepThroughStops,
@@ -169,7 +171,8 @@ export function restUnlessOwed(hook: HookContext): void {
   const { owed, note, prepared } = session.delivery;
   const awaitsPrompt = !!session.chain.offered && harness.reachesModel.includes('prompt');
   if (owed) wakeAt(session.id, 'prompt', 'tool');
-  else if (awaitsPrompt) wakeAt(session.id, 'prompt');
+  else if (awaitsPrompt && (note || prepared)) wakeAt(session.id, 'prompt');
+  else if (awaitsPrompt) sleepFromFirstPrompt(session.id, SURELY_MORE, lookout(hook));
   else if (!note && !prepared) sleepThroughPrompts(session.id, lookout(hook));
   askForAttention(session.id, !session.life.endedAt && (project.refs.length > 0 || !!owed || awaitsPrompt));
 }

@@ -17,7 +17,10 @@ const PADDING = [
   '请|請|吧|我们|刚才的?|之前的?|上次的?|工作|任务|ください|下さい|お願いします|から|を|して|해\\s?줘|해\\s?주세요|해|bitte|por favor|пожалуйста',
 ].join('|');
 
-const LONGEST = 90;
+const LONGEST_BYTES = 90;
+
+/** Shell patterns for a prompt that says more than to go on, whatever its words. A match of its start is enough. */
+export const SURELY_MORE = [`${'?'.repeat(LONGEST_BYTES + 1)}*`, '*[0-9/_=(`@#]*'];
 
 const plain = (text: string): string =>
   ` ${text
@@ -31,7 +34,7 @@ const without = (text: string, words: string): string =>
 
 /** Whether a prompt only says to go on with earlier work. */
 export function onlySaysGoOn(prompt = ''): boolean {
-  if (!prompt || prompt.length > LONGEST) return false;
+  if (!prompt || Buffer.byteLength(prompt) > LONGEST_BYTES) return false;
   const rest = without(plain(prompt), GO_ON);
   return rest !== plain(prompt) && !without(without(rest, ASSENT), PADDING).trim();
 }

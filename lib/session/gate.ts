@@ -91,6 +91,17 @@ export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, prepar
   writeTerms(sessionId, 'prompt', { ...lookoutTerms(lookout), ...terms, ...(followsStop && { follows: 'stop' }) });
 }
 
+/** Sleeps from the first prompt on, if that matches one of the shell patterns. */
+export const sleepFromFirstPrompt = (sessionId: string, patterns: string[], lookout?: Lookout): void =>
+  writeTerms(sessionId, 'prompt', { patterns, ...lookoutTerms(lookout) });
+
+/** Whether such a prompt has come since this was last asked. */
+export function takeFirstPrompt(sessionId: string): boolean {
+  const hasCome = existsSync(gateFile(sessionId, 'prompted'));
+  if (hasCome) for (const part of ['prompt', 'prompted']) removeRecord(gateFile(sessionId, part));
+  return hasCome;
+}
+
 /** `place` is what a payload holds while the agent is still in the folder that the text was prepared for. */
 export const sleepThroughCompactions = (
   sessionId: string,

@@ -91,6 +91,14 @@ describe.each(AGENTS)('with no task, %s', (name) => {
     );
   });
 
+  test('gets no recap for a "continue" that follows new work', async () => {
+    const { agent } = await afterSixPrompts(name);
+    await agent.clear();
+    await agent.prompt('Fix bug 12.', { tools: name === 'grok' ? [LOOK] : [] });
+    const request = await nextRequest(name, agent, 'continue');
+    expect([occurrences(request, POINTER), occurrences(request, RECAP)]).toEqual([1, 0]);
+  });
+
   test("gets the checklist in use, its own task list and a shell command's changes", async () => {
     const box = scene({ fixture: '' });
     box.write('OLD.md', '- [ ] An abandoned step\n');

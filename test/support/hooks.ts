@@ -49,7 +49,7 @@ export function installed(options = {}) {
       fire,
       spawn: (event, fields = {}, more = {}) => execa(...prepare(event, fields, more)),
       start: (source = 'startup') => modelText(fire('SessionStart', { source })),
-      prompt: () => modelText(fire('UserPromptSubmit', { prompt: 'go on' })),
+      prompt: (prompt = 'go on') => modelText(fire('UserPromptSubmit', { prompt })),
       /** What the user is shown at the end of a turn. */
       stop: (fields = {}) => JSON.parse(fire('Stop', fields) || '{}').systemMessage ?? '',
       shell(command = 'ls', output = '', exitCode = 0, fields = {}) {
