@@ -19,18 +19,27 @@ const standIn = (name, change) => (moment) => (stage, timed) => {
   });
 };
 
-/** Takes the payload and git's answer, and lets the launcher go, as the real hook does. */
-const hookThat = (work) => `const fs = require('node:fs');
-fs.readFileSync(0);
-${work}
-if (process.env.CARRYOVER_STATUS) fs.readFileSync(3);
-for (const descriptor of [1, 2, 5]) fs.closeSync(descriptor);`;
+const TAKE_INPUT = `const fs = require('node:fs');
+const payload = JSON.parse(fs.readFileSync(0, 'utf8'));`;
+const TAKE_STATUS = 'if (process.env.CARRYOVER_STATUS) fs.readFileSync(3);';
+const LET_GO = 'for (const descriptor of [1, 2, 5]) fs.closeSync(descriptor);';
 
-const READ_NOTES = `const notes = fs.readdirSync('.task-state/main').filter((name) => name.endsWith('.md'));
-notes.map((name) => fs.readFileSync('.task-state/main/' + name, 'latin1'));`;
+/** Reads the notes and the transcript as text, and the project's session records, and stores one of those again. */
+const TOUCH_FILES = `const filesIn = (folder, pattern) =>
+  fs.readdirSync(folder).filter((name) => pattern.test(name)).map((name) => folder + '/' + name);
+for (const file of filesIn('.task-state/main', /md$/)) fs.readFileSync(file, 'latin1');
+fs.readFileSync(payload.transcript_path ?? payload.transcriptPath ?? __filename, 'latin1');
+const records = filesIn(process.env.HOME + '/.local/state/carryover/sessions', /json$/).slice(0, 10);
+const [record] = records.map((file) => JSON.parse(fs.readFileSync(file, 'utf8')));
+fs.writeFileSync(records[0] + '.new', JSON.stringify(record));
+fs.renameSync(records[0] + '.new', records[0]);`;
+
+const SWITCH_OFF = "process.env.CARRYOVER = 'off';";
 
 export const emptyLauncher = standIn('hook', () => '#!/bin/sh\n');
 export const oneProgram = standIn('hook', () => '#!/bin/sh\ngrep -q x /dev/null\nexit 0\n');
-export const emptyHook = standIn('hook.cjs', () => hookThat(''));
-export const readingHook = standIn('hook.cjs', () => hookThat(READ_NOTES));
-export const loadedHook = standIn('hook.cjs', (code) => `process.env.CARRYOVER = 'off';\n${code}`);
+export const emptyHook = standIn('hook.cjs', () => [TAKE_INPUT, TAKE_STATUS, LET_GO].join('\n'));
+/** Our code is loaded, but does not run. */
+export const readingHook = standIn('hook.cjs', (code) =>
+  ['{', TAKE_INPUT, TOUCH_FILES, TAKE_STATUS, SWITCH_OFF, '}', code].join('\n'),
+);

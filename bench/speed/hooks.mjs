@@ -3,7 +3,7 @@ import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { printRow, printTitles } from '../table.mjs';
 import * as floors from './floors.mjs';
-import { MEGABYTE, sourceFile } from './projects.mjs';
+import { MEGABYTE, makeProject, sourceFile } from './projects.mjs';
 import { Session } from './session.mjs';
 
 const ROUNDS = { usual: 15, slow: 5 };
@@ -66,6 +66,13 @@ function endOfTurnAfterSave({ session }, timed) {
 }
 
 const reminding = (stage, timed) => delivering(endOfTurnAfterSave(stage, timed), ['changed']);
+
+/** The hook must then tell its own session's changes from the other's. */
+const besideAnother = (moment) => (stage, timed) => {
+  stage.other ??= new Session(stage.session);
+  turn(stage.other, 'read');
+  return moment(stage, timed);
+};
 
 /** Some harnesses can carry the text only with the next prompt or tool result. */
 const afterCompaction =
@@ -133,6 +140,7 @@ const ROWS = [
   ['Tool call', 'usual', toolCall],
   ['End of a turn that only read', 'usual', endOfTurn('read')],
   ['End of turn, when it must look', 'usual', reminding],
+  ['End of turn, beside another open session', 'usual', besideAnother(reminding)],
   ['Pre-compaction', 'usual', preCompaction],
   ['Restore after a compaction', 'usual', afterCompaction(GOAL, OPENING)],
   ['Restore after a clear', 'usual', afterClear(GOAL)],
@@ -144,16 +152,18 @@ const ROWS = [
   ['Session end', 'usual', sessionEnd],
   ['Status line', 'usual', statusLine],
   ['Floor: end of turn, with an empty hook', 'usual', floors.emptyHook(endOfTurnAfterSave)],
-  ['Floor: end of turn, code loaded but not run', 'usual', floors.loadedHook(endOfTurnAfterSave)],
+  ['Floor: end of turn, loading and reading', 'usual', floors.readingHook(endOfTurnAfterSave)],
   ['Floor: restore, with an empty hook', 'usual', floors.emptyHook(start)],
-  ['Floor: restore, code loaded but not run', 'usual', floors.loadedHook(start)],
-  ['Floor: restore, only reading 10 MB of notes', 'long notes', floors.readingHook(start)],
+  ['Floor: restore, loading and reading', 'usual', floors.readingHook(start)],
+  ['Floor: restore, loading and reading 10 MB of notes', 'long notes', floors.readingHook(start)],
   ['Floor: restore, large project, with an empty hook', 'large', floors.emptyHook(start)],
 ];
 
 function measure({ box, meter, projectOf, rounds }, harness, [label, shape, moment, bytes = 100_000]) {
   rounds ??= / MB|large/.test(label) ? ROUNDS.slow : ROUNDS.usual;
-  const session = new Session({ box, meter, harness, cwd: projectOf(shape) });
+  // Grok reports no end, so its sessions of earlier rows would count as company.
+  const cwd = moment === reminding ? makeProject(box, shape) : projectOf(shape);
+  const session = new Session({ box, meter, harness, cwd });
   session.launch();
   session.prompt(OPENING);
   session.call({ kind: 'edit' });
@@ -163,6 +173,7 @@ function measure({ box, meter, projectOf, rounds }, harness, [label, shape, mome
   const stage = { session };
   const result = meter.repeat(rounds, (timed) => moment(stage, timed));
   stage.session.quit();
+  stage.other?.quit();
   rmSync(session.transcript);
   return result;
 }
