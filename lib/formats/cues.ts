@@ -30,13 +30,21 @@ const CUES = {
   /** The same, but sure enough to go by in any prose. */
   unfinished: 'still need*,still fail*,still to,still broken,not yet,todo,remaining,unresolved,还需,尚未,未完成,待办',
   /** In a status that has no status word, and is no reason for doubt. */
-  underWay: 'approved,on track,going,work*,implement*,testing,review*,phase*,进行,正在,阶段,階段,中 $',
+  underWay:
+    'approved,unblocked,resumed,on track,going,work*,implement*,testing,review*,phase*,进行,正在,阶段,階段,中 $',
   /** In a `now` that tells how things stand, where an action was meant to be. */
   idle: '^ nothing,^ none,^ no action,^ no work,^ no active,^ idle,^ between,new task,next task',
   finished: 'complete $,completed $,done $,finished $,complete and,done and,完成 $',
   delivered: 'merged,shipped,released,deployed,is live,published,已上线,已上線,已合并,已发布',
   state: 'is,are,was,were,^ built,^ wrote,^ ran,^ found,^ made,已',
   waits: '^ waiting,^ awaiting,^ esperando,^ warte*,^ 等待,^ بانتظار',
+  /** In a sentence that says what is wanted, and gives no order. */
+  aim: '^ we want,^ we need,^ i want,the goal is,our goal is,the aim is,^ this task adds,^ this plan adds,^ this plan covers,^ 给,^ 給,^ 本次要,^ 希望',
+  /** In a status that ends a halt. */
+  resumed: '^ unblocked,^ resumed,no longer blocked,已恢复,阻塞已解除',
+  /** In a template's advice on keeping the plan. */
+  upkeep:
+    'phase status,read this plan,reread this plan,before major decisions,before big decisions,log all errors,log every error,repeat a failed,阶段状态,階段狀態,重大决策,重大決策,记录所有错误,記錄所有錯誤',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划',
@@ -46,7 +54,7 @@ const CUES = {
 };
 
 const VERBS =
-  'add address adjust analyse analyze apply ask audit automate backfill begin benchmark build bump call change check choose clean close collect commit compare complete configure confirm connect continue convert create cut debug decide define delete deploy design determine diagnose disable document draft drop enable ensure evaluate expose extend extract figure fill find finish fix generate get give handle identify implement import improve install integrate introduce investigate keep land launch let load look make mark measure merge migrate monitor move open optimise optimize pick polish port prepare print proceed produce profile publish push re read rebase rebuild reduce refactor release remove rename replace reproduce rerun research resolve resume retry review rewrite roll run see send set ship sort speed split start stop submit support switch tag tell test translate try tune turn update upgrade upload use validate verify wait wire work write 实现 添加 增加 新增 修复 修改 补 编写 写 更新 运行 执行 测试 验证 检查 部署 提交 合并 迁移 删除 重构 接入 优化 继续 开始 排查 确认 处理 联调 发布 把 将 为 构建 开发 支持 做';
+  'add address adjust analyse analyze allow apply ask audit automate backfill begin benchmark bring build bump call change check choose clean close collect commit compare complete configure confirm connect continue convert create cut debug decide define delete deploy design determine diagnose disable document draft drop enable ensure evaluate expose extend extract figure fill find finish fix generate get give handle identify implement import improve install integrate introduce investigate keep land launch let load look make mark measure merge migrate monitor move open optimise optimize pick polish port prepare print proceed produce profile provide publish push re reach read rebase rebuild reduce refactor release remove rename replace reproduce rerun research resolve resume retry review rewrite roll run see send set ship sort speed split start stop submit support switch tag tell test translate try tune turn update upgrade upload use validate verify wait wire work write 实现 添加 增加 新增 修复 修改 补 编写 写 更新 运行 执行 测试 验证 检查 部署 提交 合并 迁移 删除 重构 接入 优化 继续 开始 排查 确认 处理 联调 发布 把 将 为 构建 开发 支持 做';
 
 const wordsIn = (text: string): string =>
   text
@@ -94,10 +102,20 @@ export function isOrder(text: string): boolean {
   return forms.some((form) => ` ${VERBS} `.includes(` ${form} `)) && !['is', 'was', 'passes'].includes(second);
 }
 
+const fewerFirst = (...texts: string[]): string[][] =>
+  texts.map((text) => wordsIn(text).split(' ')).sort((a, b) => a.length - b.length);
+
 /** Whether one line is the other with a few words more. */
 export function saysTheSame(one: string, other: string): boolean {
-  const [few = [], many = []] = [one, other]
-    .map((text) => wordsIn(text).split(' '))
-    .sort((a, b) => a.length - b.length);
+  const [few = [], many = []] = fewerFirst(one, other);
   return few[0] === many[0] && many.length <= few.length * 1.5 && few.every((word) => many.includes(word));
+}
+
+/** Whether most words of the shorter line are in the other. Short words and numbers say too little to count. */
+export function overlaps(one: string, other: string): boolean {
+  const [few = [], many = []] = fewerFirst(one, other).map((words) =>
+    words.filter((word) => /[a-z]{3}|[^ -~]/.test(word)),
+  );
+  const whole = many.join(' ');
+  return few.filter((word) => whole.includes(word)).length > few.length / 2;
 }

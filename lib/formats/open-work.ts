@@ -4,15 +4,17 @@ import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
 import { holdsAny, saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
 import { safeClip } from '../secrets/redact.ts';
-import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
+import { statedStatus, taskStatusOf, todoStateFor, todoStateOf } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
 import { hasCue, hasVerdict, isOrder } from './cues.ts';
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
 export function stepFrom(fact: Fact): Todo {
-  const { meaning, text } = statusInText(fact.text.replace(/; (?:done|completed): true\b/, ' (done)'));
-  return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
+  const [member = '', status, flag] = /; (?:status: ([\w -]+)(?=;|$)|(done|completed): true\b)/.exec(fact.text) ?? [];
+  const stated = todoStateOf(status ?? flag);
+  const { meaning, text } = statusInText(stated ? fact.text.replace(member, '') : fact.text);
+  return { ...fact, text, state: stated ?? todoStateFor(meaning) ?? 'open' };
 }
 
 export const unticked = (items: Item[]): Item[] => items.filter((item) => ownState(item).state !== 'done');
@@ -51,7 +53,7 @@ export const isIdea = (text: string): boolean => isWaived(text) || hasCue(text, 
 export const isAside = (title: string): boolean =>
   /^\W*(?:task|step|phase) \d/i.test(title)
     ? isWaived(title)
-    : partsOf(title).some((part) => !/^(?:incl|and |with )/.test(part) && hasCue(part, 'aside'));
+    : partsOf(title).some((part) => !/^(?:incl|and |with |含|包[括含])/.test(part) && hasCue(part, 'aside'));
 
 /** A line that heads the list below it, such as `**Backend**` or "Possible improvements:". */
 export const isLabel = ({ kind, source, mark }: Item): boolean =>

@@ -19,6 +19,10 @@ const WITH_REMARK = /^(?:completed?|done|skipped|cancell?ed|blocked|deferred) (?
 /** Status words that also name a step, as in "Phase 2: Planning". */
 const ALSO_A_NAME = /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|等待)$/i;
 
+/** What points at the step in hand, and is no part of its text: "← we are here", "(in progress)". */
+const POINTER =
+  /^👉 *| *(?:(?:←|<-+|⬅\ufe0f?|👈)[*_ ]{0,3}(?:(?:\w+ ){0,2}here|current(?: \w+)?|next|now|in.progress|[当當]前.{0,2}|[进進]行中|下一步)|[*_]{0,2}[(（[](?:in.progress|current|wip|[进進]行中)[)）\]])[*_]{0,2}$/i;
+
 /** The status that follows a step's own words. */
 function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
   for (const { index, 0: opening, 1: isPlain } of text.slice(0, 400).matchAll(OPENINGS)) {
@@ -37,8 +41,8 @@ function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
 
 /**
  * Reads `✅ Parse`, `[wip] Parse`, `Done: parse`, `Parse (done)` and `Parse — in progress`, but not `Complete the
- * parser`. The text comes back without a checkbox or emoji at its start. With `plainOnly`, it takes brackets, a dash
- * or an emoji.
+ * parser`. The text comes back without a pointer, or a checkbox or emoji at its start. With `plainOnly`, it takes
+ * brackets, a dash or an emoji.
  */
 export function statusInText(text: string, plainOnly = false): { meaning?: Meaning; text: string } {
   if (/^[*_ ]{0,4}~~/.test(text)) return { meaning: laterStatus(text, true) === 'done' ? 'done' : 'cancelled', text };
@@ -46,10 +50,14 @@ export function statusInText(text: string, plainOnly = false): { meaning?: Meani
   const signed = plainOnly && sign?.includes('`') ? undefined : bareStatus(sign);
   const rest = signed ? text.slice(sign?.length).replace(/^\ufe0f?[ :]*/, '') : text;
   const leading = signed ?? (plainOnly ? undefined : bareStatus(/^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
-  return {
-    meaning: leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading),
-    text: rest,
-  };
+  const meaning = leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading);
+  const isLive = !meaning || meaning === 'pending' || meaning === 'doing';
+  const bare =
+    isLive &&
+    rest.length < 500 &&
+    holdsAny(rest, '👉,←,<-,⬅,👈,progress,current,wip,行中') &&
+    rest.replace(POINTER, '');
+  return bare && bare !== rest ? { meaning: 'doing', text: bare } : { meaning, text: rest };
 }
 
 const NOTHING_NEXT =

@@ -1,15 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Document } from '../../lib/files/document.ts';
-import { READERS } from '../../lib/formats/read-task.ts';
 import { openTodos } from '../../lib/task/task.ts';
-import { texts } from './read.ts';
-
-function read(format, files, times = {}) {
-  const open = (file) => (file in files ? new Document(file, Buffer.from(files[file]), times[file]) : undefined);
-  const folder = '/nonexistent';
-  const task = READERS[format]({ root: folder, folder, files: Object.keys(files) }, { folder, open });
-  return { ...task, ...task.details() };
-}
+import { read, texts } from './read.ts';
 
 const planOf = (text) => read('planning-with-files', { 'task_plan.md': text });
 const runningOf = (text) => read('ledger', { 'CONTINUITY_CLAUDE-seeds.md': `## Goal\nSell seeds\n${text}` });

@@ -40,7 +40,7 @@ test('the rows of a table of phases are its steps, and prose gets no invented co
   const { todos, next } = taskOf('planning-phase-table');
   expect([todos.map(({ state }) => state), next.text]).toEqual([
     ['done', 'doing', 'open'],
-    '2 — Switch the staging server',
+    '2. Switch the staging server',
   ]);
   expect(taskOf('planning-prose')).toMatchObject({ todos: [], status: 'unknown', goal: undefined, next: undefined });
   const box = sandbox({ fixture: 'planning-prose', git: false });
@@ -212,7 +212,7 @@ test.each([
 });
 
 test('two plans in one file are not mixed', () => {
-  const task = planOf('# Payroll\n**Goal:** Pay\n- [x] a\n# Rota\n**Goal:** Plan shifts\n- [ ] b\n');
+  const task = planOf('# Payroll\n**Goal:** Pay\n- [ ] a\n# Rota\n**Goal:** Plan shifts\n- [ ] b\n');
   expect([task.goal, task.next, task.details().warnings.length]).toEqual([undefined, undefined, 1]);
 });
 

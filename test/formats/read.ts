@@ -1,4 +1,5 @@
-import { readTask } from '../../lib/formats/read-task.ts';
+import { Document } from '../../lib/files/document.ts';
+import { READERS, readTask } from '../../lib/formats/read-task.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -12,3 +13,11 @@ export function taskOf(source) {
 }
 
 export const texts = (facts) => (facts.facts ?? facts).map(({ text }) => text);
+
+/** The task in `files`, read in memory. */
+export function read(format, files, times = {}) {
+  const open = (file) => (file in files ? new Document(file, Buffer.from(files[file]), times[file]) : undefined);
+  const folder = '/nonexistent';
+  const task = READERS[format]({ root: folder, folder, files: Object.keys(files) }, { folder, open });
+  return { ...task, ...task.details() };
+}

@@ -3,6 +3,7 @@ import type { Notes } from '../../files/notes.ts';
 import { sectionsNamed } from '../../markdown/sections.ts';
 import type { Fact } from '../../task/task.ts';
 import { type Fields, readFields } from './fields.ts';
+import { isRunning } from './layout.ts';
 import { type Standing, standingOf } from './standing.ts';
 import { latestLedger } from './streams.ts';
 
@@ -31,14 +32,16 @@ function readLedger(file: string, notes: Notes): Ledger {
   return { file, document, fields, standing: standingOf(document, fields) };
 }
 
-/** The latest file. An automatic one counts only if it names a step, and may take its goal from the one before. */
+/** The latest file. An automatic one counts only if it names a step. One that states no goal may take it from another. */
 export function currentLedger(files: string[], notes: Notes): Ledger & { unread: string[] } {
   const latest = readLedger(latestLedger(files, notes) ?? '', notes);
   const byAgent = files.filter((file) => !isAutomatic(file));
-  const written = isAutomatic(latest.file) && latestLedger(byAgent, notes);
-  if (!written) return { ...latest, unread: [] };
-  const earlier = readLedger(written, notes);
-  if (!latest.standing.next) return { ...earlier, unread: [latest.file] };
-  const goal = latest.standing.goal ?? earlier.standing.goal;
-  return { ...latest, standing: { ...latest.standing, goal }, unread: [written] };
+  const written = isAutomatic(latest.file) ? latestLedger(byAgent, notes) : undefined;
+  const earlier = written ? readLedger(written, notes) : undefined;
+  const current = earlier && !latest.standing.next ? earlier : latest;
+  const running = !current.fields.goal.length && files.find((file) => isRunning(file) && file !== current.file);
+  const goal =
+    (running && readFields(notes.open(running)).goal[0]) || (current.standing.goal ?? earlier?.standing.goal);
+  const unread = earlier ? [current === earlier ? latest.file : earlier.file] : [];
+  return { ...current, standing: { ...current.standing, goal }, unread };
 }

@@ -4,7 +4,8 @@ import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, nameOf, noteOf, sectionsOf } from '../../markdown/sections.ts';
 import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
-import { keyName, membersOf, nodeText, valueText } from '../../markdown/yaml/values.ts';
+import { keyName, membersOf, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
+import { todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { isAside, isIdea, settledAmong, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
@@ -27,7 +28,10 @@ const isSingle = (meaning: Meaning): boolean => meaning === 'goal' || meaning ==
 
 export const withoutTaskKey = (fact: Fact): Fact => ({
   ...fact,
-  text: fact.text.replace(/^(?:(?:priority|id): \w+; )?(?:task|step|action): /, ''),
+  text: fact.text.replace(
+    /^(?:(?:priority|id): \w+; )?(?:task|step|action|name|title|description): |; priority: \w+(?=;|$)/g,
+    '',
+  ),
 });
 
 function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[], label = ''): void {
@@ -50,15 +54,17 @@ function meaningUnder(title: string, outer: Meaning | undefined): Meaning | unde
 
 function addNode(fields: Fields, document: Document, node: YamlNode, outer?: Meaning): void {
   if (isBookkeeping(node.key) || !valueText(node)) return;
-  const meaning = meaningUnder(keyName(node.key).replaceAll('_', ' '), outer);
+  const name = keyName(node.key).replaceAll('_', ' ');
+  const meaning = name === 'task' && !outer && !node.children.length ? 'summary' : meaningUnder(name, outer);
   const whole = factAt(document, node.start, valueText(node));
   const isList = node.children.length > 0 && node.children.every(({ key }) => key === undefined);
   const isMap = node.children.length > 0 && node.children.every(({ key }) => key !== undefined);
   const isGrouped =
     meaning === 'checklist' || (meaning === 'next' && node.children.some(({ children }) => children.length));
+  const hasStatuses = isList && node.children.every(({ children }) => todoStateOf(scalarNamed(children, 'status')));
   if (isMap && isGrouped) for (const child of node.children) addNode(fields, document, child, meaning);
   else if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(withoutTaskKey(whole))], node.key);
-  else if (meaning === 'now' || meaning === 'next')
+  else if (meaning === 'now' || meaning === 'next' || (meaning === 'checklist' && hasStatuses))
     addSteps(fields, meaning, membersOf(document, node).map(withoutTaskKey).map(stepFrom));
   else if (!meaning || meaning === 'checklist' || (isSingle(meaning) && fields[meaning].length))
     fields.notes.push(keyName(node.key) === 'notes' ? whole : { ...whole, text: nodeText(node) });
@@ -88,8 +94,11 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     addSteps(fields, meaning, listedSteps(document, itemsOf(boxes)).steps);
     note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
   } else if (!meaning || (isSingle(meaning) && fields[meaning].length)) note(items);
-  else if (isSingle(meaning)) fields[meaning].push(...noteOf('', factsOf(document, items)));
-  else
+  else if (isSingle(meaning)) {
+    const [own, criteria] = stepsAndIdeas(items);
+    fields[meaning].push(...noteOf('', factsOf(document, own)));
+    note(criteria);
+  } else
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }
 
@@ -195,5 +204,5 @@ export function readFields(document: Document | undefined): Fields {
   for (const node of nodes) addNode(fields, document as Document, node);
   addRounds(fields, document as Document, prose);
   const notes = [...fields.notes, ...settledAmong(fields.blockers)];
-  return { ...fields, notes, blockers: fields.blockers.filter(stillBlocks) };
+  return { ...fields, notes, blockers: fields.blockers.map(withoutTaskKey).filter(stillBlocks) };
 }

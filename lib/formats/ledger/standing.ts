@@ -1,15 +1,17 @@
 // Where a ledger leaves its task: the goal, the next step and the status.
 
 import type { Document } from '../../files/document.ts';
-import { documentTitle } from '../../markdown/sections.ts';
-import { firstReady, isLeft } from '../../markdown/step-lists.ts';
+import { allItems } from '../../markdown/items.ts';
+import { documentTitle, factsOf, itemsUnder } from '../../markdown/sections.ts';
+import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, saysWholeIsDone } from '../../markdown/step-status.ts';
 import { scalarNamed } from '../../markdown/yaml/values.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { hasCue, saysTheSame } from '../cues.ts';
-import { doubtFrom, haltIn, isAside, looksAhead, overrules } from '../open-work.ts';
-import { isPhaseTitle } from '../planning/phases.ts';
+import { hasCue, isOrder, overlaps, saysTheSame } from '../cues.ts';
+import { doubtFrom, haltIn, isAside, looksAhead, overrules, saying } from '../open-work.ts';
+import { checkboxesIn } from '../planning/checkboxes.ts';
+import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
@@ -32,6 +34,8 @@ const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|conti
 
 /** The first section of Continuous-Claude's Markdown handoff, as a note gives it. */
 const TASKS_LABEL = 'Task(s): ';
+
+const BUILDING = /^(?:implement|add|build|mov|migrat|port|replac|fix|upgrad|refactor)ing /i;
 
 const isWait = ({ text }: Fact, { blockers }: Fields): boolean => blockers.length > 0 && hasCue(text, 'waits');
 
@@ -58,11 +62,19 @@ function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
   );
 }
 
-/** "Handoff: Print the tables" names the work. "Session: tides" and "Auto-handoff" do not. */
-function titledGoal(document: Document): Fact | undefined {
+/** For a file with no goal field. "Handoff: Print the tables" names the work. "Session: tides" and "Auto-handoff" do not. */
+function impliedGoal(document: Document, { summary, notes }: Fields): Fact | undefined {
+  const [opening] = itemsUnder(document, 'task');
+  const [said] = opening?.kind === 'paragraph' ? factsOf(document, [opening]) : [];
+  const order = said && (isOrder(said.text) || BUILDING.test(said.text)) && !phaseNumber(said.text) ? said : undefined;
   const title = documentTitle(document);
   const text = /^[\w -]{0,16}handoff ?[:—–-] +(.*[a-z]{3}.* .*)/i.exec(title?.text.slice(0, 300) ?? '')?.[1];
-  return title && text ? { ...title, text } : undefined;
+  const tasks = notes.find((note) => note.text.startsWith(TASKS_LABEL));
+  return (
+    order ??
+    summary[0] ??
+    (title && text ? saying(title, text) : tasks && saying(tasks, tasks.text.slice(TASKS_LABEL.length)))
+  );
 }
 
 /** From the front matter, a line or a notice at the top, or a section of its own. "Done:" in that section heads a list. */
@@ -108,22 +120,35 @@ function objectionTo({ now, labelled, notes }: Fields): Fact | undefined {
   return note && doubtFrom(note);
 }
 
+const MOST_COMPARED = 30;
+
+/** In a table or list of phases, the steps after the last one that the ledger names. Those before may only lack a tick. */
+function stepsBeyond(document: Document, named: Fact[]): Todo[] {
+  const items = allItems(document);
+  const left = phasesOf(document, items, checkboxesIn(document, items))
+    .filter(isReady)
+    .flatMap((phase) => (phase.todos.length ? phase.todos.filter((box) => !box.setAsideBy) : [phase as Todo]))
+    .filter(isLeft)
+    .slice(0, MOST_COMPARED);
+  const last = left.findLastIndex((step) =>
+    named.slice(0, MOST_COMPARED).some(({ text }) => overlaps(text, step.text)),
+  );
+  return last < 0 ? [] : left.slice(last + 1);
+}
+
 export function standingOf(document: Document | undefined, fields: Fields): Standing {
   const [first, ...alsoNow] = fields.now;
   const listed = saysNothingIsNext(fields.next[0]?.text ?? '') ? [] : fields.next;
   const stated = statedStatusOf(fields, document);
   const isClosed = stated === 'completed' && !listed.length;
   const report = first && isReport(first, fields, isClosed) ? first : undefined;
-  const todos = [...alsoNow, ...listed, ...fields.checklist].filter(isLeft);
+  const todos = [
+    ...new Map([...alsoNow, ...listed, ...fields.checklist].filter(isLeft).map((todo) => [todo.text, todo])).values(),
+  ];
   const doing = fields.checklist.find(({ state }) => state === 'doing');
   const next =
     (report ? undefined : first) ?? firstReady(alsoNow) ?? doing ?? firstReady(listed) ?? firstReady(fields.checklist);
-  const tasks = fields.notes.find(({ text }) => text.startsWith(TASKS_LABEL));
-  const goal =
-    fields.goal[0] ??
-    fields.summary[0] ??
-    (document && titledGoal(document)) ??
-    (tasks && { ...tasks, text: tasks.text.slice(TASKS_LABEL.length) });
+  const goal = fields.goal[0] ?? (document && impliedGoal(document, fields));
   const rest = { goal, report, next, todos };
   const status = statusOf(fields, rest, stated);
   const isKeptUp = document && isRunning(document.file);
@@ -132,6 +157,8 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
     const plan = readPlan(document);
     if (plan.next) return { status: plan.status, goal, next: plan.next, todos: plan.todos.filter(isLeft) };
   }
+  if (isKeptUp && next && fields.notes.some(({ text }) => /\[ \]| — /.test(text.slice(0, 500))))
+    todos.push(...stepsBeyond(document, [next, ...todos]));
   // A running ledger outlives its sessions, so there "complete" contradicts the work that is left.
   const despite =
     next && isKeptUp && stated === 'completed' ? doubtFrom(next, 'but also that the work is complete') : undefined;

@@ -3,7 +3,7 @@ import { fieldOf, type Item } from '../../markdown/items.ts';
 import { factAt, factsOf } from '../../markdown/sections.ts';
 import { type Branch, isLeft, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { isTodo } from '../../markdown/todos.ts';
-import { todoStateOf } from '../../task/status.ts';
+import { bareStatus, todoStateOf } from '../../task/status.ts';
 import type { Todo } from '../../task/task.ts';
 import { isAside, isLabel, isWaived } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
@@ -11,15 +11,23 @@ import { topicOf } from '../topics.ts';
 export interface Checkbox extends Todo, Span {
   /** The label, item or remark that makes it no step to take now. */
   setAsideBy?: string;
+  /** The boxes below it, at any depth. */
+  parts: Checkbox[];
 }
 
+/** "⬜ Weigh", but not a legend's "⬜ pending". */
+const isDrawnBox = ({ kind, source }: Item): boolean =>
+  kind === 'bullet' && /^(?:[⬜☐]|🔲|🔄)/.test(source) && !bareStatus(source);
+
 export const plainItems = (branches: Branch[]): Item[] =>
-  branches.map(({ item }) => item).filter((item) => item.mark === undefined && !isStatusLine(item));
+  branches
+    .map(({ item }) => item)
+    .filter((item) => item.mark === undefined && !isDrawnBox(item) && !isStatusLine(item));
 
 /** A plain bullet below a checkbox is part of it. A box shares the fate of the item or the label above it. */
 export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
   const boxesOf = ({ item, below }: Branch, above: string | undefined): Checkbox[] => {
-    const isBox = item.mark !== undefined && isTodo(item);
+    const isBox = (item.mark !== undefined || isDrawnBox(item)) && isTodo(item);
     if (!isBox && !below.length) return [];
     const { state = 'open', text } = ownState(item);
     const waived = isLeft({ state }) && isWaived(text);
@@ -28,7 +36,10 @@ export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
     if (!isBox) return inner;
     const { start, end } = item;
     const fact = factAt(document, start, withDetails(text, factsOf(document, plainItems(below))));
-    return [{ ...fact, state, start, end, setAsideBy: above ?? (waived ? 'Not for now' : undefined) }, ...inner];
+    return [
+      { ...fact, state, start, end, setAsideBy: above ?? (waived ? 'Not for now' : undefined), parts: inner },
+      ...inner,
+    ];
   };
   let label: { text?: string; section: number } | undefined;
   return treeOf(items).flatMap((branch) => {

@@ -34,6 +34,10 @@ export function phaseNumber(text: string): string | undefined {
   return number?.length === 1 && NUMERALS.includes(number) ? String(NUMERALS.indexOf(number) + 1) : number;
 }
 
+/** By their numbers, since a file may hold the newest first, or come back to a phase under another heading. */
+export const follows = (phase: Fact | undefined, other: Fact | undefined): boolean =>
+  Number(phaseNumber(phase?.text ?? '')) > Number(phaseNumber(other?.text ?? ''));
+
 /** Nothing but a checkbox, an emoji or a number may stand before the label. */
 export const isPhaseTitle = (title: string): boolean =>
   PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
@@ -126,10 +130,17 @@ function tabledPhases(document: Document, items: Item[]): Phase[] {
         (!['errors', 'decisions', 'questions', 'blockers'].includes(above ?? '') &&
           !(isAside(title) || /test|result/i.test(title)) &&
           (topics.includes('phases') || topics.includes('task')));
-      table = { columns, status: isOfSteps ? topics.indexOf('status') : -1 };
+      // A column called "Done" or "Progress" holds statuses only if its first cell is one.
+      const marks = topics.findLastIndex(
+        (topic, at) => (topic === 'done' || topic === 'phases') && bareStatus(cells[at]),
+      );
+      table = { columns, status: !isOfSteps ? -1 : topics.includes('status') ? topics.indexOf('status') : marks };
     }
     if (table.status < 0) return [];
-    const text = cells.filter((cell, index) => cell && index !== table.status).join(' — ');
+    const text = cells
+      .filter((cell, at) => cell && at !== table.status)
+      .join(' — ')
+      .replace(/^(\d+) — /, '$1. ');
     const written = cells[table.status] || (/todo/i.test(rawCells(item.source)[table.status] ?? '') ? 'todo' : '');
     const [stated, remark] = [statedStatus(written)?.meaning, remarkIn(written)];
     const { start, end } = item;
@@ -158,11 +169,18 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const fact = factAt(document, item.start, withDetails(step.text, factsOf(document, plainItems(below))));
       return [{ ...fact, ...span, state, stated, todos, remark: remarkIn(written), isItem: true }];
     });
-    const lastMarked = phases.findLastIndex(({ state }) => state);
-    // Where only what is done or under way gets a mark, the rest of the list is to do.
-    const marksOnlyProgress = topic === 'phases' && !phases.some(({ state }) => state === 'open');
-    if (marksOnlyProgress) for (const phase of phases.slice(lastMarked + 1)) if (!phase.remark) phase.state = 'open';
-    return lastMarked < 0 ? [] : phases;
+    return phases.some(({ state }) => state) ? withRestOpen(phases, topic === 'phases') : [];
+  });
+}
+
+/** Where only what is done or under way gets a mark, the rest is to do. Outside a list of phases, one must be under way. */
+function withRestOpen(phases: Phase[], isList = false): Phase[] {
+  const lastMarked = phases.findLastIndex(({ state }) => state);
+  const marked = phases[lastMarked];
+  const marksOnlyProgress = isList && !phases.some(({ state }) => state === 'open');
+  return phases.map((phase, at) => {
+    const isAhead = marksOnlyProgress || (marked?.state === 'doing' && follows(phase, marked));
+    return at > lastMarked && isAhead && !phase.remark ? { ...phase, state: 'open' } : phase;
   });
 }
 
@@ -175,11 +193,11 @@ export function phasesOf(document: Document, items: Item[], boxes: Checkbox[]): 
   if (!headed.length) return summary;
   const rows = new Map(summary.map((row) => [phaseNumber(row.text), row]));
   const numbers = new Set(headed.map(({ text }) => phaseNumber(text)));
-  return [
+  return withRestOpen([
     ...headed.map((phase) => {
       const row = phaseNumber(phase.text) && !phase.stated ? rows.get(phaseNumber(phase.text)) : undefined;
       return row?.state ? { ...phase, stated: row.stated, state: row.state, remark: row.remark } : phase;
     }),
     ...summary.filter(({ text }) => phaseNumber(text) && !numbers.has(phaseNumber(text))),
-  ];
+  ]);
 }

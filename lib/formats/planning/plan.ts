@@ -1,15 +1,18 @@
+import { parseDate } from '../../base/dates.ts';
 import { type Document, within } from '../../files/document.ts';
 import { fieldOf, itemsIn } from '../../markdown/items.ts';
-import { factAt, type Section } from '../../markdown/sections.ts';
+import { factAt, joinFacts, type Section } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
+import { statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
+import { stillBlocks } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
-import { currentOf, statedSteps, statedWait, stepIn } from './position.ts';
+import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
 import { haltsOf, phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
@@ -39,22 +42,32 @@ export const emptyPlan = (status: Status): Plan => ({
 const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[当當]前/i;
 
 /**
- * A file that has served one task after another is read only if it says which is current: by a title, or by a phase
- * in progress in the only one with work left.
+ * A file that has served one task after another is read only if it shows which is current: by a title, or because
+ * the only one with work left is the newest or has a phase in progress.
  */
 function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
+  const planIn = ({ heading, body }: Section): Plan =>
+    readPlan(
+      without(document, [
+        { start: 0, end: heading.start },
+        { start: body.end, end: document.end },
+      ]),
+    );
   const doing = phases.filter(({ state }) => state === 'doing');
-  const titled = holders.filter(({ title }) => CURRENT_TITLE.test(title));
   const unfinished = holders.filter(({ body }) => [...within(boxes, body), ...within(doing, body)].some(isLeft));
-  const [current, rival] = titled.length || !doing.length ? titled : unfinished;
-  if (current && !rival && holders.length > 1) {
-    const above = { start: 0, end: current.heading.start };
-    return readPlan(without(document, [above, { start: current.body.end, end: document.end }]));
-  }
-  const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
+  const underWay = unfinished.filter(({ title }) => statusInText(title).meaning === 'doing');
+  const titled = new Set([...holders.filter(({ title }) => CURRENT_TITLE.test(title)), ...underWay]);
+  const byAge = holders.toSorted((a, b) => Number(parseDate(a.title)) - Number(parseDate(b.title)));
+  const [current, rival] = titled.size ? titled : unfinished;
+  const plan = current && !rival && holders.length > 1 ? planIn(current) : undefined;
+  if (plan && (titled.size || doing.length || (plan.goal && current === byAge.at(-1)))) return plan;
   const isFinished = boxes.length > 0 && !phases.some(isLeft);
+  const status = boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown';
+  const latest = status === 'completed' && holders.length > 1 ? byAge.slice(-3).reverse() : [];
+  const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
   return {
-    ...emptyPlan(boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown'),
+    ...emptyPlan(status),
+    goal: joinFacts(latest.flatMap((holder) => planIn(holder).goal ?? [])),
     todos: boxes,
     warnings: [factAt(document, holders[0]?.heading.start ?? 0, text)],
     notes: () =>
@@ -112,6 +125,7 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const remaining = statements.remaining();
   const named = statements.currentPhase();
   const said = statements.status();
+  const told = named ? [named, ...said] : said;
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
   const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
   const { asides, inDoubt } = asidesIn(document, own, { phases, current, hasOtherSteps: remaining.length > 0 });
@@ -119,26 +133,38 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const steps = own.filter(isStep);
   const loose = [...steps.filter(({ line }) => !phaseLines.has(line)), ...remaining];
   const stated = statedSteps(statements, phases, boxes.filter(isStep));
-  const wait = current && statedWait(named ? [named, ...said] : said, phases, current);
+  const wait = current && statedWait(told, phases, current);
   const inPhase = current?.todos.filter(isStep) ?? [];
   // Phases without steps of their own may have them in one list, whose ticks then show that it is in use.
   const isListInUse = !current || (!current.todos.length && current.state === 'doing' && loose.some(isDone));
-  const listed = isListInUse ? firstReady(loose) : undefined;
-  const next = firstReady(stated) ?? wait ?? listed ?? (current && stepIn(document, current, inPhase, named));
+  const listed = isListInUse ? firstStep(loose) : undefined;
   const halts = haltsOf(statements, current);
   const evidence = { phases, loose, current, inPhase, stated, halts, inDoubt, logged };
   const { status, warning, isInDoubt } = statusOf(statements, evidence);
+  // In a blocked plan, the steps after the blocked one may depend on it.
+  const first = [...inPhase, ...loose].find(isLeft);
+  const stuck = status === 'blocked' && first?.state === 'blocked' ? first : undefined;
+  const next = firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told));
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
   const todos = [...(stated.length > 1 ? stated : []), ...phases.flatMap(asTodo), ...steps, ...remaining, ...leftOver];
   if (isInDoubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
   const isVoid = isInDoubt || status === 'cancelled';
-  const blockersInPhase = (): Fact[] =>
-    (current ? within(items, current) : []).flatMap((item) => {
+  const blockers = (): Fact[] => {
+    const fields = (current ? within(items, current) : []).flatMap((item) => {
       const field = fieldOf(item);
       return field?.value && topicOf(field.name) === 'blockers' ? [factAt(document, item.start, field.value)] : [];
     });
+    const spelledOut = [...statements.blockers(), ...fields];
+    const reasons = halts.filter((halt) => status === 'blocked' && halt.status === status && halt.hasReason);
+    const elsewhere = phases.filter(
+      (phase) => phase !== current && phase.stated === 'blocked' && phase.remark && phase.todos.some(isLeft),
+    );
+    // A status that says "blocked" only repeats a blocker that is spelled out.
+    const repeats = spelledOut.some(stillBlocks) ? [] : [...reasons.map(({ at }) => at), ...(stuck ? [stuck] : [])];
+    return [...spelledOut, ...repeats, ...(isVoid ? [] : elsewhere.map(withRemark))];
+  };
   return {
     status,
     goal,
@@ -147,11 +173,7 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
     warnings: [...(warning ? [warning] : []), ...phaseContradictions(phases, wait ? undefined : named, current)],
     notes: () => notesOn(document, statements, { goal, phases, current, asides }),
-    blockers: () => [
-      ...statements.blockers(),
-      ...blockersInPhase(),
-      ...halts.flatMap((halt) => (status === 'blocked' && halt.status === status && halt.hasReason ? [halt.at] : [])),
-    ],
+    blockers,
     statements,
   };
 }

@@ -2,18 +2,29 @@
 
 import { comparable } from '../../base/plain.ts';
 import type { Document } from '../../files/document.ts';
-import { sectionsOf } from '../../markdown/sections.ts';
-import { firstReady, isDone, isLeft, isReady } from '../../markdown/step-lists.ts';
+import { itemsIn } from '../../markdown/items.ts';
+import { factsOf, sectionsOf } from '../../markdown/sections.ts';
+import { firstReady, isDone, isLeft, isReady, stateShownBy, withDetails } from '../../markdown/step-lists.ts';
 import { saysNothingIsNext } from '../../markdown/step-status.ts';
+import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { saysTheSame } from '../cues.ts';
-import { haltIn } from '../open-work.ts';
-import { type Phase, phaseNumber, withRemark } from './phases.ts';
+import { isOrder, saysTheSame } from '../cues.ts';
+import { haltIn, saying, stepFrom } from '../open-work.ts';
+import { type Checkbox, isStatusLine } from './checkboxes.ts';
+import { follows, type Phase, phaseNumber, withRemark } from './phases.ts';
 import type { Statements } from './statements.ts';
 
 /** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
 export function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
-  const left = phases.filter(isLeft);
+  // A phase is often left in progress. Once a later one is done, it gives way if all its boxes are ticked or another is begun.
+  const lastDone = phases.findLast(isDone);
+  const beyond = phases.filter((phase) => follows(phase, lastDone));
+  const hasMovedOn = beyond.some(({ state }) => state === 'doing');
+  const isOvertaken = (phase: Phase): boolean =>
+    phase.state === 'doing' &&
+    follows(lastDone, phase) &&
+    (hasMovedOn || (beyond.length > 0 && stateShownBy(phase.todos) === 'done'));
+  const left = phases.filter((phase) => isLeft(phase) && !isOvertaken(phase));
   const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
   const key = named && keyOf(named);
   const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
@@ -66,13 +77,46 @@ export function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact
   );
 }
 
-/** The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading. */
-export function stepIn(document: Document, phase: Phase, steps: Todo[], named: Fact | undefined): Fact | undefined {
-  const number = named && phaseNumber(named.text);
+/** The first step that is ready. Where that has parts and they are begun, it is named with the first of those. */
+export function firstStep(steps: (Todo | Checkbox)[]): Todo | undefined {
+  const step = firstReady(steps);
+  const parts = step && 'parts' in step ? step.parts.filter(({ setAsideBy }) => !setAsideBy) : [];
+  const part = parts.some(({ state }) => state !== 'open') && firstStep(parts);
+  return step && part ? { ...part, text: withDetails(step.text, [part]) } : step;
+}
+
+const NEXT_CLAUSE = /(?:^|[.;,—–] |[。；，])[*_]*(?:next(?: step| up)?|下一步)[*_]*[:：][*_ ]*(.+)/is;
+const AFTER_PHASE_LABEL = /(?: [—–-]|[—–，：]|:)[* ]*(.{8,})/s;
+
+/** What is said to be in hand in a phase without checkboxes: by a mark on one of its lines, or in the plan's status. */
+function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefined {
+  const items = itemsIn(document, phase).filter((item) => item.start > phase.start && !isStatusLine(item));
+  const lines = factsOf(document, items).map(stepFrom);
+  const name = phase.text.replace(/^[^:：]*[:：]/, '');
+  const said = told.flatMap((fact) => {
+    const text = fact.text.slice(0, 500);
+    const isOwn = !!phaseNumber(text) && phaseNumber(text) === phaseNumber(phase.text);
+    const isStale = Number(phaseNumber(phase.text)) - Number(phaseNumber(text)) > 1 || follows(fact, phase);
+    const order = fact === told[0] && isOrder(text) ? text : undefined;
+    const finer = isOwn ? AFTER_PHASE_LABEL.exec(text)?.[1] : (NEXT_CLAUSE.exec(text)?.[1] ?? order);
+    if (!finer || isStale || (!isOwn && phaseNumber(finer)) || saysNothingIsNext(finer)) return [];
+    return saysTheSame(finer, name) || phase.remark?.includes(finer) ? [] : [saying(fact, finer)];
+  });
+  return lines.find(({ state, text }) => state === 'doing' && !bareStatus(text)) ?? said[0];
+}
+
+/**
+ * The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading.
+ * `told` is the line that names the current phase, then those of the status.
+ */
+export function stepIn(document: Document, phase: Phase, steps: Todo[], told: Fact[]): Fact | undefined {
+  const number = phaseNumber(told[0]?.text ?? '');
   const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
   const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
   const later = part ? steps.filter(({ line }) => line > document.lineNumber(part.heading.start)) : [];
+  const step = firstStep(later) ?? firstStep(steps) ?? steps.find(isLeft);
   // A phase whose boxes are all ticked does not say what is left of it.
-  const whole = phase.remark || !steps.length || phase.isItem ? withRemark(phase) : undefined;
-  return firstReady(later) ?? firstReady(steps) ?? steps.find(isLeft) ?? whole;
+  if (step || (steps.length && !phase.remark && !phase.isItem)) return step;
+  const finer = inHand(document, phase, told);
+  return finer ? saying(finer, `${withRemark(phase).text} — ${finer.text}`) : withRemark(phase);
 }

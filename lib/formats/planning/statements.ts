@@ -19,15 +19,14 @@ import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { hasCue, isOrder } from '../cues.ts';
+import { hasCue } from '../cues.ts';
 import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
+import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
+import { withoutOutdated } from './status-log.ts';
 
 /** A template's `[Describe the goal]`. */
 export const isUnfilled = ({ text }: Fact): boolean => /^(?:\[[^\]]*\][\s.。:：;—]*)+$/.test(text.slice(0, 500));
-
-/** "Task Plan: " and a description of the task. */
-const TEMPLATE_TITLE = /^(?:task plan|任务计划|任務計[劃畫]|plan de tareas?|aufgabenplan|خطة المهمة) ?[:：] *(.+)/is;
 
 const CURRENT_GOAL = /^(?:current|active|new|revised|updated|当前|當前|新|本[轮輪次])/;
 
@@ -176,19 +175,11 @@ export class Statements {
   goal(): Fact | undefined {
     const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
     const [task, otherTask] = this.about('task');
-    const title = documentTitle(this.document);
-    // An overview, or a sentence at the top, may as well give the background. One that gives an order is the goal.
-    const openings = [preamble(this.document), ...this.about('overview').map((one) => ownItems(this.document, one))];
-    const sentences = openings.flatMap(
-      (items) => items.find((item) => item.kind === 'paragraph' && !fieldOf(item)) ?? [],
+    const overviews = this.sections.filter(
+      ({ topic, name }) => topic === 'overview' || /^(?:description|需求)/.test(name),
     );
-    const order = factsOf(this.document, sentences).findLast(
-      ({ text }) => isOrder(text) && !/^\W*(?:see|read|use|keep|update|ask)\b/i.test(text),
-    );
-    const described = TEMPLATE_TITLE.exec(title?.text ?? '')?.[1];
     const current = qualified.find(({ name }) => CURRENT_GOAL.test(name));
     const isOnlyTask = task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end);
-    const titleOrders = title && isOrder(title.text) && title.text.split(' ').length > 2 && !/plan/i.test(title.text);
     return (
       this.valueOf(current) ??
       this.valueOf(this.about('goal').find((goal) => !goal.isAside) ?? this.about('goal')[0]) ??
@@ -196,8 +187,7 @@ export class Statements {
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
       (isOnlyTask ? this.valueOf(task) : undefined) ??
-      (title && described ? { ...title, text: described } : order) ??
-      (titleOrders ? title : undefined)
+      impliedGoal(this.document, overviews)
     );
   }
 
@@ -224,7 +214,7 @@ export class Statements {
     const lines = this.aboutWhole('status').flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
       const filled = items.filter((item) => fieldOf(item)?.value !== '' || introduces(item));
-      return [inlineFact(this.document, section) ?? [], factsOf(this.document, filled)].flat();
+      return [inlineFact(this.document, section) ?? [], withoutOutdated(factsOf(this.document, filled))].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
