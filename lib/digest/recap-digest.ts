@@ -22,6 +22,11 @@ export function describeWork({ latest, recap }: EarlierWork): string {
   return `${harnessTitle(latest)}, ${age(lastActive(latest))}, ${amounts.join(', ')}`;
 }
 
+export const passedOverLines = (work: EarlierWork | undefined): string[] =>
+  work?.passedOver
+    ? [`A later, shorter session here (${describeWork(work.passedOver)}) is left out, and may be what the user means.`]
+    : [];
+
 /** One line that says there is earlier work, and how to fetch it. `mayQuote` adds the start of its opening request. */
 export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQuote: boolean): string {
   const line = (quote: string): string =>
@@ -42,13 +47,14 @@ export function recapDigest(
   latest: Session | undefined,
   before: string,
   budget: number,
+  remarks: string[],
 ): string {
   const subject = latest
     ? `earlier work here (last active ${minuteOf(lastActive(latest))}), the same that restore prints`
     : 'this conversation';
-  const doubt = latest && livenessOf(latest) !== 'over' ? ` ${MAY_BE_OPEN}` : '';
+  const doubts = [...(latest && livenessOf(latest) !== 'over' ? [MAY_BE_OPEN] : []), ...remarks];
   const assemble = (body: string[]): string =>
-    `${before && `${before}\n`}carryover: a recap of ${subject}.${doubt} ${PROVENANCE}\n${fenced(body)}\nTo search all that the user said: ${command()} recall "words"`;
+    `${before && `${before}\n`}carryover: a recap of ${subject}. ${[...doubts, PROVENANCE].join(' ')}\n${fenced(body)}\nTo search all that the user said: ${command()} recall "words"`;
   return withinCaps(budget, (allowed) => {
     const body = lines.fit(allowed - assemble([]).length);
     return body.length ? assemble(body) : before;

@@ -17,7 +17,7 @@ import { livenessOf } from '../session/life.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
-import { describeWork, MAY_BE_OPEN, pointerLine, recapDigest } from './recap-digest.ts';
+import { describeWork, MAY_BE_OPEN, passedOverLines, pointerLine, recapDigest } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
 import { choiceWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
@@ -138,10 +138,8 @@ export async function restoreDigest(
       : withoutTaskDigest(context, selection, hasRecap ? Math.max(700, budget / 3) : budget);
     if (!hasRecap) return digest(line, line);
     const lines = recapLines(context, recap, task, request, await (early ?? readStatus(project.worktree)));
-    return digest(
-      recapDigest(context, lines, request.occasion === 'compact' ? undefined : recap?.sessions.at(-1), line, budget),
-      line,
-    );
+    const latest = request.occasion === 'compact' ? undefined : recap?.sessions.at(-1);
+    return digest(recapDigest(context, lines, latest, line, budget, passedOverLines(takesUp)), line);
   }
 
   // The logs come after git has ended, since both can be large.
@@ -155,7 +153,7 @@ export async function restoreDigest(
     takesUp && livenessOf(takesUp.latest) !== 'over'
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
-  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings, ...doubts]);
+  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings, ...doubts, ...passedOverLines(takesUp)]);
   const text = taskDigest(
     context,
     task,

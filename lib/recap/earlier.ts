@@ -20,6 +20,8 @@ export interface EarlierWork {
   recap: Recap;
   /** It may be sent unasked: it is over, it worked on this task, and its words go to the harness they were typed in. */
   isCertain: boolean;
+  /** A person's later session, which did too little to count as work. */
+  passedOver?: EarlierWork;
 }
 
 export interface Search {
@@ -138,7 +140,11 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     if (kind !== 'real work') firstOfKind.set(kind, firstOfKind.get(kind) ?? work);
     // Older work that the notes cover does not outrank newer words that they lack.
     else if (firstOfKind.has('unsaved words') && !isUnsaved) break;
-    else return task && work.isCertain ? withWorkBeside(context, work, others, task) : work;
+    else {
+      const taken = task && work.isCertain ? withWorkBeside(context, work, others, task) : work;
+      const lesser = firstOfKind.get('any words');
+      return { ...taken, passedOver: lesser && !isOneShot(lesser.recap) ? lesser : undefined };
+    }
   }
   const kind = KINDS.find((each) => firstOfKind.has(each));
   const work = kind && firstOfKind.get(kind);

@@ -46,6 +46,8 @@ export const isBareAssent = (text: string): boolean =>
     plain(text),
   );
 
-/** Whether a message allows what the agent proposed, and does not merely tell it to go on. */
-export const isConsent = (text: string): boolean =>
-  isBareAssent(text) && / (?:y|yes|yeah|yep|yup|sure|do it|go ahead|是的?) /.test(plain(text));
+/** Whether a message allows what the agent proposed. "Ok" may only acknowledge, so it counts after an offer alone. */
+export const isConsent = (text: string, reply: string): boolean =>
+  isBareAssent(text) &&
+  (/ (?:y|yes|yeah|yep|yup|sure|do it|go ahead|是的?) /.test(plain(text)) ||
+    (/ (?:ok|okay|k|好的?) /.test(plain(text)) && /\b(?:(?:I|we) (?:can|could|suggest|propose)|if you (?:want|like))\b(?!['’]t)|我可以|建议/i.test(reply)));

@@ -30,7 +30,8 @@ function contextOf(text: string, reply: string): string | undefined {
   const end = redact(reply.slice(-REPLY_END.redacted)).trimEnd().slice(-REPLY_END.searched);
   const mark = Math.max(end.lastIndexOf('?'), end.lastIndexOf('？'));
   if (mark >= 0 && !/^\w/.test(end.slice(mark + 1))) return `after the agent asked: ${quoteFrom(end, mark)}`;
-  return isConsent(text) ? `after the agent said: ${quoteFrom(end, end.length)}` : undefined;
+  const closing = quoteFrom(end, end.length);
+  return isConsent(text, closing) ? `after the agent said: ${closing}` : undefined;
 }
 
 /** The user's messages among the events. A bare "yes" goes with what it answers, or is dropped. */

@@ -84,7 +84,7 @@ describe.each(AGENTS)('with no task, %s', (name) => {
     const [, fetched] = turns(
       await agent.prompt('Back to the importer.', { tools: [{ shell: `${COMMAND} restore` }] }),
     );
-    expect(recapIn(fetched)).toContain(RULE);
+    expect(recapIn(fetched)).toMatch(new RegExp(`A later, shorter session here.*${RULE}`, 's'));
     await agent.compact();
     expect(recapIn(await nextRequest(name, agent, 'Add a test for it.'))).toMatch(
       new RegExp(`${RULE}.*Back to the importer`, 's'),

@@ -50,6 +50,16 @@ test.each([
 });
 
 describe('with no task', () => {
+  test('a recap says so when it passes over a later session that did less', async () => {
+    const box = world();
+    box.session('older', work('Delete the billing module'));
+    expect(await box.restore()).not.toContain('A later');
+    box.session('later', requests(2));
+    expect(await box.digest({ askedBy: 'prompt' })).toMatch(
+      /A later, shorter session here \(Claude Code, just now, 2 requests\) is left out.*Delete the billing/s,
+    );
+  });
+
   test('real work is an edit or three requests, and only `restore` fetches less', async () => {
     const box = world();
     box.session('two', requests(2));

@@ -239,6 +239,13 @@ describe('Claude Code', () => {
     expect(recap).toMatch(/^(?!.*Files edited).*an edit of a.js, which may not have been made/s);
   });
 
+  test('"ok" is kept after an offer, and dropped after a report', async () => {
+    const talk = (text) => claude(user('Tidy the table'), reply(text), user('ok'));
+    expect(saidIn(await talk('I can rename it instead.'))[1]).toBe('ok [after the agent said: I can rename it instead.]');
+    for (const report of ['The column is gone.', "I can't rename it."])
+      expect(saidIn(await talk(report))).toEqual(['Tidy the table']);
+  });
+
   test('forgets a failure once the same kind of command has passed', async () => {
     const run = (id, command, error) => [call(id, 'Bash', { command }), result(id, error ?? '', !!error)];
     const failed = [user('Commit it'), ...run('a', 'cd app && git commit -m one', 'Exit code 1\nhook')];
