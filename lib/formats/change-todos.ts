@@ -1,7 +1,7 @@
 // What `--done`, `--drop` and `--todo` mean, and what follows from them, in every format that a save writes.
 
 import { type Document, startsWithin } from '../files/document.ts';
-import { type Item, textOf } from '../markdown/items.ts';
+import { type Item, isNothing, textOf } from '../markdown/items.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { stateOfMark, todoTitle } from '../markdown/todos.ts';
 import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts';
@@ -143,11 +143,12 @@ export function isSpent(
 }
 
 /**
- * The status that a save sets, if any. Clearing the last blocker makes a task active. So does giving a finished task a new
- * goal or todo, which would otherwise never be restored.
+ * The status that a save sets, if any. Clearing the last blocker makes a task active. So does giving a finished task new
+ * work or a blocker, which would otherwise never be restored.
  */
 export function statusAfter(before: Status, changes: Changes, blockersLeft: () => unknown[]): Changes['status'] {
   const isFreed = before === 'blocked' && changes.unblocked.length > 0 && !blockersLeft().length;
-  const isRevived = (before === 'completed' || before === 'cancelled') && (!!changes.goal || changes.todos.length > 0);
+  const work = [changes.goal, changes.next, ...changes.todos, ...changes.blockers];
+  const isRevived = (before === 'completed' || before === 'cancelled') && work.some((text) => text && !isNothing(text));
   return changes.status ?? (isFreed || isRevived ? 'active' : undefined);
 }

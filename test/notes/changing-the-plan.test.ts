@@ -148,10 +148,11 @@ describe.each(['mrs', 'amnesia'])('in the %s format', (format) => {
     expect(everything(box)).toContain(before);
   });
 
-  test('a new todo or goal makes a completed task active again', () => {
-    for (const flag of ['--todo', '--goal']) {
+  test('new work or a blocker makes a completed task active again', () => {
+    for (const flag of ['--todo', '--goal', '--next', '--blocker']) {
       const box = planned();
       box.save('--status', 'completed');
+      expect(box.save('--next', 'None')).not.toContain('active');
       expect([box.save(flag, 'One more thing'), box.task().status]).toEqual([
         expect.stringContaining('active'),
         'active',
