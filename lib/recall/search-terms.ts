@@ -33,7 +33,9 @@ function termFor(text: string): Term {
 
 /** Only the first words count: a pasted error opens with its message, and the rest is a stack trace. */
 export function termsOf(query: string): Term[] {
-  const words = wordsOf(query).map((word) => stem(word.slice(0, MAX_TERM_LENGTH)));
+  // A single letter is no word, but C++ and F# are.
+  const names = query.toLowerCase().match(/\b[a-z](?:\+\+|#)/g) ?? [];
+  const words = [...names, ...wordsOf(query)].map((word) => stem(word.slice(0, MAX_TERM_LENGTH)));
   const telling = words.filter((word) => !isGrammar(word));
   return [...new Set(telling.length ? telling : words)].slice(0, MAX_TERMS).map(termFor);
 }

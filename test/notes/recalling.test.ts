@@ -33,6 +33,7 @@ test.each([
   ['トークンが期限切れになった', '認証トークンの期限切れは再ログインで直る'],
   ['锁', '迁移脚本会拿不到锁'],
   ['очередь', 'Очередь переполнена ночью'],
+  ['C++', 'Port the parser to C++ first'],
   ['retrying uploads', 'We retry each upload twice'],
 ])('%s finds its note', (query, note) => {
   const box = started();
