@@ -4,6 +4,7 @@ import { errorMessage } from '../lib/base/errors.ts';
 import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
+import { setAsideOnlyCopies } from '../lib/formats/mrs/spare/recover.ts';
 import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';
@@ -124,6 +125,7 @@ function uninstallAll(targets: Target[], manifest: Manifest, dryRun: boolean): S
     manifest.removeEmptyFolders();
     if (hasRuntime()) manifest.save();
   } else {
+    notes.push(...setAsideOnlyCopies());
     notes.push(...removeRecords().map((folder) => `Your temporary handoffs stay in ${folder}`));
     removeRuntime(manifest);
   }

@@ -6,7 +6,7 @@ import { callerProject, callerSession } from '../../lib/session/caller.ts';
 import { terminalChoice } from '../../lib/session/choice.ts';
 import { openTodos } from '../../lib/task/task.ts';
 import type { Command } from '../support/command.ts';
-import { missingTask } from '../support/current.ts';
+import { missingTask, unlessNotesRemain } from '../support/current.ts';
 import { columns } from '../support/table.ts';
 
 export const command: Command = {
@@ -40,7 +40,7 @@ export const command: Command = {
       safeClip(task.goal ?? 'Unknown', 60),
     ]);
     return {
-      text: columns([['  TASK', 'FORMAT', 'STATUS', 'DONE', 'SAVED', 'GOAL'], ...rows]),
+      text: unlessNotesRemain(project, columns([['  TASK', 'FORMAT', 'STATUS', 'DONE', 'SAVED', 'GOAL'], ...rows])),
       json: { root: project.root, tasks },
     };
   },

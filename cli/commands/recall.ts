@@ -50,7 +50,9 @@ export const command: Command = {
     const said = loadConfig().config.unsavedWork ? userWords(project) : undefined;
     const notes = tasks.map((each) => ({ label: each.id, histories: each.history() }));
     if (!tasks.length && !archive.sources.length && !said?.origins.length)
-      throw new Refusal(`there is nothing to search: this project has no notes, and ${said ? 'no recorded session' : '"unsavedWork" is off'}`);
+      throw new Refusal(
+        `there is nothing to search: this project has no notes, and ${said ? 'no recorded session' : '"unsavedWork" is off'}`,
+      );
     const found = searchSources([...notes, ...(said ? [said.source] : []), ...archive.sources], query, scope, limit);
 
     const unreadable = [

@@ -72,6 +72,8 @@ function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome 
   };
 }
 
+const AS_LAST_SEEN = 'An edit by hand may be missing if no hook or command ran after it.';
+
 function fromSpares(project: Project, name: string | undefined): Outcome {
   const deleted = deletedTasks(project.worktree).filter((task) =>
     name ? [task.id, basename(task.id)].includes(name) : !isKeptByGit(task),
@@ -83,7 +85,7 @@ function fromSpares(project: Project, name: string | undefined): Outcome {
     const path = root === project.workFolder ? id : join(root, id);
     return `Brought back ${path}${id === from ? '' : `, as ${from} is in use`}`;
   });
-  return { text: lines.join('\n'), json: { recovered } };
+  return { text: [...lines, AS_LAST_SEEN].join('\n'), json: { recovered } };
 }
 
 export const command: Command = {

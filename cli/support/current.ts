@@ -1,4 +1,5 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
+import { mrs } from '../../lib/formats/mrs/layout.ts';
 import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
@@ -13,6 +14,10 @@ export const NO_TASK = 'There is no task in this project. Start one: carryover i
 /** Adds the way back to a message that a task is missing, if notes have been deleted. */
 export const missingTask = (project: Project, message = NO_TASK): string =>
   [message, deletionNotice(project)].filter(Boolean).join('\n');
+
+/** A handoff outside the project, or another tool's plan, can outlive the notes and would then hide that they are gone. */
+export const unlessNotesRemain = (project: Project, text: string): string =>
+  project.refs.some(({ format }) => format === mrs) ? text : missingTask(project, text);
 
 export function currentProject(): Project {
   const project = callerProject();

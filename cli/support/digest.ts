@@ -16,7 +16,7 @@ import { transcriptOf } from '../../lib/session/transcript.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { identityOf, isOpen, type Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
-import { missingTask, NO_TASK } from './current.ts';
+import { missingTask, NO_TASK, unlessNotesRemain } from './current.ts';
 
 function contextFor(project: Project): SessionContext {
   const { config, faults } = loadConfig();
@@ -56,7 +56,7 @@ export async function showDigest(project: Project, named: Task | undefined, budg
   if (session.id && task && isOpen(task)) noteWorkOn(project, task.id, identityOf(task));
   if (session.id && takesUp) announceTakeUp(session.id, takesUp.latest.id);
   return {
-    text: task ? text || explainSilence(context) : missingTask(project, text || explainSilence(context)),
+    text: (task ? unlessNotesRemain : missingTask)(project, text || explainSilence(context)),
     json: { task: task?.name ?? null, characters: text.length, bytes: Buffer.byteLength(text), digest: text },
   };
 }

@@ -153,7 +153,12 @@ export async function restoreDigest(
     takesUp && livenessOf(takesUp.latest) !== 'over'
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
-  const warningPart = textPart('Warnings', 4, [...choiceWarning(selection).map(safeLine), ...warnings, ...doubts, ...passedOverLines(takesUp)]);
+  const warningPart = textPart('Warnings', 4, [
+    ...choiceWarning(selection).map(safeLine),
+    ...warnings,
+    ...doubts,
+    ...passedOverLines(takesUp),
+  ]);
   const text = taskDigest(
     context,
     task,

@@ -50,4 +50,5 @@ export const isBareAssent = (text: string): boolean =>
 export const isConsent = (text: string, reply: string): boolean =>
   isBareAssent(text) &&
   (/ (?:y|yes|yeah|yep|yup|sure|do it|go ahead|是的?) /.test(plain(text)) ||
-    (/ (?:ok|okay|k|好的?) /.test(plain(text)) && /\b(?:(?:I|we) (?:can|could|suggest|propose)|if you (?:want|like))\b(?!['’]t)|我可以|建议/i.test(reply)));
+    (/ (?:ok|okay|k|好的?) /.test(plain(text)) &&
+      /\b(?:(?:I|we) (?:can|could|suggest|propose)|if you (?:want|like))\b(?!['’]t)|我可以|建议/i.test(reply)));

@@ -210,6 +210,18 @@ describe('uninstall', () => {
     expect(box.ok('restore')).toContain(GOAL);
   });
 
+  test('uninstall sets aside a spare copy whose notes are gone, and no other', () => {
+    const box = sandbox();
+    box.ok('install', '--claude');
+    box.ok('init', '--goal', GOAL);
+    box.git('clean', '-fdxq');
+    const [, folder] = /Its only copy is now in (.*)/.exec(box.ok('uninstall'));
+    expect(box.read(`${folder}/task_state.md`)).toContain(GOAL);
+    box.ok('install', '--claude');
+    box.ok('init', '--goal', GOAL);
+    expect(box.ok('uninstall')).not.toContain('only copy');
+  });
+
   test("the user's own command, skill edits and files in the runtime folder are left alone", () => {
     const box = sandbox({ git: false });
     const theirs = ['.local/bin/carryover', `${RUNTIME}/hooks/main.ts`, SKILL].map((path) => inHome(box, path));

@@ -40,6 +40,13 @@ test.each(['a stash', 'another branch'])('notes that git has in %s are not calle
   await expect(box.call('reopen', '--deleted')).rejects.toThrow('no spare copy');
 });
 
+test('a handoff that outlives the notes does not hide the way back', async () => {
+  const box = await started();
+  await box.call('handoff', '--next', 'Wire the till');
+  box.clean();
+  for (const command of ['restore', 'list']) expect((await box.call(command)).text).toContain(WAY_BACK);
+});
+
 test('a copy of a repository is not offered the notes of an original that has gone', async () => {
   const box = repository();
   execaSync('cp', ['-a', box.project, box.path('../copy')]);
@@ -70,7 +77,7 @@ test('after git clean the notes are offered, and come back whole', async () => {
   expect([box.toSession(), box.toSession()]).toEqual([expect.stringContaining(`${MAIN} were deleted`), '']);
   expect([await box.listed(), box.exists('.task-state')]).toEqual([expect.stringContaining(WAY_BACK), false]);
 
-  expect((await box.call('reopen', '--deleted')).text).toBe(`Brought back ${MAIN}`);
+  expect((await box.call('reopen', '--deleted')).text).toContain(`Brought back ${MAIN}\n`);
   expect([filesIn(box, '.task-state'), taskIn(box).savedAt]).toEqual([before, savedAt]);
   expect(box.git('status', '--porcelain')).toBe('');
   await expect(box.call('reopen', '--deleted')).rejects.toThrow('no spare copy');
@@ -135,7 +142,9 @@ test('the archive comes back too, and a task that was begun meanwhile stays', as
   await box.call('archive');
   expect([box.toSession(), await box.listed()].join()).not.toContain('deleted');
   await box.call('reopen');
-  expect((await box.call('reopen', '--deleted', 'main')).text).toBe(`Brought back ${MAIN}-2, as ${MAIN} is in use`);
+  expect((await box.call('reopen', '--deleted', 'main')).text).toContain(
+    `Brought back ${MAIN}-2, as ${MAIN} is in use\n`,
+  );
   expect(await box.listed()).toMatch(/main .*Third\n.*main-2 .*Second/);
   await box.call('reopen', '--deleted');
   expect(box.read(`${archived}/task_state.md`)).toContain('Ship the kiosk');

@@ -241,7 +241,9 @@ describe('Claude Code', () => {
 
   test('"ok" is kept after an offer, and dropped after a report', async () => {
     const talk = (text) => claude(user('Tidy the table'), reply(text), user('ok'));
-    expect(saidIn(await talk('I can rename it instead.'))[1]).toBe('ok [after the agent said: I can rename it instead.]');
+    expect(saidIn(await talk('I can rename it instead.'))[1]).toBe(
+      'ok [after the agent said: I can rename it instead.]',
+    );
     for (const report of ['The column is gone.', "I can't rename it."])
       expect(saidIn(await talk(report))).toEqual(['Tidy the table']);
   });

@@ -148,3 +148,12 @@ export function pruneSpares(): void {
     if (!entriesOf(folder).length) discardSpare(folder);
   }
 }
+
+/** The spare copies that are all there is of notes which went from a project, unless a task was begun without them. */
+export const onlyCopies = (): DeletedTask[] =>
+  entriesOf(allSpares()).flatMap(({ name: repository }) => {
+    const folder = `${allSpares()}/${repository}`;
+    const tops = entriesOf(folder).flatMap(({ name }) => placeOf(`${folder}/${name}`).top || []);
+    const worktree = tops.map(worktreeAround).find((each) => each && sparesOf(each) === folder);
+    return lacking(deletedTasks(worktree), PASSED_OVER);
+  });
