@@ -3,9 +3,9 @@
 /** English first, then the languages of the planning-with-files templates and a few more. `_` and `-` read as spaces. */
 const WORDS = {
   pending:
-    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,等待,未解决,未解決,未修复,未修復,计划中,計劃中,대기',
+    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,待开始,待開始,待办,待辦,待处理,待處理,待执行,待執行,等待,未解决,未解決,未修复,未修復,计划中,計劃中,대기,예정',
   doing:
-    'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행',
+    'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,em progresso,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행,진행 중',
   paused:
     'paused,on hold,suspended,deferred,postponed,parked,shelved,pausado,en pausa,pausiert,zurückgestellt,en pause,приостановлено,متوقف,暂停,暫停,暂缓,暫緩,搁置,擱置,延期,保留中,보류',
   blocked: 'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,卡在,卡住,ブロック,차단',
