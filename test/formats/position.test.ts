@@ -25,6 +25,7 @@ test.each([
   [phase(1, 'in_progress', '✅ Plank', '⬜ Sand'), 'Sand'],
   ['## Phases\n| Phase | Work | Done |\n|-|-|-|\n| 1 | Keel | ✅ |\n| 2 | Hull | ⬜ |\n', '2. Hull'],
   ['## 阶段\n| 阶段 | 状态 |\n|-|-|\n| 船体 | ⏳ 待开始 |\n', '船体'],
+  ['### 1단계\n- **상태:** 진행 중\n- [ ] 사포질\n', '사포질'],
   ['## 待办\n- [ ] 打磨\n', '打磨'],
   [phase(1, 'in_progress', '[ ] Draw') + finished(2) + phase(3, 'in_progress', '[ ] Sand'), 'Sand'],
   [phase(1, 'in_progress', '[x] Draw') + finished(2) + phase(3, 'pending', '[ ] Sand'), 'Sand'],

@@ -153,7 +153,9 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
   return sectionsOf(document).flatMap((section) => {
     const topic = topicOf(section.title);
     if (isAside(section.title) || (topic && !['phases', 'currentPhase', 'task', 'status'].includes(topic))) return [];
-    const tree = treeOf(ownItems(document, section)).filter(({ item }) => item.kind === 'bullet');
+    const tree = treeOf(ownItems(document, section)).filter(
+      ({ item }) => item.kind === 'bullet' && !isStatusLine(item),
+    );
     const phases = tree.flatMap((branch, at): Phase[] => {
       const { item, below } = branch;
       const step = stateOf(branch);
