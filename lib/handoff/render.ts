@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { count } from '../base/plain.ts';
-import type { Document } from '../files/document.ts';
+import { comparable, count } from '../base/plain.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
-import { isCopied } from '../formats/handoff/labels.ts';
+import { isCopied, withoutSource } from '../formats/handoff/labels.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
-import { addedSections, factsOfPart } from '../formats/handoff/read.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
@@ -13,7 +11,7 @@ import { checkoutId } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
-import { redact, safeClip, safeLine } from '../secrets/redact.ts';
+import { safeClip, safeLine } from '../secrets/redact.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import {
   dirtyWork,
@@ -25,6 +23,7 @@ import {
   summarise,
   withoutRepeats,
 } from './summary.ts';
+import { type Line, linesOf, restOf } from './typed.ts';
 
 const MAX_COPIED = 20;
 const EARLIER = 'Before this handoff: ';
@@ -54,10 +53,10 @@ export async function readLineage({ project, status }: HandoffRequest): Promise<
   return { remote: remote && safeLine(remote.url), base, committed };
 }
 
-function frontMatterOf(request: HandoffRequest, task: Task | undefined, { remote, base }: Lineage): string {
+function bindingOf(request: HandoffRequest, task: Task | undefined, { remote, base }: Lineage): object {
   const { project, status, point, author } = request;
   const listed = Object.entries(point.files).map(([path, fingerprint]) => ({ path, fingerprint }));
-  return asFrontMatter({
+  return {
     task: task?.id,
     task_identity: task && identityOf(task),
     written: new Date(point.time).toISOString(),
@@ -71,7 +70,7 @@ function frontMatterOf(request: HandoffRequest, task: Task | undefined, { remote
     revision: status?.revision ?? UNKNOWN,
     dirty_paths: status ? listed : UNKNOWN,
     dirty_paths_omitted: dirtyWork(request).length - listed.length || undefined,
-  });
+  };
 }
 
 function sourcesOf({ project }: HandoffRequest, task: Task | undefined): Statement[] {
@@ -86,26 +85,41 @@ function sourcesOf({ project }: HandoffRequest, task: Task | undefined): Stateme
  * The lines of the previous handoff that came from a flag or were typed by hand. Those that it copied from its task are
  * left out, to be copied afresh, unless there is no longer a task to copy from.
  */
-function keptFrom(previous: Document | undefined, part: Part, hasTask: boolean): Statement[] {
-  return factsOfPart(previous, part)
-    .map(({ text }) => safeLine(text))
-    .filter((text) => !isCopied(text) || (!hasTask && !['changed', 'sources'].includes(part)))
-    .map((text) => ({ text: part === 'checked' && !text.startsWith(EARLIER) ? EARLIER + text : text }));
+function keptFrom(lines: Line[], part: Part, hasTask: boolean): Statement[] {
+  return lines
+    .filter(({ text }) => !isCopied(text) || (!hasTask && !['changed', 'sources'].includes(part)))
+    .map(({ text, mark }) => ({
+      mark,
+      text: text && part === 'checked' && !text.startsWith(EARLIER) ? EARLIER + text : text,
+    }));
 }
 
-function renderPart(part: Part, statements: Statement[]): string {
-  if (SINGLE.includes(part)) return statements[0] ? escapeText(statements[0].text) : UNKNOWN;
-  const { kept, left } = shortlist(statements, MAX_COPIED);
-  const lines = kept.map(
-    ({ text, source }) =>
-      `- ${MARKS[part] ?? ''}${escapeText(source ? `${safeClip(text, 500)} (source: ${source})` : text)}`,
-  );
+/** The same for a line as it was written and as it is written again. */
+const keyOf = (text: string): string => comparable(withoutSource(text).replace(EARLIER, '')).slice(0, 400);
+
+/** `orphans` are the `earlier` lines that are gone, but have something typed below them. */
+function renderPart(part: Part, statements: Statement[], earlier: Line[]): { body: string; orphans: Line[] } {
+  const isSingle = SINGLE.includes(part);
+  const { kept, left } = isSingle ? { kept: statements.slice(0, 1), left: [] } : shortlist(statements, MAX_COPIED);
+  const unplaced = new Set(earlier.filter(({ below }) => below));
+  const takeBelow = (text: string): string =>
+    [...unplaced]
+      .flatMap((line) => (keyOf(line.text) === keyOf(text) && unplaced.delete(line) ? line.below : []))
+      .join('');
+  const lines = kept.map(({ text, source, mark }) => {
+    const box = part === 'todos' && mark?.trim() ? `[${mark}] ` : (MARKS[part] ?? '');
+    const line = isSingle
+      ? escapeText(text)
+      : `- ${box}${escapeText(source ? `${safeClip(text, 500)} (source: ${source})` : text)}`;
+    return line + takeBelow(text);
+  });
   if (left[0]) lines.push(`\nAnd ${count(left.length, 'more item')} (source: ${escapeText(left[0].source ?? '')})`);
-  return lines.join('\n') || UNKNOWN;
+  return { body: (lines.join('\n') + takeBelow('')).trim() || UNKNOWN, orphans: [...unplaced] };
 }
 
-const sectionsAddedTo = (previous: Document): string[] =>
-  addedSections(previous).map(({ heading, body }) => redact(previous.text(heading.start, body.end).trim()));
+/** Left in its part, a remark would pass for a step, or for a remark on another line. */
+const orphanSection = ({ text, below }: Line): string =>
+  `## Remarks on an earlier line: ${escapeText(withoutSource(text))}${below.replace(/^ {1,3}(?=\S)/gm, '')}`;
 
 /**
  * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
@@ -130,14 +144,22 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
     sources: sourcesOf(request, task),
     staleness: [{ text: STALENESS_RULE }],
   };
-  for (const part of ALL_PARTS) parts[part] = withoutRepeats([...parts[part], ...keptFrom(earlier, part, !!task)]);
+  const earlierLines = (part: Part): Line[] => linesOf(earlier, part, SINGLE.includes(part) ? 1 : Infinity);
+  for (const part of ALL_PARTS)
+    parts[part] = withoutRepeats([...parts[part], ...keptFrom(earlierLines(part), part, !!task)]);
   const settled = settleSteps(parts);
-  const bodies = ALL_PARTS.map((part) => ({ title: PARTS[part], body: renderPart(part, settled[part]) }));
+  const bodies = ALL_PARTS.map((part) => ({
+    title: PARTS[part],
+    ...renderPart(part, settled[part], earlierLines(part)),
+  }));
+  const binding = bindingOf(request, task, lineage);
+  const { keys = [], opening, added = [] } = earlier ? restOf(earlier, Object.keys(binding)) : {};
   const blocks = [
-    frontMatterOf(request, task, lineage).trimEnd(),
-    '# Task handoff',
+    [asFrontMatter(binding).slice(0, -'\n---\n'.length), ...keys, '---'].join('\n'),
+    opening || '# Task handoff',
     ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
-    ...(earlier ? sectionsAddedTo(earlier) : []),
+    ...added,
+    ...bodies.flatMap(({ orphans }) => orphans.map(orphanSection)),
   ];
   return {
     text: `${blocks.join('\n\n')}\n`,

@@ -16,6 +16,8 @@ export interface Statement {
   source?: string;
   /** Given on this command line. */
   isNew?: boolean;
+  /** What a person put in its checkbox. */
+  mark?: string;
 }
 
 export type Summary = ReturnType<typeof summarise>;

@@ -229,6 +229,31 @@ test('a task below the top of its repository is told of its handoff', async () =
   expect((await box.call('restore', { cwd: 'app' })).text).toContain('matches the repository');
 });
 
+test('writing it again keeps every kind of Markdown, and moves a remark whose line is gone', async () => {
+  const box = repository();
+  const write = (...flags) => box.call('handoff', '--repo', ...flags);
+  await write('--goal', 'Ship refunds', '--next', 'Cap them', '--todo', 'Mail', '--todo', 'Export');
+  const file = '.task-handoffs/ship-refunds.md';
+  const typed = {
+    'author:': 'reviewers:\n  - ana\nauthor:',
+    '# Task handoff': '# Refunds\n\nStaging is frozen.',
+    'Ship refunds\n': 'Ship refunds\n\nFinance must sign off.\n',
+    '- [ ] Mail': '- [x] Mail',
+    '## Observations\nUnknown':
+      '## Observations\n- Slow\n  - on replicas\n\n```sql\nSELECT 1\n  FROM refunds;\n```\n\n### Timings\n\n| run | ms |\n|---|---|\n| a | 40 |\n\n<!-- ask -->',
+    '- [ ] Export': '- [ ] Export\n  - as CSV',
+  };
+  for (const [before, after] of Object.entries(typed)) box.write(file, box.read(file).replace(before, after));
+  box.write(file, `${box.read(file)}\n# Appendix\nMore.\n`);
+  const body = () => box.read(file).split('\n---\n')[1];
+  const before = body();
+  await write();
+  await write();
+  expect([body(), box.read(file)]).toEqual([before, expect.stringContaining('reviewers:\n  - ana\n---')]);
+  await write('--done', 'Export');
+  expect(body()).toMatch(/## Remaining steps\n- \[x\] Mail\n\n.*## Remarks on an earlier line: Export\n- as CSV\n$/s);
+});
+
 test('one written by hand is read, and is stale if it names no revision', async () => {
   const box = repository({ fixture: 'handoff-by-hand' });
   box.write('src/door.ts', 'x');

@@ -8,5 +8,9 @@ export const FAILED = 'Failed: ';
 export const labelled = (label: string, facts: Fact[]): Fact[] =>
   facts.map((fact) => ({ ...fact, text: label + fact.text }));
 
+const SOURCE = / \(source: .+\)$/;
+
+export const withoutSource = (text: string): string => text.slice(0, -400) + text.slice(-400).replace(SOURCE, '');
+
 /** Whether a line of a handoff came from the task's notes or from git, and not from its author. */
-export const isCopied = (text: string): boolean => / \(source: .+\)$/.test(text.slice(-400));
+export const isCopied = (text: string): boolean => withoutSource(text) !== text;

@@ -32,10 +32,10 @@ const OTHER_TITLES: Partial<Record<Part, string[]>> = {
   locked: ['locked human decisions'],
 };
 
-const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
+export const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
 
 /** The sections that the handoff's author has added. */
-export function addedSections(document: Document): Section[] {
+function addedSections(document: Document): Section[] {
   const known = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
   return sectionsOf(document).filter(({ heading, name }) => heading.level === 2 && !known.includes(name));
 }
@@ -45,7 +45,7 @@ const addedFacts = (document: Document): Fact[] =>
 
 const isKnown = ({ text }: Fact): boolean => text !== UNKNOWN;
 
-export const factsOfPart = (document: Document | undefined, part: Part): Fact[] =>
+const factsOfPart = (document: Document | undefined, part: Part): Fact[] =>
   factsUnder(document, ...namesOfPart(part)).filter(isKnown);
 
 /** A handoff describes the repository as it was when the command wrote it, however its text is edited afterwards. */
