@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isObject, type JsonObject, parseObject } from '../lib/base/json.ts';
+import { dig, isObject, type JsonObject, parseObject } from '../lib/base/json.ts';
 import { entriesOf, readTextIfAny } from '../lib/files/read.ts';
 import { homeFolder } from '../lib/home/folders.ts';
 import { isOurHandler } from './handler.ts';
@@ -77,10 +77,16 @@ export const claude: Installer = {
     },
   },
 
-  faults: (settings) =>
-    Object.entries(TYPES)
+  faults: (settings) => [
+    ...Object.entries(TYPES)
       .filter(([key, type]) => key in settings && !hasType(settings[key], type))
       .map(([key, type]) => ({ path: [key], cause: `"${key}" must be a JSON ${type}` })),
+    ...['allow', 'ask', 'deny']
+      .filter(
+        (key) => dig(settings, 'permissions', key) !== undefined && !Array.isArray(dig(settings, 'permissions', key)),
+      )
+      .map((key) => ({ path: ['permissions', key], cause: `"${key}" must be a JSON list` })),
+  ],
 
   obstacles({ harness }, _settings, cwd) {
     const managed = managedFiles();

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../lib/base/json.ts';
 import type { WantedHook } from './merge.ts';
 import type { Target } from './target.ts';
-import { isOlder } from './version.ts';
+import { isOlder, outdatedCopy } from './version.ts';
 
 // What the version of the harness on this machine means for one install.
 
@@ -31,11 +31,15 @@ export function safeHooks(
   const { harness, installer, project } = target;
   const { minimum, ignoresFileOnUnknownEvent: hazard } = installer.releases;
   const all = target.hooks();
-  if (!hazard?.restrains(settings) || (version && !project)) return { hooks: all };
+  if (!hazard?.restrains(settings)) return { hooks: all };
+  const outdated = version && !project && outdatedCopy(target);
+  if (version && !project && !outdated) return { hooks: all };
   const newer = [...new Set(all.map(({ event }) => event))].filter((event) => !hazard.knownEvents.includes(event));
   const reason = project
     ? "a teammate's version is not known. An install without --project adds them for you"
-    : `your version was not found. To add them, install again with ${harness.name} on PATH`;
+    : outdated
+      ? `${outdated} is one. To add them, update or remove it, and install again`
+      : `your version was not found. To add them, install again with ${harness.name} on PATH`;
   return {
     hooks: all.filter(({ event }) => !newer.includes(event)),
     leftOut: `The hooks for ${newer.join(' and ')} are left out. They could make a ${harness.title} older than ${minimum} ignore your rules in this file, and ${reason}.`,

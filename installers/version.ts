@@ -9,19 +9,24 @@ import { resolved, type Target } from './target.ts';
 // Finds a harness's program and its version, without starting the program where its files tell.
 
 const PATIENCE_MS = 5000;
+const VERSION = /\d+\.\d+\.\d+/;
 
 /** A repository can put a program there, and npx then adds the folder to PATH. */
 const isPackageFolder = (path: string): boolean => /node_modules[\\/]\.bin/.test(path);
 
 const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 
-/** The program that the user starts this harness with. */
-function programOf({ installer, harness }: Target): string | undefined {
+function programsOf({ installer, harness }: Target): string[] {
   const names = process.platform === 'win32' ? [`${harness.name}.exe`, `${harness.name}.cmd`] : [harness.name];
-  const found = [
+  return [
     ...searchPath().flatMap((folder) => names.map((name) => join(folder, name))),
     ...(installer.releases.usualPaths?.(harness.home()) ?? []),
   ].filter((path) => existsSync(path));
+}
+
+/** The program that the user starts this harness with. */
+function programOf(target: Target): string | undefined {
+  const found = programsOf(target);
   return found.find((path) => !isPackageFolder(path)) ?? found[0];
 }
 
@@ -47,7 +52,7 @@ const pathVersion = (program: string, name: string): string | undefined =>
   )?.[1];
 
 /** Runs it in a throwaway home, since some harnesses write to theirs even to print a version. */
-function statedVersion(program: string): string | undefined {
+function statedVersion(program: string, name: string): string | undefined {
   if (isPackageFolder(program)) return undefined;
   const { execaSync } = require('execa') as typeof import('execa');
   const home = mkdtempSync(join(tmpdir(), 'carryover-version-'));
@@ -64,16 +69,30 @@ function statedVersion(program: string): string | undefined {
     reject: false,
   });
   rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-  return /\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+  // A wrapper may first print the version of something else, such as Node's.
+  const lines = (stdout ?? '').split('\n').filter((line) => VERSION.test(line));
+  const own = lines.find((line) => line.toLowerCase().includes(name)) ?? lines.find((line) => /^\s*v?\d/.test(line));
+  return own && VERSION.exec(own)?.[0];
+}
+
+function versionOf({ installer: { name, releases }, harness }: Target, program: string): string | undefined {
+  const installed = packageVersion(program, releases.npmName) ?? pathVersion(program, name);
+  const versions = [installed ?? [], releases.unpackedVersions?.(harness.home()) ?? []].flat();
+  return versions.sort((a, b) => (isOlder(a, b) ? 1 : -1))[0] ?? statedVersion(program, name);
 }
 
 export function findVersion(target: Target): string | undefined {
-  const { name, releases } = target.installer;
   const program = programOf(target);
-  if (!program) return undefined;
-  const installed = packageVersion(program, releases.npmName) ?? pathVersion(program, name);
-  const versions = [installed ?? [], releases.unpackedVersions?.(target.harness.home()) ?? []].flat();
-  return versions.sort((a, b) => (isOlder(a, b) ? 1 : -1))[0] ?? statedVersion(program);
+  return program && versionOf(target, program);
+}
+
+/** Another copy that is below the minimum. A shell alias or an editor may start that one. */
+export function outdatedCopy(target: Target): string | undefined {
+  const main = resolved(programOf(target) ?? '');
+  const { minimum } = target.installer.releases;
+  return programsOf(target)
+    .filter((program) => resolved(program) !== main)
+    .find((program) => isOlder(versionOf(target, program) ?? minimum, minimum));
 }
 
 export const isOlder = (version: string, than: string): boolean =>

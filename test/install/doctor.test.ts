@@ -57,6 +57,10 @@ test.each<[string, (box: Box) => unknown]>([
   ['"disableAllHooks"', (box) => box.write('.claude/settings.local.json', '{"disableAllHooks":true}')],
   ['missing or changed for Stop', (box) => editSettings(box, ({ hooks }) => delete hooks.Stop)],
   ['"model" must be', (box) => editSettings(box, (settings) => Object.assign(settings, { model: 4 }))],
+  [
+    '"allow" must be',
+    (box) => editSettings(box, (settings) => Object.assign(settings, { permissions: { allow: null } })),
+  ],
   ['task_state.md is not UTF-8', (box) => box.write('.task-state/main/task_state.md', Buffer.from('# T', 'utf16le'))],
   [
     'the disk is full',

@@ -31,6 +31,7 @@ test.each([
 
 test.each<[string, (box: Box) => unknown]>([
   ['prints it', (box) => onPath(box, printing(box, '2.0.55 (Claude Code)'))],
+  ['prints it after a banner', (box) => onPath(box, printing(box, 'Now using node v22.11.0\n2.0.55 (Claude Code)'))],
   [
     'came from npm',
     (box) => {
@@ -107,4 +108,16 @@ test('a program that never answers is given up on, though its child keeps the ou
   const box = sandbox({ git: false });
   onPath(box, program(box, 'opt/program', 'sleep 30 & exec sleep 30'));
   expect(box.ok('install', { timeout: 25_000 })).toContain('version was not found');
+});
+
+test('an old copy beside a new one keeps the events that it would choke on from settings with rules', () => {
+  const box = sandbox({ git: false });
+  box.write(inHome(box, SETTINGS.claude), DENY);
+  onPath(box, printing(box, '2.1.300 (Claude Code)'));
+  const old = program(box, 'home/.claude/local/claude', 'echo "2.0.55 (Claude Code)"');
+  expect(box.ok('install', '--claude')).toMatch(/local.claude is one/);
+  expect(events(box)).not.toContain('PostToolUseFailure');
+  fs.removeSync(old);
+  box.ok('install', '--claude');
+  expect(events(box)).toContain('PostToolUseFailure');
 });
