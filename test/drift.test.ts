@@ -153,6 +153,16 @@ describe('what counts as a save', () => {
     expect(await warnings(box)).toBe('');
   });
 
+  test('a formatter does not', async () => {
+    const box = withTask();
+    await box.call('save');
+    box.write('new.js', '');
+    await tick();
+    for (const file of ['task_state.md', 'snapshot.md', 'decisions.md'].map((name) => `${NOTES}/${name}`))
+      box.write(file, box.read(file).replace(/^#.*/gm, '$&\n').replace(/^- /gm, '*   ').replaceAll('**', '__'));
+    expect(await warnings(box)).toContain('new.js');
+  });
+
   test("an edit of a log does, under the first release's checkpoint, which has no hash of the logs", async () => {
     const box = withTask();
     await box.call('save');

@@ -74,18 +74,32 @@ export function checkpointLine(document: Document): Span | undefined {
 const withoutClaims = (raw: string): string =>
   raw.replace(/ \xe2\x80\x94 OWNED, started .*/g, '').replaceAll('[~]', '[ ]');
 
-/** Leaves out line endings, so that a clone hashes as its origin does; the checkpoint line; and claims, which are no save. */
-export function notesHash(documents: (Document | undefined)[]): string {
+const HASHED_LENGTH = 50_000;
+/** What a Markdown formatter changes: bullet signs, emphasis, escapes, the length of a rule, and white space. */
+const FORMATTING = /^[ \t]*[-+](?= )|[ \t\n*_\\]|-{2,}/gm;
+
+function hashOf(documents: (Document | undefined)[], simplify: (text: string) => string): string {
   const parts = documents.map((shown) => {
     const document = shown?.original;
     if (!document) return '';
     const line = checkpointLine(document);
     const text = document.raw.slice(document.start, line?.start) + (line ? document.raw.slice(line.end) : '');
-    const plain = withoutClaims(text.replaceAll('\r', '')).trim();
-    return `${plain.length}${plain.slice(0, 50_000)}`;
+    const plain = simplify(withoutClaims(text.replaceAll('\r', '')).trim());
+    return `${plain.length}${plain.slice(0, HASHED_LENGTH)}`;
   });
   return shortHash(parts.join('\0'));
 }
+
+/**
+ * Leaves out line endings, so that a clone hashes as its origin does; the checkpoint line; and claims and formatting,
+ * which are no save. In a long log, formatting would be too slow to take out.
+ */
+export const notesHash = (documents: (Document | undefined)[]): string =>
+  hashOf(documents, (text) => (text.length > HASHED_LENGTH ? text : text.replace(FORMATTING, '')));
+
+/** Checkpoints of earlier releases hashed the formatting too. */
+export const isHashOf = (hash: unknown, documents: (Document | undefined)[]): boolean =>
+  hash === notesHash(documents) || hash === hashOf(documents, String);
 
 /** One comment line. Angle brackets are escaped so that no file name can end it. */
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>

@@ -6,7 +6,7 @@ import { modifiedAt } from '../files/read.ts';
 import { targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Checkpoint, SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
-import { checkpointFrom, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
+import { checkpointFrom, isHashOf, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
 import { matchesFingerprint } from './fingerprint.ts';
 import { readFirstSeen, readSeenCheckpoint } from './first-seen.ts';
 
@@ -36,12 +36,12 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   const mtimeOf = (file: string): number => stats.get(file)?.mtimeMs ?? 0;
   const writtenAt = (file: string): number => notAfterArrival(mtimeOf(file), stats.get(file));
   const newest = (files: string[]): number => Math.max(0, ...files.map(writtenAt));
-  const hashOf = (files: string[]): string => notesHash(files.map((file) => notes.open(file)));
+  const opened = (files: string[]) => files.map((file) => notes.open(file));
   const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
 
   /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
   function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
-    const savedVersion = (): string => `${hashOf(savedIn)}.${stored?.time ?? ''}`;
+    const savedVersion = (): string => `${notesHash(opened(savedIn))}.${stored?.time ?? ''}`;
     const { versions } = readFirstSeen(notes.folder);
     if ([...versions.values()].includes(time)) return { savedAt: time };
     return { savedAt: Math.min(time, (versions.size && versions.get(savedVersion())) || time), savedVersion };
@@ -56,11 +56,11 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
 
   function editedLogs({ logs: hash }: JsonObject): string[] {
     const later = logs.filter((file) => isTouched(file) && writtenAt(file) > time);
-    if (hash) return later.length && hash !== hashOf(logs) ? later : [];
+    if (hash) return later.length && !isHashOf(hash, opened(logs)) ? later : [];
     // The first release recorded no hash of the logs.
     return areTouched ? later.filter((file) => writtenAt(file) > newest(current) + CHECKOUT_TAKES_MS) : later;
   }
-  const isEdited = !(stated > 0) || (areTouched && stored.notes !== hashOf(current));
+  const isEdited = !(stated > 0) || (areTouched && !isHashOf(stored.notes, opened(current)));
   const edited = [...(isEdited ? current : []), ...editedLogs(stored)];
   if (edited.length)
     return { savedIn, isByFileTime: true, ...firstSeen(newest(edited)), checkpoint: checkpointFrom(stored) };

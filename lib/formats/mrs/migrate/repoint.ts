@@ -1,5 +1,5 @@
 import { listAt } from '../../../base/json.ts';
-import { checkpointLine, notesHash, storedCheckpoint } from '../../../checkpoint/checkpoint.ts';
+import { checkpointLine, isHashOf, notesHash, storedCheckpoint } from '../../../checkpoint/checkpoint.ts';
 import { Document } from '../../../files/document.ts';
 import type { Move } from '../../../files/move-plan.ts';
 import type { Notes } from '../../../files/notes.ts';
@@ -39,7 +39,7 @@ function withCheckpoint(before: Pair, after: Pair): Document {
   const listed = (hashes: unknown[]): string => `"lines":${JSON.stringify(hashes)}`;
   const updated = snapshot
     .text(line.start, line.end)
-    .replace(`"notes":"${notesHash(before)}"`, `"notes":"${notesHash(after)}"`)
+    .replace(/"notes":"(\w+)"/, (field, hash) => (isHashOf(hash, before) ? `"notes":"${notesHash(after)}"` : field))
     .replace(listed(lines), listed(lines.map((hash) => renamed.get(hash) ?? hash)));
   return splice(snapshot, line, updated);
 }
