@@ -113,6 +113,45 @@ describe('identity', () => {
     expect(() => session.ok('save', '--next', 'Add the limit')).toThrow(/no longer here/);
   });
 
+  test('a session follows its task through a rename, but not into a copy of it', () => {
+    const box = installed();
+    const session = box.session();
+    box.ok('save');
+    session.start();
+    session.did({ request: 'Drop the refunds table' });
+    fs.moveSync(box.path(NOTES), box.path('.task-state/refunds'));
+    expect(session.start('compact')).toMatch(/Task "refunds".*Drop the refunds/s);
+    fs.copySync(box.path('.task-state/refunds'), box.path('.task-state/search'));
+    session.fire('SessionEnd');
+    expect(box.ok('restore', '--slot', 'search')).not.toContain('Drop the refunds');
+    box.ok('archive', '--slot', 'refunds');
+    expect(() => session.ok('save', '--next', 'Add the limit')).toThrow(/no longer here/);
+  });
+
+  test('without git, a stranger at the old path gets no recap, and the folder keeps its own through git init', () => {
+    const box = installed({ fixture: '' });
+    fs.removeSync(box.path('.git'));
+    box.session('a').start();
+    box.session('a').did({ request: 'Export the payroll' }, { edit: 'pay.js' });
+    box.session('a').fire('SessionEnd');
+    box.git('init', '-q');
+    expect(box.ok('restore')).toContain('Export the payroll');
+    fs.moveSync(box.project, box.path('../renamed'));
+    fs.ensureDirSync(box.project);
+    expect(box.ok('restore')).not.toContain('Export the');
+  });
+
+  test('a recap with no task names the branch of its work once the worktree has left that', () => {
+    const box = installed({ fixture: '' });
+    box.session('a').start();
+    box.git('checkout', '-qb', 'refunds');
+    box.session('a').did({ request: 'Drop the refunds table' }, { edit: 'pay.js' });
+    box.session('a').fire('SessionEnd');
+    expect(box.ok('restore')).toMatch(/^(?!.*branch).*Drop the refunds/s);
+    box.git('checkout', '-qb', 'search');
+    expect(box.ok('restore')).toContain('That work was on refunds, but this worktree is now on branch search.');
+  });
+
   test('a session keeps its task in a package with a plan of its own, and follows the agent to another worktree', () => {
     const box = installed();
     box.write('web/task_plan.md', '## Goal\nRestyle the login\n### Phase 1: Do\n- [ ] Delete the theme\n');

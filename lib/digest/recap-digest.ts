@@ -1,12 +1,14 @@
 import { age, minuteOf } from '../base/dates.ts';
 import { clip, count } from '../base/plain.ts';
+import { checkedOutAt } from '../git/reflog.ts';
+import { currentBranch } from '../git/worktree.ts';
 import type { EarlierWork } from '../recap/earlier.ts';
-import { harnessTitle } from '../recap/recap.ts';
+import { allEvents, harnessTitle } from '../recap/recap.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
 import type { Session } from '../session/record.ts';
-import { fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
+import { defused, fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
 import type { RecapLines } from './recap-lines.ts';
 
 const POINTER_LENGTH = 300;
@@ -26,6 +28,16 @@ export const passedOverLines = (work: EarlierWork | undefined): string[] =>
   work?.passedOver
     ? [`A later, shorter session here (${describeWork(work.passedOver)}) is left out, and may be what the user means.`]
     : [];
+
+/** With a task, its checkpoint tells of another branch. */
+export function otherBranchLines({ project }: SessionContext, work: EarlierWork | undefined): string[] {
+  const { worktree, workFolder } = project;
+  const end = work?.latest.life.workFolder === workFolder && allEvents(work.recap).at(-1)?.at;
+  const [then, now] = worktree && end ? [checkedOutAt(worktree, end), currentBranch(worktree)] : [];
+  return then && now && then !== now
+    ? [defused(`That work was on ${safeClip(then, 80)}, but this worktree is now on branch ${safeClip(now, 80)}.`)]
+    : [];
+}
 
 /** One line that says there is earlier work, and how to fetch it. `mayQuote` adds the start of its opening request. */
 export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQuote: boolean): string {

@@ -17,7 +17,14 @@ import { livenessOf } from '../session/life.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
-import { describeWork, MAY_BE_OPEN, passedOverLines, pointerLine, recapDigest } from './recap-digest.ts';
+import {
+  describeWork,
+  MAY_BE_OPEN,
+  otherBranchLines,
+  passedOverLines,
+  pointerLine,
+  recapDigest,
+} from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
 import { choiceWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
@@ -139,7 +146,8 @@ export async function restoreDigest(
     if (!hasRecap) return digest(line, line);
     const lines = recapLines(context, recap, task, request, await (early ?? readStatus(project.worktree)));
     const latest = request.occasion === 'compact' ? undefined : recap?.sessions.at(-1);
-    return digest(recapDigest(context, lines, latest, line, budget, passedOverLines(takesUp)), line);
+    const remarks = [...otherBranchLines(context, takesUp), ...passedOverLines(takesUp)];
+    return digest(recapDigest(context, lines, latest, line, budget, remarks), line);
   }
 
   // The logs come after git has ended, since both can be large.

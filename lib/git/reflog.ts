@@ -41,6 +41,22 @@ export const mayHaveStashed = (worktree: Worktree, since: number): boolean =>
     return (Number(seconds) + 1) * 1000 < since ? false : action === 'reset: moving to HEAD' || undefined;
   });
 
+/** The branch, or commit, that was checked out at `time`, if the worktree has been switched since. */
+export function checkedOutAt(worktree: Worktree, time: number): string | undefined {
+  let earliest: string | undefined;
+  let isPastLast = false;
+  if (headMovedAt(worktree) > time)
+    search(worktree, (line) => {
+      const [, seconds, from] = /> (\d+) [+-]\d{4}\t?(?:checkout: moving from (\S+))?/.exec(line) ?? [];
+      // Within the same second, only the last line is known to be later.
+      const isLater = Number(seconds) * 1000 > time || (!isPastLast && Number(seconds) * 1000 + 1000 > time);
+      isPastLast = true;
+      if (isLater) earliest = from ?? earliest;
+      return isLater && undefined;
+    });
+  return earliest;
+}
+
 export const hasVisited = (worktree: Worktree, revision: string): boolean =>
   search(worktree, (line) => line.includes(revision) || undefined);
 

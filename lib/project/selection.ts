@@ -1,5 +1,6 @@
 import { worktreeKey } from '../checkpoint/checkpoint.ts';
 import { continues } from '../formats/handoff/continues.ts';
+import { hasMovedTo } from '../formats/mrs/identity.ts';
 import { readTask } from '../formats/read-task.ts';
 import { currentBranch, otherWorktrees, worktreeAt } from '../git/worktree.ts';
 import type { Project } from '../task/place.ts';
@@ -54,7 +55,7 @@ export function selectTask(
   // Another task may have taken its path. That is certain only where a save has recorded that one's identity.
   if (own && (!identity || (own.checkpoint?.task ?? identity) === identity)) return { task: own, tasks: [own] };
   const tasks = allTasks(project);
-  const moved = identity ? tasks.find(({ checkpoint }) => checkpoint?.task === identity) : undefined;
+  const moved = tasks.find((task) => hasMovedTo(task, identity));
   if (ownId) return { task: moved, tasks, isLost: !moved };
   const open = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task));
   const named = open.length > 1 && only(open.filter(({ isPointedAt }) => isPointedAt));

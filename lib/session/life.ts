@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { MINUTE } from '../base/dates.ts';
 import { argumentsOf, identify, isRunning } from '../base/process.ts';
 import { modifiedAt } from '../files/read.ts';
-import { checkoutId } from '../git/worktree.ts';
+import { checkoutId, statsOf } from '../git/worktree.ts';
 import type { Harness, HookEvent } from '../harness/harness.ts';
 import { harnessNamed } from '../harness/index.ts';
 import type { Project } from '../task/place.ts';
@@ -30,6 +30,8 @@ export function observe(session: Session, project: Project, harness: Harness, ev
   life.transcript = event.transcript ?? life.transcript;
   life.hadTranscript ||= !!life.transcript && existsSync(life.transcript);
   life.checkout = project.worktree && checkoutId(project.worktree);
+  const stats = statsOf(project.workFolder);
+  life.folder = stats && { inode: stats.ino, bornAt: stats.birthtimeMs };
   life.isScripted ??= isScripted(session, harness);
   life.isSubagent ||= event.isSubagentSession;
 }

@@ -1,3 +1,4 @@
+import { hasMovedTo } from '../formats/mrs/identity.ts';
 import { type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
@@ -28,6 +29,4 @@ export function keepTask(session: Session, task: Task): void {
 
 /** Whether a session worked on this very task, and not on another that had its path. */
 export const isOnTask = ({ task: own }: Session, task: Task): boolean =>
-  own?.id === task.id
-    ? (own.identity ?? identityOf(task)) === identityOf(task)
-    : !!own?.identity && own.identity === task.checkpoint?.task;
+  own?.id === task.id ? (own.identity ?? identityOf(task)) === identityOf(task) : hasMovedTo(task, own?.identity);

@@ -42,6 +42,8 @@ export interface Session {
     isScripted?: boolean;
     /** Tells its checkout from another at the same path. */
     checkout?: string;
+    /** Does that for `workFolder` where there is no git. */
+    folder?: { inode: number; bornAt: number };
     /** Which of a global and a project install answered last. */
     answeredBy?: { scope: string; at: number };
   };

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { checkoutId, otherWorktrees, worktreeAround } from '../git/worktree.ts';
+import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { readChoice } from './choice.ts';
@@ -24,10 +24,18 @@ export function projectOfSession(session: Session, cwd: string, here: Project): 
   return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
 }
 
+/** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */
+function isNewFolder({ life: { workFolder, folder } }: Session): boolean {
+  const stats = statsOf(workFolder);
+  if (!folder || !stats || stats.birthtimeMs === folder.bornAt) return false;
+  return stats.birthtimeMs !== stats.ctimeMs || stats.ino !== folder.inode;
+}
+
 /** Whether a session worked in this project: under its old name too, but not in a stranger that had its path. */
-export function workedHere({ life: { workFolder, checkout } }: Session, project: Project): boolean {
+export function workedHere(session: Session, project: Project): boolean {
+  const { workFolder, checkout } = session.life;
   const own = project.worktree && checkoutId(project.worktree);
-  if (workFolder === project.workFolder) return !checkout || !own || checkout === own;
+  if (workFolder === project.workFolder) return checkout && own ? checkout === own : !isNewFolder(session);
   if (!own || checkout !== own || !`${workFolder}/`.endsWith(`/${project.prefix}`)) return false;
   // A copy has the same mark as its original, but only after a rename is the original gone.
   const there = worktreeAround(workFolder);

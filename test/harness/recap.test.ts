@@ -134,6 +134,13 @@ test('with no task, work begun in Claude Code is pointed to in Codex without a q
   expect(recapIn(await nextRequest('codex', await startAgent('codex', box), '继续'))).toContain(RULE);
 });
 
+test('with no task, the model is told when the work was on another branch', async () => {
+  const { box, agent } = await afterSixPrompts('claude');
+  box.git('checkout', '-qb', 'search');
+  await agent.clear();
+  expect(recapIn(await nextRequest('claude', agent, 'continue'))).toContain('is now on branch search');
+});
+
 test("with no task, a plan that was approved in Claude Code's plan mode comes back", async () => {
   const box = scene({ fixture: '' });
   const agent = await startAgent('claude', box, {

@@ -4,15 +4,15 @@ import { DAY } from '../../../base/dates.ts';
 import { shortHash } from '../../../base/hash.ts';
 import { stringAt } from '../../../base/json.ts';
 import { someOf } from '../../../base/plain.ts';
-import { entriesOf, modifiedAt, readObjectIfAny, readTextIfAny } from '../../../files/read.ts';
+import { entriesOf, modifiedAt, readObjectIfAny } from '../../../files/read.ts';
 import { gitNow } from '../../../git/run.ts';
 import { otherWorktrees, type Worktree, worktreeAround } from '../../../git/worktree.ts';
 import { ownCommand } from '../../../home/folders.ts';
 import { removeRecord, writeRecord } from '../../../home/records.ts';
 import { safeClip } from '../../../secrets/redact.ts';
-import type { Project, TaskRef } from '../../../task/place.ts';
-import { archivedTasks } from '../../archived.ts';
-import { CONTAINER, FILES, findTasks, holdsTask, mrs } from '../layout.ts';
+import type { Project } from '../../../task/place.ts';
+import { identityIn, liveAndArchived } from '../identity.ts';
+import { FILES, holdsTask } from '../layout.ts';
 import { ARCHIVED_SUFFIX, allSpares, isNotesFile, PLACE_FILE, type Place, spareOf, sparesOf } from './keep.ts';
 
 /** A private task of which only the spare copy is left. */
@@ -28,9 +28,6 @@ const MISSED = '.carryover-missed';
 
 const KEPT_FOR_MS = 30 * DAY;
 const MAX_ASKED_OF_GIT = 3;
-
-const identityIn = (folder: string): string | undefined =>
-  /^<!-- carryover-checkpoint .*"task":"([^"]+)"/m.exec(readTextIfAny(`${folder}/${FILES.snapshot}`) ?? '')?.[1];
 
 function placeOf(spare: string): Place {
   const stored = readObjectIfAny(`${spare}/${PLACE_FILE}`);
@@ -51,11 +48,6 @@ const rootOf = ({ top, prefix }: Place, worktree: Worktree): string =>
 /** A task has several spare copies once its project has been renamed. */
 const lastChange = (spare: string): number =>
   Math.max(0, ...entriesOf(spare).map(({ name }) => (isNotesFile(name) ? modifiedAt(`${spare}/${name}`) : 0)));
-
-const liveAndArchived = (root: string): TaskRef[] => [
-  ...findTasks(root, [CONTAINER]).map((place) => ({ ...place, root, format: mrs })),
-  ...archivedTasks(root),
-];
 
 /** Newest first. The spare copy of a task that has only been moved or archived is made to follow it. */
 export function deletedTasks(worktree: Worktree | undefined, isWanted = (_name: string) => true): DeletedTask[] {
