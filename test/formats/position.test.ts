@@ -66,6 +66,8 @@ test.each([
   [job('Raft', 'Float', ' ') + job('Sloop', 'Sail', 'x'), undefined],
   [job('2026-05-04', 'Sail', 'x') + job('2026-05-01', 'Float', ' '), undefined],
   [job('Raft', 'Float', 'x') + job('Sloop', 'Sail', 'x'), 'Sail; Float'],
+  [job('2026-05-04', 'Sail', 'x') + job('2026-05-01', 'Float', 'x'), 'Sail'],
+  ['# 小船\n## 需求\n船舱不再漏水。\n', '船舱不再漏水。'],
   ['# Tide clock\n## Overview\nA wall clock that shows the tide\n', 'A wall clock that shows the tide'],
   ['# Tide clock\n## Overview\nA sailor noticed that the tide clock drifts\n', undefined],
   ['# Boat\n## Summary\nWe want a dry cabin\n', 'We want a dry cabin'],
@@ -79,6 +81,9 @@ const HANDOFF = '---\ntopic: Boat strategy\n---\n## Task(s)\n';
 test.each([
   [{ 'handoff.md': `${HANDOFF}Build a boat\n\n- Keel: done\n` }, 'Build a boat'],
   [{ 'handoff.md': `${HANDOFF}Implementing phase 2 of the plan\n` }, 'Boat strategy'],
+  [{ 'handoff.md': `${HANDOFF}Getting the boat afloat\n` }, 'Getting the boat afloat'],
+  [{ 'handoff.md': `${HANDOFF}Following the plan\n` }, 'Boat strategy'],
+  [{ 'handoff.md': '# Handoff: Oak keel\n## Summary\nSecond of four steps.\n' }, 'Oak keel'],
   [{ '2026-05-04.md': HANDOFF, 'current.md': `Updated: 2026-05-01\n${GOAL}` }, 'Build a boat'],
   [{ 'current.md': `${GOAL}\n**Success criteria:**\n- It floats\n` }, 'Build a boat'],
 ])('the goal of the stream %j is %s', (files, goal) => {

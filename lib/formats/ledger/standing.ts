@@ -35,7 +35,9 @@ const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|conti
 /** The first section of Continuous-Claude's Markdown handoff, as a note gives it. */
 const TASKS_LABEL = 'Task(s): ';
 
-const BUILDING = /^(?:implement|add|build|mov|migrat|port|replac|fix|upgrad|refactor)ing /i;
+/** "Moving the tables", but not a line about the plan or the session. */
+const BUILDING =
+  /^(?!follow|work|continu|resum|wait|pick|start|finish|noth|every|some|dur|accord|remain|pend|ongo)[a-z]{2,}ing /i;
 
 const isWait = ({ text }: Fact, { blockers }: Fields): boolean => blockers.length > 0 && hasCue(text, 'waits');
 
@@ -70,9 +72,17 @@ function impliedGoal(document: Document, { summary, notes }: Fields): Fact | und
   const title = documentTitle(document);
   const text = /^[\w -]{0,16}handoff ?[:—–-] +(.*[a-z]{3}.* .*)/i.exec(title?.text.slice(0, 300) ?? '')?.[1];
   const tasks = notes.find((note) => note.text.startsWith(TASKS_LABEL));
+  // A summary below the title may be about anything, such as the file's place in a series.
+  const isOffTopic =
+    title &&
+    text &&
+    summary[0] &&
+    summary[0].line > title.line &&
+    !isOrder(summary[0].text) &&
+    !overlaps(text, summary[0].text);
   return (
     order ??
-    summary[0] ??
+    (isOffTopic ? undefined : summary[0]) ??
     (title && text ? saying(title, text) : tasks && saying(tasks, tasks.text.slice(TASKS_LABEL.length)))
   );
 }

@@ -63,7 +63,10 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   if (plan && (titled.size || doing.length || (plan.goal && current === byAge.at(-1)))) return plan;
   const isFinished = boxes.length > 0 && !phases.some(isLeft);
   const status = boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown';
-  const latest = status === 'completed' && holders.length > 1 ? byAge.slice(-3).reverse() : [];
+  const latest =
+    status === 'completed' && holders.length > 1
+      ? byAge.slice(holders.every(({ title }) => parseDate(title)) ? -1 : -3).reverse()
+      : [];
   const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
   return {
     ...emptyPlan(status),

@@ -178,6 +178,7 @@ export class Statements {
     const overviews = this.sections.filter(
       ({ topic, name }) => topic === 'overview' || /^(?:description|需求)/.test(name),
     );
+    const request = this.sections.find(({ name }) => /^(?:(?:用户)?需求|(?:user )?request|requirement)$/.test(name));
     const current = qualified.find(({ name }) => CURRENT_GOAL.test(name));
     const isOnlyTask = task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end);
     return (
@@ -187,7 +188,8 @@ export class Statements {
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
       (isOnlyTask ? this.valueOf(task) : undefined) ??
-      impliedGoal(this.document, overviews)
+      impliedGoal(this.document, overviews) ??
+      (request && ownItems(this.document, request).length === 1 ? this.valueOf(request) : undefined)
     );
   }
 
