@@ -24,7 +24,7 @@ async function look(box, cwd = '.') {
 /** What a digest would warn of. Like a hook, it remembers what it saw. */
 async function warnings(box, cwd = '.', notBefore = 0) {
   const { project, task, status } = await look(box, cwd);
-  rememberTimes(project, task, status);
+  await rememberTimes(project, task, status);
   const drift = await measureDrift(project, task, status, notBefore);
   await tick();
   return describeDrift(drift).join('\n');
@@ -251,6 +251,87 @@ describe('after a hand edit that no hook has seen', () => {
     box.write('README.md', 'edited');
     expect(await warnings(box)).toBe(first);
   });
+});
+
+describe('the checkpoint of a hand edit', () => {
+  const PLAN = '## Goal\nShip the kiosk\n## Tasks\n- [ ] Till\n- [ ] Printer\n';
+  async function tickPlan(box, text = PLAN.replace('[ ]', '[x]')) {
+    await tick();
+    box.write('../new', text);
+    await tick();
+    fs.renameSync(box.path('../new'), box.path('task_plan.md'));
+    await tick();
+  }
+  function withPlan() {
+    const box = repository();
+    box.write('task_plan.md', PLAN);
+    box.commit();
+    return box;
+  }
+  async function withPrivateTask() {
+    const box = repository();
+    await box.call('init', '--goal', 'Ship the kiosk');
+    return box;
+  }
+
+  test.each([false, true])('holds on a new branch, also when a commit came before the hook (%s)', async (commits) => {
+    const box = await withPrivateTask();
+    box.git('switch', '-qc', 'feature');
+    box.write('app.js', 'one');
+    await editByHand(box);
+    if (commits) box.commit();
+    expect(await warnings(box)).toBe('');
+    if (!commits) box.commit();
+    box.git('switch', '-q', 'main');
+    expect(await warnings(box)).toContain('Saved on branch feature');
+    box.git('switch', '-q', 'feature');
+    expect(await warnings(box)).toBe('');
+  });
+
+  test('is not taken by another worktree that shares the notes', async () => {
+    const box = await withPrivateTask();
+    box.git('worktree', 'add', '-qb', 'other', '../w');
+    box.write('../w/other.js', '');
+    await editByHand(box);
+    expect(await warnings(box, '../w')).toContain('Saved on branch main');
+    await box.call('pause', { cwd: '../w' });
+    expect(await warnings(box)).toBe('');
+  });
+
+  test('outlasts a hook that runs while the plan is stashed, and ties a plan to no branch', async () => {
+    const box = withPlan();
+    box.write('README.md', 'edited');
+    await tickPlan(box);
+    await warnings(box);
+    box.git('stash', '-q');
+    await warnings(box);
+    box.git('stash', 'pop', '-q');
+    box.git('switch', '-qc', 'feature');
+    box.git('commit', '-qm', 'work', 'README.md');
+    expect(await warnings(box)).toBe('');
+  });
+
+  test('covers a deletion in the folder that the plan was then renamed into', async () => {
+    const box = withPlan();
+    fs.removeSync(box.path('README.md'));
+    await tickPlan(box);
+    expect(await warnings(box)).toBe('');
+  });
+});
+
+test('a branch that was squashed into another and deleted is no drift, unless its work is missing', async () => {
+  for (const isMerged of [true, false]) {
+    const box = repository();
+    box.git('switch', '-qc', 'feature');
+    commitFiles(box, 'a.js', 'b.js');
+    await box.call('init', '--goal', 'Ship the kiosk');
+    box.git('switch', '-q', 'main');
+    if (isMerged) box.git('merge', '-q', '--squash', 'feature');
+    if (isMerged) box.commit();
+    expect(await warnings(box)).toContain('Saved on branch feature');
+    box.git('branch', '-qD', 'feature');
+    expect(await warnings(box)).toMatch(isMerged ? /^$/ : /Saved on branch feature/);
+  }
 });
 
 test('a save knows content: a touch is no drift, and an edit of the same size or a revert is', async () => {

@@ -1,4 +1,4 @@
-import { isObject, numberAt, parseObject } from '../base/json.ts';
+import { isObject, type JsonObject, listAt, numberAt, parseObject } from '../base/json.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, writeRecord } from '../home/records.ts';
@@ -35,12 +35,20 @@ export function writeFirstSeen(taskFolder: string, { versions, deletions, return
   writeRecord(recordOf(taskFolder), JSON.stringify(stored));
 }
 
-/** The checkpoint that a hook took here for the last hand edit that it saw. */
-export function readSeenCheckpoint(taskFolder: string, worktree: Worktree): Checkpoint | undefined {
-  const text = readRecord(`${recordOf(taskFolder)}.${worktreeKey(worktree)}`);
-  const stored = text ? parseObject(text) : undefined;
-  return stored && checkpointFrom(stored, numberAt(stored, 'time'));
-}
+/** A stash or a checkout shows other versions of the notes for a while, and then this one again. */
+const CHECKPOINTS_KEPT = 4;
 
-export const writeSeenCheckpoint = (taskFolder: string, worktree: Worktree, point: SavePoint): boolean =>
-  writeRecord(`${recordOf(taskFolder)}.${worktreeKey(worktree)}`, JSON.stringify(point));
+const checkpointsFile = (taskFolder: string, worktree: Worktree): string =>
+  `${recordOf(taskFolder)}.${worktreeKey(worktree)}`;
+
+const storedIn = (file: string): JsonObject[] =>
+  listAt(parseObject(readRecord(file) || '{}'), 'points').filter(isObject);
+
+/** The checkpoints that hooks took here for the last edits by hand, the last taken last. */
+export const seenCheckpoints = (taskFolder: string, worktree: Worktree): Checkpoint[] =>
+  storedIn(checkpointsFile(taskFolder, worktree)).map((stored) => checkpointFrom(stored, numberAt(stored, 'time')));
+
+export function writeSeenCheckpoint(taskFolder: string, worktree: Worktree, point: SavePoint): void {
+  const file = checkpointsFile(taskFolder, worktree);
+  writeRecord(file, JSON.stringify({ points: [...storedIn(file), point].slice(-CHECKPOINTS_KEPT) }));
+}

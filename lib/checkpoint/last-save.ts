@@ -3,12 +3,12 @@ import { DAY, MINUTE, parseDate } from '../base/dates.ts';
 import { type JsonObject, numberAt } from '../base/json.ts';
 import type { Notes } from '../files/notes.ts';
 import { modifiedAt } from '../files/read.ts';
-import { targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
+import { currentBranch, targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Checkpoint, SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { checkpointFrom, isHashOf, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
 import { matchesFingerprint } from './fingerprint.ts';
-import { readFirstSeen, readSeenCheckpoint } from './first-seen.ts';
+import { readFirstSeen, seenCheckpoints } from './first-seen.ts';
 
 // The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
 
@@ -87,9 +87,12 @@ export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number 
 export function standingCheckpoint(task: Task, worktree: Worktree | undefined): Checkpoint | undefined {
   const { checkpoint, savedAt, isByFileTime, folder } = task;
   if (!worktree || checkpoint?.exact) return checkpoint;
-  const seen = isByFileTime ? readSeenCheckpoint(folder, worktree) : undefined;
-  const exact = seen?.exact?.time === savedAt ? seen.exact : undefined;
-  if (exact && seen?.worktree) return seen;
+  const seen = isByFileTime
+    ? seenCheckpoints(folder, worktree).find(({ exact }) => exact?.time === savedAt)
+    : undefined;
+  // Notes that name no branch, as a plan does not, belong to none.
+  if (seen?.worktree && (checkpoint?.branch || seen.branch === currentBranch(worktree))) return seen;
+  const exact = seen?.exact?.files.size && { ...seen.exact, complete: false };
   const isSuperseded = isEditedIn(worktree, checkpoint) && modifiedAt(`${worktree.gitFolder}/HEAD`) < savedAt;
   const standing = isSuperseded ? undefined : checkpoint;
   return exact ? { ...standing, exact } : standing;

@@ -155,7 +155,7 @@ export async function restoreDigest(
   const details = task.details();
   const { open, known } = notesParts(task, details);
   const aboutNotes = notesWarnings(context, task, details);
-  rememberTimes(project, task, status);
+  await rememberTimes(project, task, status);
   const warnings = [...(await repositoryWarnings(context, task, status)), ...aboutNotes].map(safeLine);
   const doubts =
     takesUp && livenessOf(takesUp.latest) !== 'over'

@@ -6,11 +6,11 @@ import { isAsAtEarlierSave, standingCheckpoint } from '../checkpoint/last-save.t
 import { MAX_COMMITS } from '../git/commits.ts';
 import { mayHaveStashed } from '../git/reflog.ts';
 import type { DirtyFile, GitStatus } from '../git/status.ts';
-import type { Worktree } from '../git/worktree.ts';
+import { statsOf, type Worktree } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { type CommittedWork, committedWork } from './history.ts';
+import { type CommittedWork, committedWork, wasMergedAway } from './history.ts';
 import { hasReturned, isDatedByStash } from './stashed.ts';
 
 // The one rule for whether the repository has moved since a task's notes, or a handoff, were written.
@@ -51,6 +51,16 @@ export function changeTime(worktree: Worktree, path: string, mayBeRenamed = fals
   return mayBeRenamed ? stats.ctimeMs : Math.min(stats.mtimeMs, stats.ctimeMs);
 }
 
+const RENAME_FOLLOWS_MS = 2000;
+
+/** An editor renames the new notes into place, which renews the time of their folder, and so that of a deletion in it. */
+const arrivalOf = ({ savedAt, savedIn = [], folder }: Task): number =>
+  Math.max(
+    ...savedIn
+      .map((file) => statsOf(`${folder}/${file}`)?.ctimeMs ?? 0)
+      .filter((time) => time < savedAt + RENAME_FOLLOWS_MS),
+  );
+
 /** With `notBefore`, files that last changed before that time are left out. */
 export async function measureDrift(project: Project, task: Task, status: GitStatus, notBefore = 0): Promise<Drift> {
   const { worktree } = status;
@@ -82,6 +92,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   /** For a file that only its time shows to be newer. */
   function isNewerByContent(file: DriftedFile): boolean {
     if (isAsAtEarlierSave(task, worktree, file.path)) return false;
+    if (file.kind === 'deleted' && file.changedAt <= arrivalOf(task)) return false;
     const isInDoubt = wasStashed && dirty.has(file.path) && hasReturned(worktree, file.path, savedAt);
     if (isInDoubt) returned.push(file);
     return !isInDoubt;
@@ -126,17 +137,17 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
     status.unsure.filter((path) => !judged.has(path)).map((path) => ({ path, kind: 'changed' })),
   );
   const filtered = touched.filter(({ changedAt }) => changedAt > savedAt);
-  const stashed = !history.notesCommit && isDatedByStash(task, worktree) ? doubtful(status.dirty) : undefined;
+  const stashed = !exact && !history.notesCommit && isDatedByStash(task, worktree) ? doubtful(status.dirty) : undefined;
 
-  const now = status.branch ?? 'a detached HEAD';
+  const isLost = history.dropped?.some((path) => judged.get(path) && !dirty.has(path));
+  const [saved, now] = [checkpoint?.branch, status.branch ?? 'a detached HEAD'];
+  const isElsewhere = saved && saved !== now && (isLost || history.gap || !(await wasMergedAway(worktree, saved)));
   return {
     files: [...judged.values()].filter((file) => file !== undefined).sort((a, b) => b.changedAt - a.changedAt),
     commits: commits.length,
     capped: drifted >= MAX_FILES || history.commits.length >= MAX_COMMITS,
-    branch: checkpoint?.branch && checkpoint.branch !== now ? { saved: checkpoint.branch, now } : undefined,
-    lostRevision: history.dropped?.some((path) => judged.get(path) && !dirty.has(path))
-      ? checkpoint?.revision
-      : undefined,
+    branch: isElsewhere ? { saved, now } : undefined,
+    lostRevision: isLost ? checkpoint?.revision : undefined,
     gap: history.gap,
     doubts: filtered.length || returned.length || stashed ? { filtered, returned, stashed } : undefined,
   };

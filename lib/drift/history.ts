@@ -11,7 +11,8 @@ import {
   pathsChangedSince,
   readCommits,
 } from '../git/commits.ts';
-import { headMovedAt, wasCheckingOut } from '../git/reflog.ts';
+import { hasVisited, headMovedAt, wasCheckingOut } from '../git/reflog.ts';
+import { git } from '../git/run.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import type { Project } from '../task/place.ts';
@@ -90,6 +91,11 @@ async function sinceTime(worktree: Worktree, time: number): Promise<CommittedWor
   const commits = (headMovedAt(worktree) || Infinity) < time ? [] : await readCommits(worktree, time);
   return commits ? { commits } : FAILED;
 }
+
+/** Whether this worktree has been on the branch, which has since been deleted, as is usual once it is merged. */
+export const wasMergedAway = async (worktree: Worktree, branch: string): Promise<boolean> =>
+  hasVisited(worktree, `moving from ${branch} to `) &&
+  (await git(worktree, ['for-each-ref', '--count=1', `refs/heads/${branch}`])) === '';
 
 export async function committedWork(
   project: Project,

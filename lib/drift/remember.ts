@@ -13,8 +13,8 @@ const MAX_DELETIONS = 500;
  * Records, outside the project, when the notes came to say what they do and when each deleted file went. A later
  * stash or checkout then passes for no save, and an old deletion for no new work. It writes only if there is news.
  */
-export function rememberTimes(project: Project, task: Task, status: GitStatus | undefined): void {
-  if (status && lacksCheckpoint(task, status.worktree)) checkpointHandEdit(project, task, status);
+export async function rememberTimes(project: Project, task: Task, status: GitStatus | undefined): Promise<void> {
+  if (status && lacksCheckpoint(project, task)) await checkpointHandEdit(project, task, status);
   const known = readFirstSeen(task.folder);
   const version = task.savedVersion?.();
   const isNewVersion = version && !known.versions.has(version);

@@ -57,8 +57,8 @@ export function checkedOutAt(worktree: Worktree, time: number): string | undefin
   return earliest;
 }
 
-export const hasVisited = (worktree: Worktree, revision: string): boolean =>
-  search(worktree, (line) => line.includes(revision) || undefined);
+export const hasVisited = (worktree: Worktree, place: string): boolean =>
+  search(worktree, (line) => line.includes(place) || undefined);
 
 /** The recent commits made in this worktree, newest first. None if HEAD has not moved since `since`. */
 export function commitsInReflog(worktree: Worktree, since: number): { time: number; subject: string }[] {

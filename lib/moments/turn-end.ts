@@ -26,7 +26,7 @@ export async function reviewTurn(hook: HookContext, task: Task): Promise<Reply |
   const pending = readStatus(project.worktree);
   const nearAt = watchPressure(hook);
   const status = await pending;
-  rememberTimes(project, task, status);
+  await rememberTimes(project, task, status);
   const drift = await sessionDrift(hook, task, status);
   const reminder = dueReminder(hook, task, drift);
   recordReminder(session, reminder?.reminded);

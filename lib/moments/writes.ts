@@ -49,5 +49,5 @@ export function bindToWrittenTask({ project, session, event }: HookContext, { ed
 
 /** Takes the checkpoint for an edit of the notes before the next command can touch or stash the work that it covers. */
 export async function rememberHandEdit({ project }: HookContext, task: Task | undefined): Promise<void> {
-  if (task && lacksCheckpoint(task, project.worktree)) rememberTimes(project, task, await readStatus(project.worktree));
+  if (task && lacksCheckpoint(project, task)) await rememberTimes(project, task, await readStatus(project.worktree));
 }
