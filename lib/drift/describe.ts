@@ -1,6 +1,7 @@
 import { count, someOf } from '../base/plain.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
-import type { Drift, DriftedFile } from './drift.ts';
+import type { Drift } from './drift.ts';
+import type { DriftedFile } from './files.ts';
 
 /** Redaction is slow, so only the paths that are shown get a label. */
 export function fileList(files: DriftedFile[], shown: number): string {

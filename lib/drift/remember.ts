@@ -2,7 +2,7 @@ import { readFirstSeen, writeFirstSeen } from '../checkpoint/first-seen.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { changeTime } from './drift.ts';
+import { changeTime } from './files.ts';
 import { checkpointHandEdit, lacksCheckpoint } from './hand-edit.ts';
 import { isDatedByStash } from './stashed.ts';
 
