@@ -9,16 +9,25 @@ import { frontMatter, readYaml, type YamlNode } from './yaml/read.ts';
 
 /** Any stated level but public and internal keeps an entry out of every output. */
 export const isRestricted = (level: string | undefined): boolean =>
-  !!level && !/^[*`"']*(?:public|internal)[*`"'.]*$/i.test(level.trim());
+  !!level && !/^[*_`"']*(?:public|internal)[*_`"'.]*$/i.test(level.trim());
 
-// A number is a measurement, as in "sensitivity: 0.92".
+/** Its groups are what sets it apart, the sign and the level. A number is a measurement, as in "sensitivity: 0.92". */
 const LABEL =
-  /(?:^|[\n(（[{;,.|>—–-])[ \t*_"']{0,8}sensitivity[*"']{0,2} ?[:：=]\*{0,2}\s{0,8}([^\s\d,;)）\]}|][^\s,;)）\]}|]{0,40})/gi;
-const LABEL_IN_PROSE = /sensitivity\W{1,12}(?:restricted|confidential|secret|private)/i;
+  /((?:^|\n)[\s>+*-]{0,16}|[(（[{;,|>—–]|\.(?=[ *_])|(?<!\w)-)[ \t*_"']{0,8}sensitivity(?:[ _-](?:level|label))?[*_"']{0,2} ?([:：=])[*_]{0,2}\s{0,8}([^\s\d,;)）\]}|*_][^\s,;)）\]}|]{0,40}(?:,| ?\})?|[*_]{1,2}[a-z]{1,40})/gi;
+const LABEL_IN_PROSE = /sensitivity(?:[ _-](?:level|label))?[\W_]{1,12}(?:restricted|confidential|secret|private)/i;
+
+/** Code has options of this name, as in `{ sensitivity: 'base' }`. There, the level must be a word for secrecy. */
+function isClosing([, lead = '', sign, level = '']: RegExpMatchArray): boolean {
+  const isCode =
+    /^[\s>+*-]*$/.test(lead) && lead !== '-'
+      ? /["'],$/.test(level)
+      : lead === '{' || sign === '=' || /^["']|\}$/.test(level);
+  return isCode ? /high|sensitive|personal|pii|classified/i.test(level) : isRestricted(level.replace(/[ ,}]+$/, ''));
+}
 
 /** The label's words, where no bracket or separator sets them apart from the text before. */
 const WORDS_OF_LABEL =
-  /(?<!(?:[(（[{;,|—–]|\S -)[ *_`"']{0,8})sensitivity[*:= ]{1,6}(?:restricted|confidential|secret|private)\b/gi;
+  /(?<!(?:[(（[{;,|—–]|\S -)[ *_`"']{0,8})sensitivity(?: level| label)?[*:= ]{1,6}(?:restricted|confidential|secret|private)\b/gi;
 /** "Label the tables with …" */
 const BEFORE_OBJECT = /(?:^| )(?:with|as|the|[Uu]se|[Aa]dd|[Ss]et) [*`"']{0,2}$/;
 /** "… rows must not leave", but not a remark on the level, such as "… because it is personal". */
@@ -36,7 +45,7 @@ const withoutMentions = (text: string): string =>
 export function hasRestrictedLabel(text: string): boolean {
   if (!text.toLowerCase().includes('sensitivity')) return false;
   const rest = withoutMentions(text);
-  return LABEL_IN_PROSE.test(rest) || [...rest.matchAll(LABEL)].some(([, level]) => isRestricted(level));
+  return LABEL_IN_PROSE.test(rest) || [...rest.matchAll(LABEL)].some(isClosing);
 }
 
 const MENTION = /sensitivity(?![*:` ]{1,6}(?:public|internal)[*`]*\r?\n)/gi;

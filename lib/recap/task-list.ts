@@ -13,7 +13,7 @@ function withCurrentList(session: Session, recap: Recap, task: Task | undefined)
   const stored = harnessNamed(session.harness)?.taskList.stored?.(session.id);
   const written = recap.events.get(session)?.findLast((event) => event.kind === 'list');
   if (stored?.length) mirrorList(copy, task, stored, lastActive(session));
-  else if (written && written.at > (session.list?.at ?? 0)) mirrorList(copy, task, written.tasks, written.at);
+  else if (written && written.at > (session.list?.at ?? 0)) mirrorList(copy, task, written.tasks, written.at, true);
   return copy;
 }
 

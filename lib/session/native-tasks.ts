@@ -1,9 +1,12 @@
 import { DAY } from '../base/dates.ts';
 import { comparable } from '../base/plain.ts';
+import { MEGABYTE } from '../harness/read-transcript.ts';
 import type { NativeTask } from '../harness/transcript.ts';
 import { safeClip } from '../secrets/redact.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import type { ListedTask, Session } from './record.ts';
+import { maskedTask, maskerFor } from './told-secrets.ts';
+import { latestOf, transcriptOf } from './transcript.ts';
 
 export interface MirroredTask extends ListedTask {
   /** The titles of the unfinished tasks that it waits for. */
@@ -15,9 +18,24 @@ export const RESTORED_FOR_MS = 7 * DAY;
 
 export const ownerKey = (task: Task): string => `${task.id}#${identityOf(task)}`;
 
-export function mirrorList(session: Session, task: Task | undefined, tasks: NativeTask[], at = Date.now()): void {
+/** Most updates change only a status, and need no look at the transcript. */
+function withoutToldSecrets(session: Session, tasks: NativeTask[]): NativeTask[] {
+  const known = new Set(session.list?.items.flatMap(({ title, description }) => [title, description]));
+  if (tasks.every(({ title, description }) => known.has(title) && known.has(description))) return tasks;
+  const { events: talk } = transcriptOf(session, { effort: 16 * MEGABYTE, workRows: 0 });
+  const mask = maskerFor([...talk, ...latestOf(session, 'work', 20).reverse()]);
+  return mask ? tasks.map((task) => maskedTask(task, mask)) : tasks;
+}
+
+export function mirrorList(
+  session: Session,
+  task: Task | undefined,
+  tasks: NativeTask[],
+  at = Date.now(),
+  isMasked = false,
+): void {
   const owners = new Map(session.list?.items.map(({ title, owner }) => [title, owner]));
-  const items = tasks.slice(-200).map((item) => {
+  const items = (isMasked ? tasks : withoutToldSecrets(session, tasks)).slice(-200).map((item) => {
     const title = safeClip(item.title, 500);
     const description = item.description && safeClip(item.description, 4000);
     return { ...item, title, description, owner: owners.get(title) ?? (task && ownerKey(task)) };

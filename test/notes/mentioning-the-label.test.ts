@@ -7,6 +7,11 @@ test.each([
   'Sensitivity: restricted rows must not be exported',
   'Tables marked `sensitivity: confidential` are not copied',
   'In the warehouse and the lake alike, all Sensitivity: restricted payroll rows must be masked',
+  "Sort with Intl.Collator('de', { sensitivity: 'base' })",
+  "Pass { numeric: true, sensitivity: mode } and set options.sensitivity = 'accent'",
+  'Call detect(image, sensitivity=level)',
+  'Fix search (case-sensitivity: off)',
+  'Tag HR tables with Sensitivity level: restricted',
 ])('%j only speaks of the label, and is shown', async (text) => {
   const box = started();
   box.save('--rule', text, '--finding', text);
@@ -22,6 +27,11 @@ test.each([
   'Buy ACME, sensitivity: restricted names are in it',
   'Buy ACME\n  - Sensitivity: restricted because it is personal',
   'Buy ACME\n  - Sensitivity: restricted customer data',
+  'Buy ACME\n  - _Sensitivity_: restricted',
+  'Buy ACME\n  - Sensitivity level: restricted',
+  'Buy ACME\n  - __Sensitivity label:__ "board"',
+  'Buy ACME (sensitivity: board only)',
+  'Buy { what: ACME, sensitivity: high }',
   'Tag ACME with Sensitivity: restricted (sensitivity: restricted)',
 ])('%j carries the label, and is withheld', async (text) => {
   const box = started();

@@ -225,6 +225,42 @@ describe('Claude Code', () => {
     expect(recap).not.toContain('xLp04');
   });
 
+  test.each([
+    ['The password reset flow is done. What next?', 'commit'],
+    ['The password reset flow is done. What next?', 'postgres16'],
+    ['Where should the refresh token be stored?', 'Postgres'],
+    ['I updated the tokenizer.', 'revert'],
+    ['What is the password policy?', 'strict'],
+    ['What is the name of the secret?', 'payments'],
+    ['Which token should I use?', 'personal'],
+    ['We need a refresh token for this. What now?', 'deploy'],
+    ['What is the password?', 'cancel'],
+  ])('after %j, %j is no secret', async (question, answer) => {
+    expect(saidIn(await claude(user('Begin'), reply(question), user(answer)))[1]).toContain(answer);
+  });
+
+  test.each([
+    [`What is the sudo password? Then I will:\n${'\n1. Restart the service and wait'.repeat(9)}`, 'Gr33nHawk4'],
+    ['What is the **SMTP password**?', 'sunshine'],
+    ['I need the password for staging. Could you paste it?', 'sunshine'],
+    ['Database password:', 'sunshine'],
+    ['The password was refused.', 'Gr33nHawk4'],
+    ['请提供数据库密码', 'sunshine'],
+  ])('after %j, %j is masked, and so are its repeats', async (question, answer) => {
+    const list = call('t', 'TodoWrite', { todos: [{ content: `Connect using ${answer}`, status: 'pending' }] });
+    const recap = await claude(user('Begin'), reply(question), user(answer), list, user(`Try ${answer} again`));
+    expect(recap).toContain('Connect using [redacted]');
+    expect(recap).not.toContain(answer);
+  });
+
+  test('a labelled password is masked where it is repeated, unless it is a word in use', async () => {
+    const recap = await claude(
+      ...[user('Use postgres. Its password is Blu3Falcon9'), reply('What is the replica password?'), user('postgres')],
+      user('Try Blu3Falcon9 on postgres'),
+    );
+    expect(saidIn(recap).join('|')).toMatch(/^Use postgres.*\|\[redacted\].*\|Try \[redacted\] on postgres$/);
+  });
+
   test('consent keeps what it allows, a typed tag is no injection, and an edit with no result is not listed', async () => {
     const recap = await claude(
       user('<task-list> is blank. Do not migrate'),
