@@ -77,7 +77,7 @@ test('a value ends before the next name', () =>
   expect(safeLine(`Pwd=x;Password=${SECRET};Database=shop`)).toBe('Pwd=x;Password=[redacted];Database=shop'));
 
 // biome-ignore format: a list of fragments
-const HOSTILE = ['token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",', 'user: a pass: ', 'secret set ', 'htpasswd -b -C 1 ', 'pw=abcd efgh '];
+const HOSTILE = ['a,password\n!,1x\n', 'password,', 'echo a', 'log in as a', '://a:b@', 'connect(', 'token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",', 'user: a pass: ', 'secret set ', 'htpasswd -b -C 1 ', 'pw=abcd efgh '];
 
 // A pattern that read on to the end from each of these labels would take minutes.
 test.each(HOSTILE)('a long run of %j is read to the end', (fragment) =>
@@ -200,6 +200,15 @@ test('credentials are found by line, whatever the line endings', () => {
 
 test.each([
   ['password: letmein', 'letmein'],
+  ['DB_PASSWORD=Rain.In.Spain4', 'Rain'],
+  ['DB_PASSWORD=amy.jones', 'amy'],
+  ['DB_PASSWORD=19991231', '1999'],
+  ['password: amy@work.org7', 'amy'],
+  ['the password is MySecretHorse7 and it works', 'Horse'],
+  ['the password is purple-lamp-river-goat', 'lamp'],
+  ['The password is hunter22 or maybe hunter33', 'hunter'],
+  ['Server=db;Password=Two Words9;Database=shop', 'Words'],
+  ['password,user\nhunter22,amy\n,bob\nsunshine,cy', 'sunshine'],
   ['The password: letmein! works on staging', 'letmein'],
   ['Password: 2024-Summer', 'Summer'],
   ['machine db.invalid login app password Zq8vK2m41x', 'Zq8v'],

@@ -318,6 +318,16 @@ describe('native task lists', () => {
     expect(Object.values(filesIn(box.state)).join()).not.toContain('hunter22');
   });
 
+  test('are kept without a secret that the user gave when asked', () => {
+    const box = installed();
+    const session = box.session();
+    session.did({ request: 'Go' }, { reply: 'What is the database password?' }, { request: 'Blu3Falcon9' });
+    const todos = [{ content: 'Connect using Blu3Falcon9', status: 'pending' }];
+    session.fire('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } });
+    expect(box.ok('tasks')).toContain('Connect using [redacted]');
+    expect(Object.values(filesIn(box.state)).join()).not.toContain('Falcon');
+  });
+
   test("yield to the task's files and to a later list, and expire after a week", () => {
     const box = installed();
     planned(box);

@@ -20,18 +20,20 @@ function refuseFlag(word: string, known: string[]): true {
   throw new Misuse(`unknown flag ${flag}${didYouMean(name, known, '--')}`);
 }
 
+export function refuseCredential(place: string, texts: readonly string[]): void {
+  const kind = texts.map(credentialKind).find(Boolean);
+  if (kind)
+    throw new Refusal(
+      `${place} holds a credential (${kind}). Nothing was written. Say where the secret is kept instead.`,
+    );
+}
+
 function refuseCredentials(args: Arguments): void {
   const given = [
     ['the text', args.words] as const,
     ...Object.entries(args.values).map(([flag, texts]) => [`--${flag}`, texts] as const),
   ];
-  for (const [place, texts] of given) {
-    const kind = [...texts, texts.join(' ')].map(credentialKind).find(Boolean);
-    if (kind)
-      throw new Refusal(
-        `${place} holds a credential (${kind}). Nothing was written. Say where the secret is kept instead.`,
-      );
-  }
+  for (const [place, texts] of given) refuseCredential(place, [...texts, texts.join(' ')]);
 }
 
 export function parseArguments(argv: string[], command: Command): Arguments {

@@ -6,6 +6,7 @@ import type { Changes } from '../../lib/formats/writer-contract.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { STATUSES } from '../../lib/task/task.ts';
 import type { Arguments, Flag } from './command.ts';
+import { refuseCredential } from './parse.ts';
 
 export const SAVE_FLAGS: Record<string, Flag> = {
   goal: { value: 'TEXT', help: 'replace the goal; the log keeps the old one' },
@@ -64,6 +65,7 @@ function decisionsIn(args: Arguments): Changes['decisions'] {
     return reason && previous?.flag === flag && !previous.reason;
   });
   if (reasons.length || isUnclear) throw new Misuse('give one --reason after each --decision or --rule');
+  for (const { text, reason } of decisions) if (reason) refuseCredential('--reason', [`${text}; Reason: ${reason}`]);
   return decisions.map(({ text, reason, pinned }) => ({ text, reason, pinned }));
 }
 

@@ -1,7 +1,7 @@
 // Values that stand away from their label: on the lines below it, or in its column.
 
 import { endOf, type Found, judge, judgeVague, matchAt, valueAt } from './judge.ts';
-import type { Label } from './labels.ts';
+import { type Label, MAX_BEFORE } from './labels.ts';
 
 /** The rest of a label's line: closing marks, a remark, the end of a sentence, a colon, and YAML's sign for a block of text. */
 const LINE_END =
@@ -62,6 +62,39 @@ function inTable(text: string, label: Label): Found[] {
   });
 }
 
+const NEXT_LINE = /\n[^\n]{1,1000}(?![^\n])/y;
+/** A row of plain words may be a header too, and reading on from each would take quadratic time. */
+const NO_HEADER = /[^\w "#(),;\t|\n-]|\d\w/;
+const MAX_PLAIN_ROWS = 40;
+
+/** In CSV, TSV or what a database's shell prints: the column below a label in the header. */
+function inColumn(text: string, label: Label): Found[] {
+  const rest = matchAt(/"? {0,64}(?:[,;\t|][^\n]{0,400})?(?=\n(?!\|))/y, text, label.end)?.[0];
+  if (rest === undefined) return [];
+  const start = label.before.slice(label.before.lastIndexOf('\n') + 1);
+  const header = `\n${start}${label.name}${rest}`;
+  const delimiter = /[\t|]|[,;](?=\S)/.exec(header)?.[0];
+  if (!delimiter || start.length === MAX_BEFORE || NO_HEADER.test(header)) return [];
+  const cell = new RegExp(`(?<=^\n|[${delimiter}])( *)(?:"[^"]*"|[^${delimiter}]*)`, 'g');
+  const cellsOf = (row: string): RegExpExecArray[] => [...row.matchAll(cell)];
+  const [column, width] = [cellsOf(`\n${start}`).length - 1, cellsOf(header).length];
+  const found: Found[] = [];
+  for (let [at, plainRows] = [label.end + rest.length, 0]; plainRows < MAX_PLAIN_ROWS; ) {
+    const row = matchAt(NEXT_LINE, text, at)?.[0] ?? '';
+    const cells = cellsOf(row);
+    const own = cells.length === width && cells[column];
+    if (own ? own[0] === label.name : !/^\n[-+]{3}/.test(row)) break;
+    if (own) {
+      const value = valueAt(text.slice(0, at + own.index + own[0].length), at + own.index + (own[1] as string).length);
+      const secret = judge(text, label, value, value.after.trim() ? 'near' : 'field');
+      if (secret) found.push(secret);
+    }
+    if (!NO_HEADER.test(row)) plainRows++;
+    at += row.length;
+  }
+  return found;
+}
+
 const ROW_OF_VALUES = /[^()\n]{0,200}\)\s{1,16}values\s{0,16}\(/iy;
 const SQL_VALUE = /(?:'[^'\n]{0,256}'|[^,'\n]){1,64},\s{0,16}/y;
 
@@ -74,6 +107,6 @@ function inserted(text: string, label: Label): Found | undefined {
 }
 
 export const secretsApart = (text: string, label: Label): Found[] =>
-  [...below(text, label), ...inTable(text, label)]
+  [...below(text, label), ...inTable(text, label), ...inColumn(text, label)]
     .concat(inserted(text, label) ?? [])
     .map((found) => ({ ...found, isApart: true }));

@@ -23,7 +23,7 @@ function tieOfAssignment(label: Label, operator: string, { quote, after }: Value
 
 /** After the name: its closing quotes, a remark in brackets, a type, and the operator with its spaces. */
 const ASSIGNMENT =
-  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\)\*{0,2})?(?:(?:\??: ?[\w&'[\]<>|?.]{1,40}(?: \| \w+| str)?| string|\[\d*\])(?= = |=["']))?([ \t\xa0]{0,64}(?:[=!]==?(?= )|=>|:=|:-(?=\w+\})|\?=|\|\|=?(?= ["'])|\?\?=?|<-|:(?!:|\/\/)|[=：→]|%3D)(?:\*\*(?= ))?[ \t\xa0]{0,64})/y;
+  /[\\"'`*\]]{0,5}(?: \([^()\n]{1,32}\)\*{0,2})?(?:(?:\??: ?[\w&'[\]<>|?.]{1,40}(?: \| \w+| str)?| string|\[\d*\])(?= = |=["']))?([ \t\xa0\u3000]{0,64}(?:[=!]==?(?= )|=>|:=|:-(?=\w+\})|\?=|\|\|=?(?= ["'])|\?\?=?|<-|:(?!:|\/\/)|[=：→]|%3D)(?:\*\*(?= ))?[ \t\xa0\u3000]{0,64})/y;
 
 /** `password = x`, `"password": "x"`, `?token=x` */
 function assigned(text: string, label: Label): Found | undefined {
@@ -33,13 +33,16 @@ function assigned(text: string, label: Label): Found | undefined {
   const value = valueAt(text, ASSIGNMENT.lastIndex);
   const nextParameter = isInQuery(label) ? value.text.search(/[&#]/) : -1;
   if (nextParameter >= 0) [value.end, value.text] = [value.start + nextParameter, value.text.slice(0, nextParameter)];
+  // In a connection string, a value may hold spaces.
+  const semicolon = label.before.endsWith(';') && !value.quote && endOf(/ [^\n;="']{1,40}(?=;)/y, text, value.end);
+  if (semicolon) [value.end, value.text] = [semicolon, text.slice(value.start, semicolon).replaceAll(' ', '')];
   // The quote closes the string that the label is in: "password=" + input.
   if (value.quote && /^\s|\s$|^[,)] /.test(value.text)) return undefined;
   return judge(text, label, value, tieOfAssignment(label, operator, value));
 }
 
 const VALUE_FIELD =
-  /[\\"']{0,2}(?:<\/\w+>|(?: \w+="\w*"){0,3}>?)[\s,{]{1,64}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
+  /[\\"']{0,2}(?:<\/\w+>|(?: \w+="\w*"){0,3}>?)[\s,{]{1,64}(?:(?:type|description|sensitive) {1,16}=.{1,200}\n\s{0,16}){0,3}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
 
 /** The label is itself a value, and its own comes next: `name: PASSWORD`, then `value: x`. */
 function inValueField(text: string, label: Label): Found | undefined {
@@ -86,7 +89,7 @@ const LEADS_TO_VALUE =
 
 /** Whether the value is in quotes, or is one word that ends its clause. */
 const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
-  !!quote || (/^\w{6,}$/.test(text) && /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
+  !!quote || (/^(?:\w{6,}|[a-z]+(?:-[a-z]+){3,})$/.test(text) && /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
 
 /** "The password for staging is x", "I changed the password to x". */
 function inSentence(text: string, label: Label): Found | undefined {
@@ -117,6 +120,28 @@ function inFront(text: string, label: Label): Found | undefined {
   if (before.startsWith(' for', verbAt) && !/\b(?:use|try)\w* \S+$/i.test(upToVerb)) return undefined;
   const valueStart = upToVerb.search(/(?:[^\s"`]|["`](?!\w))*$/);
   return judge(text, label, valueAt(text, end - name.length - before.length + valueStart), 'near');
+}
+
+const REASON = /([^\n;]{0,40}); reason: (?=\S{1,96}(?:$|\s*\n|; | \())/iy;
+
+/** A decision that only names a secret, and gives it as the reason. */
+function asReason(text: string, label: Label): Found | undefined {
+  const between = matchAt(REASON, text, label.end)?.[1];
+  if (between === undefined || !SAME_SUBJECT.test(between)) return undefined;
+  return judge(text, label, valueAt(text, REASON.lastIndex), 'near');
+}
+
+const FROM_AND_TO = /((?: for \S{1,64})? from )\S{1,96} to /y;
+const ALTERNATIVE = /["'`]?,? or (?:else |maybe )?/y;
+
+/** "I changed the password from x to y." */
+function changed(text: string, label: Label): Found[] {
+  const isChanged = /pass/i.test(label.name) && /chang|updat|rotat|reset/i.test(label.before.slice(-40));
+  const [whole, lead] = (isChanged && matchAt(FROM_AND_TO, text, label.end)) || [];
+  return [lead, whole].flatMap(
+    (part) =>
+      (part && judge(text, { ...label, strength: 'password' }, valueAt(text, label.end + part.length), 'near')) || [],
+  );
 }
 
 /** How far along the line a value may start. */
@@ -163,13 +188,18 @@ function furtherOn(text: string, label: Label): Found[] {
 
 /** The secret beside a label, or the several of a list such as `keys = ["x", "y"]`. */
 export function secretsBeside(text: string, label: Label): Found[] {
+  const both = changed(text, label);
+  if (both.length) return both;
   const found =
     assigned(text, label) ??
     inValueField(text, label) ??
     enclosed(text, label) ??
     adjacent(text, label) ??
     inSentence(text, label) ??
-    inFront(text, label);
+    inFront(text, label) ??
+    asReason(text, label);
   if (!found) return furtherOn(text, label);
-  return label.name.toLowerCase().endsWith('s') ? [found, ...furtherOn(text, label)] : [found];
+  if (label.name.toLowerCase().endsWith('s')) return [found, ...furtherOn(text, label)];
+  const next = text.slice(found.end, found.end + 6).includes(' or ') && endOf(ALTERNATIVE, text, found.end);
+  return [found].concat((next && judge(text, label, valueAt(text, next), 'near')) || []);
 }

@@ -1,7 +1,7 @@
 // The rule for a value that has a label: the less the label and the syntax prove, the more the value must.
 
 import type { Label, Strength } from './labels.ts';
-import { type Grade, isAtLeast, isPronounceable } from './values.ts';
+import { type Grade, isAtLeast, isPasswordAfterAll, isPronounceable } from './values.ts';
 
 export interface Found {
   start: number;
@@ -90,7 +90,7 @@ const isSomethingElse = (value: string, before: string): boolean =>
   /^[a-z]{1,5}$|^[\d,_]{1,12}$|^[a-z]{3,}:[\da-f]{8}-/.test(value) ||
   (/^[\da-f]{40}$/.test(value) && /\b(?:commit|merged?|revert)\b.*$/i.test(before));
 
-const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|, ?(?=["']))/y;
+const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|(?<=[a-z]) and |, ?(?=["']))/y;
 
 /** Where the secret is, if the value is or holds one. */
 export function judge(text: string, label: Label, value: Value, tie: Tie): Found | undefined {
@@ -102,6 +102,14 @@ export function judge(text: string, label: Label, value: Value, tie: Tie): Found
   const afterUser = mayHaveUser && endOf(USER_NAME, text, value.start);
   const password = afterUser && valueAt(text, afterUser);
   if (password && password.text.length > 5 && isAtLeast('chosen', password.text)) return extentOf(text, password);
+  // After `password = `, or in a sentence, a word with dots may be code.
+  const isSet =
+    strength === 'password' &&
+    (tie === 'literal' ||
+      (tie === 'field' && text[label.end] !== ' ') ||
+      (tie === 'stated' && /^(?:[A-Z][a-z]+){2,}\d+$/.test(value.text)));
+  const isEnvironment = tie === 'literal' && text[label.end] === '=' && !/[a-z]/.test(label.name);
+  if (isSet && isPasswordAfterAll(value.text, isEnvironment)) return extentOf(text, value);
   if (!isAtLeast(NEEDED[strength][tie], value.text, tie === 'literal')) return undefined;
   return strength !== 'password' && isSomethingElse(value.text, before) ? undefined : extentOf(text, value);
 }

@@ -20,7 +20,7 @@ export interface Label {
   before: string;
 }
 
-const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe';
+const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe|kennwort|wachtwoord';
 const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー';
 
 /** Every label holds one of these, in either case. */
@@ -33,7 +33,9 @@ const oneOf =
     `|${words}|`.includes(`|${word}|`);
 
 /** Endings that leave a name's meaning as it is: API_KEY_PROD, secret_key_base. */
-const isNeutral = oneOf('prod|production|staging|dev|test|old|new|base|value|data|str|string|plain|b');
+const isNeutral = oneOf(
+  'prod|production|staging|dev|test|local|default|admin|root|readonly|old|new|base|value|data|str|string|plain|b',
+);
 /** Endings that make it the name of something else: token_url. */
 const isAttribute = oneOf(
   'file|path|dir|url|uri|endpoint|name|id|ids|arn|ref|type|header|count|hash|digest|fingerprint|version|prefix',
@@ -80,7 +82,7 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
  * name, for "… as the key", and for something further on that is no plain word.
  */
 const MAY_HAVE_VALUE =
-  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
+  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|,\w[\w ,]{0,200}\n|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
 
 const mayNamePassword = (name: string): boolean =>
   name !== 'pass' && ['pass', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
@@ -88,6 +90,7 @@ const mayNamePassword = (name: string): boolean =>
 /** A field that names an account, with its value: in `user: bob pass: x`, "bob" says nothing about "pass". */
 const AFTER_ACCOUNT = /(?:user(?: ?name)?|login|e-?mail|account|host|ssid)\*{0,2} ?[:=]\*{0,2} ?\S{1,64} $/i;
 
+export const MAX_BEFORE = 100;
 const MAX_NAME_PART = 64;
 const isLetter = (character = ''): boolean =>
   (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
@@ -100,7 +103,7 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   let [start, end] = [at, at];
   const named = (strength?: Strength) =>
     strength
-      ? { name: text.slice(start, end), strength, end, before: text.slice(Math.max(0, start - 100), start) }
+      ? { name: text.slice(start, end), strength, end, before: text.slice(Math.max(0, start - MAX_BEFORE), start) }
       : { end };
   const isPasswordAbroad = oneOf(PASSWORDS_ABROAD)(cue.toLowerCase());
   if (isPasswordAbroad || oneOf(SECRETS_ABROAD)(cue.toLowerCase())) {

@@ -48,7 +48,9 @@ export const SHAPES: Shape[] = [
   {
     kind: 'password in a URL',
     cue: String.raw`://(?=\S{1,256}@)`,
-    pattern: /(:\/\/[^\s:/]{0,256}:)(?!(?:\d{1,5}|port)[/?#])(\S{1,256}?)(?=@[^\s@]{0,256}?(?:[\s/]|$))/g,
+    // It ends at the last @, or at one before what is surely a host.
+    pattern:
+      /(:\/\/[^\s:/]{0,256}:)(?!(?:\d{1,5}|port)[/?#])(\S{1,256}?)(?=@(?:(?![^\s@"',]{0,256}(?<!\/)@)|[\w-]{1,64}[.:][\w.:-]{1,256}[/?]))/g,
     accepts: isUrlPassword,
   },
   {
@@ -107,9 +109,31 @@ export const SHAPES: Shape[] = [
     cue: ' -[pw] |-stdin',
     // For any program: -p after a user's name, or what is piped to --password-stdin.
     pattern: new RegExp(
-      String.raw`((?: -(?:[uU]|-user(?:name)?)${OTHER_ARGUMENTS}-[pP]|ldap\w+${OTHER_ARGUMENTS}-w) (?=\S{6})|echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
+      String.raw`((?: -(?:[uU]|-user(?:name)?)${OTHER_ARGUMENTS}-[pP]|ldap\w+${OTHER_ARGUMENTS}-w|zip${FLAGS} -P) (?=\S{6})|echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
       'g',
     ),
+    accepts: isChosen,
+  },
+  {
+    kind: 'password on a command line',
+    cue: 'sudo -k?S|ch(?=passwd)',
+    pattern:
+      /((?:echo|printf) (?:-\w )?["']?(?:[\w.-]{1,32}:)?(?=\S{1,256} ?\| ?(?:sudo -k?S|(?:sudo )?chpasswd))|(?:sudo -S.{0,200}|chpasswd) <<< ?["']?(?:[\w.-]{1,32}:)?)([^\s"'|]{1,256})/g,
+    accepts: isValue,
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw`(?:connect|connection|PDO)\(`,
+    // The third argument, after a place and a user.
+    pattern: /((?:[cC]onnect(?:ion)?|PDO)\((?:[^,()\n]{1,200}, ?){2}["'])([^\s"']{6,96})(?=["'])/g,
+    accepts: (word) => /[A-Z]/.test(word) && isChosen(word),
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw` (?:as|with) (?<=in (?:to \S{1,32} )?\w+ )|@(?=\S{1,64} / )|account:`,
+    // It follows a user's name: "log in as admin / x".
+    pattern:
+      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) [`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
   {

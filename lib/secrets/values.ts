@@ -32,17 +32,17 @@ const CODE =
 /** A constant, or the next `name=`. */
 const OTHER_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$|^[\w-]+=$|^[A-Za-z_]{3,}=[^=]/;
 const HAS_DIGITS_OR_SYMBOLS = /[A-Za-z]\d|\d[A-Za-z]{3}|^[A-Z][a-z]+[-_.]\d\d|.[!@#$%^&*+~]/;
-/** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`, `k8s-managed`. */
+/** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`, `k8s-managed`, `HttpOnly+Secure`. */
 const NUMBERED_NAME =
-  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$|^[a-z\d]+-[a-z]{4,}$/;
+  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$|^[a-z\d]+-[a-z]{4,}$|^[A-Za-z]{3,}(?:\+[A-Za-z]{3,})+$/;
 
 const KEYWORD =
   /^(?:true|false|null|none|undefined|string|required|optional|(?:en|dis)abled|missing|expired|empty|unset|hidden|value|todo|include)$/i;
 const SAID_OF_A_SECRET =
-  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|varchar|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|keychain|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
+  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|varchar|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|key(?:chain|cloak)|bitwarden|(?:last|kee)pass|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
 /** `password`, `new_password2` and `apiKey` name a secret. `supersecret` and `password123` are secrets. */
 const NAMES_A_SECRET =
-  /(?:^|[^a-z])(?:api)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|auth|cred(?:ential)?)s?\d?(?:$|[^a-z\d])/;
+  /(?:^|[^a-z])(?:api)?(?:pass(?:wor[dt]|wd|phrase)?|contraseña|pwd?|secret|token|key|auth|cred(?:ential)?)s?\d?(?:$|[^a-z\d])/;
 
 /** `apiKey` gives "api_key". */
 export const snakeCase = (name: string): string =>
@@ -94,6 +94,17 @@ function isWord(value: string, isLiteral: boolean): boolean {
     );
   return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !/[_:/]|[a-z][A-Z]/.test(value);
 }
+
+/**
+ * Whether a value that is set as a password is one, though elsewhere it would be a member, a constant, an address or a
+ * date. `isEnvironment`: it follows `PASSWORD=`, where there is no code. Elsewhere, it must end as made-up words do.
+ */
+export const isPasswordAfterAll = (value: string, isEnvironment: boolean): boolean =>
+  /^[A-Za-z\d][\w.@!#%&*+-]{5,63}$/.test(value) &&
+  (isEnvironment ? /[\d.@]/.test(value) : /[A-Za-z]{3}\d{1,4}$|^[A-Z].*[a-z]!$|^\d+$/.test(value)) &&
+  !/\*\*\*|\.\.\.|xxx|\benv\.|example|change.?me/i.test(value) &&
+  (/^[A-Z][a-z]+[A-Z.].*\d$/.test(value) || !NAMES_A_SECRET.test(snakeCase(value))) &&
+  !value.split('.').some((part) => TERM.test(part));
 
 /**
  * Whether a value is of this grade or a higher one. The likeliest reasons for "no" come first, and cost least.

@@ -124,3 +124,10 @@ test("files and a branch that are named for secrets are none, and nor are the ch
   expect(box.ok('orient')).not.toMatch(/stale|redacted|changed since/i);
   expect(box.ok('restore')).not.toMatch(/credential|redacted|changed/);
 });
+
+test('a secret is refused as the reason of a decision that names it', () => {
+  const box = started();
+  expect(() => box.save('--decision', 'Staging password', '--reason', 'Blu3Falcon9')).toThrow('holds a credential');
+  box.save('--decision', 'Hash the password', '--reason', 'security');
+  expect(box.task().details().decisions.facts).toHaveLength(1);
+});
