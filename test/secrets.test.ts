@@ -200,6 +200,7 @@ test('credentials are found by line, whatever the line endings', () => {
 
 test.each([
   ['password: letmein', 'letmein'],
+  ['the password is GreenGiraffe4', 'Giraffe'],
   ['DB_PASSWORD=Rain.In.Spain4', 'Rain'],
   ['DB_PASSWORD=amy.jones', 'amy'],
   ['DB_PASSWORD=19991231', '1999'],

@@ -102,11 +102,11 @@ export function judge(text: string, label: Label, value: Value, tie: Tie): Found
   const afterUser = mayHaveUser && endOf(USER_NAME, text, value.start);
   const password = afterUser && valueAt(text, afterUser);
   if (password && password.text.length > 5 && isAtLeast('chosen', password.text)) return extentOf(text, password);
-  // After `password = `, or in a sentence, a word with dots may be code.
+  // After `password = `, or where more follows it, a word with dots may be code.
   const isSet =
     strength === 'password' &&
     (tie === 'literal' ||
-      (tie === 'field' && text[label.end] !== ' ') ||
+      (tie === 'field' && !text.startsWith(' = ', label.end)) ||
       (tie === 'stated' && /^(?:[A-Z][a-z]+){2,}\d+$/.test(value.text)));
   const isEnvironment = tie === 'literal' && text[label.end] === '=' && !/[a-z]/.test(label.name);
   if (isSet && isPasswordAfterAll(value.text, isEnvironment)) return extentOf(text, value);
