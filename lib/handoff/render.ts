@@ -23,7 +23,7 @@ import {
   summarise,
   withoutRepeats,
 } from './summary.ts';
-import { type Line, linesOf, restOf } from './typed.ts';
+import { type Line, linesOf, restOf, withTick } from './typed.ts';
 
 const MAX_COPIED = 20;
 const EARLIER = 'Before this handoff: ';
@@ -101,11 +101,14 @@ const keyOf = (text: string): string => comparable(withoutSource(text).replace(E
 function renderPart(part: Part, statements: Statement[], earlier: Line[]): { body: string; orphans: Line[] } {
   const isSingle = SINGLE.includes(part);
   const { kept, left } = isSingle ? { kept: statements.slice(0, 1), left: [] } : shortlist(statements, MAX_COPIED);
-  const unplaced = new Set(earlier.filter(({ below }) => below));
-  const takeBelow = (text: string): string =>
-    [...unplaced]
-      .flatMap((line) => (keyOf(line.text) === keyOf(text) && unplaced.delete(line) ? line.below : []))
-      .join('');
+  const unplaced = new Map<string, Line>();
+  for (const { text, below } of earlier.filter((line) => line.below))
+    unplaced.set(keyOf(text), { text, below: (unplaced.get(keyOf(text))?.below ?? '') + below });
+  const takeBelow = (text: string): string => {
+    const below = unplaced.get(keyOf(text))?.below ?? '';
+    unplaced.delete(keyOf(text));
+    return below;
+  };
   const lines = kept.map(({ text, source, mark }) => {
     const box = part === 'todos' && mark?.trim() ? `[${mark}] ` : (MARKS[part] ?? '');
     const line = isSingle
@@ -114,7 +117,7 @@ function renderPart(part: Part, statements: Statement[], earlier: Line[]): { bod
     return line + takeBelow(text);
   });
   if (left[0]) lines.push(`\nAnd ${count(left.length, 'more item')} (source: ${escapeText(left[0].source ?? '')})`);
-  return { body: (lines.join('\n') + takeBelow('')).trim() || UNKNOWN, orphans: [...unplaced] };
+  return { body: (lines.join('\n') + takeBelow('')).trim() || UNKNOWN, orphans: [...unplaced.values()] };
 }
 
 /** Left in its part, a remark would pass for a step, or for a remark on another line. */
@@ -126,7 +129,8 @@ const orphanSection = ({ text, below }: Line): string =>
  * `unknown` holds the titles of the parts that nothing gave a value.
  */
 export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: Task, previous?: Task) {
-  const earlier = previous?.notes.openToEdit(previous.mainFile, '');
+  const earlier =
+    previous && (request.flags.done ?? []).reduce(withTick, previous.notes.openToEdit(previous.mainFile, ''));
   const summary = summarise(request, task);
   const phase = task?.phase ? `; phase: ${safeLine(task.phase.text)}` : '';
   const parts: Record<Part, Statement[]> = {

@@ -1,10 +1,14 @@
 import type { Document } from '../files/document.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
 import { namesOfPart } from '../formats/handoff/read.ts';
-import { isNothing, itemsOfHeading, textOf } from '../markdown/items.ts';
-import { type Section, sectionsNamed, sectionsOf } from '../markdown/sections.ts';
+import { splice } from '../markdown/edit.ts';
+import { type Item, isNothing, itemsIn, itemsOfHeading, textOf } from '../markdown/items.ts';
+import { type Section, sectionsOf } from '../markdown/sections.ts';
+import { isOpenBox, withMark } from '../markdown/todos.ts';
 import { frontMatter, readYaml } from '../markdown/yaml/read.ts';
+import { only } from '../project/selection.ts';
 import { redact, safeLine } from '../secrets/redact.ts';
+import { matching } from '../task/matching.ts';
 
 // Takes an earlier handoff apart, so that writing it again renews its lines and keeps all else as it was typed.
 
@@ -22,36 +26,58 @@ const OTHER_KEYS = ['dirty', 'current_revision'];
 const verbatim = (document: Document, start: number, end: number): string =>
   redact(document.text(start, end).replace(/\r\n?/g, '\n')).trimEnd();
 
-function linesOfSection(document: Document, { heading, body }: Section, limit: number): Line[] {
-  const items = itemsOfHeading(document, heading)
-    .filter(({ kind, indent }) => !indent && (kind === 'bullet' || kind === 'paragraph'))
-    .slice(0, limit);
-  const below = (start: number, next: number): string => verbatim(document, start, items[next]?.start ?? body.end);
+/** Each section that is a part, as far as the next that is one, which a person may have put below it. */
+function partSections(document: Document): Section[] {
+  const names = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
+  const sections = sectionsOf(document).filter(({ name }) => names.includes(name));
+  return sections.map(({ body: { start, end }, ...section }, at) => ({
+    ...section,
+    body: { start, end: Math.min(end, sections[at + 1]?.heading.start ?? end) },
+  }));
+}
+
+const sectionsOfPart = (document: Document, part: Part): Section[] =>
+  document.derived(partSections).filter(({ name }) => namesOfPart(part).includes(name));
+
+const ownLines = (document: Document, { heading }: Section): Item[] =>
+  itemsOfHeading(document, heading).filter(
+    ({ kind, indent }) => !indent && (kind === 'bullet' || kind === 'paragraph'),
+  );
+
+function linesOfSection(document: Document, section: Section, limit: number): Line[] {
+  const items = ownLines(document, section).slice(0, limit);
+  const below = (start: number, next: number): string =>
+    verbatim(document, start, items[next]?.start ?? section.body.end);
   const lines = items.map((item, at) => ({
     text: item.source === UNKNOWN || isNothing(item.source) ? '' : safeLine(textOf(item)),
     mark: item.mark,
     below: below(item.end, at + 1),
   }));
-  return [{ text: '', below: below(heading.end, 0) }, ...lines];
+  return [{ text: '', below: below(section.heading.end, 0) }, ...lines];
 }
 
 /** Past `limit`, a section's lines count as what stands below the last. */
 export const linesOf = (document: Document | undefined, part: Part, limit = Infinity): Line[] =>
-  document
-    ? sectionsNamed(document, ...namesOfPart(part)).flatMap((section) => linesOfSection(document, section, limit))
-    : [];
+  document ? sectionsOfPart(document, part).flatMap((section) => linesOfSection(document, section, limit)) : [];
+
+/** Ticks the step that `query` names, if that stands below another or under a subheading, and so stays where it is. */
+export function withTick(document: Document, query: string): Document {
+  const sections = sectionsOfPart(document, 'todos');
+  const open = sections.flatMap(({ body }) => itemsIn(document, body)).filter(isOpenBox);
+  const step = only(matching(open, textOf, query));
+  const isOwnLine = sections.some((one) => ownLines(document, one).some(({ start }) => start === step?.start));
+  return step && !isOwnLine ? splice(document, step, withMark(document.text(step.start, step.end), 'x')) : document;
+}
 
 /** The front matter's keys but `ownKeys`, the title with its introduction, and the sections that are no part. */
 export function restOf(document: Document, ownKeys: string[]): { keys: string[]; opening: string; added: string[] } {
   const span = frontMatter(document);
   const nodes = span ? readYaml(document, span).nodes : [];
   const keys = nodes.filter(({ key = '' }) => ![...ownKeys, ...OTHER_KEYS].includes(key.toLowerCase()));
-  const names = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
   const start = span ? document.nextLine(span.end) : document.start;
   const gaps: string[] = [];
   let from = start;
-  for (const { heading, body, name } of sectionsOf(document)) {
-    if (heading.start < from || !names.includes(name)) continue;
+  for (const { heading, body } of document.derived(partSections)) {
     gaps.push(verbatim(document, from, heading.start).trim());
     from = body.end;
   }

@@ -254,6 +254,16 @@ test('writing it again keeps every kind of Markdown, and moves a remark whose li
   expect(body()).toMatch(/## Remaining steps\n- \[x\] Mail\n\n.*## Remarks on an earlier line: Export\n- as CSV\n$/s);
 });
 
+test('a step under a subheading is ticked where it stands, and a part inside another is not doubled', async () => {
+  const box = repository();
+  const file = '.task-handoffs/main.md';
+  const steps = '### Remaining steps\n#### Backend\n- [ ] Record\n  - in the ledger\n- [ ] Mail\n';
+  box.write(file, `## Intended outcome\nShip\n## Work-item state\nHalf way.\n${steps}`);
+  for (const flag of ['--done', '--finding']) await box.call('handoff', flag, 'Record');
+  expect(box.read(file)).toContain('## Remaining steps\n#### Backend\n- [x] Record\n  - in the ledger\n- [ ] Mail\n');
+  expect(box.read(file).match(/Mail|ledger/g)).toHaveLength(2);
+});
+
 test('one written by hand is read, and is stale if it names no revision', async () => {
   const box = repository({ fixture: 'handoff-by-hand' });
   box.write('src/door.ts', 'x');

@@ -68,6 +68,9 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
   const [goal, next] = [joinFacts(facts('goal')), joinFacts(facts('next'))];
   const steps = (part: Part): Todo[] =>
     document ? todosFrom(document, itemsUnder(document, ...namesOfPart(part))).filter(isKnown) : [];
+  const todos = steps('todos');
+  const ticked = new Set(todos.flatMap(({ state, text }) => (state === 'done' ? text : [])));
+  const done = steps('done').filter(({ text }) => !ticked.has(text));
   const top = { file: mainFile, line: 1 };
   const orphaned = (): Fact[] =>
     binding.task && !existsSync(join(place.root, binding.task))
@@ -78,7 +81,7 @@ export function read(place: TaskPlace & { root: string }, notes: Notes): Content
     status: goal || next ? 'active' : 'unknown',
     goal,
     next,
-    todos: [...steps('todos'), ...steps('done').map((todo): Todo => ({ ...todo, state: 'done' }))],
+    todos: [...todos, ...done.map((todo): Todo => ({ ...todo, state: 'done' }))],
     ...savedStateOf(notes, mainFile, binding),
     details: () => ({
       blockers: facts('blockers'),
