@@ -334,6 +334,16 @@ test('a branch that was squashed into another and deleted is no drift, unless it
   }
 });
 
+test('a renamed branch is still another branch', async () => {
+  const box = repository();
+  box.git('switch', '-qc', 'feature');
+  await box.call('init', '--goal', 'Ship the kiosk');
+  commitFiles(box, 'a.js');
+  box.git('switch', '-q', 'main');
+  box.git('branch', '-m', 'feature', 'kiosk');
+  expect(await warnings(box)).toContain('Saved on branch feature');
+});
+
 test('a save knows content: a touch is no drift, and an edit of the same size or a revert is', async () => {
   const box = withTask();
   box.write('a.js', 'one');

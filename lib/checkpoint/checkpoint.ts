@@ -97,9 +97,11 @@ function hashOf(documents: (Document | undefined)[], simplify: (text: string) =>
 export const notesHash = (documents: (Document | undefined)[]): string =>
   hashOf(documents, (text) => (text.length > HASHED_LENGTH ? text : text.replace(FORMATTING, '')));
 
-/** Checkpoints of earlier releases hashed the formatting too. */
+/** As earlier releases stored it. */
+export const hashWithFormatting = (documents: (Document | undefined)[]): string => hashOf(documents, String);
+
 export const isHashOf = (hash: unknown, documents: (Document | undefined)[]): boolean =>
-  hash === notesHash(documents) || hash === hashOf(documents, String);
+  hash === notesHash(documents) || hash === hashWithFormatting(documents);
 
 /** One comment line. Angle brackets are escaped so that no file name can end it. */
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>

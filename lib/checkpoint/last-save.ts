@@ -6,7 +6,15 @@ import { modifiedAt } from '../files/read.ts';
 import { currentBranch, targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Checkpoint, SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
-import { checkpointFrom, isHashOf, notesHash, type SavePoint, storedCheckpoint, worktreeKey } from './checkpoint.ts';
+import {
+  checkpointFrom,
+  hashWithFormatting,
+  isHashOf,
+  notesHash,
+  type SavePoint,
+  storedCheckpoint,
+  worktreeKey,
+} from './checkpoint.ts';
 import { matchesFingerprint } from './fingerprint.ts';
 import { readFirstSeen, seenCheckpoints } from './first-seen.ts';
 
@@ -41,10 +49,11 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
 
   /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
   function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
-    const savedVersion = (): string => `${notesHash(opened(savedIn))}.${stored?.time ?? ''}`;
+    const savedVersion = (hash = notesHash): string => `${hash(opened(savedIn))}.${stored?.time ?? ''}`;
     const { versions } = readFirstSeen(notes.folder);
     if ([...versions.values()].includes(time)) return { savedAt: time };
-    return { savedAt: Math.min(time, (versions.size && versions.get(savedVersion())) || time), savedVersion };
+    const seenAt = versions.size && (versions.get(savedVersion()) ?? versions.get(savedVersion(hashWithFormatting)));
+    return { savedAt: Math.min(time, seenAt || time), savedVersion };
   }
   if (!holder || !stored) return { savedIn, isByFileTime: true, ...firstSeen(newest(savedIn)) };
 

@@ -31,7 +31,7 @@ export function describeDrift(drift: Partial<Drift>, subject = 'the notes'): str
       `Touched since the save, but under a git filter, so whether they changed is Unknown: ${fileList(filtered, 6)}.`,
     !stashed &&
       returned.length &&
-      `Back from a git stash, so whether they changed since the save is Unknown: ${fileList(returned, 6)}.`,
+      `After a git stash or reset, whether these changed since the save is Unknown: ${fileList(returned, 6)}.`,
     stashed &&
       `A hand edit of ${subject} came back from a git stash, which lost its time. Whether it covers the work before that is Unknown${stashed.length ? `: ${fileList(stashed, 6)}` : ''}.`,
   ].flatMap((sentence) => sentence || []);

@@ -4,6 +4,7 @@ import { pathWithin } from '../files/read.ts';
 import {
   type Commit,
   hasParent,
+  isRevision,
   isShallowEdge,
   lacksRevision,
   lastCommitOf,
@@ -11,7 +12,7 @@ import {
   pathsChangedSince,
   readCommits,
 } from '../git/commits.ts';
-import { hasVisited, headMovedAt, wasCheckingOut } from '../git/reflog.ts';
+import { headMovedAt, tipOnLeaving, wasCheckingOut } from '../git/reflog.ts';
 import { git } from '../git/run.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
@@ -92,10 +93,14 @@ async function sinceTime(worktree: Worktree, time: number): Promise<CommittedWor
   return commits ? { commits } : FAILED;
 }
 
-/** Whether this worktree has been on the branch, which has since been deleted, as is usual once it is merged. */
-export const wasMergedAway = async (worktree: Worktree, branch: string): Promise<boolean> =>
-  hasVisited(worktree, `moving from ${branch} to `) &&
-  (await git(worktree, ['for-each-ref', '--count=1', `refs/heads/${branch}`])) === '';
+/** Whether a branch is gone, and HEAD has its work. One that was only renamed, or given up, is still another branch. */
+export async function wasMergedAway(worktree: Worktree, branch: string): Promise<boolean> {
+  const tip = tipOnLeaving(worktree, branch);
+  if (!isRevision(tip) || (await git(worktree, ['for-each-ref', '--count=1', `refs/heads/${branch}`])) !== '')
+    return false;
+  const work = await sinceRevision(worktree, tip);
+  return !!work && !work.dropped?.length;
+}
 
 export async function committedWork(
   project: Project,

@@ -49,5 +49,5 @@ export function hasReturned(worktree: Worktree, path: string, since: number): bo
   if (!stats) return true;
   const content = hashableContent(worktree, path, stats);
   const time = content ? storedAt(worktree, content) : 0;
-  return time > since && time <= stats.mtimeMs && wasCheckingOut(worktree, time, STASH_TAKES_MS);
+  return time > since && time < stats.mtimeMs && wasCheckingOut(worktree, time, STASH_TAKES_MS);
 }

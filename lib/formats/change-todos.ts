@@ -3,6 +3,7 @@
 import { type Document, startsWithin } from '../files/document.ts';
 import { type Item, isNothing, textOf } from '../markdown/items.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
+import { saysNothingIsNext } from '../markdown/step-status.ts';
 import { stateOfMark, todoTitle } from '../markdown/todos.ts';
 import { isPlaceholder, namesFinishedTodo, titleOfTodo } from '../task/focus.ts';
 import {
@@ -149,6 +150,8 @@ export function isSpent(
 export function statusAfter(before: Status, changes: Changes, blockersLeft: () => unknown[]): Changes['status'] {
   const isFreed = before === 'blocked' && changes.unblocked.length > 0 && !blockersLeft().length;
   const work = [changes.goal, changes.next, ...changes.todos, ...changes.blockers];
-  const isRevived = (before === 'completed' || before === 'cancelled') && work.some((text) => text && !isNothing(text));
+  const isRevived =
+    (before === 'completed' || before === 'cancelled') &&
+    work.some((text) => text && !isNothing(text) && !saysNothingIsNext(text));
   return changes.status ?? (isFreed || isRevived ? 'active' : undefined);
 }

@@ -57,8 +57,18 @@ export function checkedOutAt(worktree: Worktree, time: number): string | undefin
   return earliest;
 }
 
-export const hasVisited = (worktree: Worktree, place: string): boolean =>
-  search(worktree, (line) => line.includes(place) || undefined);
+/** The commit that a branch was at when this worktree last left it. */
+export function tipOnLeaving(worktree: Worktree, branch: string): string | undefined {
+  let tip: string | undefined;
+  search(worktree, (line) => {
+    if (line.includes(`\tcheckout: moving from ${branch} to `)) tip = line.slice(0, line.indexOf(' '));
+    return tip ? true : undefined;
+  });
+  return tip;
+}
+
+export const hasVisited = (worktree: Worktree, revision: string): boolean =>
+  search(worktree, (line) => line.includes(revision) || undefined);
 
 /** The recent commits made in this worktree, newest first. None if HEAD has not moved since `since`. */
 export function commitsInReflog(worktree: Worktree, since: number): { time: number; subject: string }[] {

@@ -32,7 +32,7 @@ test.each(['claude', 'codex', 'grok'])(
 );
 
 test.each([
-  ['the work', /Back from a git stash.*Unknown: README\.md/],
+  ['the work', /After a git stash.*Unknown: README\.md/],
   ['the notes', /A hand edit of the notes came back from a git stash.*Unknown: README\.md/],
 ])('the model is told what cannot be known when a stash took %s before any hook ran', async (taken, sentence) => {
   const box = withTask();

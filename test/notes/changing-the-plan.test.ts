@@ -152,7 +152,7 @@ describe.each(['mrs', 'amnesia'])('in the %s format', (format) => {
     for (const flag of ['--todo', '--goal', '--next', '--blocker']) {
       const box = planned();
       box.save('--status', 'completed');
-      expect(box.save('--next', 'None')).not.toContain('active');
+      expect(box.save('--next', 'None - shipped')).not.toContain('active');
       expect([box.save(flag, 'One more thing'), box.task().status]).toEqual([
         expect.stringContaining('active'),
         'active',
