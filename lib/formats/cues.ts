@@ -38,13 +38,6 @@ const CUES = {
   delivered: 'merged,shipped,released,deployed,is live,published,已上线,已上線,已合并,已发布',
   state: 'is,are,was,were,^ built,^ wrote,^ ran,^ found,^ made,已',
   waits: '^ waiting,^ awaiting,^ esperando,^ warte*,^ 等待,^ بانتظار',
-  /** In a sentence that says what is wanted, and gives no order. */
-  aim: '^ we want,^ we need,^ i want,the goal is,our goal is,the aim is,^ this task adds,^ this plan adds,^ this plan covers,^ 给,^ 給,^ 本次要,^ 希望',
-  /** In a status that ends a halt. */
-  resumed: '^ unblocked,^ resumed,no longer blocked,已恢复,阻塞已解除',
-  /** In a template's advice on keeping the plan. */
-  upkeep:
-    'phase status,read this plan,reread this plan,before major decisions,before big decisions,log all errors,log every error,repeat a failed,阶段状态,階段狀態,重大决策,重大決策,记录所有错误,記錄所有錯誤',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划',

@@ -4,17 +4,15 @@ import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
 import { holdsAny, saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
 import { safeClip } from '../secrets/redact.ts';
-import { statedStatus, taskStatusOf, todoStateFor, todoStateOf } from '../task/status.ts';
+import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
 import { hasCue, hasVerdict, isOrder } from './cues.ts';
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
 export function stepFrom(fact: Fact): Todo {
-  const [member = '', status, flag] = /; (?:status: ([\w -]+)(?=;|$)|(done|completed): true\b)/.exec(fact.text) ?? [];
-  const stated = todoStateOf(status ?? flag);
-  const { meaning, text } = statusInText(stated ? fact.text.replace(member, '') : fact.text);
-  return { ...fact, text, state: stated ?? todoStateFor(meaning) ?? 'open' };
+  const { meaning, text } = statusInText(fact.text.replace(/; (?:done|completed): true\b/, ' (done)'));
+  return { ...fact, text, state: todoStateFor(meaning) ?? 'open' };
 }
 
 export const unticked = (items: Item[]): Item[] => items.filter((item) => ownState(item).state !== 'done');

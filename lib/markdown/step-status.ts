@@ -19,9 +19,9 @@ const WITH_REMARK = /^(?:completed?|done|skipped|cancell?ed|blocked|deferred) (?
 /** Status words that also name a step, as in "Phase 2: Planning". */
 const ALSO_A_NAME = /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|等待)$/i;
 
-/** What points at the step in hand, and is no part of its text: "← we are here", "(in progress)". */
+/** What points at the step in hand, and is no part of its text: "← we are here", "(in progress)". Not "prev <- next". */
 const POINTER =
-  /^👉 *| *(?:(?:←|<-+|⬅\ufe0f?|👈)[*_ ]{0,3}(?:(?:\w+ ){0,2}here|current(?: \w+)?|next|now|in.progress|[当當]前.{0,2}|[进進]行中|下一步)|[*_]{0,2}[(（[](?:in.progress|current|wip|[进進]行中)[)）\]])[*_]{0,2}$/i;
+  / *(?:(?:←|<-+(?!-| ?(?:current|next|now))|<--+|⬅\ufe0f?|👈)[*_ ]{0,3}(?:(?:\w+ ){0,2}here|current(?: step| task| phase)?|next|now|in.progress|[当當]前.{0,2}|[进進]行中|下一步)|[*_]{0,2}[(（[](?:in.progress|wip|[进進]行中)[)）\]])[*_]{0,2}$/i;
 
 /** The status that follows a step's own words. */
 function laterStatus(text: string, plainOnly: boolean): Meaning | undefined {
@@ -53,10 +53,7 @@ export function statusInText(text: string, plainOnly = false): { meaning?: Meani
   const meaning = leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading);
   const isLive = !meaning || meaning === 'pending' || meaning === 'doing';
   const bare =
-    isLive &&
-    rest.length < 500 &&
-    holdsAny(rest, '👉,←,<-,⬅,👈,progress,current,wip,行中') &&
-    rest.replace(POINTER, '');
+    isLive && rest.length < 500 && holdsAny(rest, '←,<-,⬅,👈,progress,wip,行中') && rest.replace(POINTER, '');
   return bare && bare !== rest ? { meaning: 'doing', text: bare } : { meaning, text: rest };
 }
 

@@ -212,7 +212,7 @@ test.each([
 });
 
 test('two plans in one file are not mixed', () => {
-  const task = planOf('# Payroll\n**Goal:** Pay\n- [ ] a\n# Rota\n**Goal:** Plan shifts\n- [ ] b\n');
+  const task = planOf('# Payroll\n**Goal:** Pay\n- [x] a\n# Rota\n**Goal:** Plan shifts\n- [ ] b\n');
   expect([task.goal, task.next, task.details().warnings.length]).toEqual([undefined, undefined, 1]);
 });
 

@@ -29,10 +29,17 @@ const isSingle = (meaning: Meaning): boolean => meaning === 'goal' || meaning ==
 export const withoutTaskKey = (fact: Fact): Fact => ({
   ...fact,
   text: fact.text.replace(
-    /^(?:(?:priority|id): \w+; )?(?:task|step|action|name|title|description): |; priority: \w+(?=;|$)/g,
+    /^(?:(?:priority|id): \w+; )?(?:task|step|action|(?:name|title|description)(?=.*; \w+: )): |; priority: \w+(?=;|$)/g,
     '',
   ),
 });
+
+/** A member of a list whose maps have a `status` key. */
+function stepWithStatus(fact: Fact): Todo {
+  const [member = '', status] = /; status: ([\w -]+)(?=;|$)/.exec(fact.text) ?? [];
+  const state = todoStateOf(status);
+  return state ? { ...fact, text: fact.text.replace(member, ''), state } : stepFrom(fact);
+}
 
 function addSteps(fields: Fields, meaning: StepMeaning, steps: Todo[], label = ''): void {
   if (meaning === 'now' && steps[0]) fields.labelled.set(steps[0], nameOf(label));
@@ -55,17 +62,20 @@ function meaningUnder(title: string, outer: Meaning | undefined): Meaning | unde
 function addNode(fields: Fields, document: Document, node: YamlNode, outer?: Meaning): void {
   if (isBookkeeping(node.key) || !valueText(node)) return;
   const name = keyName(node.key).replaceAll('_', ' ');
-  const meaning = name === 'task' && !outer && !node.children.length ? 'summary' : meaningUnder(name, outer);
+  // "task: 3" only numbers it.
+  const isSummary = name === 'task' && !outer && !node.children.length && /[^!-~]/.test(valueText(node));
+  const meaning = isSummary ? 'summary' : meaningUnder(name, outer);
   const whole = factAt(document, node.start, valueText(node));
   const isList = node.children.length > 0 && node.children.every(({ key }) => key === undefined);
   const isMap = node.children.length > 0 && node.children.every(({ key }) => key !== undefined);
   const isGrouped =
     meaning === 'checklist' || (meaning === 'next' && node.children.some(({ children }) => children.length));
-  const hasStatuses = isList && node.children.every(({ children }) => todoStateOf(scalarNamed(children, 'status')));
+  const states = isList ? node.children.map(({ children }) => todoStateOf(scalarNamed(children, 'status'))) : [];
+  const toStep = states.some(Boolean) ? stepWithStatus : stepFrom;
   if (isMap && isGrouped) for (const child of node.children) addNode(fields, document, child, meaning);
   else if (meaning === 'now' && !isList) addSteps(fields, meaning, [stepFrom(withoutTaskKey(whole))], node.key);
-  else if (meaning === 'now' || meaning === 'next' || (meaning === 'checklist' && hasStatuses))
-    addSteps(fields, meaning, membersOf(document, node).map(withoutTaskKey).map(stepFrom));
+  else if (meaning === 'now' || meaning === 'next' || (meaning === 'checklist' && isList && states.every(Boolean)))
+    addSteps(fields, meaning, membersOf(document, node).map(withoutTaskKey).map(toStep));
   else if (!meaning || meaning === 'checklist' || (isSingle(meaning) && fields[meaning].length))
     fields.notes.push(keyName(node.key) === 'notes' ? whole : { ...whole, text: nodeText(node) });
   else if (isSingle(meaning)) fields[meaning].push(whole);
@@ -96,8 +106,8 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
   } else if (!meaning || (isSingle(meaning) && fields[meaning].length)) note(items);
   else if (isSingle(meaning)) {
     const [own, criteria] = stepsAndIdeas(items);
-    fields[meaning].push(...noteOf('', factsOf(document, own)));
-    note(criteria);
+    fields[meaning].push(...noteOf('', factsOf(document, own.length ? own : items)));
+    if (own.length) note(criteria);
   } else
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }

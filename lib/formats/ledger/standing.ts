@@ -35,10 +35,6 @@ const UNREAD_WORK = /^[^:]{0,40}(?:next|remain|pending|to.?do|resum|follow|conti
 /** The first section of Continuous-Claude's Markdown handoff, as a note gives it. */
 const TASKS_LABEL = 'Task(s): ';
 
-/** "Moving the tables", but not a line about the plan or the session. */
-const BUILDING =
-  /^(?!follow|work|continu|resum|wait|pick|start|finish|noth|every|some|dur|accord|remain|pend|ongo)[a-z]{2,}ing /i;
-
 const isWait = ({ text }: Fact, { blockers }: Fields): boolean => blockers.length > 0 && hasCue(text, 'waits');
 
 /**
@@ -68,23 +64,17 @@ function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
 function impliedGoal(document: Document, { summary, notes }: Fields): Fact | undefined {
   const [opening] = itemsUnder(document, 'task');
   const [said] = opening?.kind === 'paragraph' ? factsOf(document, [opening]) : [];
-  const order = said && (isOrder(said.text) || BUILDING.test(said.text)) && !phaseNumber(said.text) ? said : undefined;
+  const order = said && isOrder(said.text) && !phaseNumber(said.text) ? said : undefined;
   const title = documentTitle(document);
   const text = /^[\w -]{0,16}handoff ?[:—–-] +(.*[a-z]{3}.* .*)/i.exec(title?.text.slice(0, 300) ?? '')?.[1];
   const tasks = notes.find((note) => note.text.startsWith(TASKS_LABEL));
-  // A summary below the title may be about anything, such as the file's place in a series.
-  const isOffTopic =
-    title &&
-    text &&
-    summary[0] &&
-    summary[0].line > title.line &&
-    !isOrder(summary[0].text) &&
-    !overlaps(text, summary[0].text);
-  return (
-    order ??
-    (isOffTopic ? undefined : summary[0]) ??
-    (title && text ? saying(title, text) : tasks && saying(tasks, tasks.text.slice(TASKS_LABEL.length)))
-  );
+  const named = summary[0] ?? (title && text ? saying(title, text) : undefined);
+  // Where they disagree, the summary may be background, or the title no more than "end of day".
+  if (title && text && named && named.line > title.line && !isOrder(named.text) && !overlaps(text, named.text))
+    return undefined;
+  // "Build fails on main" looks like an order too, so one counts only where it spells out what is named.
+  if (named) return order && overlaps(named.text, order.text) ? order : named;
+  return order ?? (tasks && saying(tasks, tasks.text.slice(TASKS_LABEL.length)));
 }
 
 /** From the front matter, a line or a notice at the top, or a section of its own. "Done:" in that section heads a list. */

@@ -3,7 +3,7 @@ import { fieldOf, type Item } from '../../markdown/items.ts';
 import { factAt, factsOf } from '../../markdown/sections.ts';
 import { type Branch, isLeft, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { isTodo } from '../../markdown/todos.ts';
-import { bareStatus, todoStateOf } from '../../task/status.ts';
+import { todoStateOf } from '../../task/status.ts';
 import type { Todo } from '../../task/task.ts';
 import { isAside, isLabel, isWaived } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
@@ -15,19 +15,13 @@ export interface Checkbox extends Todo, Span {
   parts: Checkbox[];
 }
 
-/** "⬜ Weigh", but not a legend's "⬜ pending". */
-const isDrawnBox = ({ kind, source }: Item): boolean =>
-  kind === 'bullet' && /^(?:[⬜☐]|🔲|🔄)/.test(source) && !bareStatus(source);
-
 export const plainItems = (branches: Branch[]): Item[] =>
-  branches
-    .map(({ item }) => item)
-    .filter((item) => item.mark === undefined && !isDrawnBox(item) && !isStatusLine(item));
+  branches.map(({ item }) => item).filter((item) => item.mark === undefined && !isStatusLine(item));
 
 /** A plain bullet below a checkbox is part of it. A box shares the fate of the item or the label above it. */
 export function checkboxesIn(document: Document, items: Item[]): Checkbox[] {
   const boxesOf = ({ item, below }: Branch, above: string | undefined): Checkbox[] => {
-    const isBox = (item.mark !== undefined || isDrawnBox(item)) && isTodo(item);
+    const isBox = item.mark !== undefined && isTodo(item);
     if (!isBox && !below.length) return [];
     const { state = 'open', text } = ownState(item);
     const waived = isLeft({ state }) && isWaived(text);

@@ -130,9 +130,12 @@ function tabledPhases(document: Document, items: Item[]): Phase[] {
         (!['errors', 'decisions', 'questions', 'blockers'].includes(above ?? '') &&
           !(isAside(title) || /test|result/i.test(title)) &&
           (topics.includes('phases') || topics.includes('task')));
-      // A column called "Done" or "Progress" holds statuses only if its first cell is one.
+      // A column called "Done" or "Progress" holds statuses only if its first cell is a sign, such as ✅.
       const marks = topics.findLastIndex(
-        (topic, at) => (topic === 'done' || topic === 'phases') && bareStatus(cells[at]),
+        (topic, at) =>
+          (topic === 'done' || topic === 'phases') &&
+          /^[^a-z\u3400-\u9fff]/i.test(cells[at] ?? '') &&
+          bareStatus(cells[at]),
       );
       table = { columns, status: !isOfSteps ? -1 : topics.includes('status') ? topics.indexOf('status') : marks };
     }

@@ -43,7 +43,7 @@ const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[å½
 
 /**
  * A file that has served one task after another is read only if it shows which is current: by a title, or because
- * the only one with work left is the newest or has a phase in progress.
+ * the only one with work left has the latest date or has a phase in progress.
  */
 function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
   const planIn = ({ heading, body }: Section): Plan =>
@@ -57,16 +57,14 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   const unfinished = holders.filter(({ body }) => [...within(boxes, body), ...within(doing, body)].some(isLeft));
   const underWay = unfinished.filter(({ title }) => statusInText(title).meaning === 'doing');
   const titled = new Set([...holders.filter(({ title }) => CURRENT_TITLE.test(title)), ...underWay]);
+  const isDated = holders.every(({ title }) => parseDate(title));
   const byAge = holders.toSorted((a, b) => Number(parseDate(a.title)) - Number(parseDate(b.title)));
   const [current, rival] = titled.size ? titled : unfinished;
   const plan = current && !rival && holders.length > 1 ? planIn(current) : undefined;
-  if (plan && (titled.size || doing.length || (plan.goal && current === byAge.at(-1)))) return plan;
+  if (plan && (titled.size || doing.length || (plan.goal && isDated && current === byAge.at(-1)))) return plan;
   const isFinished = boxes.length > 0 && !phases.some(isLeft);
   const status = boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown';
-  const latest =
-    status === 'completed' && holders.length > 1
-      ? byAge.slice(holders.every(({ title }) => parseDate(title)) ? -1 : -3).reverse()
-      : [];
+  const latest = status === 'completed' && holders.length > 1 ? byAge.slice(isDated ? -1 : -3).reverse() : [];
   const text = 'This file holds several goals and does not say which is current. Unticked items may be long finished.';
   return {
     ...emptyPlan(status),

@@ -8,7 +8,7 @@ import { firstReady, isDone, isLeft, isReady, stateShownBy, withDetails } from '
 import { saysNothingIsNext } from '../../markdown/step-status.ts';
 import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { isOrder, saysTheSame } from '../cues.ts';
+import { hasCue, saysTheSame } from '../cues.ts';
 import { haltIn, saying, stepFrom } from '../open-work.ts';
 import { type Checkbox, isStatusLine } from './checkboxes.ts';
 import { follows, type Phase, phaseNumber, withRemark } from './phases.ts';
@@ -16,7 +16,10 @@ import type { Statements } from './statements.ts';
 
 /** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
 export function currentOf(phases: Phase[], named: Fact | undefined): Phase | undefined {
-  // A phase is often left in progress. Once a later one is done, it gives way if all its boxes are ticked or another is begun.
+  const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
+  const key = named && keyOf(named);
+  // A phase is often left in progress. Unless the plan names it, it gives way once a later one is done, if all its
+  // boxes are ticked or another is begun.
   const lastDone = phases.findLast(isDone);
   const beyond = phases.filter((phase) => follows(phase, lastDone));
   const hasMovedOn = beyond.some(({ state }) => state === 'doing');
@@ -24,9 +27,7 @@ export function currentOf(phases: Phase[], named: Fact | undefined): Phase | und
     phase.state === 'doing' &&
     follows(lastDone, phase) &&
     (hasMovedOn || (beyond.length > 0 && stateShownBy(phase.todos) === 'done'));
-  const left = phases.filter((phase) => isLeft(phase) && !isOvertaken(phase));
-  const keyOf = ({ text }: Fact): string => phaseNumber(text) ?? comparable(text);
-  const key = named && keyOf(named);
+  const left = phases.filter((phase) => isLeft(phase) && (keyOf(phase) === key || !isOvertaken(phase)));
   const own = key ? left.find((phase) => keyOf(phase) === key) : undefined;
   const doing = left.find(({ state }) => state === 'doing');
   if (own && (!doing || own.state === 'doing' || (own.line > doing.line && own.todos.some(isDone)))) return own;
@@ -97,12 +98,13 @@ function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefine
     const text = fact.text.slice(0, 500);
     const isOwn = !!phaseNumber(text) && phaseNumber(text) === phaseNumber(phase.text);
     const isStale = Number(phaseNumber(phase.text)) - Number(phaseNumber(text)) > 1 || follows(fact, phase);
-    const order = fact === told[0] && isOrder(text) ? text : undefined;
-    const finer = isOwn ? AFTER_PHASE_LABEL.exec(text)?.[1] : (NEXT_CLAUSE.exec(text)?.[1] ?? order);
+    const finer = (isOwn ? AFTER_PHASE_LABEL : NEXT_CLAUSE).exec(text)?.[1];
     if (!finer || isStale || (!isOwn && phaseNumber(finer)) || saysNothingIsNext(finer)) return [];
-    return saysTheSame(finer, name) || phase.remark?.includes(finer) ? [] : [saying(fact, finer)];
+    const isReport = /^\w+ed /.test(finer) || hasCue(finer, 'state');
+    return isReport || saysTheSame(finer, name) || phase.remark?.includes(finer) ? [] : [saying(fact, finer)];
   });
-  return lines.find(({ state, text }) => state === 'doing' && !bareStatus(text)) ?? said[0];
+  // A sign such as 🔄 is a status only beside a finished line.
+  return (lines.some(isDone) && lines.find(({ state, text }) => state === 'doing' && !bareStatus(text))) || said[0];
 }
 
 /**

@@ -7,7 +7,6 @@ import { documentTitle, factsOf, noteOf, ownItems, preamble } from '../../markdo
 import { isLeft } from '../../markdown/step-lists.ts';
 import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { hasCue } from '../cues.ts';
 import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
 import { type Phase, withRemark } from './phases.ts';
@@ -65,6 +64,6 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
       .slice(0, MOST_SECTIONS)
       .flatMap((section) => filledNote(clip(section.title, 60), proseIn(ownItems(document, section)))),
     ...[...asides].flatMap(([box, title]) => (isLeft(box) ? filledNote(`${clip(title, 40)}, unticked`, [box]) : [])),
-    ...statements.factsAbout('notes').filter(({ text }) => text.length > 100 || !hasCue(text, 'upkeep')),
+    ...statements.factsAbout('notes'),
   ];
 }

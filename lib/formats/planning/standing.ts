@@ -1,13 +1,13 @@
 // A plan's status: what it says of itself, else what its steps show, and where the two disagree.
 
 import { clip, count } from '../../base/plain.ts';
-import { isDone, isLeft, isReady } from '../../markdown/step-lists.ts';
+import { isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
-import { follows, isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
+import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
 /** What a plan's status is judged by, apart from its own status line. */
@@ -81,7 +81,7 @@ function hintsAtWork(statements: Statements): boolean {
 const LONGEST_STATUS_BYTES = 30;
 
 /** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
-function objectionTo(statements: Statements, { phases, current, stated, logged }: Evidence): Fact | undefined {
+function objectionTo(statements: Statements, { phases, current, logged }: Evidence): Fact | undefined {
   const [said] = statements.status();
   const isStrange = ({ text }: Fact): boolean =>
     Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
@@ -91,11 +91,6 @@ function objectionTo(statements: Statements, { phases, current, stated, logged }
   const number = current && phaseNumber(current.text);
   const endsPhase = ({ text }: Fact): boolean =>
     !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
-  // Left in progress, though the work went on: past every later phase, or past several without a tick in this one.
-  const later = current?.stated === 'doing' && !stated.length ? phases.filter((phase) => follows(phase, current)) : [];
-  const passed = later.filter(isDone);
-  if (passed.length > 1 && (passed.length === later.length || !current?.todos.some(isDone)))
-    return saying(passed.at(-1) as Phase, `${passed.at(-1)?.text} (complete)`);
   const report = statements.factsAbout('outcome').find(({ line }) => current && line > current.line);
   const log = logged();
   const latest = log.slice(log.findLastIndex(({ text }) => statusInText(text).meaning === 'doing') + 1);

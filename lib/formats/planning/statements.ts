@@ -23,7 +23,6 @@ import { hasCue } from '../cues.ts';
 import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
 import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
-import { withoutOutdated } from './status-log.ts';
 
 /** A template's `[Describe the goal]`. */
 export const isUnfilled = ({ text }: Fact): boolean => /^(?:\[[^\]]*\][\s.。:：;—]*)+$/.test(text.slice(0, 500));
@@ -175,9 +174,6 @@ export class Statements {
   goal(): Fact | undefined {
     const qualified = this.sections.filter(({ title }) => isQualifiedGoal(title));
     const [task, otherTask] = this.about('task');
-    const overviews = this.sections.filter(
-      ({ topic, name }) => topic === 'overview' || /^(?:description|需求)/.test(name),
-    );
     const request = this.sections.find(({ name }) => /^(?:(?:用户)?需求|(?:user )?request|requirement)$/.test(name));
     const current = qualified.find(({ name }) => CURRENT_GOAL.test(name));
     const isOnlyTask = task && !otherTask && (inlineValue(task) || task.heading.bodyEnd === task.body.end);
@@ -188,7 +184,7 @@ export class Statements {
       this.valueOf(qualified[0]) ??
       this.field((name) => isQualifiedGoal(name) || topicOf(name) === 'task') ??
       (isOnlyTask ? this.valueOf(task) : undefined) ??
-      impliedGoal(this.document, overviews) ??
+      impliedGoal(this.document, this.about('overview')) ??
       (request && ownItems(this.document, request).length === 1 ? this.valueOf(request) : undefined)
     );
   }
@@ -216,7 +212,7 @@ export class Statements {
     const lines = this.aboutWhole('status').flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
       const filled = items.filter((item) => fieldOf(item)?.value !== '' || introduces(item));
-      return [inlineFact(this.document, section) ?? [], withoutOutdated(factsOf(this.document, filled))].flat();
+      return [inlineFact(this.document, section) ?? [], factsOf(this.document, filled)].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
