@@ -57,6 +57,15 @@ test.each(['In progress: 8/12 planks', 'The mast is no longer blocked'])('a late
   expect(planOf(`${GOAL}${LIST}## Status\n- Blocked: 3/10 ribs are missing\n- ${line}\n`).status).toBe('blocked');
 });
 
+test.each([
+  ['Blocked (May 1)', 'In progress (May 4)', 'active'],
+  ['In progress (2026-05-04)', 'Blocked (2026-05-01)', 'active'],
+  ['Blocked: hull (May 1)', 'In progress: mast (May 4)', 'blocked'],
+  ['In progress (May 1)', 'Blocked (May 4)', 'blocked'],
+])('of %j and %j the status is %s', (first, second, status) => {
+  expect(planOf(`${GOAL}${LIST}## Status\n- ${first}\n- ${second}\n`).status).toBe(status);
+});
+
 test('a status does not repeat a blocker, and a note that sounds like a template’s is kept', () => {
   const rest = '## Blockers\n- No oak\n## Notes\n- Never repeat a failed payment\n';
   const task = planOf(`${GOAL}${LIST}## Status\nBlocked (see below)\n${rest}`);
@@ -77,6 +86,7 @@ test.each([
   [job('2026-05-04', 'Sail', 'x') + job('2026-05-01', 'Float', ' '), undefined],
   [job('Raft', 'Float', 'x') + job('Sloop', 'Sail', 'x'), 'Sail; Float'],
   [job('2026-05-04', 'Sail', 'x') + job('2026-05-01', 'Float', 'x'), 'Sail'],
+  ['# Boat\n## Overview\nBuild fails on main.\n', undefined],
   ['# 小船\n## 需求\n船舱不再漏水。\n', '船舱不再漏水。'],
   ['# Task Plan: Dry cabin\n## Summary\nBuild fails on main\n', 'Dry cabin'],
   ['# Boat\n## Overview\nWe need to be careful\n', undefined],

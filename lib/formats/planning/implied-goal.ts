@@ -12,7 +12,8 @@ export const TEMPLATE_TITLE =
 /** "Plan: dark theme" and "Dark theme - Implementation Plan", but not "Rollback plan: …" or "Plan - v2". */
 const PLAN_TITLE =
   /^(?:implementation )?plan ?[:：—–-] +(.*[a-z]{3} .+)|^(.*[a-z]{3} .+) [—–-] (?:implementation )?plan$/is;
-const ABOUT_THE_NOTES = /^\W*(?:see|read|use|keep|update|ask)\b/i;
+/** An order about the notes themselves, or a report that only starts like an order: "Build fails on main". */
+const NO_GOAL = /^\W*(?:see|read|use|keep|update|ask|\w+ (?:has|fail(?:s|ed)|breaks|broke|happens|takes|works))\b/i;
 
 /** The title comes first: an overview, or a sentence at the top, may as well give the background. */
 export function impliedGoal(document: Document, overviews: Section[]): Fact | undefined {
@@ -23,6 +24,6 @@ export function impliedGoal(document: Document, overviews: Section[]): Fact | un
   const sentences = [preamble(document), ...overviews.map((one) => ownItems(document, one))].flatMap(
     (items) => items.find((item) => item.kind === 'paragraph' && !fieldOf(item)) ?? [],
   );
-  const order = factsOf(document, sentences).findLast(({ text }) => isOrder(text) && !ABOUT_THE_NOTES.test(text));
+  const order = factsOf(document, sentences).findLast(({ text }) => isOrder(text) && !NO_GOAL.test(text));
   return order ?? (isOrder(head) && head.split(' ').length > 2 && !/plan/i.test(head) ? title : undefined);
 }

@@ -1,5 +1,6 @@
 // What a plan says about itself, outside its phases: its goal, status, current phase and next step.
 
+import { DAY, parseDate } from '../../base/dates.ts';
 import { type Document, indexAt, type Span, spanAt } from '../../files/document.ts';
 import { fieldOf, type Item, introduces, itemsIn, textOf } from '../../markdown/items.ts';
 import {
@@ -54,6 +55,27 @@ function oneFieldEach(items: Item[]): Item[] {
       ? []
       : item.source.split(/ [|·•] (?=[^:：|]{1,24}[:：])/).map((source) => ({ ...item, source }));
   });
+}
+
+const MONTH_AND_DAY = /\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6} \d\d?\b/;
+
+/** Where each line gives a status and its date, only the newest holds. Dates far apart may lie across a new year. */
+function newestOfLog(lines: Fact[]): Fact[] {
+  if (lines.length < 2 || lines.length > 100 || !lines.every(({ text }) => statedStatus(text))) return lines;
+  const dates = lines.map(
+    ({ text }) => parseDate(text) ?? parseDate(`${MONTH_AND_DAY.exec(text.slice(0, 200))}, 2000`) ?? Number.NaN,
+  );
+  const [oldest, newest] = [Math.min(...dates), Math.max(...dates)];
+  const latest = lines.filter((_, at) => dates[at] === newest);
+  // With more words, it may be about one part of the work.
+  const isOfWhole = ({ text }: Fact): boolean =>
+    /^[\W\d]*$/.test(
+      text
+        .slice(statedStatus(text)?.end)
+        .replace(MONTH_AND_DAY, '')
+        .replace(/[^ -~]/, 'x'),
+    );
+  return newest - oldest < 180 * DAY && latest.every(isOfWhole) ? latest : lines;
 }
 
 export class Statements {
@@ -212,7 +234,7 @@ export class Statements {
     const lines = this.aboutWhole('status').flatMap((section) => {
       const items = ownItems(this.document, section).filter(({ kind, mark }) => kind !== 'row' && mark === undefined);
       const filled = items.filter((item) => fieldOf(item)?.value !== '' || introduces(item));
-      return [inlineFact(this.document, section) ?? [], factsOf(this.document, filled)].flat();
+      return [inlineFact(this.document, section) ?? [], newestOfLog(factsOf(this.document, filled))].flat();
     });
     const footer = factsOf(this.document, footerOf(this.document)).flatMap((fact) => {
       const [, label = '', text = ''] = /^([^:：]{1,30})[:：]\**(.*)/s.exec(fact.text) ?? [];
