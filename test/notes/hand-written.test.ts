@@ -17,6 +17,22 @@ describe('a save keeps what was written by hand', () => {
     expect(box.ok('restore')).toContain('WARNING: never on prod');
   });
 
+  test("a blocker's details are cleared with it, by command or by hand", () => {
+    const box = started('--blocker', 'Need approval');
+    const lines = '$&\n  - ticket 12\n- ~~Waiting on keys~~ got them\n  - from Ana';
+    edit(box, `${MAIN}/snapshot.md`, '- Need approval', lines);
+    expect(texts(taskIn(box).details().blockers)).toEqual(['Need approval', 'ticket 12']);
+    box.save('--unblock', 'approval');
+    expect(taskIn(box).details().blockers).toEqual([]);
+    expect(box.read(`${MAIN}/progress.md`)).toContain('Need approval; ticket 12');
+  });
+
+  test('a finished todo says that its open sub-steps stay', () => {
+    const box = started('--todo', 'Record');
+    edit(box, STATE, /- \[ \] Record.*/, '$&\n  - [ ] Backfill');
+    expect(box.save('--done', 'Record')).toContain('Kept as todos: 1 unticked sub-step');
+  });
+
   test.each(['1. Dump\n2. Load\n   - twice', 'Run this:\n```sh\nmake\n```', 'Dump it\nand load it'])(
     'the replaced steps %j move to the log',
     (steps) => {

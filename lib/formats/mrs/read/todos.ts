@@ -1,8 +1,16 @@
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { allItems, type Item, isNothing, textOf } from '../../../markdown/items.ts';
+import { allItems, type Item, isNothing, runsOf, textOf } from '../../../markdown/items.ts';
 import { itemsUnder } from '../../../markdown/sections.ts';
-import { isCheckedOff, isTodo, todoFrom, todoTitle, todoWithNotes, withTheirNotes } from '../../../markdown/todos.ts';
+import {
+  isCheckedOff,
+  isOpenBox,
+  isTodo,
+  todoFrom,
+  todoTitle,
+  todoWithNotes,
+  withTheirNotes,
+} from '../../../markdown/todos.ts';
 import type { Todo } from '../../../task/task.ts';
 import { FILES } from '../layout.ts';
 
@@ -53,5 +61,9 @@ export const BLOCKER_FILES = ['snapshot', 'state', 'blockers'] as const;
 
 export function blockersIn(document: Document): Item[] {
   const items = document.file === FILES.blockers ? allItems(document) : itemsUnder(document, 'blockers');
-  return items.filter((item) => !isCheckedOff(item) && !isNothing(item.source));
+  const isCleared = (item: Item): boolean => isCheckedOff(item) || /^~~.+~~/.test(item.source);
+  // The details under a blocker are cleared with it.
+  return runsOf(items, (item, head) => isCleared(head) && item.indent > head.indent && !isOpenBox(item))
+    .map(([head]) => head)
+    .filter((item) => !isCleared(item) && !isNothing(item.source));
 }

@@ -8,6 +8,7 @@ import { setStatus, setValue } from '../../../markdown/edit-value.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { preamble, valueNamed } from '../../../markdown/sections.ts';
+import { itemsBelow } from '../../../markdown/todos.ts';
 import { isSameText, pickOne } from '../../../task/matching.ts';
 import type { Task } from '../../../task/task.ts';
 import { changeTodos, statusAfter, stepsFrom } from '../../change-todos.ts';
@@ -32,8 +33,10 @@ const blockersOf = (pending: PendingFiles) =>
 function changeBlockers(pending: PendingFiles, { blockers, unblocked }: Changes): void {
   for (const query of unblocked) {
     const { name, document, item, shownTitle: text } = pickOne(blockersOf(pending), query, 'blocker');
-    pending.set(name, removeItem(document, item));
-    appendEntry(pending, 'progress', `No longer blocked by: ${text}`);
+    const details = stepsFrom(document, itemsBelow(item, blockersIn(document)));
+    pending.set(name, [item, ...details.map((detail) => detail.item)].reduceRight(removeItem, document));
+    const remarks = details.map(({ shownTitle }) => `; ${shownTitle}`).join('');
+    appendEntry(pending, 'progress', `No longer blocked by: ${text}${remarks}`);
     pending.report.push(`Unblocked: ${text}`);
   }
   for (const blocker of blockers)

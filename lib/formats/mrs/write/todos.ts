@@ -1,3 +1,4 @@
+import { count } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendLines, commentsOn, insert, removeItem, splice } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
@@ -67,7 +68,8 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const without = removeItem(emptied, todo);
   const listed = ending === 'dropped' ? withDroppedList(without) : without;
   pending.set('state', appendLines(listed, LISTS[ending], isListed && !notes.length && !comments ? [] : lines));
-  if (!staying.length) finishPhaseOf(pending, todo, ending);
+  if (staying.length) pending.report.push(`Kept as todos: ${count(staying.length, 'unticked sub-step')}`);
+  else finishPhaseOf(pending, todo, ending);
 }
 
 /** No todo may be in two lists, so one that was finished earlier moves back with its notes. */
