@@ -93,11 +93,11 @@ function endingSection(content: RecapContent, recap: Recap, ending: Ending, widt
   };
 }
 
-function planSection({ path, isApproved, open, outline = '' }: PlanInUse, width: number): Section {
-  const name = `${isApproved ? 'The plan that the user approved' : 'The plan in use'}${path ? ` (${safeClip(path, 160)})` : ''}`;
+function planSection({ path, isApproved, isDoubtful, open, outline = '' }: PlanInUse, width: number): Section {
+  const name = `${isApproved ? 'The plan that the user approved' : isDoubtful ? 'A checklist that came up, perhaps no plan' : 'The plan in use'}${path ? ` (${safeClip(path, 160)})` : ''}`;
   return open
     ? {
-        heading: `${name} has ${count(open.length, 'open item')}. Next:`,
+        heading: `${name} has ${count(open.length, 'open item')}${isDoubtful ? '' : '. Next'}:`,
         lines: open.slice(0, Math.ceil(width / 80)).map((item) => safeClip(item, width / 2)),
       }
     : { heading: `${name}. Which steps are done is Unknown:`, lines: [safeClip(outline, width * 1.5)] };

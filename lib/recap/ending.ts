@@ -29,10 +29,16 @@ function purposeOf({ command }: CommandEvent): string {
 /** A search with no match fails too, but prints nothing. It must not hide a real failure. */
 const printsNothing = ({ output }: CommandEvent): boolean => /^\W*(?:exit code:? 1)?\W*$/i.test(output.slice(0, 100));
 
-/** A run of all the tests covers a run of one. */
+const folderOf = ({ command }: CommandEvent): string | undefined =>
+  /^\s*cd \S*?([\w.-]+)\/?["']?\s*[&;]/.exec(command.slice(0, 300))?.[1];
+
+/** A run of all the tests covers a run of one, but not one in another folder. */
 const hasPassedIn = (later: CommandEvent[], failed: CommandEvent): boolean =>
   later.some(
-    (run) => run.outcome === 'passed' && `${purposeOf(failed)} `.startsWith(purposeOf(run).replace(/[^/]$/, '$& ')),
+    (run) =>
+      `${purposeOf(failed)} `.startsWith(purposeOf(run).replace(/[^/]$/, '$& ')) &&
+      run.outcome === 'passed' &&
+      new Set([run, failed].flatMap((each) => folderOf(each) ?? [])).size < 2,
   );
 
 export function endingOf(recap: Recap): Ending {

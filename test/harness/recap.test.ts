@@ -134,11 +134,13 @@ test('with no task, work begun in Claude Code is pointed to in Codex without a q
   expect(recapIn(await nextRequest('codex', await startAgent('codex', box), '继续'))).toContain(RULE);
 });
 
-test('with no task, the model is told when the work was on another branch', async () => {
-  const { box, agent } = await afterSixPrompts('claude');
+test('with no task, the model is told of another branch, and of a checklist that may be no plan', async () => {
+  const { box, agent } = await afterSixPrompts('claude', () => [edit('releasing.md', '- [ ] Publish\n')]);
   box.git('checkout', '-qb', 'search');
   await agent.clear();
-  expect(recapIn(await nextRequest('claude', agent, 'continue'))).toContain('is now on branch search');
+  expect(recapIn(await nextRequest('claude', agent, 'continue'))).toMatch(
+    /is now on branch search.*perhaps no plan \(releasing/s,
+  );
 });
 
 test("with no task, a plan that was approved in Claude Code's plan mode comes back", async () => {

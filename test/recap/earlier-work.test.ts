@@ -201,6 +201,24 @@ describe('with no task', () => {
     expect(await box.restore()).toContain('The plan in use (specs/tasks.md) has 1 open item. Next:\n- T2 Endpoint\n<');
   });
 
+  test.each([
+    [[{ request: 'Follow PLAN.md' }, { request: 'Fix the typo' }, { edit: 'releasing.md' }], /plan in use \(PLAN/],
+    [[{ request: 'Follow PLAN.md and do not touch the tests' }], /plan in use \(PLAN/],
+    [[{ request: 'Forget PLAN.md' }, { request: 'No, do follow PLAN.md' }], /plan in use \(PLAN/],
+    [[{ request: 'Work through releasing.md' }], /plan in use \(releasing/],
+    [
+      [{ request: 'Fix the typo in releasing.md' }, { edit: 'releasing.md' }],
+      /perhaps no plan \(releasing.md\) has 1 open item:/,
+    ],
+    [[{ request: 'Go' }, { edit: 'PLAN.md' }, { request: 'Forget PLAN.md. Fix the login' }], /^(?!.*Validate)/s],
+  ])('after %j the recap matches %s', async (steps, expected) => {
+    const box = world();
+    box.write('PLAN.md', '- [ ] Validate\n');
+    box.write('releasing.md', '- [ ] Publish\n');
+    box.session('s', steps);
+    expect(await box.restore()).toMatch(expected);
+  });
+
   test("commits and shell edits are listed, but not a person's later ones", async () => {
     const box = world({ git: true });
     box.commit('Add the parser');

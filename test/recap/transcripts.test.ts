@@ -289,6 +289,7 @@ describe('Claude Code', () => {
     const failed = [user('Commit it'), ...run('a', 'cd app && git commit -m one', 'Exit code 1\nhook')];
     expect(await claude(...failed, ...run('b', 'git status'))).toContain('Last failing command');
     expect(await claude(...failed, ...run('b', 'git commit -m two'))).not.toContain('Last failing command');
+    expect(await claude(...failed, ...run('b', 'cd ../web && git commit'))).toContain('Last failing command');
     const oneTest = [user('Test it'), ...run('a', 'pytest tests/test_a.py -x', 'Exit code 1\nassert 1 == 2')];
     expect(await claude(...oneTest, ...run('b', 'grep -r cap src', 'Exit code 1'))).toContain('command: pytest');
     expect(await claude(...oneTest, ...run('b', 'pytest tests/test_b.py'))).toContain('command: pytest');
