@@ -203,6 +203,10 @@ test.each([
   ['the password is GreenGiraffe4', 'Giraffe'],
   ['DB_PASSWORD=Rain.In.Spain4', 'Rain'],
   ['DB_PASSWORD=amy.jones', 'amy'],
+  ['my password is correct+horse+battery+staple', 'horse'],
+  ['postgres://app:Zk3m@Q9,vLp2@db.invalid/x', 'vLp2'],
+  ['Server=x;Password=hunter22 (see docs);Db=y', 'hunter'],
+  ['POSTGRES_PASSWORD: keycloak', 'keycloak'],
   ['DB_PASSWORD=19991231', '1999'],
   ['password: amy@work.org7', 'amy'],
   ['the password is MySecretHorse7 and it works', 'Horse'],
@@ -277,3 +281,15 @@ describe('redaction', () => {
     'first_pass=true',
   ])('%s is no credential', (text) => expect(credentialKind(text)).toBeUndefined());
 });
+
+test.each([
+  'Expire password; Reason: ISO27001',
+  'Expire the password; Reason: audit2026',
+  'Add sign in with azure/msal-v3.1',
+  'Set up the service account: ci/deploy-v2.1',
+  'The password is one-time-use-only.',
+  'Set DB_PASSWORD=settings.database',
+  'password: form.field1',
+  'The credentials are stale and node20 fails',
+  'connect(host, port, "Europe/Berlin2")',
+])('%j is ordinary text', (text) => expect(safeLine(text)).toBe(text));

@@ -11,19 +11,12 @@ import { frontMatter, readYaml, type YamlNode } from './yaml/read.ts';
 export const isRestricted = (level: string | undefined): boolean =>
   !!level && !/^[*_`"']*(?:public|internal)[*_`"'.]*$/i.test(level.trim());
 
-/** Its groups are what sets it apart, the sign and the level. A number is a measurement, as in "sensitivity: 0.92". */
+// A number is a measurement, as in "sensitivity: 0.92".
 const LABEL =
-  /((?:^|\n)[\s>+*-]{0,16}|[(（[{;,|>—–]|\.(?=[ *_])|(?<!\w)-)[ \t*_"']{0,8}sensitivity(?:[ _-](?:level|label))?[*_"']{0,2} ?([:：=])[*_]{0,2}\s{0,8}([^\s\d,;)）\]}|*_][^\s,;)）\]}|]{0,40}(?:,| ?\})?|[*_]{1,2}[a-z]{1,40})/gi;
+  /(?:^|[\n(（[{;,|>—–]|\.(?!sensitivity ?=)|(?<!case)-)[ \t*_"']{0,8}sensitivity[*_"']{0,2} ?[:：=][*_]{0,2}\s{0,8}[*_]{0,3}([^\s\d,;)）\]}|*_][^\s,;)）\]}|]{0,40})/gi;
 const LABEL_IN_PROSE = /sensitivity(?:[ _-](?:level|label))?[\W_]{1,12}(?:restricted|confidential|secret|private)/i;
-
-/** Code has options of this name, as in `{ sensitivity: 'base' }`. There, the level must be a word for secrecy. */
-function isClosing([, lead = '', sign, level = '']: RegExpMatchArray): boolean {
-  const isCode =
-    /^[\s>+*-]*$/.test(lead) && lead !== '-'
-      ? /["'],$/.test(level)
-      : lead === '{' || sign === '=' || /^["']|\}$/.test(level);
-  return isCode ? /high|sensitive|personal|pii|classified/i.test(level) : isRestricted(level.replace(/[ ,}]+$/, ''));
-}
+/** Code has options of this name, as in `{ sensitivity: 'base' }`. */
+const OPTION = /^(?:["'](?:base|accent|case|variant)["']|mode|level)$/;
 
 /** The label's words, where no bracket or separator sets them apart from the text before. */
 const WORDS_OF_LABEL =
@@ -45,7 +38,10 @@ const withoutMentions = (text: string): string =>
 export function hasRestrictedLabel(text: string): boolean {
   if (!text.toLowerCase().includes('sensitivity')) return false;
   const rest = withoutMentions(text);
-  return LABEL_IN_PROSE.test(rest) || [...rest.matchAll(LABEL)].some(isClosing);
+  return (
+    LABEL_IN_PROSE.test(rest) ||
+    [...rest.matchAll(LABEL)].some(([, level = '']) => isRestricted(level) && !OPTION.test(level))
+  );
 }
 
 const MENTION = /sensitivity(?![*:` ]{1,6}(?:public|internal)[*`]*\r?\n)/gi;

@@ -35,7 +35,8 @@ function assigned(text: string, label: Label): Found | undefined {
   if (nextParameter >= 0) [value.end, value.text] = [value.start + nextParameter, value.text.slice(0, nextParameter)];
   // In a connection string, a value may hold spaces.
   const semicolon = label.before.endsWith(';') && !value.quote && endOf(/ [^\n;="']{1,40}(?=;)/y, text, value.end);
-  if (semicolon) [value.end, value.text] = [semicolon, text.slice(value.start, semicolon).replaceAll(' ', '')];
+  if (semicolon && /^[a-z]{1,3}$/i.test(value.text)) value.text += text.slice(value.end, semicolon).replaceAll(' ', '');
+  if (semicolon) value.end = semicolon;
   // The quote closes the string that the label is in: "password=" + input.
   if (value.quote && /^\s|\s$|^[,)] /.test(value.text)) return undefined;
   return judge(text, label, value, tieOfAssignment(label, operator, value));
@@ -89,7 +90,9 @@ const LEADS_TO_VALUE =
 
 /** Whether the value is in quotes, or is one word that ends its clause. */
 const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
-  !!quote || (/^(?:\w{6,}|[a-z]+(?:-[a-z]+){3,})$/.test(text) && /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
+  !!quote ||
+  (/^(?:\w{6,}|[a-z]+(?:-(?!(?:to|of|by|per|time|only)\b)[a-z]+){3,})$/.test(text) &&
+    /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
 
 /** "The password for staging is x", "I changed the password to x". */
 function inSentence(text: string, label: Label): Found | undefined {
@@ -122,26 +125,23 @@ function inFront(text: string, label: Label): Found | undefined {
   return judge(text, label, valueAt(text, end - name.length - before.length + valueStart), 'near');
 }
 
-const REASON = /([^\n;]{0,40}); reason: (?=\S{1,96}(?:$|\s*\n|; | \())/iy;
+const REASON = /([^\n;]{0,40}); [Rr]eason: (?![A-Z]{2,}[-\d])(?=\S{1,96}(?:$|\s*\n|; | \())/y;
 
 /** A decision that only names a secret, and gives it as the reason. */
 function asReason(text: string, label: Label): Found | undefined {
   const between = matchAt(REASON, text, label.end)?.[1];
-  if (between === undefined || !SAME_SUBJECT.test(between)) return undefined;
+  if (between === undefined || !SAME_SUBJECT.test(between) || / the .{0,16}$/.test(label.before)) return undefined;
   return judge(text, label, valueAt(text, REASON.lastIndex), 'near');
 }
 
-const FROM_AND_TO = /((?: for \S{1,64})? from )\S{1,96} to /y;
+const FROM_AND_TO = /(?: for \S{1,64})? from (?=\S{1,96} to )/y;
 const ALTERNATIVE = /["'`]?,? or (?:else |maybe )?/y;
 
-/** "I changed the password from x to y." */
+/** The old value in "I changed the password from x to y." */
 function changed(text: string, label: Label): Found[] {
   const isChanged = /pass/i.test(label.name) && /chang|updat|rotat|reset/i.test(label.before.slice(-40));
-  const [whole, lead] = (isChanged && matchAt(FROM_AND_TO, text, label.end)) || [];
-  return [lead, whole].flatMap(
-    (part) =>
-      (part && judge(text, { ...label, strength: 'password' }, valueAt(text, label.end + part.length), 'near')) || [],
-  );
+  const at = isChanged && endOf(FROM_AND_TO, text, label.end);
+  return [(at && judge(text, { ...label, strength: 'password' }, valueAt(text, at), 'near')) || []].flat();
 }
 
 /** How far along the line a value may start. */
@@ -188,8 +188,6 @@ function furtherOn(text: string, label: Label): Found[] {
 
 /** The secret beside a label, or the several of a list such as `keys = ["x", "y"]`. */
 export function secretsBeside(text: string, label: Label): Found[] {
-  const both = changed(text, label);
-  if (both.length) return both;
   const found =
     assigned(text, label) ??
     inValueField(text, label) ??
@@ -198,8 +196,8 @@ export function secretsBeside(text: string, label: Label): Found[] {
     inSentence(text, label) ??
     inFront(text, label) ??
     asReason(text, label);
-  if (!found) return furtherOn(text, label);
+  if (!found) return [...changed(text, label), ...furtherOn(text, label)];
   if (label.name.toLowerCase().endsWith('s')) return [found, ...furtherOn(text, label)];
   const next = text.slice(found.end, found.end + 6).includes(' or ') && endOf(ALTERNATIVE, text, found.end);
-  return [found].concat((next && judge(text, label, valueAt(text, next), 'near')) || []);
+  return [found, ...changed(text, label)].concat((next && judge(text, label, valueAt(text, next), 'near')) || []);
 }

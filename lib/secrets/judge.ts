@@ -90,7 +90,7 @@ const isSomethingElse = (value: string, before: string): boolean =>
   /^[a-z]{1,5}$|^[\d,_]{1,12}$|^[a-z]{3,}:[\da-f]{8}-/.test(value) ||
   (/^[\da-f]{40}$/.test(value) && /\b(?:commit|merged?|revert)\b.*$/i.test(before));
 
-const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|(?<=[a-z]) and |, ?(?=["']))/y;
+const USER_NAME = /\(?["'`]?[\w.@+-]{1,64}["'`]?(?::| ?\/ ?|(?<=admin|root) and |, ?(?=["']))/y;
 
 /** Where the secret is, if the value is or holds one. */
 export function judge(text: string, label: Label, value: Value, tie: Tie): Found | undefined {

@@ -50,7 +50,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw`://(?=\S{1,256}@)`,
     // It ends at the last @, or at one before what is surely a host.
     pattern:
-      /(:\/\/[^\s:/]{0,256}:)(?!(?:\d{1,5}|port)[/?#])(\S{1,256}?)(?=@(?:(?![^\s@"',]{0,256}(?<!\/)@)|[\w-]{1,64}[.:][\w.:-]{1,256}[/?]))/g,
+      /(:\/\/[^\s:/]{0,256}:)(?!(?:\d{1,5}|port)[/?#])(\S{1,256}?)(?=@(?=[^\s@]{0,256}?(?:[\s/]|$))(?:(?![^\s@"',]{0,256}(?<!\/)@)|[\w-]{1,64}[.:][\w.:-]{1,256}[/?]))/g,
     accepts: isUrlPassword,
   },
   {
@@ -125,7 +125,7 @@ export const SHAPES: Shape[] = [
     kind: 'password or key',
     cue: String.raw`(?:connect|connection|PDO)\(`,
     // The third argument, after a place and a user.
-    pattern: /((?:[cC]onnect(?:ion)?|PDO)\((?:[^,()\n]{1,200}, ?){2}["'])([^\s"']{6,96})(?=["'])/g,
+    pattern: /((?:(?:sql\.|db\.|_)connect|getConnection|PDO)\((?:[^,()\n]{1,200}, ?){2}["'])([^\s"']{6,96})(?=["'])/g,
     accepts: (word) => /[A-Z]/.test(word) && isChosen(word),
   },
   {
@@ -133,7 +133,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw` (?:as|with) (?<=in (?:to \S{1,32} )?\w+ )|@(?=\S{1,64} / )|account:`,
     // It follows a user's name: "log in as admin / x".
     pattern:
-      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) [`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
+      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
   {

@@ -34,12 +34,13 @@ const OTHER_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$|^[\w-]+=$|^
 const HAS_DIGITS_OR_SYMBOLS = /[A-Za-z]\d|\d[A-Za-z]{3}|^[A-Z][a-z]+[-_.]\d\d|.[!@#$%^&*+~]/;
 /** `db-replica2`, `AuthService2`, `ECDSA-P256`, `password2`, `k8s-managed`, `HttpOnly+Secure`. */
 const NUMBERED_NAME =
-  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$|^[a-z\d]+-[a-z]{4,}$|^[A-Za-z]{3,}(?:\+[A-Za-z]{3,})+$/;
+  /^[a-z]+[-_:/][\w:/-]*[^\d\W]\d?$|^[A-Za-z][a-z]+(?:[A-Z][a-z]*)+\d$|^[A-Z]+(?:-[A-Z]*\d*)+$|^(?:password|token|key)\d$|^[a-z\d]+-[a-z]{4,}$|^(?:\+?(?:HttpOnly|Secure|SameSite)){2,3}$/;
 
 const KEYWORD =
   /^(?:true|false|null|none|undefined|string|required|optional|(?:en|dis)abled|missing|expired|empty|unset|hidden|value|todo|include)$/i;
 const SAID_OF_A_SECRET =
-  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|varchar|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|key(?:chain|cloak)|bitwarden|(?:last|kee)pass|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
+  /^(?:[a-z]{2,}(?:ed|ing|[ai]ble|less|tion|ory|ive)|void|text|varchar|bytes|bool|boolean|number|object|unknown|blank|wrong|(?:in|un)?(?:valid|correct|secure|safe)|weak|strong|stale|broken|same|different|below|above|done|input|default|plain|plaintext|cleartext|hash|[bs]crypt|vault|keychain|prompt|flag|header|field|fails?|works|read|write|inherit|never|always|async|await|with|from|instead|public|private|random|unique|present|absent|enough|fine|okay|error)$/i;
+const NO_WORD = /[_:/]|[a-z][A-Z]|^(?:Bitwarden|Keycloak)$/;
 /** `password`, `new_password2` and `apiKey` name a secret. `supersecret` and `password123` are secrets. */
 const NAMES_A_SECRET =
   /(?:^|[^a-z])(?:api)?(?:pass(?:wor[dt]|wd|phrase)?|contraseña|pwd?|secret|token|key|auth|cred(?:ential)?)s?\d?(?:$|[^a-z\d])/;
@@ -92,7 +93,7 @@ function isWord(value: string, isLiteral: boolean): boolean {
     return (
       !namesSecret || /^(?:my|super|top|dev|test)[-_]|^(?:secret|SECRET)$|^[a-z]{2,}(?:[-_][a-z]+){2,}$/.test(value)
     );
-  return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !/[_:/]|[a-z][A-Z]/.test(value);
+  return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !NO_WORD.test(value);
 }
 
 /**
@@ -101,8 +102,8 @@ function isWord(value: string, isLiteral: boolean): boolean {
  */
 export const isPasswordAfterAll = (value: string, isEnvironment: boolean): boolean =>
   /^[A-Za-z\d][\w.@!#%&*+-]{5,63}$/.test(value) &&
-  (isEnvironment ? /[\d.@]/.test(value) : /[A-Za-z]{3}\d{1,4}$|^[A-Z].*[a-z]!$|^\d+$/.test(value)) &&
-  !/\*\*\*|\.\.\.|xxx|\benv\.|example|change.?me/i.test(value) &&
+  (isEnvironment ? /[\d.@]/.test(value) : /^(?![a-z]+\.).*[A-Za-z]{3}\d{1,4}$|^[A-Z].*[a-z]!$|^\d+$/.test(value)) &&
+  !/\*\*\*|\.\.\.|xxx|\b(?:env|settings|config|secrets)\.|example|change.?me/i.test(value) &&
   (/^[A-Z][a-z]+[A-Z.].*\d$/.test(value) || !NAMES_A_SECRET.test(snakeCase(value))) &&
   !value.split('.').some((part) => TERM.test(part));
 

@@ -9,29 +9,34 @@ import { isAtLeast } from '../secrets/values.ts';
 const READ_LENGTH = 2000;
 const MAX_SECRETS = 50;
 const SHORTEST_ECHO = 6;
-const MENTION = /pass(?:word|phrase|wort|code)|(?:token|secret|key|credential|login|\bpin)s?\b|密码|密钥|パスワード/i;
+const SECRET =
+  /pass(?:word|phrase|wort|code)|token(?!i[sz])|secret|(?:api|access|private)[ _-]?key|(?:the|your) pin\b|密码|密钥|パスワード/i;
+const VAGUE = /(?<![a-z])(?:key|credential|login)s?\b/i;
+const ASKS = /[?？请]|\b(?:paste|need|provide|enter|send|give|share)\b|ください/i;
 /** The secret itself is asked for: not "the password policy", nor "the name of the secret". */
-const REQUEST =
-  /(?:\b(?:what(?:['’]s| is| are)?|which|paste|need|provide|enter|type|send|give|share|tell me|you (?:have|know)) (?:(?!(?:of|with|about|for|to|in|on) )\S{1,32} ){0,5}|(?:^|[\n:.] ?)(?:\w{1,16} ){0,3}(?=\w+[?:]\s*$))(pass(?:word|phrase|code)|token|secret|key|credential|login|pin)s?(?= ?(?:[^\w\s-]|\n|$)| (?:for|of|to|so|and|or|too|here|from|that|you|sh\w+|do|please|before|in|on|if|when|is|as)\b)|(?:请|请问)[^。\n]{0,20}(?:密码|密钥)|(?:密码|密钥|パスワード)(?:是什么|是多少|[？?]|[をは].{0,12}(?:ください|ですか))|ist (?:das|dein|ihr) \S{0,32}passwort/gi;
-const IS_NO_ANSWER = /^(?:continue|thanks|cancel|later|dunno)\W*$/i;
+const REQUEST = new RegExp(
+  String.raw`(?:\b(?:what|which(?= pass)|paste|(?<!you )need|require|provide|enter|type|send|give|share|tell me|you (?:have|know)|ist|lautet)\S{0,2} (?:(?!(?:of|with|about|for|to|in|on) )\S{1,32} ){0,6}|^(?=.{1,60}[?:]$)(?:and )?(?:the )?(?:(?!the |which )\w+ ){0,2})\w{0,32}(?:${SECRET.source})s?(?= ?(?:[^\w\s-]|$)| (?:for|of|to|so|and|or|too|here|from|that|you|sh\w+|d[oi]\w*|please|before|in|on|if|when|is|as)\b)|请.{0,20}密[码钥]|(?:密[码钥]|パスワード).{0,12}(?:？|\?|ください)`,
+  'im',
+);
+const IS_NO_ANSWER = /^(?:continue|thanks|cancel|later|dunno|yes|okay|sure)\W*$/i;
+const VERSION = /^[a-z@-]*\d+(?:\.\d+)+$|^(?:python|node|postgres|mysql|java|php)\d\d?$/i;
+const looksSecret = (word: string): boolean =>
+  !VERSION.test(word) &&
+  (isAtLeast('chosen', word) || /[a-z]{3}\d$|[a-z]\d\d?[a-z]{2}|\d{4}$|^(?:[a-z]+-){3,}[a-z]+$/i.test(word));
 
 function answersTo(reply: string, answer: string): string[] {
-  if (!MENTION.test(reply)) return [];
-  const question = reply.replace(/[*`]/g, '');
-  const request = [...question.matchAll(REQUEST)].at(-1);
+  if (IS_NO_ANSWER.test(answer) || !(SECRET.test(reply) || VAGUE.test(reply))) return [];
+  const sentences = reply.replace(/[*`]/g, '').split(/(?<=[.?!:])\s+|\n+/);
+  const at = sentences.findLastIndex((sentence) => /[?？]/.test(sentence));
+  const from = /(?:paste|send|share|provide|enter|have|what is) (?:it|one)\b/i.test(sentences[at] ?? '') ? at - 1 : at;
+  // The last question, what its "it" stands for, and the reply's last words.
+  const last = [sentences[from], sentences[at], ...sentences.slice(at + 1).slice(-2)].join('\n');
+  const [isRequested, isOneWord] = [REQUEST.test(last), !/\s/.test(answer)];
+  const end = REQUEST.test(reply) ? reply : `${last}\n${reply.slice(-200)}`;
+  if (isOneWord && (isRequested || (SECRET.test(end) && looksSecret(answer)))) return [answer];
+  if (!ASKS.test(end) || !(SECRET.test(end) || VAGUE.test(end))) return [];
   const words = answer.split(/[\s,;，。]+/).map((word) => word.replace(/^["'`(]+|["'`).]+$/g, ''));
-  const isOneWord = !/\s/.test(answer);
-  // "The password was refused" may get another one in reply, and it may as well get "python3".
-  if (!request) return isOneWord && isAtLeast('generated', answer) ? [answer] : [];
-  // A plain word may be a choice among keys, or the answer to a later question.
-  const isOpen = /[.?!]\s(?![^.?!\n]{0,60}\b(?:paste|send|share|provide) it\b)[^.?!]{0,200}\?/i.test(
-    question.slice(request.index),
-  );
-  const isChoice = /^which|(?<!(?:api|access|private|secret) )key|credential|login/i.test(request[0]);
-  if (isOneWord && !isOpen && !isChoice) return IS_NO_ANSWER.test(answer) ? [] : [answer];
-  return words.filter(
-    (word) => word.length >= (isOneWord ? SHORTEST_ECHO : 8) && /\d/.test(word) && /[a-z]/i.test(word),
-  );
+  return words.filter((word) => /^(?=.*\d)(?=.*[a-z]).{8}/i.test(word) && (isRequested || looksSecret(word)));
 }
 
 const textOf = (event: TranscriptEvent): string =>
@@ -43,13 +48,13 @@ export function maskerFor(events: TranscriptEvent[]): ((text: string) => string)
   let [reply, saidSoFar] = ['', ''];
   for (const event of events) {
     const text = textOf(event).trim().slice(0, READ_LENGTH);
-    // A labelled plain word is often a name as well, as "postgres" is.
+    // A plain word, or one that is the user's name too, is often a name elsewhere, as "postgres" is.
     if (event.kind === 'said' || /passw/i.test(text))
       for (const { start, end } of secretsIn(text)) {
         const value = text.slice(start, end).replace(/^["']|["']$/g, '');
-        if (/[\d!@#$%^&*]/.test(value) && /[a-z]/i.test(value)) echoes.add(value);
+        if (/[a-z]/i.test(value) && looksSecret(value) && !text.includes(`${value}:${value}`)) echoes.add(value);
       }
-    if (event.kind === 'reply') reply = event.text.slice(-READ_LENGTH);
+    if (event.kind === 'reply') reply = event.text.trim().slice(-READ_LENGTH);
     if (event.kind !== 'said') continue;
     for (const word of answersTo(event.aside || reply, text)) {
       if (!credentialKind(`password: ${word}`)) continue;

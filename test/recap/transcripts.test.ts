@@ -235,6 +235,10 @@ describe('Claude Code', () => {
     ['Which token should I use?', 'personal'],
     ['We need a refresh token for this. What now?', 'deploy'],
     ['What is the password?', 'cancel'],
+    ['Which version should I pin?', 'python3.12'],
+    ['The token works. Which version?', 'python3.12'],
+    [`I need a token for that, so I skipped it. ${'Tests pass. '.repeat(20)}`, 'commit'],
+    ['We need a primary key. What next?', 'deploy to us-east-1a'],
   ])('after %j, %j is no secret', async (question, answer) => {
     expect(saidIn(await claude(user('Begin'), reply(question), user(answer)))[1]).toContain(answer);
   });
@@ -245,6 +249,12 @@ describe('Claude Code', () => {
     ['I need the password for staging. Could you paste it?', 'sunshine'],
     ['Database password:', 'sunshine'],
     ['The password was refused.', 'Gr33nHawk4'],
+    ['The password was refused.', 'Summer2024!'],
+    ['The DB requires a password. Can you provide it?', 'sunshine'],
+    ['What password did you set?', 'sunshine'],
+    ['Password for staging?', 'sunshine'],
+    ['What is the DB_PASSWORD?', 'sunshine'],
+    ['Is there a GITHUB_TOKEN?', 'Zk3mQ9vLp2abc'],
     ['请提供数据库密码', 'sunshine'],
   ])('after %j, %j is masked, and so are its repeats', async (question, answer) => {
     const list = call('t', 'TodoWrite', { todos: [{ content: `Connect using ${answer}`, status: 'pending' }] });
@@ -259,6 +269,10 @@ describe('Claude Code', () => {
       user('Try Blu3Falcon9 on postgres'),
     );
     expect(saidIn(recap).join('|')).toMatch(/^Use postgres.*\|\[redacted\].*\|Try \[redacted\] on postgres$/);
+  });
+
+  test('a password that is a name too stays elsewhere', async () => {
+    expect(await claude(user('Use postgres://shop_v2:shop_v2@db/x'), user('Edit shop_v2/a.ts'))).toContain('shop_v2/a');
   });
 
   test('consent keeps what it allows, a typed tag is no injection, and an edit with no result is not listed', async () => {
