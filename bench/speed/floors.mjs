@@ -24,15 +24,14 @@ const payload = JSON.parse(fs.readFileSync(0, 'utf8'));`;
 const TAKE_STATUS = 'if (process.env.CARRYOVER_STATUS) fs.readFileSync(3);';
 const LET_GO = 'for (const descriptor of [1, 2, 5]) fs.closeSync(descriptor);';
 
-/** Reads the notes and the transcript as text, and the project's session records, and stores one of those again. */
-const TOUCH_FILES = `const filesIn = (folder, pattern) =>
-  fs.readdirSync(folder).filter((name) => pattern.test(name)).map((name) => folder + '/' + name);
-for (const file of filesIn('.task-state/main', /md$/)) fs.readFileSync(file, 'latin1');
-fs.readFileSync(payload.transcript_path ?? payload.transcriptPath ?? __filename, 'latin1');
-const records = filesIn(process.env.HOME + '/.local/state/carryover/sessions', /json$/).slice(0, 10);
-const [record] = records.map((file) => JSON.parse(fs.readFileSync(file, 'utf8')));
-fs.writeFileSync(records[0] + '.new', JSON.stringify(record));
-fs.renameSync(records[0] + '.new', records[0]);`;
+/** Reads the notes and the transcript as text, and stores the session's record again. */
+const TOUCH_FILES = `for (const name of fs.readdirSync('.task-state/main'))
+  if (name.endsWith('.md')) fs.readFileSync('.task-state/main/' + name, 'latin1');
+const file = process.env.HOME + '/.local/state/carryover/sessions/' + (payload.session_id ?? payload.sessionId) + '.json';
+const record = JSON.parse(fs.readFileSync(file, 'utf8'));
+if (record.life.transcript) fs.readFileSync(record.life.transcript, 'latin1');
+fs.writeFileSync(file + '.new', JSON.stringify(record));
+fs.renameSync(file + '.new', file);`;
 
 const SWITCH_OFF = "process.env.CARRYOVER = 'off';";
 
