@@ -4,7 +4,7 @@ import { errorMessage } from '../lib/base/errors.ts';
 import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
 import { linkTarget, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
-import { setAsideOnlyCopies } from '../lib/formats/mrs/spare/recover.ts';
+import { setAsideOnlyCopies } from '../lib/formats/mrs/spare/set-aside.ts';
 import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
 import { INSTALLERS } from './index.ts';

@@ -23,13 +23,13 @@ export interface DeletedTask extends Place {
 
 // Marks in a spare copy's folder. They go when it is refreshed, that is, when the notes are back.
 const TOLD = '.carryover-told';
-const PASSED_OVER = '.carryover-passed-over';
+export const PASSED_OVER = '.carryover-passed-over';
 const MISSED = '.carryover-missed';
 
 const KEPT_FOR_MS = 30 * DAY;
 const MAX_ASKED_OF_GIT = 3;
 
-function placeOf(spare: string): Place {
+export function placeOf(spare: string): Place {
   const stored = readObjectIfAny(`${spare}/${PLACE_FILE}`);
   const field = (key: keyof Place): string => stringAt(stored, key) ?? '';
   return { top: field('top'), prefix: field('prefix'), id: field('id'), identity: field('identity') };
@@ -103,7 +103,7 @@ function noticeOf(deleted: DeletedTask[], command: () => string): string {
     .join(' ');
 }
 
-const lacking = (deleted: DeletedTask[], ...marks: string[]): DeletedTask[] =>
+export const lacking = (deleted: DeletedTask[], ...marks: string[]): DeletedTask[] =>
   deleted.filter(({ spare }) => !marks.some((mark) => existsSync(`${spare}/${mark}`)));
 
 function marked(deleted: DeletedTask[], mark: string): DeletedTask[] {
@@ -140,12 +140,3 @@ export function pruneSpares(): void {
     if (!entriesOf(folder).length) discardSpare(folder);
   }
 }
-
-/** The spare copies that are all there is of notes which went from a project, unless a task was begun without them. */
-export const onlyCopies = (): DeletedTask[] =>
-  entriesOf(allSpares()).flatMap(({ name: repository }) => {
-    const folder = `${allSpares()}/${repository}`;
-    const tops = entriesOf(folder).flatMap(({ name }) => placeOf(`${folder}/${name}`).top || []);
-    const worktree = tops.map(worktreeAround).find((each) => each && sparesOf(each) === folder);
-    return lacking(deletedTasks(worktree), PASSED_OVER);
-  });

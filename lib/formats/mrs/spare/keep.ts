@@ -63,7 +63,7 @@ function isCopied(from: string, to: string): boolean {
 }
 
 /** Makes `to` hold the plain files below `from`, with their times. */
-function mirror(from: string, to: string, taskFolder = from): void {
+export function mirror(from: string, to: string, taskFolder = from): void {
   ensureFolder(to);
   const entries = readdirSync(from, { withFileTypes: true }).filter(({ name }) => isNotesFile(name));
   for (const entry of entries) {

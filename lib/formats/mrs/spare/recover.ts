@@ -1,11 +1,10 @@
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
 import { transact } from '../../../files/transaction.ts';
 import { mrs, unusedName } from '../layout.ts';
 import { AREA, clearFolder } from '../write/archive.ts';
 import { keepWorkingFilesPrivate } from '../write/create.ts';
-import { type DeletedTask, discardSpare, onlyCopies } from './deleted.ts';
+import { type DeletedTask, discardSpare } from './deleted.ts';
 import { isNotesFile, spareOf } from './keep.ts';
 
 /** Puts a deleted task back as it was, under another name if its own is in use. Returns its id. */
@@ -23,11 +22,3 @@ export function recover({ spare, root, id: before, identity }: DeletedTask): str
   spareOf({ name: basename(id), id, folder: `${root}/${id}`, owns: [], root, format: mrs }, identity)?.refresh();
   return id;
 }
-
-/** For `uninstall`, which removes the spare copies: those whose notes are gone go to the temporary folder first. */
-export const setAsideOnlyCopies = (): string[] =>
-  onlyCopies().map(({ spare, root, id }) => {
-    const folder = fs.mkdtempSync(join(tmpdir(), 'carryover-notes-'));
-    fs.copySync(spare, folder, { preserveTimestamps: true, filter: (path) => isNotesFile(basename(path)) });
-    return `${join(root, id)} was deleted earlier. Its only copy is now in ${folder}`;
-  });
