@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import fc from 'fast-check';
 import fs from 'fs-extra';
 import matter from 'gray-matter';
 import { describe, expect, test } from 'vitest';
@@ -262,6 +263,41 @@ test('a step under a subheading is ticked where it stands, and a part inside ano
   for (const flag of ['--done', '--finding']) await box.call('handoff', flag, 'Record');
   expect(box.read(file)).toContain('## Remaining steps\n#### Backend\n- [x] Record\n  - in the ledger\n- [ ] Mail\n');
   expect(box.read(file).match(/Mail|ledger/g)).toHaveLength(2);
+});
+
+test('any handoff that is written again keeps each word once', async () => {
+  const box = repository({ git: false });
+  const file = '.task-handoffs/main.md';
+  const headings = [
+    '## Remaining steps',
+    '### Remaining steps',
+    '## Observations',
+    '## Next action',
+    '### W',
+    '## W',
+    '# W',
+  ];
+  const shapes = [
+    ...headings,
+    '- W',
+    '  - W',
+    '- [ ] W',
+    '  - [x] W',
+    'W',
+    '',
+    '```\nW\n```',
+    '| W | b |',
+    '<!-- W -->',
+  ];
+  const lines = fc.array(fc.constantFrom(...shapes), { maxLength: 14 });
+  const property = fc.asyncProperty(lines, fc.constantFrom('\n', '\r\n'), async (chosen, ending) => {
+    const typed = chosen.map((line, at) => line.replace('W', `word${at}x`)).join('\n');
+    box.write(file, `## Intended outcome\nShip\n\n## Blockers\n${typed}\n`.replaceAll('\n', ending));
+    for (const _ of [1, 2]) await box.call('handoff', '--repo');
+    const words = (text) => (text.match(/word\d+x/g) ?? []).sort();
+    expect(words(box.read(file))).toEqual(words(typed));
+  });
+  await fc.assert(property, { seed: 12, numRuns: 40 });
 });
 
 test('one written by hand is read, and is stale if it names no revision', async () => {
