@@ -13,6 +13,15 @@ const reflogOf = ({ gitFolder }: Worktree): string => `${gitFolder}/logs/HEAD`;
 /** 0 where git keeps no such record. */
 export const headMovedAt = (worktree: Worktree): number => modifiedAt(reflogOf(worktree));
 
+/** git keeps whole seconds. `at` is NaN for a line that is no entry. */
+function entryOf(line: string): { at: number; message: string } {
+  const [, seconds, message = ''] = /> (\d+) [+-]\d{4}\t?(.*)/.exec(line) ?? [];
+  return { at: Number(seconds) * 1000, message };
+}
+
+/** The branch or commit that this entry's checkout left, if it is one. */
+const placeLeft = (message: string): string | undefined => /^checkout: moving from (\S+)/.exec(message)?.[1];
+
 /** Asks `judge` about the recent lines, newest first, until it gives a verdict. False if it gives none. */
 function search(worktree: Worktree, judge: (line: string) => boolean | undefined): boolean {
   let verdict: boolean | undefined;
@@ -27,18 +36,17 @@ function search(worktree: Worktree, judge: (line: string) => boolean | undefined
 /** Whether, within `marginMs` of that time, git did something that rewrites files: a clone, checkout, pull or reset. */
 export const wasCheckingOut = (worktree: Worktree, time: number, marginMs: number): boolean =>
   search(worktree, (line) => {
-    const [, seconds, action] = /> (\d+) [+-]\d{4}\t?(\w*)/.exec(line) ?? [];
-    const at = Number(seconds) * 1000;
+    const { at, message } = entryOf(line);
     if (at < time - marginMs) return false;
-    return (action !== 'commit' && Math.abs(at - time) < marginMs) || undefined;
+    return (!/^commit\b/.test(message) && Math.abs(at - time) < marginMs) || undefined;
   });
 
 /** A stash shows in the reflog as the reset that follows it. */
 export const mayHaveStashed = (worktree: Worktree, since: number): boolean =>
   headMovedAt(worktree) > since &&
   search(worktree, (line) => {
-    const [, seconds, action] = /> (\d+) [+-]\d{4}\t?(.*)/.exec(line) ?? [];
-    return (Number(seconds) + 1) * 1000 < since ? false : action === 'reset: moving to HEAD' || undefined;
+    const { at, message } = entryOf(line);
+    return at + 1000 < since ? false : message === 'reset: moving to HEAD' || undefined;
   });
 
 /** The branch, or commit, that was checked out at `time`, if the worktree has been switched since. */
@@ -47,11 +55,11 @@ export function checkedOutAt(worktree: Worktree, time: number): string | undefin
   let isPastLast = false;
   if (headMovedAt(worktree) > time)
     search(worktree, (line) => {
-      const [, seconds, from] = /> (\d+) [+-]\d{4}\t?(?:checkout: moving from (\S+))?/.exec(line) ?? [];
+      const { at, message } = entryOf(line);
       // Within the same second, only the last line is known to be later.
-      const isLater = Number(seconds) * 1000 > time || (!isPastLast && Number(seconds) * 1000 + 1000 > time);
+      const isLater = at > time || (!isPastLast && at + 1000 > time);
       isPastLast = true;
-      if (isLater) earliest = from ?? earliest;
+      if (isLater) earliest = placeLeft(message) ?? earliest;
       return isLater && undefined;
     });
   return earliest;
@@ -61,7 +69,7 @@ export function checkedOutAt(worktree: Worktree, time: number): string | undefin
 export function tipOnLeaving(worktree: Worktree, branch: string): string | undefined {
   let tip: string | undefined;
   search(worktree, (line) => {
-    if (line.includes(`\tcheckout: moving from ${branch} to `)) tip = line.slice(0, line.indexOf(' '));
+    if (placeLeft(entryOf(line).message) === branch) tip = line.slice(0, line.indexOf(' '));
     return tip ? true : undefined;
   });
   return tip;
@@ -75,8 +83,9 @@ export function commitsInReflog(worktree: Worktree, since: number): { time: numb
   const commits: { time: number; subject: string }[] = [];
   if (existsSync(reflogOf(worktree)) && headMovedAt(worktree) >= since)
     visitLines(reflogOf(worktree), BYTES_FOR_COMMITS, (line) => {
-      const [, seconds, action, subject = ''] = /> (\d+) [+-]\d{4}\t([^:]*): ?(.*)/.exec(line) ?? [];
-      if (/^commit(?: \(initial\))?$/.test(action ?? '')) commits.push({ time: Number(seconds) * 1000, subject });
+      const { at, message } = entryOf(line);
+      const subject = /^commit(?: \(initial\))?: ?(.*)/.exec(message)?.[1];
+      if (subject !== undefined) commits.push({ time: at, subject });
       return true;
     });
   return commits;

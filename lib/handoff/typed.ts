@@ -1,6 +1,6 @@
 import type { Document } from '../files/document.ts';
-import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
-import { namesOfPart } from '../formats/handoff/read.ts';
+import { type Part, UNKNOWN } from '../formats/handoff/layout.ts';
+import { isPart, namesOfPart } from '../formats/handoff/read.ts';
 import { splice } from '../markdown/edit.ts';
 import { type Item, isNothing, itemsIn, itemsOfHeading, textOf } from '../markdown/items.ts';
 import { type Section, sectionsOf } from '../markdown/sections.ts';
@@ -28,8 +28,7 @@ const verbatim = (document: Document, start: number, end: number): string =>
 
 /** Each section that is a part, as far as the next that is one, which a person may have put below it. */
 function partSections(document: Document): Section[] {
-  const names = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
-  const sections = sectionsOf(document).filter(({ name }) => names.includes(name));
+  const sections = sectionsOf(document).filter(isPart);
   return sections.map(({ body: { start, end }, ...section }, at) => ({
     ...section,
     body: { start, end: Math.min(end, sections[at + 1]?.heading.start ?? end) },

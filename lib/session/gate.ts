@@ -95,12 +95,15 @@ export function sleepThroughPrompts(sessionId: string, lookout?: Lookout, prepar
 export const sleepFromFirstPrompt = (sessionId: string, patterns: string[], lookout?: Lookout): void =>
   writeTerms(sessionId, 'prompt', { patterns, ...lookoutTerms(lookout) });
 
-/** Whether such a prompt has come since this was last asked. */
-export function takeFirstPrompt(sessionId: string): boolean {
-  const hasCome = existsSync(gateFile(sessionId, 'prompted'));
-  if (hasCome) for (const part of ['prompt', 'prompted']) removeRecord(gateFile(sessionId, part));
-  return hasCome;
+/** When the launcher left this mark, or 0. The mark goes, and with it the terms that it was left under. */
+function takeMark(sessionId: string, moment: string, mark: string): number {
+  const time = modifiedAt(gateFile(sessionId, mark));
+  if (time) for (const part of [moment, mark]) removeRecord(gateFile(sessionId, part));
+  return time;
 }
+
+/** Whether such a prompt has come since this was last asked. */
+export const takeFirstPrompt = (sessionId: string): boolean => takeMark(sessionId, 'prompt', 'prompted') > 0;
 
 /** `place` is what a payload holds while the agent is still in the folder that the text was prepared for. */
 export const sleepThroughCompactions = (
@@ -124,11 +127,8 @@ export function takeCompaction(sessionId: string): { at: number; isAutomatic: bo
 }
 
 /** When the launcher printed the output prepared for this moment, if it has since this was last asked. */
-export function takePrintTime(sessionId: string, moment: 'prompt' | 'stop'): number {
-  const time = modifiedAt(gateFile(sessionId, `${moment}-printed`));
-  if (time) for (const part of [moment, `${moment}-printed`]) removeRecord(gateFile(sessionId, part));
-  return time;
-}
+export const takePrintTime = (sessionId: string, moment: 'prompt' | 'stop'): number =>
+  takeMark(sessionId, moment, `${moment}-printed`);
 
 /** Sleeps until the allowance is spent, or a payload matches one of the shell patterns. */
 export const sleepThroughTools = (sessionId: string, patterns: string[], watched: string[], lookout?: Lookout): void =>

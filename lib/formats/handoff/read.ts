@@ -34,11 +34,12 @@ const OTHER_TITLES: Partial<Record<Part, string[]>> = {
 
 export const namesOfPart = (part: Part): string[] => [PARTS[part].toLowerCase(), ...(OTHER_TITLES[part] ?? [])];
 
+export const isPart = ({ name }: Section): boolean =>
+  (Object.keys(PARTS) as Part[]).some((part) => namesOfPart(part).includes(name));
+
 /** The sections that the handoff's author has added. */
-function addedSections(document: Document): Section[] {
-  const known = (Object.keys(PARTS) as Part[]).flatMap(namesOfPart);
-  return sectionsOf(document).filter(({ heading, name }) => heading.level === 2 && !known.includes(name));
-}
+const addedSections = (document: Document): Section[] =>
+  sectionsOf(document).filter((section) => section.heading.level === 2 && !isPart(section));
 
 const addedFacts = (document: Document): Fact[] =>
   addedSections(document).flatMap(({ title, body }) => noteOf(title, factsOf(document, itemsIn(document, body))));
