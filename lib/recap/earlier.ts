@@ -65,9 +65,7 @@ function candidates(
     .filter((other) => workedHere(other, project) && fits(other))
     .map((other) => ({ other, time: lastActive(other) }))
     .sort((a, b) => b.time - a.time);
-  const all = [...own.filter(fits), ...elsewhere.map(({ other }) => other)];
-  // A pointer has promised one session, so it is that one or none.
-  return session.chain.offered && !isRestore ? all.filter(({ id }) => id === session.chain.offered) : all;
+  return [...own.filter(fits), ...elsewhere.map(({ other }) => other)];
 }
 
 const isCertain = ({ session }: SessionContext, other: Session, task: Task | undefined): boolean =>
@@ -110,17 +108,31 @@ async function isRealWork(
   return !!changes && changes.files.length + changes.commits.length > 0;
 }
 
+/** The first of these sessions that has words of the user's, but too few for real work, and no edit. */
+function lesserWork(context: SessionContext, sessions: Session[], task: Task | undefined): EarlierWork | undefined {
+  return sessions
+    .slice(0, MAX_READ)
+    .map((other) => readWork(context, [other], task))
+    .find(
+      ({ recap: { messages, edits } }) => messages.length && messages.length < REQUESTS_OF_REAL_WORK && !edits.size,
+    );
+}
+
 export async function findEarlierWork(context: SessionContext, search: Search): Promise<EarlierWork | undefined> {
   const { project, session } = context;
   const { task } = search;
   const own = terminalHistory(project, session);
-  const others = candidates(context, search, own);
+  const all = candidates(context, search, own);
+  // A pointer has promised one session, so it is that one or none.
+  const promised = !search.isRestore && session.chain.offered;
+  const others = promised ? all.filter(({ id }) => id === promised) : all;
   const firstOfKind = new Map<(typeof KINDS)[number], EarlierWork>();
   let pendingStatus: Promise<GitStatus | undefined> | undefined;
   const status = (): Promise<GitStatus | undefined> => {
     pendingStatus ??= readStatus(project.worktree);
     return pendingStatus;
   };
+  const isScriptedRun = ({ recap, latest }: EarlierWork): boolean => isOneShot(recap) && !own.includes(latest);
   // However many runs a script has made, they keep no person's session from being read.
   const toRead = new Set(
     [false, true].flatMap((isScripted) =>
@@ -133,17 +145,25 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     const isOnThisTask = !!task && !!other.task;
     if (own.includes(other) && isOnThisTask) return work;
     const isUnsaved = isOnThisTask && work.recap.messages.some(({ at }) => at > task.savedAt);
-    const isScriptedRun = isOneShot(work.recap) && !own.includes(other);
     const isReal = (isUnsaved && work.isCertain) || (await isRealWork(context, work, task, status));
     const kind =
-      !isReal && !isUnsaved ? 'any words' : isScriptedRun ? 'scripted run' : isReal ? 'real work' : 'unsaved words';
+      !isReal && !isUnsaved
+        ? 'any words'
+        : isScriptedRun(work)
+          ? 'scripted run'
+          : isReal
+            ? 'real work'
+            : 'unsaved words';
     if (kind !== 'real work') firstOfKind.set(kind, firstOfKind.get(kind) ?? work);
     // Older work that the notes cover does not outrank newer words that they lack.
     else if (firstOfKind.has('unsaved words') && !isUnsaved) break;
     else {
       const taken = task && work.isCertain ? withWorkBeside(context, work, others, task) : work;
-      const lesser = firstOfKind.get('any words');
-      return { ...taken, passedOver: lesser && !isOneShot(lesser.recap) ? lesser : undefined };
+      const lesser = promised
+        ? lesserWork(context, all.slice(0, all.indexOf(other)), task)
+        : firstOfKind.get('any words');
+      const isPassedOver = lesser && !isScriptedRun(lesser) && lastActive(lesser.latest) > lastActive(other);
+      return { ...taken, passedOver: isPassedOver ? lesser : undefined };
     }
   }
   const kind = KINDS.find((each) => firstOfKind.has(each));

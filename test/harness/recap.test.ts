@@ -143,6 +143,18 @@ test('with no task, the model is told of another branch, and of a checklist that
   );
 });
 
+test('with no task, "continue" brings an "ok" with its offer, and tells of a later session that did less', async () => {
+  const { agent } = await afterSixPrompts('claude');
+  await agent.prompt('Do not drop the column.', { reply: 'I can rename it instead.' });
+  await agent.prompt('ok');
+  await agent.clear();
+  await agent.prompt('What is a spring tide?');
+  await agent.clear();
+  expect(recapIn(await nextRequest('claude', agent, 'continue'))).toMatch(
+    /A later, shorter session here.*> ok \[after the agent said: I can rename it instead\.\]/s,
+  );
+});
+
 test("with no task, a plan that was approved in Claude Code's plan mode comes back", async () => {
   const box = scene({ fixture: '' });
   const agent = await startAgent('claude', box, {

@@ -55,9 +55,10 @@ describe('with no task', () => {
     box.session('older', work('Delete the billing module'));
     expect(await box.restore()).not.toContain('A later');
     box.session('later', requests(2));
-    expect(await box.digest({ askedBy: 'prompt' })).toMatch(
-      /A later, shorter session here \(Claude Code, just now, 2 requests\) is left out.*Delete the billing/s,
-    );
+    for (const chain of [{}, { offered: 'older' }])
+      expect(await box.digest({ askedBy: 'prompt', chain })).toMatch(
+        /A later, shorter session here \(Claude Code, just now, 2 requests\) is left out.*Delete the billing/s,
+      );
   });
 
   test('real work is an edit or three requests, and only `restore` fetches less', async () => {
