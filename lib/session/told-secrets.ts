@@ -18,7 +18,14 @@ const REQUEST = new RegExp(
   String.raw`(?:\b(?:what|which(?= pass)|paste|(?<!you )need|require|provide|enter|type|send|give|share|tell me|you (?:have|know)|ist|lautet)\S{0,2} (?:(?!(?:of|with|about|for|to|in|on) )\S{1,32} ){0,6}|^(?=.{1,60}[?:]$)(?:and )?(?:the )?(?:(?!the |which )\w+ ){0,2})\w{0,32}(?:${SECRET.source})s?(?= ?(?:[^\w\s-]|$)| (?:for|of|to|so|and|or|too|here|from|that|you|sh\w+|d[oi]\w*|please|before|in|on|if|when|is|as)\b)|请.{0,20}密[码钥]|(?:密[码钥]|パスワード).{0,12}(?:？|\?|ください)`,
   'im',
 );
-const IS_NO_ANSWER = /^(?:continue|thanks|cancel|later|dunno|yes|okay|sure)\W*$/i;
+/** A password, and not "the password form", in a sentence that says it is wrong or wanted. That invites one too. */
+const PASSWORD_NAMED =
+  /pass(?:word|phrase|code)(?= ?(?:[^\w\s-]|$)|[ -](?:(?:is|was|has|do(?:es)?|did)(?:n.t)?|for|in|from|to|and|but|so|you|I|that|seems|\w+ed|auth\w*|prompt)\b)|密码/i;
+const IS_AMISS =
+  /refus|reject|wrong|incorrect|invalid|fail|denied|expired|missing|empty|need|requir|prompt|\bask|wait|want|protect|lock|\bnot?\b|n['’]t|without|错|不|失败|需要/i;
+/** What people answer to any question. */
+const IS_NO_ANSWER =
+  /^(?:continue|proceed|thanks|cancel|abort|later|dunno|yes|yeah|okay|sure|nope|retry|again|ignore|commit|merge|deploy|revert|rollback|reset|restart|rerun|debug|investigate|explain|check|generate|remove|delete|either|neither|whatever|nevermind)\W*$|^\/[a-z-]+$|^[a-z]+\?$/i;
 const VERSION = /^[a-z@-]*\d+(?:\.\d+)+$|^(?:python|node|postgres|mysql|java|php)\d\d?$/i;
 const looksSecret = (word: string): boolean =>
   !VERSION.test(word) &&
@@ -33,7 +40,12 @@ function answersTo(reply: string, answer: string): string[] {
   const last = [sentences[from], sentences[at], ...sentences.slice(at + 1).slice(-2)].join('\n');
   const [isRequested, isOneWord] = [REQUEST.test(last), !/\s/.test(answer)];
   const end = REQUEST.test(reply) ? reply : `${last}\n${reply.slice(-200)}`;
-  if (isOneWord && (isRequested || (SECRET.test(end) && looksSecret(answer)))) return [answer];
+  const isInvited = (): boolean =>
+    !reply.toLowerCase().includes(answer.toLowerCase()) &&
+    !VERSION.test(answer) &&
+    !/^(?:where|when|why|how(?! do you)|which (?!one))/i.test(sentences[at] ?? '') &&
+    sentences.slice(-3).some((sentence) => PASSWORD_NAMED.test(sentence) && IS_AMISS.test(sentence));
+  if (isOneWord && (isRequested || (SECRET.test(end) && looksSecret(answer)) || isInvited())) return [answer];
   if (!ASKS.test(end) || !(SECRET.test(end) || VAGUE.test(end))) return [];
   const words = answer.split(/[\s,;，。]+/).map((word) => word.replace(/^["'`(]+|["'`).]+$/g, ''));
   return words.filter((word) => /^(?=.*\d)(?=.*[a-z]).{8}/i.test(word) && (isRequested || looksSecret(word)));

@@ -239,6 +239,10 @@ describe('Claude Code', () => {
     ['The token works. Which version?', 'python3.12'],
     [`I need a token for that, so I skipped it. ${'Tests pass. '.repeat(20)}`, 'commit'],
     ['We need a primary key. What next?', 'deploy to us-east-1a'],
+    ['The password was refused. Do you have another one?', 'retry'],
+    ['The password was refused. Shall I try staging or production?', 'staging'],
+    ['The password is not stored yet. Where should it go?', 'Postgres'],
+    ['The password reset test fails. What next?', 'bisect'],
   ])('after %j, %j is no secret', async (question, answer) => {
     expect(saidIn(await claude(user('Begin'), reply(question), user(answer)))[1]).toContain(answer);
   });
@@ -250,6 +254,11 @@ describe('Claude Code', () => {
     ['Database password:', 'sunshine'],
     ['The password was refused.', 'Gr33nHawk4'],
     ['The password was refused.', 'Summer2024!'],
+    ['The password was refused. Do you have another one?', 'sunshine'],
+    ['psql says: password authentication failed for user app.', 'sunshine'],
+    ['The archive is password-protected, so I cannot open it.', 'sunshine'],
+    ["That password didn't work. Could you double-check?", 'sunshine'],
+    ['数据库密码不对。', 'sunshine'],
     ['The DB requires a password. Can you provide it?', 'sunshine'],
     ['What password did you set?', 'sunshine'],
     ['Password for staging?', 'sunshine'],
