@@ -15,7 +15,7 @@ const PEM = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
 // biome-ignore format: a list of prefixes
 const PREFIXES = [['wh', 'sec_'], ['S', 'G.§abcdef.'], ['ya', '29.'], ['gs', 'k_'], ['dop', '_v1_'], ['hv', 's.'], ['GOC', 'SPX-'], ['xa', 'pp-1-']];
 // biome-ignore format: a list of shapes
-const FORMS = ['the db password is §, use it', 'my api key is §', '密码是 §', 'SECRET_KEY_BASE=§', 'ENCRYPTION_KEY=§', 'OPENAI_KEY=§', 'openai_key: §', 'APP_KEY=base64:§=', 'PASSWORD_PROD=§', 'API_KEY_2=§', 'Password (staging): §', 'AccountName=x;AccountKey=§==;', 'Uid=sa;Pwd=§;', '{\\"password\\":\\"§\\"}', "password => '§'", 'password := "§"', 'root:§@tcp(db:3306)/x', 'Cookie: theme=dark; session=§', 'Authorization: ApiKey §', 'aws_secret_access_key: /§§abcdefg', 'DB_PASSWORD=Zq8v,§', 'DB_PASSWORD=ab;§', 'mysql -u root -p§ db', 'docker login -u me -p §', 'sshpass -p § ssh x', 'redis-cli -h x -a §', 'curl -uadmin:§ x', '--client-secret §', '--access-token §', 'aws configure set aws_secret_access_key §', 'Unexpected token: §', `${PEM}\\n§`, `${PEM}\nProc-Type: 4,ENCRYPTED\n\n§`, ...PREFIXES.map((parts) => `${parts.join('')}§`)];
+const FORMS = ['the db password is §, use it', 'my api key is §', '密码是 §', 'SECRET_KEY_BASE=§', 'ENCRYPTION_KEY=§', 'OPENAI_KEY=§', 'openai_key: §', 'APP_KEY=base64:§=', 'PASSWORD_PROD=§', 'API_KEY_2=§', 'Password (staging): §', 'AccountName=x;AccountKey=§==;', 'Uid=sa;Pwd=§;', '{\\"password\\":\\"§\\"}', "password => '§'", 'password := "§"', 'root:§@tcp(db:3306)/x', 'Cookie: theme=dark; session=§', "curl -b 'sid=§' x", 'Authorization: ApiKey §', 'aws_secret_access_key: /§§abcdefg', 'DB_PASSWORD=Zq8v,§', 'DB_PASSWORD=ab;§', 'mysql -u root -p§ db', 'docker login -u me -p §', 'sshpass -p § ssh x', 'redis-cli -h x -a §', 'curl -uadmin:§ x', '--client-secret §', '--access-token §', 'aws configure set aws_secret_access_key §', 'Unexpected token: §', `${PEM}\\n§`, `${PEM}\nProc-Type: 4,ENCRYPTED\n\n§`, ...PREFIXES.map((parts) => `${parts.join('')}§`)];
 
 test.each(FORMS)('%j is masked', (form) => {
   const text = form.replaceAll('§', SECRET);
@@ -36,6 +36,28 @@ test.each([
 const ORDINARY = ['Hash the password: argon2id with 64MB', "SyntaxError: Unexpected token: 'export'", 'Set pad_token=eos_token', 'Authorization: Bearer header is missing', 'Switch to Bearer OAuth2 tokens', 'git checkout sk-fix-login-redirect-bug', 'API key: OpenAI', 'api_key=settings.OPENAI_KEY', 'GET /search?key=name', `${PEM} is expected by the parser; then do X`, 'The token is base64-encoded', 'PASSWORD_FILE=/run/secrets/db', 'PRIMARY_KEY=order2024id', 'token_count=120000', 'test_token_refresh: FAILED', 'mysql -u root -p shop', 'sshpass -p is unsafe', 'Cookie: theme=dark', 'items.map(token => token.id)'];
 
 test.each(ORDINARY)('%j is ordinary text', (text) => expect(credentialKind(text)).toBeUndefined());
+
+// biome-ignore format: a list of shapes
+const UNLABELLED = ['sqlplus -S scott/§@orcl', 'jdbc:oracle:thin:scott/§@db:1521:x', 'smbclient //nas/x -U bob%§', 'lftp -u bob,§ host', 'http -a bob:§ :8080', 'rabbitmqctl add_user bob §', 'rabbitmqctl change_password bob §', 'net use Z: \\\\nas\\x /user:bob §', 'net user bob § /add', 'mosquitto_passwd -b users bob §', 'echo "db.internal:5432:shop:app:§" >> ~/.pgpass', 'oracle://scott:§@db/x', 'pasword: §', 'the passwrod is §'];
+
+test.each(UNLABELLED)('the password in %j is masked', (form) =>
+  expect(redact(form.replace('§', 'Gr33nHawk!4'))).toBe(form.replace('§', '[redacted]')),
+);
+
+test.each([
+  ['The PIN is §.', '482913'],
+  ['SIM_PIN=§', '4829'],
+  ['pin code: §', '4829'],
+  ['password: §', 'BlueElephantDances'],
+  ['MNEMONIC="§"', 'lunar cabin velvet orbit maple tiger ribbon harbor pencil onion wagon zebra'],
+])('%j is masked with %j', (form, secret) =>
+  expect(redact(form.replace('§', secret))).toBe(form.replace('§', '[redacted]')),
+);
+
+// biome-ignore format: a list of sentences
+const NEAR_MISSES = ['docker run -u node:node20 app', 'docker run -u 1000:1000 app', 'rsync -a web01:backup2024/x .', 'git checkout -b session=fix', 'rabbitmqctl add_user takes a name', 'sqlplus user/password@db', 'sqlplus / as sysdba', 'hostname:5432:database:username:password', 'pin 2024 as the year', 'LED pin: 13', 'password: SecureUserString', 'The mnemonic is never stored and the user must type all twelve words again when they log back into the app'];
+
+test.each(NEAR_MISSES)('%j is left alone', (text) => expect(redact(text)).toBe(text));
 
 describe('a long random word with no label', () => {
   const KEY = 'q7ZxK2mV9pLw4RbT8nYc3HdF6sJg1AeU';

@@ -24,7 +24,7 @@ const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|па
 const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー';
 
 /** Every label holds one of these, in either case. */
-export const LABEL_CUE = `pass(?!e[ds]|ing)|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
+export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
 
 /** Cheaper than a pattern, which a hook would have to compile. */
 const oneOf =
@@ -52,9 +52,14 @@ const isSourceFile = oneOf('js|jsx|mjs|ts|tsx|py|rb|go|rs|java|kt|cs|php|c|h|cpp
 const isAccount = oneOf('cred|creds|credential|credentials|login');
 const isVague = oneOf('pass|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
 
+const MISTYPED = /pas{1,3}(?:w[or]{1,3}d|owrd)/;
+
 /** `isSetting`: the syntax is that of a setting, in which a bare "pass" or "token" is not vague. */
 function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
-  const words: string[] = snakeCase(phrase).match(/[a-z]+/g) ?? [];
+  const words: string[] =
+    snakeCase(phrase)
+      .replace(MISTYPED, 'password')
+      .match(/[a-z]+/g) ?? [];
   while (isNeutral(words.at(-1))) words.pop();
   if (isAttribute(words.at(-1))) return undefined;
   // The last word may be two: PGPASSWORD, apikey.
@@ -85,7 +90,7 @@ const MAY_HAVE_VALUE =
   /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|,\w[\w ,]{0,200}\n|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
 
 const mayNamePassword = (name: string): boolean =>
-  name !== 'pass' && ['pass', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
+  name !== 'pass' && ['pass', 'pasw', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
 
 /** A field that names an account, with its value: in `user: bob pass: x`, "bob" says nothing about "pass". */
 const AFTER_ACCOUNT = /(?:user(?: ?name)?|login|e-?mail|account|host|ssid)\*{0,2} ?[:=]\*{0,2} ?\S{1,64} $/i;

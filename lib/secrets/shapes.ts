@@ -4,7 +4,10 @@ import { isAtLeast } from './values.ts';
 
 export interface Shape {
   kind: string;
-  /** A small pattern, without groups, that is found in either case wherever `pattern` is. Until then, that is not compiled. */
+  /**
+   * A small pattern, without groups, that is found in either case wherever `pattern` is. Until then, that is not compiled.
+   * It must not take up the start of another cue.
+   */
   cue: string;
   /** Group 1 is the lead-in that stays; group 2 is the secret. */
   pattern: RegExp;
@@ -78,8 +81,9 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'cookie',
-    cue: 'cookie',
-    pattern: /(cookie[\\"']{0,2}:? ?[\\"']{0,2})([\w.-]{1,64}=[^\s;"'`]*(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,32})/gi,
+    cue: 'cookie|-b(?= )',
+    pattern:
+      /((?:cookie[\\"']{0,2}:? ?|curl\b.{0,200}? -b )[\\"']{0,2})([\w.-]{1,64}=[^\s;"'`]*(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,32})/gi,
     accepts: holdsSession,
   },
   {
@@ -94,6 +98,54 @@ export const SHAPES: Shape[] = [
     cue: 'curl ',
     pattern: /(curl\b(?:[^\n|]|(?<=\\)\n){0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,128}:)([^\s"']+)/g,
     accepts: isUrlPassword,
+  },
+  {
+    kind: 'password on a command line',
+    cue: String.raw` -(?:u|a|-(?:proxy-)?user)[ =](?=\S{1,64}[:%,])`,
+    // For any program: a user's name and a password in one argument.
+    pattern: /( -(?:[uUaA]|-(?:proxy-)?user)[ =]["']?[A-Za-z][\w.@\\/-]{0,63}[:%,])([^\s"'\x60]{6,96})/g,
+    accepts: (word) => isChosen(word) && !/^[a-z]+\d\d?$|^\d|[,:/]/.test(word),
+  },
+  {
+    kind: 'password on a command line',
+    cue: '(?:add|create)(?=[-_]user )|(?:change|set)(?=[-_]password )|net(?= user )|/user(?=:)|mosquitto_',
+    // For any program: the operand after the name of the user who is added, changed or logged in.
+    pattern: new RegExp(
+      String.raw`((?: (?:add|create)[-_]user | (?:change|set)[-_]password |\bnet user |/user:|mosquitto_passwd${FLAGS} ${OPERAND} )${OPERAND} )${ARGUMENT}`,
+      'g',
+    ),
+    accepts: isChosen,
+  },
+  {
+    kind: 'password in a URL',
+    cue: 'sqlplus|sqlldr|(?:exp|imp)dp|rman(?= t)|oracle(?=:[to])',
+    // Oracle's `user/password@database`.
+    pattern:
+      /((?:\b(?:sqlplus|sqlldr|(?:exp|imp)dp|rman target)(?: -\w{1,8}){0,4} (?:userid=)?["']?|oracle:(?:thin|oci):)[\w$#]{1,64}\/"?)([^\s"'@\x60]{1,96})/gi,
+    accepts: isUrlPassword,
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw`:(?:[56]4\d\d|\*):`,
+    // A line of .pgpass: host, port, database, user and password.
+    pattern:
+      /((?<![^\s"'\x60])[\w.*-]{1,128}:(?:[56]4\d\d|\*):[\w*-]{1,64}:[A-Za-z_*][\w.@*-]{0,63}:)([^\s"'\x60]{1,96})/g,
+    accepts: (word) => isUrlPassword(word) && !word.includes('*:'),
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw`pin(?:.?code)?(?=\W| for )(?=.{1,40}\d{4})`,
+    // "Pin" is a verb too, and a board's pins have short numbers.
+    pattern:
+      /((?:(?<![A-Za-z])PIN|(?<![A-Za-z])[Pp]in(?=[ _]?[Cc]ode|["']?[:=]| is ))(?:[ _]?(?:[Cc]ode|CODE))?(?: for [\w ]{1,24}?)?(?:["']? ?[:=] ?| is | )["'\x60]?)(\d{4,8})(?![\w-]|\.\d)/g,
+  },
+  {
+    kind: 'recovery phrase',
+    cue: 'mnemonic|(?:seed|recovery).(?:phrase|words)',
+    pattern:
+      /((?:mnemonic|(?:seed|recovery).(?:phrase|words))(?: phrase)?["'*]{0,2}(?: ?[:=]| is:?)[\s"'\x60*]{0,8})([a-z]{3,8}(?: [a-z]{3,8}){11,23})\b/gi,
+    // The word lists leave out the words that hold a sentence together.
+    accepts: (words) => !/\b(?:the|and|for|with|are|was|not|from)\b/i.test(words),
   },
   {
     kind: 'password on a command line',

@@ -96,13 +96,17 @@ function isWord(value: string, isLiteral: boolean): boolean {
   return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !NO_WORD.test(value);
 }
 
+/** It ends in digits or "!", or is three words in a row that do not end as a type's name does. */
+const MADE_UP =
+  /^(?![a-z]+\.).*[A-Za-z]{3}\d{1,4}$|^[A-Z].*[a-z]!$|^\d+$|^(?:[A-Z][a-z]+){3,}(?<!Str|String|Text|Type|Field|Input|Schema|Value|Hash|Bytes|Data|Ref|Error|Options?|Config|Provider|Rules?|Validator|State)$/;
+
 /**
  * Whether a value that is set as a password is one, though elsewhere it would be a member, a constant, an address or a
- * date. `isEnvironment`: it follows `PASSWORD=`, where there is no code. Elsewhere, it must end as made-up words do.
+ * date. `isEnvironment`: it follows `PASSWORD=`, where there is no code. Elsewhere, it must look made up.
  */
 export const isPasswordAfterAll = (value: string, isEnvironment: boolean): boolean =>
   /^[A-Za-z\d][\w.@!#%&*+-]{5,63}$/.test(value) &&
-  (isEnvironment ? /[\d.@]/.test(value) : /^(?![a-z]+\.).*[A-Za-z]{3}\d{1,4}$|^[A-Z].*[a-z]!$|^\d+$/.test(value)) &&
+  (isEnvironment ? /[\d.@]/.test(value) : MADE_UP.test(value)) &&
   !/\*\*\*|\.\.\.|xxx|\b(?:env|settings|config|secrets)\.|example|change.?me/i.test(value) &&
   (/^[A-Z][a-z]+[A-Z.].*\d$/.test(value) || !NAMES_A_SECRET.test(snakeCase(value))) &&
   !value.split('.').some((part) => TERM.test(part));
