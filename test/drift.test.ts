@@ -444,6 +444,20 @@ describe('rewritten history', () => {
     }
   });
 
+  test.each(['--soft', '--mixed'])('is not what a visit to another branch and then reset %s makes', async (mode) => {
+    const box = withTask();
+    box.git('switch', '-qc', 'feature');
+    box.git('rm', '-q', 'src/refund.js');
+    commitFiles(box, 'a.js', 'b.js');
+    await box.call('save');
+    await tick();
+    for (const routine of ['stash -q', 'switch -q main', 'switch -q feature', 'stash pop -q', `reset -q ${mode} main`])
+      box.git(...routine.split(' '));
+    expect(await warnings(box)).toBe('');
+    box.write('a.js', 'edit');
+    expect(await warnings(box)).toBe('Newer than the notes, by git: 1 changed file: a.js (new).');
+  });
+
   test('names only what a rebase or an amend brought in', async () => {
     const box = await savedAfterTwoCommits();
     box.git('commit', '-qam', 'notes');
@@ -524,6 +538,25 @@ test("an edit inside a submodule is drift, and a neighbour's notes are not", asy
   expect(await warnings(box)).toBe('');
   box.write('vendor/src/refund.js', 'unsaved');
   expect(await warnings(box)).toContain('1 changed file: vendor/src/refund.js');
+});
+
+test("committing a submodule's saved work, and then its pointer, is no drift, but moving it elsewhere is", async () => {
+  const box = withTask();
+  box.git('clone', '-q', '.', '../library');
+  box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
+  box.commit();
+  box.write('vendor/src/refund.js', 'saved');
+  await tick();
+  await box.call('save');
+  await tick();
+  box.git('-C', 'vendor', '-c', 'user.name=T', '-c', 'user.email=t@example.invalid', 'commit', '-qam', 'work');
+  expect(await warnings(box)).toBe('');
+  box.git('commit', '-qm', 'pointer', 'vendor');
+  expect(await warnings(box)).toBe('');
+  await box.call('save');
+  await sleep(1000 - (Date.now() % 1000));
+  box.git('-C', 'vendor', 'checkout', '-q', 'HEAD~');
+  expect(await warnings(box)).toContain('1 changed file: vendor.');
 });
 
 test('while HEAD has not moved, one git process answers for drift and dormancy', async () => {

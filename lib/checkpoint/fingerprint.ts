@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { contentHash } from '../base/hash.ts';
+import { contentHash, loadCrypto } from '../base/hash.ts';
 import { pathWithin } from '../files/read.ts';
 import { statsOf, type Worktree } from '../git/worktree.ts';
 
@@ -31,6 +31,25 @@ export function hashableContent(worktree: Worktree, path: string, stats: Stats):
   } catch {
     return undefined;
   }
+}
+
+/** The ids that git may give this content: in either kind of repository, as it is or with its line endings converted. */
+export function blobIds(content: Buffer): string[] {
+  const raw = content.toString('latin1');
+  return [...new Set([raw, raw.replaceAll('\r\n', '\n')])].flatMap((text) =>
+    ['sha1', 'sha256'].map((kind) =>
+      loadCrypto().createHash(kind).update(`blob ${text.length}\0${text}`, 'latin1').digest('hex'),
+    ),
+  );
+}
+
+/** Whether the file is what git stored as `id`, which is all zeros for a file that was not there. */
+export function matchesBlob(worktree: Worktree, path: string, id: string, savedAt: number): boolean {
+  const stats = statsIn(worktree, path);
+  if (!stats) return /^0+$/.test(id);
+  if (isUntouchedSince(stats, savedAt)) return true;
+  const content = hashableContent(worktree, path, stats);
+  return !!content && blobIds(content).includes(id);
 }
 
 /** `size:hash`, or the file's time where it has no hashable content. */

@@ -7,7 +7,7 @@ import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { changeTime, type DriftedFile, FileJudge } from './files.ts';
-import { type CommittedWork, committedWork, wasMergedAway } from './history.ts';
+import { type CommittedWork, committedWork, movedSubmodules, wasMergedAway } from './history.ts';
 import { isDatedByStash } from './stashed.ts';
 
 // The one rule for whether the repository has moved since a task's notes, or a handoff, were written.
@@ -41,7 +41,8 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   const exact = checkpoint?.exact;
   const history = await committedWork(project, task, checkpoint, status);
   const savedAt = Math.min(task.savedAt, (history.notesCommit?.time ?? Infinity) + COMMIT_TICK_MS);
-  const files = new FileJudge(task, status, { time: savedAt, exact, differing: history.differing }, notBefore);
+  const [{ differing }, submodules] = [history, await movedSubmodules(status, savedAt)];
+  const files = new FileJudge(task, status, { time: savedAt, exact, differing, submodules }, notBefore);
   const judged = new Map<string, DriftedFile | undefined>();
   const returned: DriftedFile[] = [];
   let drifted = 0;
@@ -66,7 +67,7 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
       ? paths.filter((path) => consider(path, 'committed', isAllNewer)).length
       : !isMerge && (isAllNewer || time + (checkpoint?.revision ? COMMIT_TICK_MS : 0) > savedAt),
   );
-  for (const path of history.differing ?? []) consider(path, 'committed');
+  for (const path of differing?.keys() ?? []) consider(path, 'committed');
 
   // Uncommitted work that has been reverted since the save. Another checkout never had it.
   if (!checkpoint?.worktree || checkpoint.worktree === worktreeKey(worktree))

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isUntouchedSince, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
+import { matchesBlob, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { isAsAtEarlierSave } from '../checkpoint/last-save.ts';
 import { mayHaveStashed } from '../git/reflog.ts';
@@ -23,8 +23,10 @@ type Verdict = 'saved' | 'newer' | 'back from a stash';
 interface Save {
   time: number;
   exact: Checkpoint['exact'];
-  /** The paths in which rewritten history differs from the saved revision. */
-  differing?: Set<string>;
+  /** The paths in which rewritten history differs from the saved revision, with their ids there. */
+  differing?: Map<string, string>;
+  /** For each submodule that has moved since, the files in which it differs. */
+  submodules: Map<string, string[]>;
 }
 
 /** A deleted file goes by its folder. A renamed one keeps its mtime, so it goes by ctime. */
@@ -78,15 +80,18 @@ export class FileJudge {
 
   /** Nothing where the checkpoint does not know. */
   private isAsSaved(path: string): boolean | undefined {
-    const { exact, differing } = this.save;
+    const { exact, differing, submodules, time } = this.save;
+    const isSaved = (file: string): boolean =>
+      changeTime(this.worktree, file) <= time || this.judge(file, 'committed', false).verdict === 'saved';
+    if (submodules.has(path)) return submodules.get(path)?.every(isSaved);
     if (!exact) return undefined;
     const saved = exact.files.get(path);
     // All that is known of a file listed by name alone is that it was uncommitted.
     if (saved === '') return this.dirty.has(path);
     if (saved) return matchesFingerprint(this.worktree, path, saved, exact.time);
-    // `git reset --soft` makes committed files look new without touching them.
-    const stats = differing?.has(path) && statsIn(this.worktree, path);
-    if (stats && isUntouchedSince(stats, exact.time)) return true;
+    // `git reset` makes committed files look new, though they are as they were.
+    const id = differing?.get(path);
+    if (id && matchesBlob(this.worktree, path, id, exact.time)) return true;
     return exact.complete ? false : undefined;
   }
 

@@ -12,7 +12,7 @@ import {
   pathsChangedSince,
   readCommits,
 } from '../git/commits.ts';
-import { headMovedAt, tipOnLeaving, wasCheckingOut } from '../git/reflog.ts';
+import { headMovedAt, revisionAt, tipOnLeaving, wasCheckingOut } from '../git/reflog.ts';
 import { git } from '../git/run.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
@@ -25,8 +25,8 @@ export interface CommittedWork {
   commits: Commit[];
   /** The commit that the notes came in, when `commits` are those after it and so newer whatever file times say. */
   notesCommit?: Commit;
-  /** Set when history was rewritten: the paths in which HEAD differs from the saved revision. */
-  differing?: Set<string>;
+  /** Set when history was rewritten: the paths in which HEAD differs from the saved revision, with their ids there. */
+  differing?: Map<string, string>;
   /** Those of `differing` that a commit changed before the save, and that no commit in its place does. */
   dropped?: string[];
   /** Why the commits could not all be found out. */
@@ -51,9 +51,8 @@ async function sinceRevision(worktree: Worktree, revision: string): Promise<Comm
   const replaced = all.filter(({ isLeftBehind }) => isLeftBehind);
   const commits = all.filter(({ isLeftBehind }) => !isLeftBehind);
   if (!replaced.length) return { commits };
-  const paths = await pathsChangedSince(worktree, revision);
-  if (!paths) return undefined;
-  const differing = new Set(paths);
+  const differing = await pathsChangedSince(worktree, revision);
+  if (!differing) return undefined;
   const redone = new Set(commits.flatMap((commit) => commit.paths));
   const dropped = replaced.flatMap((commit) => commit.paths).filter((path) => differing.has(path) && !redone.has(path));
   return {
@@ -100,6 +99,21 @@ export async function wasMergedAway(worktree: Worktree, branch: string): Promise
     return false;
   const work = await sinceRevision(worktree, tip);
   return !!work && !work.dropped?.length;
+}
+
+/** For each submodule whose HEAD has moved since `time`, the files in which it now differs, where git can tell. */
+export async function movedSubmodules({ submodules }: GitStatus, time: number): Promise<Map<string, string[]>> {
+  const moved = new Map<string, string[]>();
+  for (const [folder, submodule] of submodules) {
+    const before = revisionAt(submodule, time);
+    const changed = isRevision(before) ? await pathsChangedSince(submodule, before) : undefined;
+    if (changed?.size)
+      moved.set(
+        folder,
+        Array.from(changed.keys(), (path) => `${folder}/${path}`),
+      );
+  }
+  return moved;
 }
 
 export async function committedWork(

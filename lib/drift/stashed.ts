@@ -1,5 +1,4 @@
-import { loadCrypto } from '../base/hash.ts';
-import { hashableContent, statsIn } from '../checkpoint/fingerprint.ts';
+import { blobIds, hashableContent, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { modifiedAt } from '../files/read.ts';
 import { wasCheckingOut } from '../git/reflog.ts';
@@ -9,17 +8,11 @@ import type { Task } from '../task/task.ts';
 /** A stash stores the files, and then resets HEAD, which the reflog records in whole seconds. */
 const STASH_TAKES_MS = 5000;
 
-/** When git last stored this content, as it is or with its line endings converted. 0 if it has not, or has packed it. */
-function storedAt(worktree: Worktree, content: Buffer): number {
-  const raw = content.toString('latin1');
-  const times = [raw, raw.replaceAll('\r\n', '\n')].flatMap((text) =>
-    ['sha1', 'sha256'].map((kind) => {
-      const id = loadCrypto().createHash(kind).update(`blob ${text.length}\0${text}`, 'latin1').digest('hex');
-      return modifiedAt(`${commonFolder(worktree)}/objects/${id.slice(0, 2)}/${id.slice(2)}`);
-    }),
+/** When git last stored this content. 0 if it has not, or has packed it. */
+const storedAt = (worktree: Worktree, content: Buffer): number =>
+  Math.max(
+    ...blobIds(content).map((id) => modifiedAt(`${commonFolder(worktree)}/objects/${id.slice(0, 2)}/${id.slice(2)}`)),
   );
-  return Math.max(...times);
-}
 
 /**
  * Whether the time of the last save is only that at which a stash returned a hand edit. The edit's own time is then

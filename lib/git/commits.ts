@@ -18,8 +18,16 @@ export interface Commit {
 export const MAX_COMMITS = 200;
 
 // Settings in the repository could otherwise run a program, open a file, or change what is printed.
-const NAMES = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '--name-only', '-z'];
-const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--root', '--format=%x00%x00%m %H %ct %p', ...NAMES];
+const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-renames', '--no-color', '-z'];
+const LOG = [
+  'log',
+  '--no-show-signature',
+  '--encoding=UTF-8',
+  '--root',
+  '--format=%x00%x00%m %H %ct %p',
+  '--name-only',
+  ...PLAIN,
+];
 
 export const isRevision = (text: string | undefined): text is string => /^[\da-f]{7,64}$/.test(text ?? '');
 
@@ -57,10 +65,15 @@ export const readCommits = (
 export const lastCommitOf = (worktree: Worktree, paths: string[]): Promise<Commit[] | undefined> =>
   readLog(worktree, ['--max-count=1', 'HEAD', '--', ...paths]);
 
-/** The paths in which HEAD differs from a revision. */
-export async function pathsChangedSince(worktree: Worktree, revision: string): Promise<string[] | undefined> {
-  const output = await git(worktree, ['diff-tree', '-r', ...NAMES, revision, 'HEAD', '--']);
-  return output?.split('\0').filter(Boolean);
+/** The paths in which HEAD differs from a revision, each with the id of its content there: all zeros if it had none. */
+export async function pathsChangedSince(
+  worktree: Worktree,
+  revision: string,
+): Promise<Map<string, string> | undefined> {
+  const output = await git(worktree, ['diff-tree', '-r', ...PLAIN, '--raw', '--no-abbrev', revision, 'HEAD', '--']);
+  if (output === undefined) return undefined;
+  const rows = output.matchAll(/:\d+ \d+ (\w+) [^\0]+\0([^\0]+)\0/g);
+  return new Map(Array.from(rows, ([, id = '', path = '']) => [path, id]));
 }
 
 /** True only when git answers, and says that it has no such commit. */

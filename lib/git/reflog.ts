@@ -65,6 +65,20 @@ export function checkedOutAt(worktree: Worktree, time: number): string | undefin
   return earliest;
 }
 
+/** The commit that HEAD was at when the second of `time` began, if it has moved since `time`. */
+export function revisionAt(worktree: Worktree, time: number): string | undefined {
+  let revision: string | undefined;
+  if (headMovedAt(worktree) > time)
+    search(worktree, (line) => {
+      if (entryOf(line).at + 1000 <= time) return false;
+      const before = line.slice(0, line.indexOf(' '));
+      // A clone comes from nothing.
+      if (/[^0]/.test(before)) revision = before;
+      return undefined;
+    });
+  return revision;
+}
+
 /** The commit that a branch was at when this worktree last left it. */
 export function tipOnLeaving(worktree: Worktree, branch: string): string | undefined {
   let tip: string | undefined;

@@ -21,6 +21,8 @@ export interface GitStatus {
   dirty: DirtyFile[];
   /** Touched files of which only the repository's own filter, which we do not run, could tell whether they changed. */
   unsure: string[];
+  /** Those that are checked out, at any depth, by their paths. */
+  submodules: Map<string, Worktree>;
   /** What `statusCommand` printed, and after it the same for each submodule. */
   output: string;
 }
@@ -64,7 +66,7 @@ function isSandboxPlaceholder(path: string): boolean {
 
 /** `unsure` starts as every file whose content alone differs, and only from the index. */
 function parseStatus(worktree: Worktree, output: string): GitStatus {
-  const status: GitStatus = { worktree, dirty: [], unsure: [], output };
+  const status: GitStatus = { worktree, dirty: [], unsure: [], submodules: new Map(), output };
   for (const row of output.split('\n')) {
     const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
     if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
@@ -142,6 +144,8 @@ export async function readStatus(worktree: Worktree | undefined): Promise<GitSta
     const folder = pathWithin(worktree.top, inner.worktree.top);
     for (const file of inner.dirty) status.dirty.push({ ...file, path: `${folder}/${file.path}` });
     for (const path of inner.unsure) status.unsure.push(`${folder}/${path}`);
+    status.submodules.set(`${folder}`, inner.worktree);
+    for (const [path, nested] of inner.submodules) status.submodules.set(`${folder}/${path}`, nested);
     status.output += inner.output;
   }
   return status;
