@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { errorMessage } from '../lib/base/errors.ts';
 import { takeLock } from '../lib/files/lock.ts';
 import { readTextIfAny } from '../lib/files/read.ts';
-import { linkTarget, removeIfEmpty, replaceFiles } from '../lib/files/replace.ts';
+import { linkTarget, removeIfEmpty } from '../lib/files/replace.ts';
 import { setAsideOnlyCopies } from '../lib/formats/mrs/spare/set-aside.ts';
 import { isCommandOnPath, ownCommand, runtimeFolder } from '../lib/home/folders.ts';
 import { mentionsHooks } from './handler.ts';
@@ -13,6 +13,7 @@ import { type Extras, type Plan, planInstall, planUninstall, textHash } from './
 import { hasRuntime, installRuntime, linkCommand, removeRecords, removeRuntime, runtimeChanges } from './runtime.ts';
 import { readText, settingsValue } from './settings.ts';
 import { resolved, Target } from './target.ts';
+import { writeSettings } from './write-settings.ts';
 
 export interface SetupResult {
   results: Plan[];
@@ -37,7 +38,7 @@ function apply(plan: Plan, manifest: Manifest): Plan {
   if (refused && !changes.length) return plan;
   const writes = changes.flatMap(({ path, after }) => (after === undefined ? [] : [{ path, content: after }]));
   for (const { path } of writes) manifest.noteNewFolders(dirname(resolved(path)));
-  replaceFiles(writes);
+  writeSettings(writes);
   for (const { path, after } of changes) if (after === undefined) unlinkSync(linkTarget(path));
   if (!origin) {
     delete manifest.settings[target.settingsFile];

@@ -88,6 +88,17 @@ describe('a global install', () => {
     if (content) expect(fs.statSync(real).mode & 0o777).toBe(0o600);
   });
 
+  test('a hard link to dotfiles stays one file', () => {
+    const box = sandbox({ git: false });
+    const [settings, dotfile] = [inHome(box, SETTINGS.claude), inHome(box, 'dotfile.json')];
+    fs.outputFileSync(settings, '{"model":"x"}\n');
+    fs.linkSync(settings, dotfile);
+    box.ok('install');
+    expect(JSON.parse(box.read(dotfile)).hooks.SessionStart).toBeDefined();
+    box.ok('uninstall');
+    expect([box.read(dotfile), fs.statSync(settings).nlink]).toEqual(['{"model":"x"}\n', 2]);
+  });
+
   test.each([
     ['read-only', (file: string) => fs.writeFileSync(file, '{}', { mode: 0o444 })],
     ['loop of links', (file: string) => fs.symlinkSync('settings.json', file)],
