@@ -81,7 +81,8 @@ function harnessSection(report: ReturnType<typeof harnessReport>, showSent: bool
     const line = `A hook failed ${occasion(lastError)}: ${safeClip(lastError.text ?? '', 300)}`;
     (Date.now() - lastError.at < DAY ? problems : details).push(line);
   }
-  return { heading: `${title}: installed, ${trusted ? 'trusted' : 'blocked'}, ${firing}`, details, problems };
+  const trust = installations.every((each) => each.trusted) ? 'trusted' : trusted ? 'partly blocked' : 'blocked';
+  return { heading: `${title}: installed, ${trust}, ${firing}`, details, problems };
 }
 
 async function folderReport() {

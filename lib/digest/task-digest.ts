@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { minuteOf } from '../base/dates.ts';
 import { clip } from '../base/plain.ts';
 import { savedTime } from '../checkpoint/last-save.ts';
@@ -35,7 +36,9 @@ function placeLine({ project }: SessionContext, task: Task, width: number, { isF
   const time = savedTime(task);
   const saved = time ? `, saved ${minuteOf(time).replace(' 00:00', '')}` : '';
   const status = task.status === 'unknown' ? 'status Unknown' : task.status;
-  return `Task${name} in ${place}${namedFile ? `/${namedFile}` : ''}: ${status}${saved}`;
+  const path = namedFile ? `${place}/${namedFile}` : place;
+  // A stream's running ledger lies outside its folder.
+  return `Task${name} in ${namedFile?.startsWith('../') && place === folder ? posix.normalize(path) : path}: ${status}${saved}`;
 }
 
 /** The task's place, goal, phase and next action, each within about `width` characters. */

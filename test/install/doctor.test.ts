@@ -115,3 +115,10 @@ test.each([
   expect(box.json('doctor').harnesses[1]).toMatchObject({ installed: true, trusted: false });
   expect(box.run('doctor').stdout).toContain(symptom);
 });
+
+test('global hooks that run, beside project hooks that do not, are partly blocked', () => {
+  const box = sandbox();
+  box.ok('install', '--grok');
+  box.ok('install', '--grok', '--project');
+  expect(box.run('doctor').stdout).toMatch(/Grok: installed, partly blocked.*\n.*not trusted yet/);
+});
