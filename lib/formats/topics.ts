@@ -2,7 +2,7 @@ import { nameOf } from '../markdown/sections.ts';
 
 /** What a heading, field or column is about, in the languages of the upstream templates and a few more. */
 const NAMES = {
-  goal: "goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표,what we're building,what we are building",
+  goal: "goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표,what we're building,what we are building,what we want,desired outcome",
   task: 'task,current task,active task,purpose,mission,aim,目的,任务,任務,当前任务,任务描述,任務描述',
   overview:
     "overview,what we're doing,what we are doing,summary,context,background,scope,meta,metadata,概述,概览,背景,范围,项目概述,任务概述,基本信息,resumen,überblick",
@@ -14,7 +14,7 @@ const NAMES = {
   phases:
     'phases,phase,task breakdown,任务拆解,任务分解,タスク,手順,작업,tâches,tarefas,etapas,задачи,action items,implementation,stages,stage,steps,step,tasks,plan,milestones,milestone,roadmap,progress,checklist,work items,implementation plan,execution plan,implementation steps,implementation phases,phase status,阶段,階段,各阶段,各階段,步骤,步驟,计划,計劃,进度,進度,阶段计划,阶段规划,阶段划分,执行计划,实施计划,执行阶段,任务列表,任务清单,fases,fase,pasos,tareas,phasen,schritte,aufgaben,المهام,المراحل,المرحلة,étapes,этапы,フェーズ,단계',
   remaining:
-    "in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,what's left,what is left,still to do,not started,left to do,outstanding,open items,open tasks,待办,待辦,待办事项,待完成,剩余工作,pendiente",
+    "in progress,doing,进行中,進行中,remaining,remaining work,remaining tasks,remaining steps,todo,todos,to do,to-do,pending,pending tasks,what's left,what is left,still to do,not started,left to do,outstanding,open items,open tasks,待办,待辦,待办事项,待完成,剩余,剩餘,剩余工作,剩餘工作,剩余任务,未完成,待做,pendiente",
   done: 'done,completed,finished,已完成,完成,已完成工作,完了,hecho,completado,erledigt',
   outcome:
     'outcome,final outcome,final summary,final result,completion summary,retrospective,wrap-up,完成总结,最终结果',

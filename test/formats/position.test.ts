@@ -123,3 +123,18 @@ test.each([
   const task = read('ledger', { [file]: text });
   expect(texts([task.next, ...openTodos(task)])).toEqual(expected);
 });
+
+test.each([
+  ['- Phase 2 is half way\n- Next: steam the planks\n', 'Phase 2 — steam the planks'],
+  ['- Phase 1 is half way\n- Next: saw the keel\n', 'Phase 2'],
+  ['- Phase 2 is begun\n- Next: steam the planks\n- Steamed them\n', 'Phase 2'],
+  ['- Next: saw the keel\n', 'Phase 2'],
+])('in a phase without steps, after the log %j, the next action is %j', (log, next) => {
+  const plan = GOAL + phase(1, 'complete') + phase(2, 'in_progress');
+  expect(read('planning-with-files', { 'task_plan.md': plan, 'progress.md': log }).next.text).toBe(next);
+});
+
+test('unmarked steps after the one with an hourglass are open', () => {
+  const plan = planOf(`${GOAL}## Plan\n1. ✅ Saw\n2. ⏳ Sand\n3. Paint\n`);
+  expect(texts(openTodos(plan))).toEqual(['Sand', 'Paint']);
+});

@@ -1,7 +1,7 @@
 import { type Document, indexAt, type Span, spanAt, within } from '../../files/document.ts';
 import { type Item, itemsIn, textOf, withoutComments } from '../../markdown/items.ts';
 import { factAt, factsOf, ownItems, type Section, sectionsOf } from '../../markdown/sections.ts';
-import { isLeft, stateOf, stateShownBy, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { isDone, isLeft, stateOf, stateShownBy, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
 import { bareStatus, type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
@@ -182,7 +182,9 @@ function listedPhases(document: Document, boxes: Checkbox[]): Phase[] {
 function withRestOpen(phases: Phase[], isList = false): Phase[] {
   const lastMarked = phases.findLastIndex(({ state }) => state);
   const marked = phases[lastMarked];
-  const marksOnlyProgress = isList && !phases.some(({ state }) => state === 'open');
+  // One ⏳ after the finished steps marks the step in hand.
+  const rest = phases.some(isDone) ? phases.filter((phase) => phase !== marked) : phases;
+  const marksOnlyProgress = isList && !rest.some(({ state }) => state === 'open');
   return phases.map((phase, at) => {
     const isAhead = marksOnlyProgress || (marked?.state === 'doing' && follows(phase, marked));
     return at > lastMarked && isAhead && !phase.remark ? { ...phase, state: 'open' } : phase;

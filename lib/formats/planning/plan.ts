@@ -145,7 +145,8 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   // In a blocked plan, the steps after the blocked one may depend on it.
   const first = [...inPhase, ...loose].find(isLeft);
   const stuck = status === 'blocked' && first?.state === 'blocked' ? first : undefined;
-  const next = firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told));
+  const next =
+    firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told, logged));
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];

@@ -11,7 +11,7 @@ import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue, saysTheSame } from '../cues.ts';
 import { haltIn, saying, stepFrom } from '../open-work.ts';
 import { type Checkbox, isStatusLine } from './checkboxes.ts';
-import { follows, type Phase, phaseNumber, withRemark } from './phases.ts';
+import { follows, isPhaseTitle, type Phase, phaseNumber, withRemark } from './phases.ts';
 import type { Statements } from './statements.ts';
 
 /** The phase in progress; else the one that the plan names; else the first unfinished one after the last that is done. */
@@ -89,6 +89,14 @@ export function firstStep(steps: (Todo | Checkbox)[]): Todo | undefined {
 const NEXT_CLAUSE = /(?:^|[.;,—–] |[。；，])[*_]*(?:next(?: step| up)?|下一步)[*_]*[:：][*_ ]*(.+)/is;
 const AFTER_PHASE_LABEL = /(?: [—–-]|[—–，：]|:)[* ]*(.{8,})/s;
 
+/** The last line of the log, if it says what is next, and the log is about this phase and no later one. */
+function loggedNext(phase: Phase, logged: Fact[]): Fact[] {
+  const [last, number] = [logged.at(-1), phaseNumber(phase.text)];
+  const about = logged.findLast(({ text }) => isPhaseTitle(text));
+  const isOwn = about && number && phaseNumber(about.text) === number && phase.state === 'doing';
+  return isOwn && last && NEXT_CLAUSE.test(last.text.slice(0, 500)) ? [last] : [];
+}
+
 /** What is said to be in hand in a phase without checkboxes: by a mark on one of its lines, or in the plan's status. */
 function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefined {
   const items = itemsIn(document, phase).filter((item) => item.start > phase.start && !isStatusLine(item));
@@ -111,7 +119,13 @@ function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefine
  * The phase's first open step. Where the plan names a part, as in "Phase 2.3", the search starts at its heading.
  * `told` is the line that names the current phase, then those of the status.
  */
-export function stepIn(document: Document, phase: Phase, steps: Todo[], told: Fact[]): Fact | undefined {
+export function stepIn(
+  document: Document,
+  phase: Phase,
+  steps: Todo[],
+  told: Fact[],
+  logged: () => Fact[],
+): Fact | undefined {
   const number = phaseNumber(told[0]?.text ?? '');
   const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
   const part = isPart ? sectionsOf(document).find(({ title }) => phaseNumber(title) === number) : undefined;
@@ -119,6 +133,6 @@ export function stepIn(document: Document, phase: Phase, steps: Todo[], told: Fa
   const step = firstStep(later) ?? firstStep(steps) ?? steps.find(isLeft);
   // A phase whose boxes are all ticked does not say what is left of it.
   if (step || (steps.length && !phase.remark && !phase.isItem)) return step;
-  const finer = inHand(document, phase, told);
+  const finer = inHand(document, phase, told) ?? inHand(document, phase, loggedNext(phase, logged()));
   return finer ? saying(finer, `${withRemark(phase).text} — ${finer.text}`) : withRemark(phase);
 }
