@@ -54,6 +54,22 @@ test.each([
   expect(redact(form.replace('§', secret))).toBe(form.replace('§', '[redacted]')),
 );
 
+test.each([
+  'temp password they emailed me was § and it says expired',
+  'пароль от сервера §, логин root',
+  'hasło do bazy to §',
+  'I tried § but the password is refused',
+  'Password reset.\nNew value: §',
+  'createUser("admin", "§")',
+  'connect system/§@XEPDB1',
+  'signtool sign /p § app.exe',
+])('in %j, a value with the shape of a password needs no known syntax', (form) => {
+  for (const secret of ['Marmalade2026', 'Bl4ckbird', 'Hazelnut93!', 'dragonfly63'])
+    expect(redact(form.replace('§', secret))).toBe(form.replace('§', '[redacted]'));
+  for (const name of ['Windows2019', 'postgres16', 'Argon2Hasher', 'db-replica2'])
+    expect(redact(form.replace('§', name))).toContain(name);
+});
+
 // biome-ignore format: a list of sentences
 const NEAR_MISSES = ['docker run -u node:node20 app', 'docker run -u 1000:1000 app', 'rsync -a web01:backup2024/x .', 'git checkout -b session=fix', 'rabbitmqctl add_user takes a name', 'sqlplus user/password@db', 'sqlplus / as sysdba', 'hostname:5432:database:username:password', 'pin 2024 as the year', 'LED pin: 13', 'password: SecureUserString', 'The mnemonic is never stored and the user must type all twelve words again when they log back into the app'];
 

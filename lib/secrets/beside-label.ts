@@ -1,6 +1,6 @@
 // The ways in which code, configuration, shells and prose put a value beside its label.
 
-import { endOf, type Found, judge, judgeVague, matchAt, type Tie, type Value, valueAt } from './judge.ts';
+import { endOf, type Found, judge, matchAt, type Tie, type Value, valueAt } from './judge.ts';
 import type { Label } from './labels.ts';
 
 /** The end of the line or of a string, a comment, a flag, or the next field of lines that were joined. */
@@ -18,7 +18,8 @@ function tieOfAssignment(label: Label, operator: string, { quote, after }: Value
   const isInCall =
     /^(?:\)|,$|,\n)/.test(after) || (after.startsWith(',') && before.lastIndexOf('(') > before.lastIndexOf(')'));
   const isKeywordArgument = isInCall && name !== name.toUpperCase() && !isInQuery(label);
-  return isKeywordArgument ? 'stated' : 'literal';
+  // A variable for a password is named for it, so another word is the value, as in a printed object.
+  return isKeywordArgument ? 'field' : 'literal';
 }
 
 /** After the name: its closing quotes, a remark in brackets, a type, and the operator with its spaces. */
@@ -83,7 +84,7 @@ function adjacent(text: string, label: Label): Found | undefined {
 
 const SENTENCE_LENGTH = 72;
 /** How a sentence goes on about the same thing: "the password for staging", "the key I got". */
-const SAME_SUBJECT =
+export const SAME_SUBJECT =
   /^(?:[`*]{0,2}$|'s | \([^()]*\)$| ?[\u4e00-\u9fff]{1,4}$| (?:for|of|on|in|to|from|at|I|we|you|that|is|was|has|[cw]ould|should|might|may|will|must|\w+ed|instead|again|here|\d)\b)/i;
 const LEADS_TO_VALUE =
   /(?:'s|\s(?:is|was|are|be|to|ist|est?|é|[-–—=→]|->))(?: now| still| just)?(?::?(?= )|\n(?=\w))|:(?=[ \t])|\s?[是为為成は][:：]?/g;
@@ -103,7 +104,8 @@ function inSentence(text: string, label: Label): Found | undefined {
     // "The password to db01" names what it opens.
     if (word === 'to' && !/set|chang|updat|rotat/i.test(label.before.slice(-40) + between)) continue;
     const value = valueAt(text, endOf(/[ \t]{0,64}/y, text, label.end + LEADS_TO_VALUE.lastIndex));
-    const isOfThePassword = /^$|^ for /.test(between) && !/ (?:with|about|of) the $/.test(label.before);
+    const isOfThePassword =
+      (/^$|^ for /.test(between) || value.quote === '"') && !/ (?:with|about|of) the $/.test(label.before);
     const isPlain =
       word === 'to' ? value.quote === '"' : /^is\b/.test(word) && isOfThePassword && isAllThatIsSaid(value);
     const isDirect = !between || label.strength === 'account';
@@ -125,79 +127,11 @@ function inFront(text: string, label: Label): Found | undefined {
   return judge(text, label, valueAt(text, end - name.length - before.length + valueStart), 'near');
 }
 
-const REASON = /([^\n;]{0,40}); [Rr]eason: (?![A-Z]{2,}[-\d])(?=\S{1,96}(?:$|\s*\n|; | \())/y;
-
-/** A decision that only names a secret, and gives it as the reason. */
-function asReason(text: string, label: Label): Found | undefined {
-  const between = matchAt(REASON, text, label.end)?.[1];
-  if (between === undefined || !SAME_SUBJECT.test(between) || / the .{0,16}$/.test(label.before)) return undefined;
-  return judge(text, label, valueAt(text, REASON.lastIndex), 'near');
-}
-
-const FROM_AND_TO = /(?: for \S{1,64})? from (?=\S{1,96} to )/y;
-const ALTERNATIVE = /["'`]?,? or (?:else |maybe )?/y;
-
-/** The old value in "I changed the password from x to y." */
-function changed(text: string, label: Label): Found[] {
-  const isChanged = /pass/i.test(label.name) && /chang|updat|rotat|reset/i.test(label.before.slice(-40));
-  const at = isChanged && endOf(FROM_AND_TO, text, label.end);
-  return [(at && judge(text, { ...label, strength: 'password' }, valueAt(text, at), 'near')) || []].flat();
-}
-
-/** How far along the line a value may start. */
-const REACH = 100;
-const MAX_CANDIDATES = 5;
-/** The start of a string, or of a long word that is not `name=value`. */
-const CANDIDATE = /(?<=[\s(>{[=:,]|\.{3})(?:[br@]?["'`](?=[^\s"'`]{6})|(?=[\w+/-]{12})(?![\w-]+[=:][^\s=]).)/g;
-const LEADS_TO_ID =
-  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test) $|(?:id|name|class|commit|revision|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
-
-/** Once another field of an object has begun, only one called `value` can still be the label's. */
-const isInOtherField = (leadIn: string): boolean =>
-  /\w["']?: ?[\w"'[{]|\w["']?: ?$/.test(leadIn) && !/(?:value|default)["']? ?[:=] ?$/i.test(leadIn);
-
-/** Sentences are full of commits and ids, so a word outside quotes has to follow from the label, or look like neither. */
-function mayBelongTo({ strength }: Label, leadIn: string, word: string): boolean {
-  if (strength === 'account' || leadIn.includes(';') || /^[\da-f]{40}$/.test(word)) return false;
-  const followsFromLabel = /^ ?[^\w ]| is $/.test(leadIn) || SAME_SUBJECT.test(leadIn);
-  const isHexadecimal = /^[\da-f-]+$/.test(word);
-  if (strength !== 'password' && strength !== 'secret') return followsFromLabel && !isHexadecimal;
-  return followsFromLabel || /-[\w-]+ $/.test(leadIn) || !(isHexadecimal || /^[a-z]+[-_]/.test(word));
-}
-
-/** In any syntax: a generated value further along the line, and after "password" also a chosen one in quotes. */
-function furtherOn(text: string, label: Label): Found[] {
-  const [rest = ''] = text.slice(label.end, label.end + REACH).split('\n', 1);
-  const found: Found[] = [];
-  CANDIDATE.lastIndex = 0;
-  for (let count = 0; count < MAX_CANDIDATES; count++) {
-    const at = CANDIDATE.exec(rest)?.index;
-    if (at === undefined) break;
-    const [leadIn, value] = [rest.slice(0, at), valueAt(text, label.end + at)];
-    if (value.quote) CANDIDATE.lastIndex = value.end + 1 - label.end;
-    const isString = value.quote && value.quote !== '`';
-    // In `login(user, "x")` the string is a password.
-    const owner: Label =
-      label.strength === 'account' && /^\([\w.]+, $/.test(leadIn) ? { ...label, strength: 'password' } : label;
-    const secret = isString ? judge(text, owner, value, 'string') : judgeVague(text, label, value);
-    if (!secret || LEADS_TO_ID.test(leadIn) || isInOtherField(leadIn)) continue;
-    if (isString || mayBelongTo(label, leadIn, value.text)) found.push(secret);
-  }
-  return found;
-}
-
-/** The secret beside a label, or the several of a list such as `keys = ["x", "y"]`. */
-export function secretsBeside(text: string, label: Label): Found[] {
-  const found =
-    assigned(text, label) ??
-    inValueField(text, label) ??
-    enclosed(text, label) ??
-    adjacent(text, label) ??
-    inSentence(text, label) ??
-    inFront(text, label) ??
-    asReason(text, label);
-  if (!found) return [...changed(text, label), ...furtherOn(text, label)];
-  if (label.name.toLowerCase().endsWith('s')) return [found, ...furtherOn(text, label)];
-  const next = text.slice(found.end, found.end + 6).includes(' or ') && endOf(ALTERNATIVE, text, found.end);
-  return [found, ...changed(text, label)].concat((next && judge(text, label, valueAt(text, next), 'near')) || []);
-}
+/** The secret that the syntax ties to a label. */
+export const secretBeside = (text: string, label: Label): Found | undefined =>
+  assigned(text, label) ??
+  inValueField(text, label) ??
+  enclosed(text, label) ??
+  adjacent(text, label) ??
+  inSentence(text, label) ??
+  inFront(text, label);

@@ -1,9 +1,10 @@
 import { secretsApart } from './apart-from-label.ts';
-import { isInQuery, secretsBeside } from './beside-label.ts';
+import { isInQuery, secretBeside } from './beside-label.ts';
 import type { Found } from './judge.ts';
 import { LABEL_CUE, nameAt } from './labels.ts';
+import { secretsNear } from './near-label.ts';
 import { SHAPES, type Shape } from './shapes.ts';
-import { isWrappedAfter, searchUnwrapped } from './unwrap.ts';
+import { isWrappedNear, searchUnwrapped } from './unwrap.ts';
 
 interface Secret extends Found {
   kind: string;
@@ -31,7 +32,7 @@ export function merged<Kept extends Found>(secrets: Kept[]): Kept[] {
   return kept;
 }
 
-/** `isWrapped`: after some label there is wrapping, which may have hidden its value. */
+/** `isWrapped`: near some label or shape there is wrapping, which may have hidden its value. */
 function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
   const shapes = new Set<Shape>();
   const labelled: Secret[] = [];
@@ -40,15 +41,17 @@ function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
   for (let cue = CUES.exec(text); cue; cue = CUES.exec(text)) {
     const shape = SHAPES[cue.indexOf(cue[0], 1) - 1];
     if (shape) shapes.add(shape);
+    isWrapped ||= !!shape && isWrappedNear(text, cue.index);
     if (shape || cue.index < readTo) continue;
     const label = nameAt(text, cue.index, cue[0]);
     readTo = label.end;
     if (!label.strength) continue;
-    isWrapped ||= isWrappedAfter(text, label.end);
+    isWrapped ||= isWrappedNear(text, label.end);
     const kind = isInQuery(label) ? 'token in a URL' : 'password or key';
-    const beside = secretsBeside(text, label);
-    for (const found of beside.length ? beside : secretsApart(text, label)) labelled.push({ ...found, kind });
-    readTo = Math.max(readTo, beside[0]?.end ?? 0);
+    const beside = secretBeside(text, label);
+    for (const found of [...(beside ? [beside] : secretsApart(text, label)), ...secretsNear(text, label, !!beside)])
+      labelled.push({ ...found, kind });
+    readTo = Math.max(readTo, beside?.end ?? 0);
   }
   // A shape names the kind better, so it goes first.
   const shaped = [...shapes].flatMap((shape) => secretsShaped(text, shape));

@@ -3,6 +3,8 @@
 import type { Label, Strength } from './labels.ts';
 import { type Grade, isAtLeast, isPasswordAfterAll, isPronounceable } from './values.ts';
 
+export const MASK = '[redacted]';
+
 export interface Found {
   start: number;
   end: number;

@@ -20,8 +20,9 @@ export interface Label {
   before: string;
 }
 
-const PASSWORDS_ABROAD = '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe|kennwort|wachtwoord';
-const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー';
+const PASSWORDS_ABROAD =
+  '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe|kennwort|wachtwoord|hasło|heslo|şifre|parola|lösenord|salasana|adgangskode|jelszó|mật khẩu|kata sandi';
+const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー|токен|ключ|la clave|a chave|clé api|schlüssel';
 
 /** Every label holds one of these, in either case. */
 export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
@@ -47,7 +48,9 @@ const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|a
 /** "Reset password" and `showPassword` are features, so a plain word after them is not one. */
 const makesFeature = oneOf('forgot|reset|change|show|hide|invalid|wrong|missing|has|is|no|require');
 /** What has a "pass" that is a password, where a compiler's or a renderer's is not. */
-const hasPassword = oneOf('db|smtp|mail|ftp|ssh|wifi|user|admin|root|auth|mysql|redis|become|require|store|key');
+const hasPassword = oneOf(
+  'db|smtp|mail|ftp|ssh|wifi|user|admin|root|auth|mysql|redis|become|require|store|keystore|truststore|key',
+);
 const isSourceFile = oneOf('js|jsx|mjs|ts|tsx|py|rb|go|rs|java|kt|cs|php|c|h|cpp|md|html|css');
 const isAccount = oneOf('cred|creds|credential|credentials|login');
 const isVague = oneOf('pass|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
@@ -59,9 +62,10 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
   const words: string[] =
     snakeCase(phrase)
       .replace(MISTYPED, 'password')
+      .replace(/authtok$/, 'password')
       .match(/[a-z]+/g) ?? [];
   while (isNeutral(words.at(-1))) words.pop();
-  if (isAttribute(words.at(-1))) return undefined;
+  if (isAttribute(words.at(-1)) || words.join() === 'public,key,token') return undefined;
   // The last word may be two: PGPASSWORD, apikey.
   const [, joined, noun] =
     /^(.*?)(pass(?:wor[dt]|wd|phrase|code|$)|pwd?|auth|secret|token|key|$)s?$/.exec(words.at(-1) ?? '') ?? [];
@@ -87,7 +91,7 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
  * name, for "… as the key", and for something further on that is no plain word.
  */
 const MAY_HAVE_VALUE =
-  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|,\w[\w ,]{0,200}\n|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
+  /[\\"'`*\]]{0,5} {0,64}[\n\t=:>|(?<{"']|["'],|,\w[\w ,]{0,200}\n|[\w ,]{0,200}\)\s{1,16}(?:VALUES|values)|.{0,40}\n[\w+/=-]{16,96}(?![^\n"])|(?<= (?:as|is|for) (?:the|my|y?our) [\w ]{1,40})|.{0,120}?(?:[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z].{0,8}[A-Z]|[=!@#$%^&+~：]|\w{16}|[a-z][-_.]\d\d|(?::\**|is)\n)/y;
 
 const mayNamePassword = (name: string): boolean =>
   name !== 'pass' && ['pass', 'pasw', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
@@ -127,7 +131,9 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   let phraseStart = start;
   if (text[start - 1] === ' ' && [...name].every(isLetter))
     for (phraseStart--; start - phraseStart < 16 && isLetter(text[phraseStart - 1]); ) phraseStart--;
-  const isAssigned = text[end] === '=' && (name === name.toUpperCase() || name === 'token' || name === 'pass');
+  const isAssigned =
+    (text[end] === '=' && (name === name.toUpperCase() || name === 'token' || name === 'pass')) ||
+    text.startsWith('#define ', start - 8);
   // Test runners print `PASS: name`, and sentences say "first pass: name".
   const isField =
     name === 'pass' ? start - phraseStart < 2 || text[end + 1] !== ' ' : name === 'Pass' && text[end + 2] === '"';

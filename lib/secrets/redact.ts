@@ -1,9 +1,9 @@
 import { clip, oneLine, printable } from '../base/plain.ts';
 import { bareKeysIn } from './bare-keys.ts';
 import { merged, secretsIn } from './find.ts';
-import type { Found } from './judge.ts';
+import { type Found, MASK } from './judge.ts';
 
-export const MASK = '[redacted]';
+export { MASK };
 
 export function masked(text: string, secrets: Found[] = merged([...secretsIn(text), ...bareKeysIn(text)])): string {
   let [result, copied] = ['', 0];

@@ -1,6 +1,6 @@
 // Secrets that need no label, since their form or their place gives them away.
 
-import { isAtLeast } from './values.ts';
+import { isAtLeast, isTypicalPassword } from './values.ts';
 
 export interface Shape {
   kind: string;
@@ -104,7 +104,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw` -(?:u|a|-(?:proxy-)?user)[ =](?=\S{1,64}[:%,])`,
     // For any program: a user's name and a password in one argument.
     pattern: /( -(?:[uUaA]|-(?:proxy-)?user)[ =]["']?[A-Za-z][\w.@\\/-]{0,63}[:%,])([^\s"'\x60]{6,96})/g,
-    accepts: (word) => isChosen(word) && !/^[a-z]+\d\d?$|^\d|[,:/]/.test(word),
+    accepts: (word) => isTypicalPassword(word) || (isChosen(word) && !/^[a-z]+\d\d?$|^\d|[,:/]/.test(word)),
   },
   {
     kind: 'password on a command line',
@@ -149,22 +149,29 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password on a command line',
-    cue: 'mysql|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli',
+    cue: 'mysql(?!i)|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli|-(?=pass(?:in|out)? pass:)',
     pattern: new RegExp(
-      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
+      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|-pass(?:in|out)? pass:|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
       'g',
     ),
     accepts: isValue,
   },
   {
     kind: 'password on a command line',
-    cue: ' -[pw] |-stdin',
+    cue: ' (?=-[pw] )|-stdin',
     // For any program: -p after a user's name, or what is piped to --password-stdin.
     pattern: new RegExp(
       String.raw`((?: -(?:[uU]|-user(?:name)?)${OTHER_ARGUMENTS}-[pP]|ldap\w+${OTHER_ARGUMENTS}-w|zip${FLAGS} -P) (?=\S{6})|echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
       'g',
     ),
     accepts: isChosen,
+  },
+  {
+    kind: 'password on a command line',
+    cue: String.raw`(?<= )[-/]p(?= "?\w)`,
+    // For any program, where the value has a password's own shape.
+    pattern: /((?<!mkdir) [-/][pP] "?)([^\s"']{8,32})/g,
+    accepts: isTypicalPassword,
   },
   {
     kind: 'password on a command line',
@@ -175,17 +182,26 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
-    cue: String.raw`(?:connect|connection|PDO)\(`,
-    // The third argument, after a place and a user.
-    pattern: /((?:(?:sql\.|db\.|_)connect|getConnection|PDO)\((?:[^,()\n]{1,200}, ?){2}["'])([^\s"']{6,96})(?=["'])/g,
-    accepts: (word) => /[A-Z]/.test(word) && isChosen(word),
+    cue: String.raw`(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate)(?=(?:sync)?\()`,
+    // An argument of a call that connects, signs or adds a user.
+    pattern:
+      /((?<=(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate)(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
+    accepts: (word) => isTypicalPassword(word) || (word.length >= 16 && isAtLeast('generated', word)),
+  },
+  {
+    kind: 'password in a URL',
+    cue: String.raw`@(?<=\w[:/][^\s:/]{8,32}@)(?!tcp|unix)`,
+    // Without a scheme: `user:password@host`, and Oracle's `user/password@database`.
+    pattern:
+      /((?<![\w@.-])[A-Za-z][\w.-]{0,63}[:/])([^\s:/"']{8,32})(?=@(?!v?\d+(?:\.\d+){0,2}(?![\d.])|sha\d|main|master|latest)\w)/g,
+    accepts: isTypicalPassword,
   },
   {
     kind: 'password or key',
     cue: String.raw` (?:as|with) (?<=in (?:to \S{1,32} )?\w+ )|@(?=\S{1,64} / )|account:`,
     // It follows a user's name: "log in as admin / x".
     pattern:
-      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
+      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using) (?=\S{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
   {

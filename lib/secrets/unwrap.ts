@@ -5,7 +5,8 @@ import type { Found } from './judge.ts';
 const WRAPPING = /^(?:(?:> ?){1,8}|\+|-(?= {2})| {0,8}\d{1,6}(?:[\t→]| \|))|\\{1,8}(?:[nt]|(?="))/gm;
 const UNESCAPED: Record<string, string> = { n: '\n', t: '\t' };
 
-export const isWrappedAfter = (text: string, at: number): boolean => text.slice(at - 1, at + 160).search(WRAPPING) >= 0;
+export const isWrappedNear = (text: string, at: number): boolean =>
+  text.slice(Math.max(0, at - 100), at + 160).search(WRAPPING) >= 0;
 
 /** What `search` finds in the text without its wrapping, at the offsets of the text as it is. */
 export function searchUnwrapped<Result extends Found>(text: string, search: (text: string) => Result[]): Result[] {

@@ -18,6 +18,8 @@ const KNOWN_FORMS = [
   /^20\d\d-?[01]\d-?[0-3]\d(?:T|$)|^[\^~v]?\d+\.\d+(?:\.\d+(?:-[\w.-]+)?)?$|^0x[\da-fA-F]{40}$|^\d+:t?[\da-f]{12,13}$/,
   // A regular expression, a template, a constant of three words.
   /^\/[\^[(\\]|\[\^?(?:a-z|A-Z|0-9)|\$\{\w+[}[.:]|^\$\(|^[A-Z][A-Z\d]*_[A-Z\d]+(?:_[A-Z\d]+)*_(?!\d\d+$)[A-Z\d]+$/,
+  // A list of validation rules.
+  /^[a-z_]+(?:\|[a-z_]+(?::[\w,]+)?)+$/,
   // A value that was masked or shortened already, and text in the scripts of Asia.
   /\*\*\*|\w\.\.\.|[^ -\u052f]/,
 ];
@@ -94,6 +96,28 @@ function isWord(value: string, isLiteral: boolean): boolean {
       !namesSecret || /^(?:my|super|top|dev|test)[-_]|^(?:secret|SECRET)$|^[a-z]{2,}(?:[-_][a-z]+){2,}$/.test(value)
     );
   return value.length > 4 && !namesSecret && !SAID_OF_A_SECRET.test(value) && !NO_WORD.test(value);
+}
+
+/** What gets a number in technical talk: products, and things of which there are many. */
+const NUMBERED_THING =
+  /^(?:python|node|postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|redis|mongo(?:db)?|java|dotnet|windows|ubuntu|debian|centos|fedora|alpine|android|chrom(?:e|ium)|safari|firefox|iphone|pixel|office|keycloak|django|rails|angular|react|laravel|unity|server|host|worker|replica|cluster|runner|agent|client|tenant|customer|student|(?:test)?user|account|device|gateway|sensor|backup|staging|release|version|sprint|issue|ticket|build|batch|phase|round|error|report|project|team|group|table|migration|bcrypt|float|base|n?varchar|season|deploy|tester|raspberry\w*)\d/i;
+
+/**
+ * A shape that people give to passwords and seldom to names: a word and a number (`Summer2024!`), a word with digits for
+ * letters (`Bl4ckbird`), or a jumble.
+ */
+export function isTypicalPassword(value: string): boolean {
+  if (value.length < 8 || value.length > 32 || /[ /]/.test(value) || NUMBERED_THING.test(value)) return false;
+  const isNumbered =
+    /^[A-Za-z][a-z]{4,}[!@#$%&*]?\d{2,4}[!@#$%&*]*$|^[A-Z][A-Za-z]{3,}\d*[!@#$%&*]\d+$|^[A-Z][A-Za-z]{3,}\d+[!#$%&*]+$/.test(
+      value,
+    );
+  const isRespelled =
+    /^(?![sk][38])[A-Za-z][a-z]*(?:[01345@$]{1,2}[a-z]+)+(?<!4j)\d{0,4}[!#$%&*]*$|^[A-Z][a-z]+[01345]{1,2}[A-Za-z]{4,}\d{1,4}[!#$%&*]*$/.test(
+      value,
+    );
+  const isJumbled = /[A-Z]/.test(value) && /[a-z]/.test(value) && isGenerated(value, 10);
+  return (isNumbered || isRespelled || isJumbled) && isAtLeast('chosen', value);
 }
 
 /** It ends in digits or "!", or is three words in a row that do not end as a type's name does. */
