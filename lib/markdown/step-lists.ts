@@ -62,8 +62,11 @@ export function withDetails(text: string, details: { text: string }[]): string {
   return details.length ? text + joint + details.map((detail) => detail.text).join('; ') : text;
 }
 
+const COMES_FIRST = /(?:^|\. )\**(?:Do first|First)\**:\** (.{4,}?)(?: Then:)?$/;
+
 /**
- * The steps of a "next" section. Where there is a list, they are its items, and a sentence around it is no step.
+ * The steps of a "next" section. Where there is a list, they are its items, and a sentence around it is no step unless
+ * it says "First:".
  * What stands below an item is part of it.
  */
 export function listedSteps(document: Document, items: Item[]): { steps: Todo[]; remarks: Item[] } {
@@ -74,7 +77,10 @@ export function listedSteps(document: Document, items: Item[]): { steps: Todo[];
   const add = (branch: Branch): void => {
     const { item, below } = branch;
     const previous = steps.at(-1);
+    const first =
+      hasList && !previous && item.kind === 'paragraph' && COMES_FIRST.exec(textOf(item).slice(0, 500))?.[1];
     if (item.kind === 'code' && previous) previous.text += ` ${item.source}`;
+    else if (first) steps.push({ ...factAt(document, item.start, first), state: 'open' });
     else if (item.kind === 'row' || (hasList && item.kind !== 'bullet')) {
       if (!introduces(item)) remarks.push(item);
       below.forEach(add);

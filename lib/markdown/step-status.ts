@@ -49,7 +49,9 @@ export function statusInText(text: string, plainOnly = false): { meaning?: Meani
   const sign = LEADING_SIGN.exec(text.slice(0, 30))?.[0];
   const signed = plainOnly && sign?.includes('`') ? undefined : bareStatus(sign);
   const rest = signed ? text.slice(sign?.length).replace(/^\ufe0f?[ :]*/, '') : text;
-  const leading = signed ?? (plainOnly ? undefined : bareStatus(/^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
+  const leading =
+    signed ??
+    (plainOnly ? undefined : bareStatus(/^(?:DONE|WIP)(?= +[a-z])|^[^:：—–]{2,20}(?=[:：—–]| - )/.exec(text)?.[0]));
   const meaning = leading && leading !== 'pending' ? leading : (laterStatus(text, plainOnly) ?? leading);
   const isLive = !meaning || meaning === 'pending' || meaning === 'doing';
   const bare =
@@ -62,7 +64,7 @@ const NOTHING_NEXT =
 const ENDS_WITH_NOTHING_NEXT =
   /[,;.—–-] no (?:follow-?ups?|further (?:work|actions?|steps))(?: needed| required)?\W*$/i;
 const ALL_DONE =
-  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?(?:完成|[结結]束)(?![\u3400-\u9fff])/i;
+  /^\W*(?:all (?:[\w-]+ ){0,2}(?:phases|tasks|steps|stages|items|work)|(?:the |this )?(?:task|work|project|plan)|everything|every (?:step|phase|task)(?: (?:in|of) the plan)?) (?:are |is |have been )?(?:now |fully )?(?:completed?|done|finished)(?:[*_ ]*(?:$|[^\w ])| (?:and|successfully)\b)|^\W*(?:(?:所有|全部)[阶階]段|任务|任務)均?已?(?:全部)?(?:完成|[结結]束)(?![\u3400-\u9fff])/i;
 
 /** Spares a hook the compiling of a long pattern that cannot match. */
 export function holdsAny(text: string, words: string): boolean {
@@ -74,7 +76,7 @@ export function holdsAny(text: string, words: string): boolean {
 export function saysWholeIsDone(text: string): boolean {
   const head = text.slice(0, 100);
   const mayBe =
-    holdsAny(head, 'all ,task ,work ,project ,plan ,everything ,任务,任務,所有,全部') &&
+    holdsAny(head, 'all ,task ,work ,project ,plan ,every,任务,任務,所有,全部') &&
     holdsAny(head, 'complete,done,finished,完成,束');
   return mayBe && ALL_DONE.test(head) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(head);
 }

@@ -2,13 +2,14 @@ import { DAY, parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, nameOf, noteOf, sectionsOf } from '../../markdown/sections.ts';
-import { type Branch, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { type Branch, isLeft, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
 import { todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { isAside, isIdea, settledAmong, stepFrom, stepsAndIdeas, stillBlocks, unticked } from '../open-work.ts';
+import { checkboxesIn } from '../planning/checkboxes.ts';
 import { ALL_MEANINGS, isBookkeeping, type Meaning, meaningOf } from './meanings.ts';
 import { statedDate } from './streams.ts';
 
@@ -100,9 +101,12 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     note([...remarks, ...ideas]);
   } else if (meaning === 'checklist') {
     const tree = treeOf(items);
-    const boxes = tree.filter(({ item }) => item.mark !== undefined);
-    addSteps(fields, meaning, listedSteps(document, itemsOf(boxes)).steps);
-    note(itemsOf(tree.filter(({ item }) => item.mark === undefined)));
+    const setAside = new Set(
+      checkboxesIn(document, items).flatMap((box) => (box.setAsideBy && isLeft(box) ? box.start : [])),
+    );
+    const isStep = ({ item }: Branch): boolean => item.mark !== undefined && !setAside.has(item.start);
+    addSteps(fields, meaning, listedSteps(document, itemsOf(tree.filter(isStep))).steps);
+    note(itemsOf(tree.filter((branch) => !isStep(branch))));
   } else if (!meaning || (isSingle(meaning) && fields[meaning].length)) note(items);
   else if (isSingle(meaning)) {
     const [own, criteria] = stepsAndIdeas(items);

@@ -69,7 +69,7 @@ function newestEarly(facts: Fact[]): Fact[] {
 export function read({ root, folder, files = [] }: TaskPlace & { root: string }, notes: Notes): Content {
   const { file: mainFile, document, fields, standing, unread } = currentLedger(files, notes);
   const { nodes } = fields;
-  const { status, goal, report, next, todos, doubt } = standing;
+  const { status, goal, report, next, todos, doubt, latest = [] } = standing;
   const source = scalarNamed(nodes, 'source_task');
   const gaps = (): Fact[] => (document ? gapsIn(document, nodes, root, folder) : []);
   const top = { file: mainFile, line: 1 };
@@ -86,12 +86,13 @@ export function read({ root, folder, files = [] }: TaskPlace & { root: string },
     checkpoint: checkpointOf(nodes),
     handoff: source ? { task: source, identity: scalarNamed(nodes, 'source_id') } : undefined,
     details: () => ({
-      blockers: fields.blockers,
+      blockers: doubt ? [] : fields.blockers,
       questions: fields.questions,
       test: fields.test[0] && { ...fields.test[0], text: fields.test[0].text.replace(/^`([^`]+)`$/, '$1') },
       constraints: fields.constraints,
       notes: [
-        ...labelled('Perhaps out of date: ', doubt?.steps ?? []),
+        ...latest,
+        ...labelled('Perhaps out of date: ', doubt ? [...doubt.steps, ...labelled('blocker: ', fields.blockers)] : []),
         ...(report && report.text.length > LONGEST_PHASE ? [report] : []),
         ...[...companions].map((file) => ({ file, line: 1, text: `${NOT_SHOWN}${file}` })),
         ...fields.notes.filter(({ line, text }) => line !== goal?.line || !text.endsWith(goal.text)),

@@ -15,8 +15,10 @@ import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
+import { latestNote, reportOn, updateSince, updatesIn } from '../updates.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
+import { statedDate } from './streams.ts';
 
 export interface Standing {
   status: Status;
@@ -25,6 +27,8 @@ export interface Standing {
   report?: Fact;
   next?: Fact;
   todos: Todo[];
+  /** The newest of the dated entries below the steps. */
+  latest?: Fact[];
   /** Why the steps are only quoted, and those steps. */
   doubt?: { warning: Fact; steps: Fact[] };
 }
@@ -162,8 +166,19 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   // A running ledger outlives its sessions, so there "complete" contradicts the work that is left.
   const despite =
     next && isKeptUp && stated === 'completed' ? doubtFrom(next, 'but also that the work is complete') : undefined;
-  const warning = status === 'active' && next ? (despite ?? objectionTo(fields)) : undefined;
+  const updates = isKeptUp && next ? updatesIn(document, next.line) : [];
+  const entries = updates.flatMap(({ facts }) => facts);
+  const later = next && (updateSince(updates, statedDate(document)) ?? reportOn(next, entries));
+  const isLive = next && (status === 'active' || status === 'blocked');
+  const warning = isLive ? (despite ?? objectionTo(fields) ?? (later && doubtFrom(later))) : undefined;
+  const latest = latestNote(updates);
   if (warning)
-    return { status: 'unknown', goal, todos: [], doubt: { warning, steps: [...new Set([next as Fact, ...todos])] } };
-  return { ...rest, status, next: status === 'cancelled' ? undefined : next };
+    return {
+      status: 'unknown',
+      goal,
+      todos: [],
+      latest,
+      doubt: { warning, steps: [...new Set([next as Fact, ...todos])] },
+    };
+  return { ...rest, latest, status, next: status === 'cancelled' ? undefined : next };
 }

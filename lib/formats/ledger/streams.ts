@@ -7,13 +7,13 @@ const hasTimeOfDay = (time: number): boolean => new Date(time).setHours(0, 0, 0,
 
 function headerValues(document: Document | undefined, key: string): string[] {
   const header = document?.text(document.start, Math.min(document.end, 4000)) ?? '';
-  const lines = header.matchAll(new RegExp(`^[*_>]{0,2}(?:${key})[* ]{0,3}:[*_]{0,2}(.*)`, 'gim'));
+  const lines = header.matchAll(new RegExp(`^[*_>]{0,2}(?:${key})[* ]{0,3}[:：][*_]{0,2}(.*)`, 'gim'));
   return Array.from(lines, ([, value = '']) => unquote(value.trim()));
 }
 
 /** The latest date that a ledger gives itself: one that is kept up to date has `Updated:` beside `date:`. */
 export const statedDate = (document: Document | undefined): string | undefined =>
-  headerValues(document, 'date|(?:last[ _])?updated')
+  headerValues(document, 'date|(?:last[ _])?updated|(?:最[后後])?更新(?:时间|時間)?')
     .filter((value) => parseDate(value))
     .sort((a, b) => (parseDate(b) ?? 0) - (parseDate(a) ?? 0))[0];
 

@@ -74,7 +74,7 @@ export function lastLogged(file: Document | undefined, plan: Document): Fact[] {
     const heading =
       status && file.headingsIn({ start: Math.max(0, item.start - LOG_END_BYTES), end: item.start }).at(-1);
     if (heading) return [factAt(file, item.start, `${titleOf(file, heading)} (${status})`)];
-    return item.kind === 'row' || item.mark === ' ' ? [] : factsOf(file, [item]);
+    return item.kind === 'row' || item.mark?.trim() === '' ? [] : factsOf(file, [item]);
   });
 }
 

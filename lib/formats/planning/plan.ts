@@ -9,12 +9,13 @@ import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { stillBlocks } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
+import { latestNote, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
 import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
-import { haltsOf, phaseContradictions, statusOf } from './standing.ts';
+import { afterUpdates, haltsOf, phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
 
 export interface Plan {
@@ -53,7 +54,7 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
         { start: body.end, end: document.end },
       ]),
     );
-  const doing = phases.filter(({ state }) => state === 'doing');
+  const doing = [...phases, ...boxes].filter(({ state }) => state === 'doing').sort((a, b) => a.start - b.start);
   const unfinished = holders.filter(({ body }) => [...within(boxes, body), ...within(doing, body)].some(isLeft));
   const underWay = unfinished.filter(({ title }) => statusInText(title).meaning === 'doing');
   const titled = new Set([...holders.filter(({ title }) => CURRENT_TITLE.test(title)), ...underWay]);
@@ -106,8 +107,14 @@ function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefine
 
 export function readPlan(document: Document, logged: () => Fact[] = () => []): Plan {
   const items = itemsIn(document, document);
-  const boxes = checkboxesIn(document, items).filter((box) => !isUnfilled(box));
-  const phases = phasesOf(document, items, boxes);
+  const allBoxes = checkboxesIn(document, items);
+  const boxes = allBoxes.filter((box) => !isUnfilled(box));
+  const headed = phasesOf(document, items, boxes);
+  // The real plan may have been written below a template that was left as it came.
+  const isTemplate = headed.every(
+    (phase) => !phase.isItem && !phase.todos.length && within(allBoxes, phase).length > 0,
+  );
+  const phases = isTemplate && boxes.some(isDone) ? [] : headed;
   const statements = new Statements(document, phases);
   const holders = statements.severalPlans();
   if (holders) return manyPlans(document, holders, phases, boxes);
@@ -141,12 +148,14 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const listed = isListInUse ? firstStep(loose) : undefined;
   const halts = haltsOf(statements, current);
   const evidence = { phases, loose, current, inPhase, stated, halts, inDoubt, logged };
-  const { status, warning, isInDoubt } = statusOf(statements, evidence);
+  const stood = statusOf(statements, evidence);
   // In a blocked plan, the steps after the blocked one may depend on it.
   const first = [...inPhase, ...loose].find(isLeft);
-  const stuck = status === 'blocked' && first?.state === 'blocked' ? first : undefined;
+  const stuck = stood.status === 'blocked' && first?.state === 'blocked' ? first : undefined;
   const next =
     firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told, logged));
+  const updates = updatesIn(document, Math.max(next?.line ?? 0, ...phases.map(({ line }) => line)));
+  const { status, warning, isInDoubt } = afterUpdates(stood, next, updates, logged);
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
@@ -174,7 +183,7 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
     next: isVoid || status === 'completed' ? undefined : next,
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
     warnings: [...(warning ? [warning] : []), ...phaseContradictions(phases, wait ? undefined : named, current)],
-    notes: () => notesOn(document, statements, { goal, phases, current, asides }),
+    notes: () => [...latestNote(updates), ...notesOn(document, statements, { goal, phases, current, asides })],
     blockers,
     statements,
   };

@@ -7,6 +7,7 @@ import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
+import { reportOn, type Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
@@ -107,19 +108,21 @@ interface Verdict {
   isInDoubt?: boolean;
 }
 
+const doubting = (fact: Fact, objection?: string): Verdict => ({
+  status: 'unknown',
+  warning: doubtFrom(fact, objection),
+  isInDoubt: true,
+});
+
 export function statusOf(statements: Statements, steps: Evidence): Verdict {
   const inferred = inferredStatus(steps);
   const own = ownStatus(statements);
-  const doubting = (fact: Fact, objection?: string): Verdict => ({
-    status: 'unknown',
-    warning: doubtFrom(fact, objection),
-    isInDoubt: true,
-  });
   if (own?.status === 'completed') {
     if (steps.current?.stated === 'doing') return doubting(own.at, 'but a phase is marked as in progress');
     // The word may be about the writing of the plan.
     const all = [...steps.phases.flatMap((phase) => [phase, ...phase.todos]), ...steps.loose];
     if (all.some(isReady) && all.every(isLeft)) return doubting(own.at, 'but no step is marked as done');
+    if (statements.wasReopened()) return doubting(own.at, 'but a dated entry below has steps under way');
   }
   if (own && own.status !== 'active') return { status: own.status };
   if (inferred === 'completed') {
@@ -132,6 +135,23 @@ export function statusOf(statements: Statements, steps: Evidence): Verdict {
   // A wait may or may not block the work.
   if (own && inferred === 'active' && hasCue(own.at.text, 'waits')) return { status: 'unknown' };
   return { status: own && inferred === 'unknown' ? 'active' : inferred };
+}
+
+/** An active plan is in doubt where a later entry, in the plan or its log, finishes the next step or ends on a halt. */
+export function afterUpdates(
+  verdict: Verdict,
+  next: Fact | undefined,
+  updates: Update[],
+  logged: () => Fact[],
+): Verdict {
+  if (verdict.status !== 'active' || !next) return verdict;
+  const [own, log] = [updates.flatMap(({ facts }) => facts), logged()];
+  const report = reportOn(next, own) ?? reportOn(next, log);
+  if (report) return doubting(report);
+  const halt = [own.at(-1), log.at(-1)].find(
+    (last) => last && haltIn(last.text.replace(/^[\d\W]*\d\W+/, '')) && stillBlocks(last),
+  );
+  return halt ? { status: 'unknown', warning: doubtFrom(halt, 'so the work may be held up') } : verdict;
 }
 
 export function phaseContradictions(phases: Phase[], named: Fact | undefined, current: Phase | undefined): Fact[] {

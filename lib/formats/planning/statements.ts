@@ -23,6 +23,7 @@ import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
+import { dayIn } from '../updates.ts';
 import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
 
 /** A template's `[Describe the goal]`. */
@@ -138,6 +139,18 @@ export class Statements {
     });
     const field = this.field((name) => topicOf(name) === 'blockers');
     return [...(field ? [field] : []), ...factsOf(this.document, items)].filter((fact) => !isUnfilled(fact));
+  }
+
+  /** Whether a dated section that follows the closing report has both ticked and open boxes. */
+  wasReopened(): boolean {
+    const closedAt = this.about('outcome')[0]?.heading.start ?? Infinity;
+    return this.sections.some((section) => {
+      const marks =
+        section.heading.start > closedAt && !section.isAside && dayIn(section.title, 40)
+          ? ownItems(this.document, section).map(({ mark }) => mark)
+          : [];
+      return marks.includes('x') && marks.some((mark) => mark?.trim() === '');
+    });
   }
 
   /** The text that no rule reads: at the top, in notes and under unfamiliar titles. */

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { read, taskOf, texts } from './read.ts';
+
+const PLAN = '## Goal\nBuild a boat\n## Steps\n- [x] Lay the keel\n- [ ] Fix the oak planks\n- [ ] Paint\n';
+const planOf = (below, log = '') => read('planning-with-files', { 'task_plan.md': PLAN + below, 'progress.md': log });
+const LEDGER = 'Updated: 2026-12-03T10:00:00Z\n## Goal\nRota\n## State\n- Now: Sort the shifts\n- Next: Mail\n';
+const ledgerOf = (text) => taskOf({ 'thoughts/ledgers/CONTINUITY_CLAUDE-rota.md': text });
+
+test.each([
+  ['## Log\n- 12/07 Oak planks are done.\n', ''],
+  ['## Dec 7\nOak planks finished. Bought paint.\n', ''],
+  ['## Notes\n- 12-07 We are not going ahead with the boat.\n', ''],
+  ['', '- Oak planks finished\n- Bought paint\n'],
+  ['', 'Every step in the plan is finished.\n'],
+])('below %j and with the log %j, the next action is Unknown', (below, log) => {
+  const plan = planOf(below, log);
+  expect([plan.status, plan.next]).toEqual(['unknown', undefined]);
+  expect(texts(plan.details().notes)).toContainEqual(expect.stringContaining('Fix the oak planks'));
+});
+
+test.each([
+  'Oak planks are half done',
+  'Oak planks not finished',
+  'Keel finished. Next: the oak planks',
+  'Oak planks finished\n- Oak planks cracked, redoing them',
+  'Added a drawing that shows where on the frames all of the oak planks will later go',
+  'Researched oak planks',
+])('after the log line %j, the step stands', (line) =>
+  expect(planOf('', `- ${line}\n`).next.text).toBe('Fix the oak planks'),
+);
+
+test('a log that ends on a halt leaves the step, and the status Unknown', () => {
+  const plan = planOf('', '- Blocked: the steamer has not come\n');
+  expect([plan.status, plan.next.text]).toEqual(['unknown', 'Fix the oak planks']);
+  expect(planOf('', '- Blocked: no steamer\n- It came today\n').status).toBe('active');
+});
+
+test.each([
+  ['- 12/07 Ordered oak\n- 12/09 Oak is here\n'],
+  ['- Dec 9: Oak is here\n- Dec 7: Ordered oak\n'],
+  ['- 30.12. Ordered oak\n- 04.01. Oak is here\n'],
+])('the newest entry of %j is the first note', (log) =>
+  expect(planOf(`## Diary\n${log}`).details().notes[0].text).toMatch(/^[^;]*Oak is here$/),
+);
+
+test('a completed plan with steps under way in a later entry is in doubt', () => {
+  const done = '# Boat\nStatus: complete\n## Steps\n- [x] Keel\n## Outcome\nShe floats.\n';
+  const statusOf = (below) => read('planning-with-files', { 'task_plan.md': done + below }).status;
+  expect(statusOf('## Dec 15: a leak\n- [x] Find it\n- [ ] Caulk it\n')).toBe('unknown');
+  expect(statusOf('## Dec 15: ideas\n- [ ] A sail\n')).toBe('completed');
+});
+
+test("an update that is later than a ledger's own date puts its steps and blockers in doubt", () => {
+  const stale = ledgerOf(`${LEDGER}## Blockers\n- No list yet\n## Update 12-07\nThe list came.\n`);
+  expect([stale.status, stale.next, stale.details().blockers]).toEqual(['unknown', undefined, []]);
+  for (const title of ['Update 12-02', 'Launch on 12-20'])
+    expect(ledgerOf(`${LEDGER}## ${title}\nThe list came.\n`).next.text).toBe('Sort the shifts');
+});
+
+test.each([
+  ['## State\nOld (no longer applies):\n- [ ] Fax\n\nSince:\n- [ ] Mail\n', ['Mail']],
+  ['## Next\nAll is loaded. Do first: sort.\nThen:\n1. Mail\n', ['sort.', 'Mail']],
+  ['## Next\n- DONE sorting\n- Mail\n', ['Mail']],
+])('the steps of %j are %j', (state, steps) => expect(texts(ledgerOf(`## Goal\nRota\n${state}`).todos)).toEqual(steps));
+
+test('the phases of a template that was left above the real plan are no todos', () => {
+  const template = '### Phase 1: Discovery\n- [ ] [first step]\n- **Status:** in_progress\n';
+  const plan = read('planning-with-files', { 'task_plan.md': `${template}# Real\n- [x] Keel\n- [ ] Hull\n` });
+  expect(texts(plan.todos)).toEqual(['Keel', 'Hull']);
+});
