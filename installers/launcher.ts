@@ -221,8 +221,11 @@ few_files_changed() {
   case $status_now in *'${STATUS_END}') ;; *) return 1 ;; esac
   [ "$status_now" = "$status" ] && return
   [ \${#status_now} -lt $((\${#status} + 5000)) ] || return
+  # Each earlier line counts as lost, as when a deleted file is back, until it is found again.
+  set -- $status
+  room=$((room - $#))
   for line in $status_now; do
-    case $line_break$status$line_break in *"$line_break$line$line_break"*) continue ;; esac
+    case $line_break$status$line_break in *"$line_break$line$line_break"*) room=$((room + 1)) && continue ;; esac
     # The lines that start with a hash name the branch and its commit.
     case $line in '#'* | /*) return 1 ;; esac
     room=$((room - 1))

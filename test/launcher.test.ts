@@ -157,6 +157,34 @@ describe.each(['/bin/sh', '/bin/bash --posix'])('under %s', (shell) => {
     box.ok('save');
     expect(session.stop() + session.prompt()).toBe('');
   });
+
+  test('a deleted file that comes back wakes the end of the turn', () => {
+    const { box, session, edit } = started({}, shell);
+    fs.removeSync(box.path('README.md'));
+    edit('a.js');
+    box.git('checkout', 'README.md');
+    expect(session.stop() + session.prompt()).toMatch(/^(?![\s\S]*README)[\s\S]*a\.js/);
+    fs.removeSync(box.path('README.md'));
+    box.ok('save');
+    expect(session.stop()).toBe('');
+    box.git('checkout', 'README.md');
+    expect(session.stop()).toContain('README.md');
+  });
+});
+
+test('an edit of a file that one side of a merge deleted wakes the end of the turn', () => {
+  const { box, session } = started();
+  box.git('checkout', '-qb', 'other');
+  box.git('rm', '-q', 'README.md');
+  box.git('commit', '-qm', 'Delete');
+  box.git('checkout', '-q', '-');
+  box.write('README.md', 'changed');
+  box.git('commit', '-qam', 'Change');
+  expect(() => box.git('merge', 'other')).toThrow();
+  box.ok('save');
+  expect(session.stop()).toBe('');
+  box.write('README.md', 'changed again');
+  expect(session.stop()).toContain('README.md');
 });
 
 test('the reminder comes again after three commits, and after 45 minutes of changes', () => {

@@ -91,7 +91,9 @@ export function restThroughTools(
 function quietChanges(project: Project, { worktree, dirty, output }: GitStatus, slack: Slack): QuietChanges {
   const counted = new Set(slack.counted);
   const files = dirty
-    .filter(({ path, kind }) => kind !== 'deleted' && !counted.has(path) && !isStatePath(project, path))
+    // A file that is gone has no time to compare. One that a merge deleted on one side is still there.
+    .filter(({ kind, conflicted }) => kind !== 'deleted' || conflicted)
+    .filter(({ path }) => !counted.has(path) && !isStatePath(project, path))
     .map(({ path }) => `${worktree.top}/${path}`);
   return {
     status: `${worktree.top}\n${output}${STATUS_END}`,

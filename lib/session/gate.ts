@@ -19,7 +19,7 @@ export const LONG_SLEEP: Allowance = { calls: 60, bytes: 4_000_000 };
 
 /** When the end of a turn need not look: while fewer than `room` files differ from what was last seen. */
 export interface QuietChanges {
-  /** What `git status` printed. Each line that it has gained counts as a changed file. */
+  /** What `git status` printed. Each line that it has gained or lost counts as a changed file. */
   status: string;
   /** These count once they are newer than the terms, or gone. */
   files: string[];
