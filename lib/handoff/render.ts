@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { comparable, count } from '../base/plain.ts';
+import type { Document } from '../files/document.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
 import { isCopied, withoutSource } from '../formats/handoff/labels.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
-import { checkoutId } from '../git/worktree.ts';
+import { checkoutId, targetStats } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
+import { restrictedSpans } from '../markdown/restricted.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
+import { namesFinishedTodo } from '../task/focus.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import {
   dirtyWork,
@@ -94,6 +97,22 @@ function keptFrom(lines: Line[], part: Part, hasTask: boolean): Statement[] {
     }));
 }
 
+/** Whether an earlier line asks for a step that has since ended, or for a check that this call reports. */
+function isOver(text: string, part: Part, request: HandoffRequest, task: Task | undefined): boolean {
+  if (part === 'next') return namesFinishedTodo(task?.todos ?? [], text);
+  const reports = (check: Statement): boolean => `${comparable(check.text)}:`.startsWith(`${comparable(text)}:`);
+  return part === 'unchecked' && given(request, 'checked').some(reports);
+}
+
+/** By ctime, since a command such as `pause --next` changes the notes and keeps their mtime. */
+const lastTouched = ({ folder, mainFile, savedIn = [] }: Task): number =>
+  Math.max(...[mainFile, ...savedIn].map((file) => targetStats(join(folder, file))?.ctimeMs ?? 0));
+
+function replacedLine(part: Part, text: string, earlier: Document | undefined): string {
+  const quote = earlier && restrictedSpans(earlier).length ? '' : ` "${safeClip(text, 200)}"`;
+  return `The task's notes replaced the ${PARTS[part].toLowerCase()}${quote}.`;
+}
+
 /** The same for a line as it was written and as it is written again. */
 const keyOf = (text: string): string => comparable(withoutSource(text).replace(EARLIER, '')).slice(0, 400);
 
@@ -126,7 +145,8 @@ const orphanSection = ({ text, below }: Line): string =>
 
 /**
  * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
- * `unknown` holds the titles of the parts that nothing gave a value.
+ * `unknown` holds the titles of the parts that nothing gave a value, and `replaced` a line for each value that
+ * the notes displaced.
  */
 export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: Task, previous?: Task) {
   const earlier =
@@ -149,8 +169,18 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
     staleness: [{ text: STALENESS_RULE }],
   };
   const earlierLines = (part: Part): Line[] => linesOf(earlier, part, SINGLE.includes(part) ? 1 : Infinity);
-  for (const part of ALL_PARTS)
-    parts[part] = withoutRepeats([...parts[part], ...keptFrom(earlierLines(part), part, !!task)]);
+  // A single value names no source. But while the notes are untouched, one that differs from theirs was typed.
+  const areNotesAsCopied = !!task && !!previous && lastTouched(task) < previous.savedAt;
+  const replaced: string[] = [];
+  for (const part of ALL_PARTS) {
+    const kept = keptFrom(earlierLines(part), part, !!task).filter(
+      ({ text }) => text && !isOver(text, part, request, task),
+    );
+    const [[now], [before]] = [parts[part], kept];
+    const isContested = SINGLE.includes(part) && now?.source && before && keyOf(now.text) !== keyOf(before.text);
+    if (isContested && !areNotesAsCopied) replaced.push(replacedLine(part, before.text, earlier));
+    parts[part] = withoutRepeats(isContested && areNotesAsCopied ? kept : [...parts[part], ...kept]);
+  }
   const settled = settleSteps(parts);
   const bodies = ALL_PARTS.map((part) => ({
     title: PARTS[part],
@@ -167,6 +197,7 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
   ];
   return {
     text: `${blocks.join('\n\n')}\n`,
+    replaced,
     unknown: bodies.filter(({ body }) => body === UNKNOWN).map(({ title }) => title),
   };
 }

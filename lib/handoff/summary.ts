@@ -6,7 +6,7 @@ import type { HandoffRequest } from '../formats/writer-contract.ts';
 import type { DirtyFile } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeLine } from '../secrets/redact.ts';
-import { matching } from '../task/matching.ts';
+import { isSameText, matching } from '../task/matching.ts';
 import { type Fact, openTodos, type Task } from '../task/task.ts';
 
 /** A line of a handoff. It is redacted already, but for a path from git, which is redacted only if it is shown. */
@@ -85,7 +85,9 @@ export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next
   const { done, todos, next } = parts;
   const open = withoutRepeats([...todos, ...next]);
   const named = done.map((step) => {
-    const [match, another] = step.isNew ? matching(open, ({ text }) => text, step.text) : [];
+    // `--done backoff --todo "Test the backoff"` leaves the new step open.
+    const nameable = open.filter(({ text, isNew }) => !isNew || isSameText(text, step.text));
+    const [match, another] = step.isNew ? matching(nameable, ({ text }) => text, step.text) : [];
     return match && !another ? { ...step, text: match.text } : step;
   });
   const finished = new Set(named.filter(({ isNew }) => isNew).map(({ text }) => comparable(text)));

@@ -38,7 +38,7 @@ function writeLocked(request: HandoffRequest, lineage: Lineage): Written {
   if (!inRepository && !task && project.worktree?.top !== project.root)
     throw new Refusal('outside the top of a git repository, no session would find a temporary handoff. Add --repo');
   const file = freeFileName(project, previous?.mainFile.slice(0, -3) ?? slugOf(task?.name ?? goal, 'task'), previous);
-  const { text, unknown } = renderHandoff(request, lineage, task, previous);
+  const { text, unknown, replaced } = renderHandoff(request, lineage, task, previous);
   const owner = { remote: lineage.remote, revision: request.status?.revision };
   const path = storeHandoff(project, file, text, inRepository ? undefined : owner);
   // Of several temporary copies the newest counts, but a temporary one would stand beside one in the repository.
@@ -49,7 +49,7 @@ function writeLocked(request: HandoffRequest, lineage: Lineage): Written {
     report.unshift(
       `Its goal is not that of task "${passedOver}", so it is a task of its own. To hand over that task instead, add --slot ${shellWord(passedOver)}`,
     );
-  return { path, report };
+  return { path, report: [...report, ...replaced] };
 }
 
 export async function writeHandoff(request: HandoffRequest): Promise<Written> {
