@@ -9,7 +9,7 @@ const FIELDS: Record<string, Flag> = {
   signature: { value: 'TEXT', help: 'the part of the error message that stays the same (default: the symptom)' },
   scope: { value: 'KEY=VALUE', help: 'where it happens', repeats: true },
   cause: { value: 'TEXT', help: 'why it happens' },
-  tried: { value: 'TEXT', help: 'what did not work' },
+  tried: { value: 'TEXT', help: 'what did not work; adds to what was tried before' },
   resolution: { value: 'TEXT', help: 'what fixed it' },
   verification: { value: 'TEXT', help: 'how you know that the fix works' },
   source: { value: 'TEXT', help: 'where the evidence is' },

@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { byHand, started } from './commands-in-process.ts';
-import { append, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
+import { append, edit, FERRY, filesIn, MAIN, taskIn, texts } from './support.ts';
 
 test('a problem keeps its id from the first attempt to the fix, and leaves its neighbours alone', () => {
   const box = byHand();
@@ -16,13 +16,58 @@ test('a problem keeps its id from the first attempt to the fix, and leaves its n
   );
   expect(box.run('problem', 'resolve', 'P002', '--resolution', 'Vsync').exitCode).toBe(2);
   box.ok('problem', 'resolve', 'P002', '--resolution', 'Vsync', '--verification', 'An hour of video');
-  box.ok('problem', 'resolve', 'P002', '--resolution', 'Double buffering');
+  box.ok('problem', 'resolve', 'P002', '--resolution', 'Double buffering', '--verification', 'An hour of video');
   expect(box.read(file).startsWith(before)).toBe(true);
   expect(box.read(file)).toMatch(
     /### Attempts\n- [\d-]+: A new cable\n- [\d-]+: Lower brightness\n.*"Vsync"\n\n## P003/,
   );
   expect(taskIn(box).fixes.read()[1].read()).toMatchObject({ id: 'P002', text: 'Double buffering' });
   expect(box.json('verify').findings.filter((finding) => finding.file === 'problems.md')).toEqual([]);
+});
+
+test('what was tried adds up, and a replaced field moves to the attempts without its credential', () => {
+  const box = started();
+  const file = `${MAIN}/problems.md`;
+  box.ok('problem', 'add', 'Build hangs', '--tried', 'No cache', '--cause', 'A stale lock', '--source', 'the log');
+  edit(box, file, 'the log', 'mysql://u:FAKEPW@db.invalid/x');
+  box.ok('problem', 'attempt', 'P1', 'Reboot', '--tried', 'Node 20');
+  for (const _ of [1, 2])
+    box.ok('problem', 'update', 'P1', '--tried', 'More RAM', '--cause', 'A race', '--source', 'CI');
+  expect(box.read(file)).toContain('**Tried:** No cache; Node 20; Reboot; More RAM\n');
+  expect(box.read(file).match(/replaced .*/g)).toEqual([
+    'replaced the cause "A stale lock"',
+    'replaced the source "mysql://u:[redacted]@db.invalid/x"',
+  ]);
+});
+
+test('a verification does not outlive its fix', () => {
+  const box = started();
+  const file = `${MAIN}/problems.md`;
+  const fix = ['--resolution', 'No keep-alive', '--verification', '20 runs', '--recheck-when', 'Node changes'];
+  box.ok('problem', 'add', 'read ECONNRESET', '--status', 'resolved', ...fix);
+  for (const action of ['resolve', 'update'])
+    expect(() => box.ok('problem', action, 'P1', '--resolution', 'New proxy')).toThrow('needs');
+  box.ok('problem', 'resolve', 'P1', '--resolution', 'No keep-alive');
+  box.ok('problem', 'update', 'P1', '--status', 'open');
+  expect(() => box.ok('problem', 'resolve', 'P1')).toThrow('needs');
+  box.ok('problem', 'update', 'P1', '--resolution', 'New proxy');
+  for (const field of ['Verification', 'Last verified', 'Recheck when'])
+    expect(box.read(file)).toContain(`**${field}:** —`);
+  expect(box.read(file)).toMatch(/Attempts\n.*"20 runs"\n.*"No keep-alive"\n.*"Node changes"\n$/);
+});
+
+test('a new pointer is not verified, and the old values stay in the file alone', async () => {
+  const box = started();
+  const shown = () => texts(taskIn(box).details().resources.facts);
+  box.ok('resource', 'add', 'https://old.invalid', '--name', 'Docs --> v1', '--verified', 'May');
+  box.ok('resource', 'update', 'R1', '--pointer', 'https://old.invalid');
+  expect(shown()).toEqual(['R1 Docs --> v1: https://old.invalid (verified: May)']);
+  box.ok('resource', 'update', 'R1', '--pointer', 'docs/api.md', '--name', 'Manual');
+  box.ok('resource', 'update', 'R1', '--note', 'Read it first');
+  box.ok('resource', 'add', 'make docs', '--name', 'Builder');
+  expect(shown()).toEqual(['R1 Manual: docs/api.md', 'R2 Builder: make docs', 'R1: Read it first']);
+  expect(box.read(`${MAIN}/utils.md`)).toMatch(/R1 \| local-path[\s\S]*Docs.*old\.invalid.*May/);
+  expect([box.recall('old.invalid'), box.json('resource', 'scan').drafts, box.task().check()]).toEqual([[], [], []]);
 });
 
 test('a recurrence is sent to the existing id, and a wrong id changes nothing', () => {

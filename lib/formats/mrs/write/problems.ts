@@ -7,6 +7,8 @@ import { escapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { entriesOf } from '../../../markdown/log.ts';
 import { titleOf } from '../../../markdown/sections.ts';
+import { redact } from '../../../secrets/redact.ts';
+import { isSameText } from '../../../task/matching.ts';
 import type { Task } from '../../../task/task.ts';
 import type { RecordChange, RecordEdit } from '../../writer-contract.ts';
 import { PROBLEM_FIELDS, PROBLEM_STATUSES, type Problem, problemAt } from '../read/problems.ts';
@@ -14,6 +16,8 @@ import { fieldLine } from './logs.ts';
 import { openOrStart } from './templates.ts';
 
 type Fields = RecordChange['fields'];
+
+const UNLOGGED = ['Status', 'Tried', 'Last verified'];
 
 const flagOf = (field: string): string => field.toLowerCase().replace(' ', '-');
 const numberOf = (id: string): number => Number(id.replace(/^P/i, ''));
@@ -59,33 +63,48 @@ function withAttempt(document: Document, id: string, text: string): Document {
   return insert(document, end, `${attempts ? '' : '\n\n### Attempts'}\n- ${escapeText(text)}`);
 }
 
-function update(original: Document, problem: Problem, { attempt, ...given }: Fields, day: string): Document {
-  const fields = { ...given };
-  let document = original;
-  if (attempt) {
-    document = withAttempt(document, problem.id, `${day}: ${attempt}`);
-    fields.tried = [fields.tried ?? problem.field('tried'), attempt].filter(Boolean).join('; ');
-  }
-  // The resolution that is replaced moves to the attempts, where `recall` can still find it.
-  if (fields.resolution && problem.field('resolution') && fields.resolution !== problem.field('resolution'))
-    document = withAttempt(document, problem.id, `${day}: replaced the resolution "${problem.field('resolution')}"`);
+/** What was said of a fix is cleared once another replaces it, and its proof also when the problem returns. */
+function outdated(problem: Problem, { resolution, status }: Fields): Fields {
+  const earlier = problem.field('resolution');
+  const proof = { verification: '', 'last-verified': '' };
+  if (resolution && earlier && !isSameText(resolution, earlier)) return { ...proof, 'recheck-when': '' };
+  return status === 'open' && problem.status !== 'open' ? proof : {};
+}
+
+/** `Tried` grows. Any other text that is replaced moves to the attempts, where `recall` can still find it. */
+function update(original: Document, problem: Problem, { attempt, ...fields }: Fields, day: string): Document {
+  const tried = [problem.field('tried'), fields.tried, attempt].flatMap((text) => (text ? oneLine(text) : []));
+  if (fields.tried || attempt)
+    fields.tried = tried.reduce((all, text) => (`; ${all}; `.includes(`; ${text}; `) ? all : `${all}; ${text}`));
+  let document = attempt ? withAttempt(original, problem.id, `${day}: ${attempt}`) : original;
   for (const name of PROBLEM_FIELDS) {
-    const value = fields[flagOf(name)];
-    if (value) document = withField(document, problem.id, name, value);
+    const [value, earlier] = [fields[flagOf(name)], problem.field(name.toLowerCase())];
+    if (value === undefined || oneLine(value) === earlier) continue;
+    if (earlier && !UNLOGGED.includes(name))
+      document = withAttempt(document, problem.id, `${day}: replaced the ${name.toLowerCase()} "${redact(earlier)}"`);
+    document = withField(document, problem.id, name, value || '—');
   }
   return document;
 }
 
 export function editProblem(task: Task, change: RecordChange): RecordEdit {
   const day = dayOf(Date.now());
-  const fields: Fields = { ...change.fields, 'last-verified': change.fields.verification && day };
-  if (fields.status && !PROBLEM_STATUSES.includes(fields.status))
+  const given = change.fields;
+  if (given.status && !PROBLEM_STATUSES.includes(given.status))
     throw new Misuse(`--status takes one of: ${PROBLEM_STATUSES.join(', ')}`);
   const before = openOrStart(task.notes, 'problems');
   const problem = change.id ? problemWithId(before, change.id) : undefined;
+  const fields: Fields = {
+    ...(problem && outdated(problem, given)),
+    ...given,
+    ...(given.verification && { 'last-verified': day }),
+  };
   const isKnown = (name: string): boolean => !!(fields[name] ?? problem?.field(name));
-  if (fields.status === 'resolved' && !['resolution', 'verification'].every(isKnown))
-    throw new Misuse('a resolved problem needs --resolution (what fixed it) and --verification (how you know)');
+  const claimsFix = (given.status ?? (given.resolution && problem?.status)) === 'resolved';
+  if (claimsFix && !['resolution', 'verification'].every(isKnown))
+    throw new Misuse(
+      'a resolved problem needs --resolution (what fixed it) and --verification (how you know that this fix works)',
+    );
   const [document, id] = problem ? [update(before, problem, fields, day), problem.id] : add(before, fields);
   const status = problemWithId(document, id).status;
   return { id, documents: [document], report: [`${problem ? 'Updated' : 'Added'} ${id} (${status || 'no status'})`] };
