@@ -49,9 +49,7 @@ async function askForMissing(args: Arguments): Promise<Arguments> {
   const { createInterface } = await import('node:readline');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answers = terminal[Symbol.asyncIterator]();
-  const argv = Object.entries(args.values).flatMap(([flag, values]) =>
-    values.length ? values.map((value) => `--${flag}=${value}`) : [`--${flag}`],
-  );
+  const argv = args.inOrder().map(({ flag, text }) => (text ? `--${flag}=${text}` : `--${flag}`));
   for (const [flag, question] of Object.entries(QUESTIONS).filter(([name]) => !args.has(name))) {
     terminal.setPrompt(question);
     terminal.prompt();
@@ -99,7 +97,9 @@ async function start(args: Arguments) {
   finishInterruptedMoves('.');
   const caller = callerProject();
   const here = projectForNewState(caller.workFolder);
-  const changes = { ...changesIn(args, here), goal: undefined };
+  const asked = changesIn(args, here);
+  // The task is created with its goal, which leaves only a reason for it to be saved.
+  const changes = { ...asked, goal: asked.goalReason && goal };
   const { project, warning } =
     format === 'mrs' && !shared ? projectForPrivateTask(here, description.slot) : { project: here, warning: '' };
   // Written before the checkpoint is taken, or the new task would begin with drift.

@@ -36,6 +36,12 @@ export class Arguments {
     return this.all(flag)[0];
   }
 
+  /** Each flag with its value, in the order given. A switch has none. */
+  inOrder(): { flag: string; text?: string }[] {
+    const left = structuredClone(this.values);
+    return this.order.map((flag) => ({ flag, text: left[flag]?.shift() }));
+  }
+
   number(flag: string, least: number): number | undefined {
     if (!this.has(flag)) return undefined;
     const value = Number(this.one(flag));

@@ -6,7 +6,7 @@ import type { Changes } from '../../lib/formats/writer-contract.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { STATUSES } from '../../lib/task/task.ts';
 import type { Arguments, Flag } from './command.ts';
-import { refuseCredential } from './parse.ts';
+import { withReasons } from './reasons.ts';
 
 export const SAVE_FLAGS: Record<string, Flag> = {
   goal: { value: 'TEXT', help: 'replace the goal; the log keeps the old one' },
@@ -29,7 +29,7 @@ export const SAVE_FLAGS: Record<string, Flag> = {
   },
   reason: {
     value: 'TEXT',
-    help: 'why, after each --decision or --rule; without those, why the plan changes',
+    help: 'why, for the --decision, --rule, --goal, --drop or --supersede that it follows',
     repeats: true,
   },
   pin: { help: "put this call's decisions first in every digest" },
@@ -42,31 +42,19 @@ export const SAVE_FLAGS: Record<string, Flag> = {
   archive: { help: 'keep a copy of the previous snapshot' },
 };
 
-const isReasonForChange = (args: Arguments): boolean =>
-  !args.has('decision') && !args.has('rule') && ['goal', 'drop', 'supersede'].some((flag) => args.has(flag));
-
-/** With a reason for each, they pair up in order. With fewer, a reason belongs to the decision or rule just before it. */
-function decisionsIn(args: Arguments): Changes['decisions'] {
+function explainedIn(args: Arguments): Pick<Changes, 'goalReason' | 'dropped' | 'superseded' | 'decisions'> {
   if (args.has('pin') && !args.has('decision') && !args.has('rule')) throw new Misuse('--pin needs a --decision');
-  if (isReasonForChange(args)) return [];
-  const left: Record<string, string[]> = { decision: [...args.all('decision')], rule: [...args.all('rule')] };
-  const flags = args.order.filter((flag) => ['decision', 'rule', 'reason'].includes(flag));
-  const reasons = [...args.all('reason')];
-  const hasOneEach = flags.length === 2 * reasons.length;
-  const decisions = flags.flatMap((flag, at) => {
-    const text = left[flag]?.shift();
-    if (text === undefined) return [];
-    const reason = hasOneEach || flags[at + 1] === 'reason' ? reasons.shift() : undefined;
-    return [{ flag, text, reason, pinned: flag === 'rule' || args.has('pin') }];
-  });
-  // In `--decision A --decision B --reason C`, the reason may be meant for either or both.
-  const isUnclear = decisions.some(({ flag, reason }, at) => {
-    const previous = decisions[at - 1];
-    return reason && previous?.flag === flag && !previous.reason;
-  });
-  if (reasons.length || isUnclear) throw new Misuse('give one --reason after each --decision or --rule');
-  for (const { text, reason } of decisions) if (reason) refuseCredential('--reason', [`${text}; Reason: ${reason}`]);
-  return decisions.map(({ text, reason, pinned }) => ({ text, reason, pinned }));
+  const subjects = withReasons(args);
+  const of = (...flags: string[]): typeof subjects => subjects.filter(({ flag }) => flags.includes(flag));
+  return {
+    goalReason: of('goal')[0]?.reason,
+    dropped: of('drop'),
+    superseded: of('supersede'),
+    decisions: of('decision', 'rule').map(({ flag, ...rest }) => ({
+      ...rest,
+      pinned: flag === 'rule' || args.has('pin'),
+    })),
+  };
 }
 
 /** A path is read from the working directory if the file is there, and otherwise from the project's top. */
@@ -85,10 +73,7 @@ export const changesIn = (args: Arguments, project: Project): Changes => ({
   status: args.one('status') as Changes['status'],
   todos: args.all('todo'),
   done: args.all('done'),
-  dropped: args.all('drop'),
-  superseded: args.all('supersede'),
-  reason: isReasonForChange(args) ? args.all('reason').join('; ') : undefined,
-  decisions: decisionsIn(args),
+  ...explainedIn(args),
   findings: args.all('finding'),
   progress: args.all('progress'),
   blockers: args.all('blocker'),

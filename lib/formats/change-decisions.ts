@@ -1,9 +1,11 @@
 // What `--supersede` means, in every format that a save writes.
 
+import { comparable } from '../base/plain.ts';
 import { type Document, type Span, startsWithin } from '../files/document.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { isSameText, matching, notOneMatch } from '../task/matching.ts';
-import type { Changes } from './writer-contract.ts';
+import { supersededEntry } from './old-plan.ts';
+import type { Changes, Explained } from './writer-contract.ts';
 
 /** A decision in the notes. */
 export interface Recorded extends Span {
@@ -12,6 +14,7 @@ export interface Recorded extends Span {
   /** With its title and its reason. */
   fullText: string;
   isStanding: boolean;
+  isPinned: boolean;
 }
 
 /** Restricted decisions are in no output, so they are neither listed nor matched. */
@@ -26,18 +29,27 @@ function named<Found extends Recorded>(decisions: Found[], query: string): Found
 
 const distinctTexts = (decisions: Recorded[]): string[] => [...new Set(decisions.map(({ text }) => text))];
 
+/** Whether recording `decision` again would add neither a pin nor a reason. */
+function isRecorded(standing: Recorded[], { text, reason, pinned }: Changes['decisions'][number]): boolean {
+  const copies = standing.filter((one) => isSameText(one.text, text));
+  return (
+    copies.some(({ isPinned }) => isPinned || !pinned) &&
+    (!reason || copies.some(({ fullText }) => comparable(fullText).includes(comparable(reason))))
+  );
+}
+
 /** The decisions that a save retires, with every copy of each, and those that it adds. */
 export function changeOfDecisions<Found extends Recorded>(
   recorded: Found[],
   { superseded, decisions }: Changes,
-): { retired: Found[]; added: Changes['decisions']; report: string[] } {
+): { retired: Found[]; added: Changes['decisions']; log: string[]; report: string[] } {
   const standing = recorded.filter(({ isStanding }) => isStanding);
   const former = recorded.filter(({ isStanding }) => !isStanding);
   const notOfThisCall = standing.filter(({ text }) => !decisions.some((decision) => isSameText(decision.text, text)));
   // A call that is repeated, as after a kill, finds its own decisions standing and the old ones retired.
   const isRepeat = decisions.every(({ text }) => standing.some((other) => isSameText(other.text, text)));
   const retired = new Set<Found>();
-  const report = superseded.map((query) => {
+  const report = superseded.map(({ text: query }) => {
     const others = named(notOfThisCall, query);
     const [earlier] = isRepeat && !others.length ? named(former, query) : [];
     if (earlier) return `Already superseded: ${earlier.text}`;
@@ -47,15 +59,17 @@ export function changeOfDecisions<Found extends Recorded>(
     for (const copy of standing.filter((one) => isSameText(one.text, text))) retired.add(copy);
     return `Superseded: ${text}`;
   });
-  return { retired: [...retired], added: superseded.length && !retired.size ? [] : decisions, report };
+  const added = superseded.length && !retired.size ? decisions.filter((one) => !isRecorded(standing, one)) : decisions;
+  const log = superseded.flatMap(({ reason }) => (reason ? supersededEntry(reason) : []));
+  return { retired: [...retired], added, log, report };
 }
 
 const ALWAYS_READ = 200;
 const ASCII_WORD = /\b(?!(?:a|an|the)\b)[a-z\d]+\b/g;
 
 /** Of a long log: the entries at either end, which a refusal lists, and those whose bytes could match a query. */
-export function worthDecoding<Found extends Span>(log: Document, entries: Found[], queries: string[]): Found[] {
-  const wanted = queries.map((query) => query.normalize('NFC').toLowerCase().match(ASCII_WORD) ?? []);
+export function worthDecoding<Found extends Span>(log: Document, entries: Found[], queries: Explained[]): Found[] {
+  const wanted = queries.map(({ text }) => text.normalize('NFC').toLowerCase().match(ASCII_WORD) ?? []);
   return entries.filter(({ start, end }, at) => {
     if (at < ALWAYS_READ || at >= entries.length - ALWAYS_READ) return true;
     const bytes = log.raw.slice(start, end).toLowerCase();

@@ -75,7 +75,8 @@ function stepNamed(steps: Step[], query: string, ending: Ending): Step | undefin
 function end(editor: TodoEditor, step: Step, query: string, ending: Ending, reason?: string): Ended {
   const isNew = !isFinished(step.state);
   if (isNew || ending === 'done') editor.finish(step, ending);
-  if (isNew && ending === 'dropped') editor.log(droppedEntry(step.shownTitle) + (reason ? `. Reason: ${reason}` : ''));
+  if (ending === 'dropped' && (isNew || reason))
+    editor.log(droppedEntry(step.shownTitle) + (reason ? `. Reason: ${reason}` : ''));
   editor.report(`${isNew ? { done: 'Done', dropped: 'Dropped' }[ending] : `Already ${ending}`}: ${step.shownTitle}`);
   return { ending, title: step.title, query };
 }
@@ -87,7 +88,7 @@ function add(editor: TodoEditor, text: string): void {
   if (same[0]) editor.report(`${isOpen ? 'Already a' : 'Reopened'} todo: ${text}`);
 }
 
-export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }: Changes): Ended[] {
+export function changeTodos(editor: TodoEditor, { done, dropped, todos }: Changes): Ended[] {
   const ended: Ended[] = [];
   const unmatched: string[] = [];
   for (const query of done) {
@@ -95,7 +96,7 @@ export function changeTodos(editor: TodoEditor, { done, dropped, todos, reason }
     if (step) ended.push(end(editor, step, query, 'done'));
     else unmatched.push(query);
   }
-  for (const query of dropped) {
+  for (const { text: query, reason } of dropped) {
     const step = stepNamed(editor.steps(), query, 'dropped');
     if (!step) throw notOneMatch(query, 'open todo', [], shownTitles(stillOpen(editor.steps())));
     ended.push(end(editor, step, query, 'dropped', reason));

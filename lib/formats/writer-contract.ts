@@ -25,9 +25,16 @@ export interface ResourceScan extends Edit {
   drafts: (Source & { id: string; type: string; pointer: string; heldCredential: boolean })[];
 }
 
+/** A flag's text, and the reason that was given for it. */
+export interface Explained {
+  text: string;
+  reason?: string;
+}
+
 /** What one `save` asks for. */
 export interface Changes {
   goal?: string;
+  goalReason?: string;
   next?: string;
   phase?: string;
   status?: (typeof STATUSES)[number];
@@ -35,12 +42,10 @@ export interface Changes {
   /** Each names one open todo, or else is recorded as progress. */
   done: string[];
   /** Each names one open todo. */
-  dropped: string[];
+  dropped: Explained[];
   /** Each names one decision, which this call's decisions replace. */
-  superseded: string[];
-  /** Why the goal changes, or a todo or decision goes, in a call that has no decision to say so. */
-  reason?: string;
-  decisions: { text: string; reason?: string; pinned: boolean }[];
+  superseded: Explained[];
+  decisions: (Explained & { pinned: boolean })[];
   findings: string[];
   progress: string[];
   blockers: string[];

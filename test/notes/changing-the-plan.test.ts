@@ -77,6 +77,48 @@ describe.each(['mrs', 'amnesia'])('in the %s format', (format) => {
     ]);
   });
 
+  test('a reason belongs to the flag that it follows', () => {
+    const box = planned('--rule', 'Use cents');
+    box.save('--drop', 'csv', '--reason', 'unwanted', '--decision', 'Poll');
+    box.save('--goal', 'Print it', '--reason', 'screenless', '--rule', 'No ink');
+    box.save('--drop', 'parse', '--reason', 'bought', '--supersede', 'cents', '--drop', 'board', '--reason', 'ugly');
+    box.save('--goal', 'Mail it', '--rule', 'A4', '--rule', 'Mono', '--reason', 'trays', '--reason', 'cost');
+    box.save('--reason', 'speed', '--decision', 'Cache');
+    expect(
+      decisionsOf(box)
+        .map((text) => text.replace(/^D\d — |; Reason/g, ''))
+        .sort(),
+    ).toEqual(['A4: trays', 'Cache: speed', 'Mono: cost', 'No ink', 'Poll']);
+    for (const entry of ['CSV. Reason: unwanted', 'rows. Reason: bought', 'board. Reason: ugly'])
+      expect(everything(box)).toContain(entry);
+    expect(box.recall('screenless')).toEqual([expect.stringContaining('kiosk')]);
+    expect(everything(box)).not.toMatch(/because|bought; ugly/);
+    expect(() => box.save('--goal', 'Fax it', '--reason', 'one', '--reason', 'two')).toThrow('one --reason');
+  });
+
+  test('a reason is stored though what it explains was so already', () => {
+    const box = planned('--reason', 'tourists', '--rule', 'Use cents');
+    box.save('--drop', 'csv', '--supersede', 'cents');
+    box.save('--drop', 'csv', '--reason', 'unwanted', '--supersede', 'cents', '--reason', 'yen');
+    box.save('--goal', 'Ship the kiosk', '--reason', 'promised');
+    expect(['tourists', 'unwanted', 'yen', 'promised'].map((word) => box.recall(word).length)).toEqual([1, 1, 1, 1]);
+  });
+
+  test('a repeated --supersede stores a pin or a reason that it adds, once', () => {
+    const box = planned('--rule', 'Use cents');
+    const twice = (...flags) => {
+      for (const _ of [1, 2]) box.save('--supersede', 'cents', ...flags);
+      return box.task().details().decisions;
+    };
+    expect(twice('--decision', 'Use Decimal')).toMatchObject({ pinned: 0, facts: { length: 1 } });
+    expect(twice('--rule', 'Use Decimal').pinned).toBe(1);
+    expect(
+      texts(twice('--rule', 'Use Decimal', '--reason', 'Yen').facts)
+        .join()
+        .match(/Yen/g),
+    ).toHaveLength(1);
+  });
+
   test.each(['--rule', '--decision'])('a superseded %s stays only in the log', async (kind) => {
     const box = planned();
     box.save(kind, 'Use Postgres', '--reason', 'It is hosted', '--decision', 'Poll', '--reason', 'Postgres is slow');
@@ -312,4 +354,36 @@ test('dates that a merge or a time zone put out of order do not turn a log aroun
   box.write(`${MAIN}/progress.md`, `# Progress\n\n## ${tomorrow}: first\n`);
   box.save('--progress', 'second');
   expect(texts(box.task().details().progress.facts)).toEqual(['second', 'first']);
+});
+
+describe("the notes under a line of an amnesia task's state", () => {
+  const state = ['Phase: Parse rows', 'Next: Parse rows', 'Blocker: no key']
+    .map((line, at) => `- ${line}\n  - remark ${at}\n`)
+    .join('');
+  function noted(lines: string) {
+    const box = started('--format', 'amnesia', '--requirements', STEPS);
+    box.write('PROMPT.md', `# Kiosk\n\n> **Goal:** Ship\n\n## Current state / next actions\n${lines}`);
+    return box;
+  }
+
+  test.each([[['--done', 'parse']], [['--phase', 'Two', '--next', 'Other']]])(
+    'go to the journal with it at %j',
+    (flags) => {
+      const box = noted(state);
+      box.save(...flags, '--unblock', 'key');
+      expect(box.read('PROMPT.md')).not.toContain('remark');
+      expect(box.read('HISTORY.md').match(/remark \d/g)).toEqual(['remark 0', 'remark 1', 'remark 2']);
+    },
+  );
+
+  test('stay out of a digest if the line is restricted', async () => {
+    const box = noted('- Blocker: no key (sensitivity: restricted)\n  - ask the VIP\n');
+    expect(box.save('--unblock', 'key') + (await box.digest())).not.toContain('VIP');
+  });
+
+  test('do not include a blocker', () => {
+    const box = noted('- Phase: Parse rows\n  - Blocker: no key\n');
+    box.save('--done', 'parse');
+    expect(texts(box.task().details().blockers)).toEqual(['no key']);
+  });
 });

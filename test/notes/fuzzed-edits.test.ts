@@ -42,9 +42,10 @@ test.each([
     const files = Object.fromEntries([a, b, c].map((text, at) => [names[at], Buffer.from(text)]));
     const words = `${a} ${b} ${c} a99x`.match(/[abc]\d+x/g);
     const word = words[pick % words.length];
+    const asked = { goal: 'New', dropped: [{ text: word }], superseded: [{ text: word }] }[kind];
     let documents = [];
     try {
-      ({ documents } = save(taskOf(files), { ...NO_CHANGES, [kind]: kind === 'goal' ? 'New' : [word] }, occasion));
+      ({ documents } = save(taskOf(files), { ...NO_CHANGES, [kind]: asked ?? [word] }, occasion));
     } catch (error) {
       if (error instanceof Refusal && /matches|never ends/.test(error.message)) return;
       throw error;

@@ -89,12 +89,13 @@ test.each(['../x', 'a/b', '.hidden', 'archive', 'Snapshots', 'a b'])('the slot n
 test('without a terminal a missing goal is misuse, and in one it is asked for', () => {
   const box = sandbox({ git: false });
   expect(box.run('init').exitCode).toBe(2);
-  const command = `node ${inject('dist')}/carryover.cjs init`;
+  const command = `node ${inject('dist')}/carryover.cjs init --decision Poll --reason cheap --rule Mono`;
   const argv =
     process.platform === 'darwin' ? ['-q', '/dev/null', ...command.split(' ')] : ['-qec', command, '/dev/null'];
   execaSync('script', argv, box.options({ input: 'Typed goal\nsmall\nOne;Two\n' }));
   expect(taskIn(box).goal.text).toBe('Typed goal');
   expect(texts(taskIn(box).todos)).toEqual(['One', 'Two']);
+  expect(texts(taskIn(box).details().decisions.facts)).toEqual(['Mono', 'Poll; Reason: cheap']);
 });
 
 test('the block in AGENTS.md is written once and leaves the rest alone', () => {

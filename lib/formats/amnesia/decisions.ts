@@ -10,8 +10,7 @@ import { type Entry, entriesMatching, withoutLeadingDate } from '../../markdown/
 import { itemsUnder, titleOf } from '../../markdown/sections.ts';
 import { standingIn, standingItems } from '../../markdown/superseded.ts';
 import { changeOfDecisions, type Recorded, unrestricted, worthDecoding } from '../change-decisions.ts';
-import { supersededEntry } from '../old-plan.ts';
-import type { Changes } from '../writer-contract.ts';
+import type { Changes, Explained } from '../writer-contract.ts';
 import { readJournal, undatedJournalText, withJournalEntries, withoutBoldTitle, withoutTime } from './journal.ts';
 import { type PendingTriad, takeOut } from './prompt.ts';
 
@@ -55,7 +54,7 @@ function wordsOf(written: string): Pick<Recorded, 'text' | 'fullText'> {
   return { text: withoutNumber(title), fullText };
 }
 
-function recordedIn({ prompt, history }: PendingTriad, queries: string[]): Decision[] {
+function recordedIn({ prompt, history }: PendingTriad, queries: Explained[]): Decision[] {
   const { decisions } = readJournal(history);
   const isSuperseded = supersededIn(prompt, history, decisions);
   const logged = worthDecoding(history, decisions, queries).map((entry): Decision => {
@@ -63,14 +62,17 @@ function recordedIn({ prompt, history }: PendingTriad, queries: string[]): Decis
     const words = wordsOf(entry.heading ? `**${titleOf(history, entry.heading)}** ${body}` : body);
     // A notice must quote the decision as the reader sees it. That text is empty for one that is marked superseded.
     const asRead = undatedJournalText(history, entry);
-    return { ...entry, ...words, fullText: asRead || words.fullText, isStanding: !!asRead && !isSuperseded(asRead) };
+    const isStanding = !!asRead && !isSuperseded(asRead);
+    return { ...entry, ...words, fullText: asRead || words.fullText, isStanding, isPinned: false };
   });
   const items = pinnedItems(prompt);
   const standing = new Set(standingItems(items));
   // One that only the journal has retired still counts here, so that repeating a killed save takes it out.
   const pinned = items
     .filter(({ indent, source }) => !indent && !isNothing(source))
-    .map((item): Decision => ({ ...item, item, ...wordsOf(textOf(item)), isStanding: standing.has(item) }));
+    .map(
+      (item): Decision => ({ ...item, item, ...wordsOf(textOf(item)), isStanding: standing.has(item), isPinned: true }),
+    );
   return [
     ...unrestricted(history, logged).filter(({ fullText }) => !NOTICE.test(fullText)),
     ...unrestricted(prompt, pinned),
@@ -83,16 +85,16 @@ const numbersIn = ({ raw }: Document): number[] =>
 /** A superseded decision leaves PROMPT.md. The journal keeps it, and gains a line that retires it. */
 export function changeDecisions(pending: PendingTriad, changes: Changes, time: number): void {
   const recorded = changes.superseded.length ? recordedIn(pending, changes.superseded) : [];
-  const { retired, added, report } = changeOfDecisions(recorded, changes);
+  const { retired, added, log, report } = changeOfDecisions(recorded, changes);
   const first = numberAfter([pending.history, pending.prompt].flatMap(numbersIn));
   const ids = added.map((_, at) => `D${first + at}`);
   const retiredTexts = new Map(retired.map(({ fullText }) => [decisionKey(fullText), fullText]));
   for (const { item, fullText } of retired.sort((a, b) => b.start - a.start)) {
-    const removed = item && withoutBoldTitle(takeOut(pending, item));
+    const removed = item && withoutBoldTitle(takeOut(pending, item).join('; '));
     // The notes under it would be lost, so they get a line of their own.
     if (removed && removed !== fullText) retiredTexts.set(removed, removed);
   }
-  if (retired.length && changes.reason) pending.log.push(supersededEntry(changes.reason));
+  pending.log.push(...log);
   const lines = added.map(
     ({ text, reason }, at) => `**${escapeText(`${ids[at]} — ${text}${reason ? `:** ${reason}` : '**'}`)}`,
   );

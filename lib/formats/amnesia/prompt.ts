@@ -111,19 +111,29 @@ export function setStateLine(pending: PendingTriad, label: string, value: string
   if (!field) addStateLine(pending, label, value);
   else if (label === 'Status') pending.prompt = setStatusWord(pending.prompt, field.item, value);
   else {
+    const notes = field.value && !isSameText(field.value, value) ? notesOn(pending.prompt, field.item) : [];
     const written = pending.prompt.text(field.item.start, field.item.end);
-    if (hasSeveralLines(written)) pending.log.push(`Replaced: ${written}`);
-    pending.prompt = setField(pending.prompt, field.item, value);
+    if (notes.length || hasSeveralLines(written))
+      pending.log.push(`Replaced: ${[written, ...notes.map(textOf)].join('; ')}`);
+    pending.prompt = setField(notes.reduceRight(removeItem, pending.prompt), field.item, value);
   }
 }
 
-/** Removes an item of PROMPT.md with those that are indented under it, and returns their text. */
-export function takeOut(pending: PendingTriad, item: Item): string {
-  const { prompt } = pending;
+/** What is indented under an item of PROMPT.md, as far as a line that states something of its own. */
+function notesOn(prompt: Document, item: Item): Item[] {
   const end = prompt.headings.find(({ start }) => start > item.start)?.start ?? prompt.end;
-  const items = [item, ...itemsBelow(item, itemsIn(prompt, { start: item.start, end }))];
-  pending.prompt = items.reduceRight(removeItem, prompt);
-  return items.map(textOf).join('; ');
+  const below = itemsBelow(item, itemsIn(prompt, { start: item.start, end }));
+  const own = findField(below, ...NEXT_NAMES, ...BLOCKER_NAMES);
+  return own && stateItems(prompt).some(({ start }) => start === item.start)
+    ? below.slice(0, below.indexOf(own.item))
+    : below;
+}
+
+/** Removes an item of PROMPT.md with its notes, and returns the text of each. */
+export function takeOut(pending: PendingTriad, item: Item): string[] {
+  const items = [item, ...notesOn(pending.prompt, item)];
+  pending.prompt = items.reduceRight(removeItem, pending.prompt);
+  return items.map(textOf);
 }
 
 export function changeGoal(pending: PendingTriad, goal: string, reason?: string): void {
@@ -131,6 +141,7 @@ export function changeGoal(pending: PendingTriad, goal: string, reason?: string)
   const earlier = valueNamed(prompt, 'goal')?.text;
   if (earlier && !isSameText(earlier, goal))
     pending.log.push(`${replacedEntry('goal')} ${earlier}${reason ? `. Reason: ${reason}` : ''}`);
+  else if (reason) pending.log.push(`Set the goal, because: ${reason}`);
   const [title] = prompt.headings.filter(({ level }) => level === 1);
   const line = `> **Goal:** ${escapeText(goal)}`;
   if (labelOf(prompt, 'goal')) pending.prompt = setValue(prompt, 'Goal', goal, 'whole');
@@ -144,11 +155,16 @@ export function changeFocus(pending: PendingTriad, { phase, next, todos }: Chang
   const steps = stepsOf(pending.plan);
   const work = { todos: steps, ended, added: todos };
   const statedPhase = stateField(pending.prompt, 'phase');
-  if (statedPhase?.value && isSpent(statedPhase.value, !!phase, work)) takeOut(pending, statedPhase.item);
+  /** The log keeps what says more than the plan does. */
+  const retire = (item: Item, text: string, what: string): void => {
+    const removed = takeOut(pending, item);
+    if (removed.length > 1 || (!isPlaceholder(text) && !namesFinishedTodo(steps, text)))
+      pending.log.push(`${replacedEntry(what)} ${removed.join('; ').replace(/^(?:Next|Phase): /, '')}`);
+  };
+  if (statedPhase?.value && isSpent(statedPhase.value, !!phase, work))
+    retire(statedPhase.item, statedPhase.value, 'current phase');
   const text = readState(pending.prompt).next?.text;
   if (!text || !isSpent(text, !!next, work)) return;
-  const removed = takeOut(pending, nextItem(pending.prompt) as Item);
+  retire(nextItem(pending.prompt) as Item, text, 'next action');
   if (next) pending.report.push(`Not next, since that todo is finished: ${next}`);
-  if (!isPlaceholder(text) && !namesFinishedTodo(steps, text))
-    pending.log.push(`${replacedEntry('next action')} ${removed.replace(/^Next: /, '')}`);
 }

@@ -2,7 +2,7 @@ import { dayOf } from '../../base/dates.ts';
 import { Misuse } from '../../base/errors.ts';
 import { checkpointLine, formatCheckpoint, notesHash, type SavePoint } from '../../checkpoint/checkpoint.ts';
 import type { Document } from '../../files/document.ts';
-import { appendComment, removeItem, removeLines } from '../../markdown/edit.ts';
+import { appendComment, removeLines } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { fieldOf } from '../../markdown/items.ts';
 import { isSameText, pickOne } from '../../task/matching.ts';
@@ -22,6 +22,7 @@ import {
   readState,
   setStateLine,
   stateItems,
+  takeOut,
 } from './prompt.ts';
 
 function withoutCheckpoint(prompt: Document): Document {
@@ -65,10 +66,11 @@ function blockersIn({ prompt, plan }: PendingTriad): (Step & { isInPlan?: boolea
 
 function changeBlockers(pending: PendingTriad, { blockers, unblocked }: Changes): void {
   for (const query of unblocked) {
-    const { item, shownTitle, isInPlan } = pickOne(blockersIn(pending), query, 'blocker');
+    const { item, title, shownTitle, isInPlan } = pickOne(blockersIn(pending), query, 'blocker');
     if (isInPlan) pending.plan = withStepMarked(pending.plan, item, ' ');
-    else pending.prompt = removeItem(pending.prompt, item);
-    pending.log.push(`Unblocked: ${shownTitle}`);
+    const notes = isInPlan ? [] : takeOut(pending, item).slice(1);
+    // The notes on a restricted blocker are restricted too.
+    pending.log.push(`Unblocked: ${[shownTitle, ...(shownTitle === title ? notes : [])].join('; ')}`);
     pending.report.push(`Unblocked: ${shownTitle}`);
   }
   for (const text of blockers)
@@ -91,7 +93,7 @@ export function save({ notes, status }: Task, changes: Changes, { point, now = p
   const open = (file: string): Document => notes.openToEdit(file, '');
   const [prompt, plan, history] = [open(FILES.prompt), open(FILES.plan), open(FILES.history)];
   const pending: PendingTriad = { prompt: withoutCheckpoint(prompt), plan, history, log: [], report: [] };
-  if (changes.goal) changeGoal(pending, changes.goal, changes.reason);
+  if (changes.goal) changeGoal(pending, changes.goal, changes.goalReason);
   changeFocus(pending, changes, changeTodos(todoEditor(pending, dayOf(now)), changes));
   changeBlockers(pending, changes);
   changeStatus(pending, status, changes);

@@ -1,14 +1,13 @@
 import type { Document, Heading } from '../../../files/document.ts';
 import { insert, reword } from '../../../markdown/edit.ts';
 import { setStatusWord } from '../../../markdown/edit-value.ts';
-import { fieldOf, findField, type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
+import { fieldOf, fieldValue, findField, type Item, isNothing, itemsIn, textOf } from '../../../markdown/items.ts';
 import { type Entry, entriesOf, withoutLeadingDate } from '../../../markdown/log.ts';
 import { titleOf } from '../../../markdown/sections.ts';
 import { gathersSuperseded, isDetail, standingIn } from '../../../markdown/superseded.ts';
 import { isHeader } from '../../../markdown/tables.ts';
 import { changeOfDecisions, type Recorded, unrestricted, worthDecoding } from '../../change-decisions.ts';
-import { supersededEntry } from '../../old-plan.ts';
-import type { Changes } from '../../writer-contract.ts';
+import type { Changes, Explained } from '../../writer-contract.ts';
 import { appendEntry, fieldLine } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
 
@@ -19,6 +18,8 @@ function wordsOf(item: Item): string {
   const field = fieldOf(item);
   return withoutLeadingDate(field?.name === 'decision' ? field.value : textOf(item));
 }
+
+const statesPin = (items: Item[]): boolean => /^(?:yes|true)\b/i.test(fieldValue(items, 'pinned'));
 
 /** A heading is one decision, unless several stand under it, as under the date of a meeting. */
 function decisionsIn(document: Document, entry: Entry): Decision[] {
@@ -31,6 +32,7 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
     text: wordsOf(item),
     fullText: all.map(textOf).join(' '),
     isStanding: standing.has(item.start),
+    isPinned: statesPin(all),
   });
   if (!entry.heading) {
     const items = itemsIn(document, entry);
@@ -56,13 +58,14 @@ function decisionsIn(document: Document, entry: Entry): Decision[] {
       text,
       fullText: [title, ...(stated.length > 1 ? [] : items.map(textOf))].join(' '),
       isStanding: items.length ? items.some(({ start }) => standing.has(start)) : !!standingIn(document, entry),
+      isPinned: statesPin(items),
     };
     const each = stated.length > 1 ? stated.map((item) => ofItem(item, [item])) : [];
     return title || (text && !each.length) ? [whole, ...each] : each;
   });
 }
 
-function recordedIn(log: Document, queries: string[]): Decision[] {
+function recordedIn(log: Document, queries: Explained[]): Decision[] {
   const decisions = worthDecoding(log, entriesOf(log), queries).flatMap((entry) => decisionsIn(log, entry));
   return unrestricted(log, decisions);
 }
@@ -86,13 +89,13 @@ function markSuperseded(document: Document, decision: Decision, day: string, suc
 /** A superseded decision stays where it is in the log, with a mark. */
 export function changeDecisions(pending: PendingFiles, changes: Changes): void {
   const recorded = changes.superseded.length ? recordedIn(pending.open('decisions'), changes.superseded) : [];
-  const { retired, added, report } = changeOfDecisions(recorded, changes);
+  const { retired, added, log, report } = changeOfDecisions(recorded, changes);
   const successor = added.map(({ text }) => text).join('; ');
   // From the bottom up, so that a mark does not move the decisions that are still to get one.
   for (const decision of retired.sort((a, b) => b.start - a.start))
     pending.change('decisions', (document) => markSuperseded(document, decision, pending.day, successor));
   pending.report.push(...report);
-  if (retired.length && changes.reason) appendEntry(pending, 'progress', supersededEntry(changes.reason));
+  for (const text of log) appendEntry(pending, 'progress', text);
   for (const { text, reason, pinned } of added)
     appendEntry(pending, 'decisions', text, {
       Pinned: pinned ? 'yes' : undefined,

@@ -58,6 +58,7 @@ export function changeGoal(pending: PendingFiles, goal: string, reason?: string)
     }
     pending.set(name, setValue(document, 'Goal', goal, 'whole'));
   }
+  if (reason && !logged.length) appendEntry(pending, 'progress', `Set the goal, because: ${reason}`);
 }
 
 function changePhase(pending: PendingFiles, wanted: string | undefined, ended: Ended[]): void {

@@ -76,7 +76,7 @@ export function save(task: Task, changes: Changes, occasion: Occasion): Edit {
     );
   const pending = new PendingFiles(task.notes, occasion);
   settleNeedlessConflicts(pending);
-  if (changes.goal) changeGoal(pending, changes.goal, changes.reason);
+  if (changes.goal) changeGoal(pending, changes.goal, changes.goalReason);
   changeFocus(pending, changes, changeTodos(todoEditor(pending), changes));
   changeDecisions(pending, changes);
   for (const text of changes.findings) appendEntry(pending, 'findings', text);
