@@ -14,7 +14,7 @@ const CANDIDATE =
 const LEADS_TO_ID =
   /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test|app|tenant|pod|volume) $|(?:id|name|class|commit|revision|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
 const LEADS_TO_NAME =
-  /(?:\b(?:in|at|by|on|of|for|as|named|called|user|account|login|under|host|server|branch|role|database|db)|-[uUhH]|user=?)[ :]{0,2}["'`]?$/i;
+  /(?:\b(?:in|at|by|on|of|for|as|named|called|user|account|login|under|host|server|branch|role|database|db)|-[uUhH]|user=?|name[>="]?)[ :]{0,2}["'`]?$/i;
 
 /** Once another field of an object has begun, only one called `value` can still be the label's. */
 const isInOtherField = (leadIn: string): boolean =>
@@ -98,8 +98,8 @@ export function secretsNear(text: string, label: Label, hasValue: boolean): Foun
   const [rest = ''] = text.slice(end, end + REACH).split('\n', 1);
   search(end, rest, judgeAfter);
   // A value that is masked counts too, or a second pass would mask more than the first.
-  if (hasValue || rest.includes(MASK)) return found;
   const line = before.slice(before.lastIndexOf('\n') + 1);
+  if (hasValue || (line + rest).includes(MASK)) return found;
   // The reach may end in the middle of a word.
   const whole = line.length < REACH ? line : line.replace(/^\S*/, '');
   search(end - name.length - whole.length, whole, judgeBefore);
