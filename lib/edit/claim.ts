@@ -23,7 +23,13 @@ interface ClaimRequest {
 /** An open todo. The restricted ones have lost their text already. */
 type Candidate = Todo & Titled;
 
-const holderOf = ({ text }: Todo): string | undefined => /, by (.+)/.exec(claimOn(text) ?? '')?.[1];
+const holderOf = ({ text }: Pick<Todo, 'text'>): string | undefined => /, by (.+)/.exec(claimOn(text) ?? '')?.[1];
+
+/** What was typed by hand after the holder's name, as in "by amy (waiting for review)". Nothing if `by` does not hold it. */
+function remarkAfter(todo: Pick<Todo, 'text'>, by: string): string | undefined {
+  const rest = holderOf(todo)?.startsWith(by) ? holderOf(todo)?.slice(by.length) : undefined;
+  return rest !== undefined && /^(?:$| [(—–-]|[;:,.] )/.test(rest) ? rest : undefined;
+}
 
 function choose(task: Task, file: string, { query, by, release }: ClaimRequest): Candidate {
   const todos = openTodos(task).flatMap((todo) => {
@@ -31,7 +37,7 @@ function choose(task: Task, file: string, { query, by, release }: ClaimRequest):
     return todo.file === file ? { ...todo, title, shownTitle: title } : [];
   });
   if (query) return pickOne(todos, query, 'open todo');
-  const todo = todos.find((each) => (release ? holderOf(each) === by : each.state === 'open'));
+  const todo = todos.find((each) => (release ? remarkAfter(each, by) !== undefined : each.state === 'open'));
   if (!todo) throw new Refusal(release ? `${by} holds no todo` : 'no open todo is free to claim');
   return todo;
 }
@@ -40,7 +46,7 @@ function refuseUnlessAllowed(todo: Candidate, { by, release }: ClaimRequest): vo
   const [claim, holder] = [claimOn(todo.text), holderOf(todo)];
   const subject = `"${todo.title}" (${pointer(todo)})`;
   if (release && !claim) throw new Refusal(`${subject} is not claimed`);
-  if (release && holder && holder !== by)
+  if (release && holder && remarkAfter(todo, by) === undefined)
     throw new Refusal(`${subject} is held by ${holder}. To release it for them, add --by ${shellWord(holder)}`);
   // A second claim under the holder's own name is refused too, since an agent and its subagents share one name.
   if (!release && claim) {
@@ -61,9 +67,11 @@ export function claimTodo(project: Project, found: Task, asked: ClaimRequest): C
     const todo = choose(task, file, request);
     refuseUnlessAllowed(todo, request);
     const item = allItems(document).find(({ start }) => document.lineNumber(start) === todo.line) as Item;
-    const claim = request.release ? '' : ` — OWNED, started ${dayOf(Date.now())}, ${escapeText(`by ${request.by}`)}`;
+    const claim = request.release
+      ? undefined
+      : ` — OWNED, started ${dayOf(Date.now())}, ${escapeText(`by ${request.by}`)}`;
     const claimed = reword(document, item, (words) => {
-      const line = withoutClaim(words) + claim;
+      const line = withoutClaim(words) + (claim ?? remarkAfter({ text: words }, request.by) ?? '');
       return todo.state === 'blocked' ? line : withMark(line, request.release ? ' ' : mark);
     });
     // A claim records no work, so the file's time stays that of the last save.

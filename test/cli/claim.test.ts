@@ -31,6 +31,15 @@ describe.each([
     expect(box.read(file).match(/OWNED/g)).toHaveLength(4);
   });
 
+  test("a remark that was typed after the holder's name outlives the claim", () => {
+    const box = withTodos();
+    box.ok('claim', 'Store', '--by', 'ada');
+    box.write(file, box.read(file).replace('by ada', 'by ada (needs the schema first)'));
+    expect(box.run('claim', 'Store', '--release', '--by', 'ad').exitCode).toBe(1);
+    box.ok('claim', '--release', '--by', 'ada');
+    expect(box.read(file)).toMatch(/- \[ \] Store(?!.*OWNED).* \(needs the schema first\)\n/);
+  });
+
   test('a claim does not pass for a save, and a release restores the bytes', () => {
     const box = withTodos();
     box.write(file, box.read(file).replace(/^- \[ \] Parse.*/m, '$& <!-- hard -->'));
