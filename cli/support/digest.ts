@@ -7,11 +7,11 @@ import { ownCommand } from '../../lib/home/folders.ts';
 import { redact } from '../../lib/secrets/redact.ts';
 import { noteActivity } from '../../lib/session/activity.ts';
 import { callerSession } from '../../lib/session/caller.ts';
-import { announceTakeUp } from '../../lib/session/chain.ts';
 import { bindTask, chooseTask, noteWorkOn } from '../../lib/session/choice.ts';
 import type { SessionContext } from '../../lib/session/context.ts';
 import { sessionSelection } from '../../lib/session/own-task.ts';
 import type { Session } from '../../lib/session/record.ts';
+import { announceTakeUp } from '../../lib/session/take-up.ts';
 import { transcriptOf } from '../../lib/session/transcript.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { identityOf, isOpen, type Task } from '../../lib/task/task.ts';
@@ -54,7 +54,7 @@ export async function showDigest(project: Project, named: Task | undefined, budg
   const { text, takesUp } = await restoreDigest(context, selection, { occasion, askedBy: 'restore', budget });
   const { task } = selection;
   if (session.id && task && isOpen(task)) noteWorkOn(project, task.id, identityOf(task));
-  if (session.id && takesUp) announceTakeUp(session.id, takesUp.latest.id);
+  if (session.id && takesUp) announceTakeUp(session, takesUp);
   return {
     text: (task ? unlessNotesRemain : missingTask)(project, text || explainSilence(context)),
     json: { task: task?.name ?? null, characters: text.length, bytes: Buffer.byteLength(text), digest: text },

@@ -12,6 +12,7 @@ const ASIDE_WIDTH = { narrow: 60, wide: 160 };
 const REDACTED_ENDS = 14_000;
 const PASTE_LENGTH = 1000;
 const CUT = ' […] ';
+const BESIDE = '[in another session]';
 
 export interface MessageRequest {
   /** Oldest first. */
@@ -36,12 +37,18 @@ export class MessageLines {
   private readonly safeTexts = new Map<number, [text: string, aside: string]>();
   /** Positions of the messages, in order of worth. */
   private readonly byWorth: number[];
+  /** Positions of the opening request and the newest, of the work that is continued. */
+  private readonly ends: number[];
 
   constructor(private readonly request: MessageRequest) {
     const { messages, savedAt = Infinity, summarisedFrom = Infinity } = request;
+    const isOwn = ({ isBeside }: Message): boolean => !isBeside;
+    this.ends = [messages.findIndex(isOwn), messages.findLastIndex(isOwn)];
     const worth = (position: number): number => {
-      const { at, text } = messages[position] as Message;
-      if (position === messages.length - 1 || position === 0) return position ? 4 : 3;
+      const { at, text, isBeside } = messages[position] as Message;
+      if (this.ends.includes(position)) return 3 + this.ends.lastIndexOf(position);
+      // Words from a session beside come after the like of this one's own.
+      if (isBeside) return at > savedAt ? 1.25 : -1;
       // A few words from the middle of a paste say less than a whole short message.
       return (at > savedAt ? 2 : Number(at < summarisedFrom)) - (text.length > PASTE_LENGTH ? 0.5 : 0);
     };
@@ -57,9 +64,10 @@ export class MessageLines {
       this.safeTexts.set(position, [safeLine(ends), aside && safeClip(aside, ASIDE_WIDTH.wide)]);
     }
     const [text, aside] = this.safeTexts.get(position) as [string, string];
-    const isEnd = position === 0 || position === messages.length - 1;
+    const isEnd = this.ends.includes(position);
     const shownAside = aside && `[${clip(aside, width > NARROWEST || !text ? ASIDE_WIDTH.wide : ASIDE_WIDTH.narrow)}]`;
-    return ['>', cutInMiddle(text, isEnd ? Math.floor(width * 1.7) : width), shownAside].filter(Boolean).join(' ');
+    const shownText = cutInMiddle(text, isEnd ? Math.floor(width * 1.7) : width);
+    return ['>', messages[position]?.isBeside && BESIDE, shownText, shownAside].filter(Boolean).join(' ');
   }
 
   private render(shown: number, width: number): string[] {
@@ -80,13 +88,13 @@ export class MessageLines {
       [skipped, hasGap, isBeforeSave] = [0, false, !!savedAt && at <= savedAt];
       lines.push(this.line(position, width));
     }
-    return lines;
+    return skipped ? [...lines, `(${count(skipped, 'message')} from another session not shown)`] : lines;
   }
 
   /** The room that the opening request, the newest and all since the last save need, at this width. */
   essentialSize(width: number): number {
     const { messages, savedAt = Infinity } = this.request;
-    const unsaved = messages.slice(1, -1).filter(({ at }) => at > savedAt).length;
+    const unsaved = messages.filter(({ at }, position) => at > savedAt && !this.ends.includes(position)).length;
     return sizeOf(this.render(Math.min(2 + unsaved, 60), width));
   }
 

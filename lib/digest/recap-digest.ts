@@ -29,6 +29,13 @@ export const passedOverLines = (work: EarlierWork | undefined): string[] =>
     ? [`A later, shorter session here (${describeWork(work.passedOver)}) is left out, and may be what the user means.`]
     : [];
 
+export const withheldLines = ({ command }: SessionContext, work: EarlierWork | undefined): string[] =>
+  work?.withheld
+    ? [
+        `Unsaved words on this task from another session (${harnessTitle(work.withheld)}, ${age(lastActive(work.withheld))}) are left out. If the user wants them, run: ${command()} restore`,
+      ]
+    : [];
+
 /** With a task, its checkpoint tells of another branch. */
 export function otherBranchLines({ project }: SessionContext, work: EarlierWork | undefined): string[] {
   const { worktree, workFolder } = project;
@@ -51,6 +58,10 @@ export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQ
     POINTER_LENGTH,
   );
 }
+
+/** For a "continue" that comes too late for the work that was pointed to. `fate` says what became of that. */
+export const lostLine = (fate: string, isOtherWork: boolean): string =>
+  `carryover: the earlier work that was pointed to ${fate}, so no recap follows.${isOtherWork ? ' The next line is about other work: ask the user whether they mean that.' : ''}`;
 
 /** A recap with no notes beside it. `latest` is its last session, and undefined where it is of the session's own conversation. */
 export function recapDigest(

@@ -3,7 +3,7 @@ import type { TranscriptEvent } from '../harness/transcript.ts';
 import type { Changes } from '../recap/changes.ts';
 import { type Ending, endingOf } from '../recap/ending.ts';
 import type { PlanInUse } from '../recap/plan.ts';
-import { allEvents, harnessTitle, type Recap } from '../recap/recap.ts';
+import { harnessTitle, ownMessages, type Recap } from '../recap/recap.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { MirroredTask } from '../session/native-tasks.ts';
 import { sizeOf } from './budget.ts';
@@ -138,7 +138,7 @@ function fitSections(sections: Section[], room: number): string[] {
 /** A harness's summary quotes the messages since the compaction before it, and few that are older. */
 function startOfSummary(recap: Recap): number | undefined {
   const events = [...recap.events.values()].at(-1) ?? [];
-  const lastMessage = recap.messages.at(-1)?.at ?? 0;
+  const lastMessage = ownMessages(recap).at(-1)?.at ?? 0;
   return events.findLast(({ kind, at }) => kind === 'compaction' && at < lastMessage)?.at ?? events[0]?.at;
 }
 
@@ -151,11 +151,14 @@ export class RecapLines {
 
   constructor(private readonly content: RecapContent) {
     const { recap, savedAt, isCompaction } = content;
-    if (!recap || !allEvents(recap).length) return;
+    if (!recap) return;
     const { messages, isPartial } = recap;
-    this.ending = endingOf(recap);
+    this.ending = recap.events.size ? endingOf(recap) : undefined;
     if (!messages.length) return;
-    const sources = [...new Set([...recap.events.keys()].map(harnessTitle))].join(' and ');
+    const heard = recap.links.filter(
+      ({ session, besideFrom }) => recap.events.has(session) || besideFrom !== undefined,
+    );
+    const sources = [...new Set(heard.map(({ session }) => harnessTitle(session)))].join(' and ');
     const isAllUnsaved = savedAt && (messages[0]?.at ?? 0) > savedAt;
     this.heading = [`What the user said in ${sources}${isAllUnsaved ? ' since the last save' : ''}, oldest first:`];
     this.messages = new MessageLines({

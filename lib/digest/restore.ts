@@ -5,25 +5,29 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { harnessNamed } from '../harness/index.ts';
 import type { Selection } from '../project/selection.ts';
 import { changesDuring } from '../recap/changes.ts';
-import { type EarlierWork, findEarlierWork } from '../recap/earlier.ts';
+import { addWorkBeside, type EarlierWork, findEarlierWork } from '../recap/earlier.ts';
+import { heldElsewhere } from '../recap/held.ts';
 import { planInUse } from '../recap/plan.ts';
 import { type Recap, readRecap } from '../recap/recap.ts';
 import { unfinishedListItems } from '../recap/task-list.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
-import { loadChain } from '../session/chain.ts';
 import type { SessionContext } from '../session/context.ts';
 import type { Occasion } from '../session/delivery.ts';
 import { livenessOf } from '../session/life.ts';
+import { loadSession } from '../session/record.ts';
+import { type Link, linksBefore } from '../session/take-up.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
 import {
   describeWork,
+  lostLine,
   MAY_BE_OPEN,
   otherBranchLines,
   passedOverLines,
   pointerLine,
   recapDigest,
+  withheldLines,
 } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
@@ -45,13 +49,19 @@ export interface Digest {
   toUser?: string;
   /** The same for the same notes and repository, whatever the sessions around them did. */
   hash: string;
-  /** The earlier work that it holds, or that it only points to. */
-  takesUp?: EarlierWork;
+  /** The earlier sessions that it holds, or the work that it only points to. */
+  takesUp?: Link[];
   pointsTo?: EarlierWork;
   status?: GitStatus;
 }
 
-type Sources = Pick<Digest, 'takesUp' | 'pointsTo'> & { recap?: Recap };
+interface Sources extends Pick<Digest, 'takesUp' | 'pointsTo'> {
+  recap?: Recap;
+  /** Where the recap is from, if the session did not continue it already. */
+  found?: EarlierWork;
+  /** What became of the work that a pointer promised, if it cannot be had. */
+  lost?: string;
+}
 
 async function sourcesFor(
   context: SessionContext,
@@ -63,18 +73,30 @@ async function sourcesFor(
   const isSilenced = !config.unsavedWork || (!task && !config.withoutTask && askedBy !== 'restore');
   // A resumed session still has its own history, though perhaps not the recap that it began with.
   const hasLostRecap = !!harnessNamed(session.harness)?.forgetsOnResume && !session.delivery.digest;
-  if (isSilenced || (occasion === 'resume' && !(hasLostRecap && session.chain.continues))) return {};
-  const continued = loadChain(project, session.chain.continues);
-  if (occasion === 'compact') return { recap: readRecap(context, [...continued, session], task) };
-  if (continued.length) return { recap: readRecap(context, continued, task) };
-  const work = await findEarlierWork(context, { task, tasks, isRestore: askedBy === 'restore' });
-  if (!work) return {};
+  if (isSilenced || (occasion === 'resume' && !(hasLostRecap && session.chain.continues?.length))) return {};
+  const isRestore = askedBy === 'restore';
+  const links = [...linksBefore(project, session), ...(occasion === 'compact' ? [{ session }] : [])];
+  const own = links.length ? readRecap(context, links, task) : undefined;
+  if (own && !(isRestore && task)) return { recap: own };
+  // What the session continues may have been for another task, and more sessions may have ended since.
+  if (own && task && (own.messages.length || occasion === 'compact')) {
+    const recap = addWorkBeside(context, own, { task, tasks, isRestore });
+    return { recap, takesUp: recap.links };
+  }
+  const promised = isRestore ? undefined : session.chain.offered;
+  const work = await findEarlierWork(context, { task, tasks, isRestore, promised });
+  if (!work && promised && askedBy) {
+    const gone = loadSession(promised, project.root);
+    const lost =
+      gone && heldElsewhere(context, task)(gone) ? 'is now open in another terminal' : 'is no longer on offer';
+    return { lost, pointsTo: await findEarlierWork(context, { task, tasks, isRestore }) };
+  }
+  if (!work) return { recap: own };
   // Among several tasks, words that were for none of them are not passed off as the work of one.
   const isWanted =
-    work.isCertain ||
-    askedBy === 'prompt' ||
-    (askedBy === 'restore' && (!task || !!work.latest.task || project.refs.length < 2));
-  return isWanted ? { takesUp: work, recap: work.recap } : askedBy ? {} : { pointsTo: work };
+    work.isCertain || askedBy === 'prompt' || (isRestore && (!task || !!work.latest.task || project.refs.length < 2));
+  if (isWanted) return { found: work, recap: work.recap, takesUp: work.recap.links };
+  return askedBy ? { recap: own } : { pointsTo: work };
 }
 
 function recapLines(
@@ -98,7 +120,7 @@ function recapLines(
   });
 }
 
-function lineForUser(task: Task | undefined, { recap, pointsTo }: Sources): string | undefined {
+function lineForUser(task: Task | undefined, { recap, pointsTo, lost }: Sources): string | undefined {
   const short = (text: string, length: number): string => safeClip(text, length).replace(/[.。]$/, '');
   const restored = [
     task && `"${short(task.goal?.text ?? task.name, 50)}"${task.next ? `, next: ${short(task.next.text, 50)}` : ''}`,
@@ -106,8 +128,9 @@ function lineForUser(task: Task | undefined, { recap, pointsTo }: Sources): stri
   ].filter(Boolean);
   const sentences = [
     restored.length && `restored ${restored.join('; ')}`,
+    lost && `that work ${lost}`,
     pointsTo &&
-      `${task ? 'There' : 'there'} is earlier work here (${describeWork(pointsTo)}). Type "continue" to pick it up`,
+      `${task || lost ? 'There' : 'there'} is ${lost ? 'other' : 'earlier'} work here (${describeWork(pointsTo)}). Type "continue" to pick it up`,
   ].filter(Boolean);
   return sentences.length ? `carryover: ${sentences.join('. ')}.` : undefined;
 }
@@ -125,9 +148,11 @@ export async function restoreDigest(
   const isSureOfRecap = request.occasion === 'compact' && context.config.withoutTask;
   const early = hasNotes || isSureOfRecap ? readStatus(project.worktree) : undefined;
   const sources = await sourcesFor(context, selection, task, request);
-  const { recap, takesUp, pointsTo } = sources;
+  const { recap, found, takesUp, pointsTo, lost } = sources;
   const mayQuote = !task && pointsTo?.recap.sessions.every(({ harness }) => harness === session.harness);
-  const pointer = pointsTo ? pointerLine(context, pointsTo, !!mayQuote) : '';
+  const pointer = [lost && lostLine(lost, !!pointsTo), pointsTo && pointerLine(context, pointsTo, !!mayQuote)]
+    .filter(Boolean)
+    .join('\n');
   const budget = (request.budget ?? context.config.budget) - (pointer ? pointer.length + 1 : 0);
   const digest = (text: string, version: string, status?: GitStatus): Digest => ({
     text: [text, pointer].filter(Boolean).join('\n'),
@@ -146,7 +171,7 @@ export async function restoreDigest(
     if (!hasRecap) return digest(line, line);
     const lines = recapLines(context, recap, task, request, await (early ?? readStatus(project.worktree)));
     const latest = request.occasion === 'compact' ? undefined : recap?.sessions.at(-1);
-    const remarks = [...otherBranchLines(context, takesUp), ...passedOverLines(takesUp)];
+    const remarks = [...otherBranchLines(context, found), ...passedOverLines(found)];
     return digest(recapDigest(context, lines, latest, line, budget, remarks), line);
   }
 
@@ -158,14 +183,15 @@ export async function restoreDigest(
   await rememberTimes(project, task, status);
   const warnings = [...(await repositoryWarnings(context, task, status)), ...aboutNotes].map(safeLine);
   const doubts =
-    takesUp && livenessOf(takesUp.latest) !== 'over'
+    found && livenessOf(found.latest) !== 'over'
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
   const warningPart = textPart('Warnings', 4, [
     ...choiceWarning(selection).map(safeLine),
     ...warnings,
     ...doubts,
-    ...passedOverLines(takesUp),
+    ...passedOverLines(found),
+    ...withheldLines(context, found),
   ]);
   const text = taskDigest(
     context,

@@ -4,10 +4,11 @@ import { type DigestRequest, restoreDigest } from '../digest/restore.ts';
 import { newDeletionNotice } from '../formats/mrs/spare/deleted.ts';
 import type { Reply } from '../harness/harness.ts';
 import { onlySaysGoOn } from '../recap/go-on.ts';
-import { chainThrough, offer, takeUp } from '../session/chain.ts';
+import { offer } from '../session/chain.ts';
 import { forgetDigest, type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
 import { dropEarlyStatus, keepEarlyStatus } from '../session/early-status.ts';
 import { keepTask } from '../session/own-task.ts';
+import { takeUp } from '../session/take-up.ts';
 import { latestOf } from '../session/transcript.ts';
 import { isOpen } from '../task/task.ts';
 import { type HookContext, together } from './hook.ts';
@@ -24,8 +25,11 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   const { text, toUser, hash, takesUp, pointsTo, status } = await restoreDigest(hook, selection, request);
   // Restoring a task makes it the session's own, and a recap makes its work the session's own.
   if (task) keepTask(session, task);
-  if (takesUp) takeUp(session, chainThrough(takesUp.recap.sessions));
-  if (request.recapOnly) return text ? { toModel: text, toUser } : undefined;
+  if (takesUp) takeUp(session, takesUp, !!request.askedBy);
+  if (request.recapOnly) {
+    offer(session, pointsTo?.latest.id);
+    return text ? { toModel: text, toUser } : undefined;
+  }
   if (pointsTo && event.prompt === undefined) offer(session, pointsTo.latest.id);
   if (task) keepEarlyStatus(hook.project.worktree);
   else dropEarlyStatus();
@@ -65,8 +69,8 @@ export async function deliverOwed(hook: HookContext): Promise<Reply | undefined>
 /** The first prompt after a pointer gets the recap if it only says to go on. Any other starts fresh work. */
 export async function answerPointer(hook: HookContext): Promise<Reply | undefined> {
   const { session, event } = hook;
-  const isAsked = session.chain.offered && onlySaysGoOn(event.prompt);
-  const reply = isAsked ? await send(hook, { occasion: 'startup', askedBy: 'prompt', recapOnly: true }) : undefined;
+  if (session.chain.offered && onlySaysGoOn(event.prompt))
+    return send(hook, { occasion: 'startup', askedBy: 'prompt', recapOnly: true });
   offer(session, undefined);
-  return reply;
+  return undefined;
 }

@@ -45,7 +45,8 @@ export function changesDuring(
   if (!turns.length) return { files: [], commits: [] };
   const company = otherSessions(project, session.id)
     .filter(({ id, life }) => life.workFolder === project.workFolder && !recap.sessions.some((own) => own.id === id))
-    .map((other) => ({ from: other.life.startedAt, to: lastActive(other) }));
+    .map((other) => ({ from: other.life.startedAt, to: lastActive(other) }))
+    .concat(recap.away);
   const isOwn = (time: number, slack: number): boolean => {
     const covers = ({ from, to }: (typeof turns)[number]): boolean =>
       time >= from - slack && time <= to + CLOCK_SLACK_MS;

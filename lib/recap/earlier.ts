@@ -1,23 +1,25 @@
 import { existsSync } from 'node:fs';
 import { DAY } from '../base/dates.ts';
 import { type GitStatus, readStatus } from '../git/status.ts';
-import { chainThrough, loadChain, terminalHistory } from '../session/chain.ts';
+import { terminalHistory } from '../session/chain.ts';
 import { adoptChoice } from '../session/choice.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
-import { isOnTask } from '../session/own-task.ts';
+import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
+import { adoptTakeUp, linksThrough } from '../session/take-up.ts';
 import { workedHere } from '../session/whereabouts.ts';
 import { isOpen, type Task } from '../task/task.ts';
+import { type WorkBeside, withWorkBeside } from './beside.ts';
 import { changesDuring } from './changes.ts';
+import { heldElsewhere, REQUESTS_OF_REAL_WORK } from './held.ts';
 import { allEvents, isOneShot, type Recap, readRecap } from './recap.ts';
 
 // Which earlier session a new one may continue.
 
-export interface EarlierWork {
+export interface EarlierWork extends WorkBeside {
   latest: Session;
-  recap: Recap;
   /** It may be sent unasked: it is over, it worked on this task, and its words go to the harness they were typed in. */
   isCertain: boolean;
   /** A person's later session, which did too little to count as work. */
@@ -31,6 +33,8 @@ export interface Search {
   tasks: Task[];
   /** `restore` was run, which reaches further back and takes lesser work too. */
   isRestore: boolean;
+  /** The session that a pointer has named. It is that one or none. */
+  promised?: string;
 }
 
 /** What a session has to offer, best first. The first candidate of the best kind is taken. */
@@ -38,57 +42,48 @@ const KINDS = ['real work', 'unsaved words', 'scripted run', 'any words'] as con
 
 const REACH = { pointer: DAY, restore: 7 * DAY };
 const MAX_READ = 12;
-const MAX_SIDE_BY_SIDE = 2;
-const REQUESTS_OF_REAL_WORK = 3;
-
-/** What an open session has taken up is that one's work now, and may since have been overruled there. */
-const isTakenUpBy = (later: Session, { id }: Session): boolean =>
-  !!later.chain.continues?.includes(id) && !later.life.isScripted && livenessOf(later) === 'open';
 
 /** The sessions that may hold this one's earlier work: its terminal's own first, and then the last active. */
-function candidates(
-  { project, session }: SessionContext,
-  { task, tasks, isRestore }: Search,
-  own: Session[],
-): Session[] {
-  const oldest = Date.now() - (isRestore ? REACH.restore : REACH.pointer);
+function candidates(context: SessionContext, { task, tasks, isRestore, promised }: Search, own: Session[]): Session[] {
+  const { project, session } = context;
+  const isHeld = heldElsewhere(context, task);
+  const oldest = Date.now() - (isRestore || promised ? REACH.restore : REACH.pointer);
   const others = otherSessions(project, session.id).filter((other) => !own.some(({ id }) => id === other.id));
   const fits = (other: Session): boolean => {
     const { transcript, hadTranscript } = other.life;
-    if (!transcript || !(hadTranscript || existsSync(transcript)) || livenessOf(other) === 'open') return false;
-    if (others.some((later) => isTakenUpBy(later, other))) return false;
+    if (!transcript || !(hadTranscript || existsSync(transcript)) || isHeld(other)) return false;
     adoptChoice(project, other);
-    if (task && other.task) return isOnTask(other, task);
+    if (task && other.task) return lastOnTask(other, task) > 0;
     return lastActive(other) > oldest && !tasks.some((each) => isOpen(each) && isOnTask(other, each));
   };
   const elsewhere = others
     .filter((other) => workedHere(other, project) && fits(other))
-    .map((other) => ({ other, time: lastActive(other) }))
+    .map((other) => ({ other, time: (task && lastOnTask(other, task)) || lastActive(other) }))
     .sort((a, b) => b.time - a.time);
   return [...own.filter(fits), ...elsewhere.map(({ other }) => other)];
 }
 
 const isCertain = ({ session }: SessionContext, other: Session, task: Task | undefined): boolean =>
-  !!task && isOnTask(other, task) && other.harness === session.harness && livenessOf(other) === 'over';
+  !!task && lastOnTask(other, task) > 0 && other.harness === session.harness && livenessOf(other) === 'over';
 
-function readWork(context: SessionContext, sessions: Session[], task: Task | undefined): EarlierWork {
+function readWork(context: SessionContext, latest: Session, task: Task | undefined): EarlierWork {
   const { project, session } = context;
-  const latest = sessions.at(-1) as Session;
-  const chain = chainThrough(sessions)
-    .filter((id) => id !== session.id)
-    .flatMap((id) => sessions.find((known) => known.id === id) ?? loadChain(project, [id]));
-  return { latest, recap: readRecap(context, chain, task), isCertain: isCertain(context, latest, task) };
+  adoptTakeUp(project, latest);
+  const links = linksThrough(project, latest).filter((link) => link.session.id !== session.id);
+  return { latest, recap: readRecap(context, links, task), isCertain: isCertain(context, latest, task) };
 }
 
-/** Terminals that worked side by side on a task may each have left something unsaved. */
-function withWorkBeside(context: SessionContext, work: EarlierWork, others: Session[], task: Task): EarlierWork {
-  const beside = others
-    .filter((other) => lastActive(other) > task.savedAt && isCertain(context, other, task))
-    .filter((other) => !work.recap.sessions.some(({ id }) => id === other.id))
-    .slice(0, MAX_SIDE_BY_SIDE)
-    .filter((other) => !isOneShot(readRecap(context, [other], task)));
-  const sessions = [...beside, work.latest].sort((a, b) => lastActive(a) - lastActive(b));
-  return beside.length ? readWork(context, sessions, task) : work;
+/** However many runs a script has made, they keep no person's session from being read. */
+function worthReading(sessions: Session[]): Session[] {
+  const chosen = [false, true].flatMap((isScripted) =>
+    sessions.filter(({ life }) => !!life.isScripted === isScripted).slice(0, MAX_READ),
+  );
+  return sessions.filter((each) => chosen.includes(each));
+}
+
+/** For a session that has a recap already, and asks again. */
+export function addWorkBeside(context: SessionContext, recap: Recap, search: Search & { task: Task }): Recap {
+  return withWorkBeside(context, recap, worthReading(candidates(context, search, [])), search.task, true).recap;
 }
 
 /** Real work is an edit, or three requests. Only git knows of an edit that a shell command or a subagent made. */
@@ -112,7 +107,7 @@ async function isRealWork(
 function lesserWork(context: SessionContext, sessions: Session[], task: Task | undefined): EarlierWork | undefined {
   return sessions
     .slice(0, MAX_READ)
-    .map((other) => readWork(context, [other], task))
+    .map((other) => readWork(context, other, task))
     .find(
       ({ recap: { messages, edits } }) => messages.length && messages.length < REQUESTS_OF_REAL_WORK && !edits.size,
     );
@@ -120,12 +115,14 @@ function lesserWork(context: SessionContext, sessions: Session[], task: Task | u
 
 export async function findEarlierWork(context: SessionContext, search: Search): Promise<EarlierWork | undefined> {
   const { project, session } = context;
-  const { task } = search;
+  const { task, promised, isRestore } = search;
   const own = terminalHistory(project, session);
   const all = candidates(context, search, own);
-  // A pointer has promised one session, so it is that one or none.
-  const promised = !search.isRestore && session.chain.offered;
-  const others = promised ? all.filter(({ id }) => id === promised) : all;
+  const others = worthReading(promised ? all.filter(({ id }) => id === promised) : all);
+  const completed = (work: EarlierWork): EarlierWork =>
+    task && (work.isCertain || (isRestore && work.latest.task))
+      ? { ...work, ...withWorkBeside(context, work.recap, others, task, isRestore) }
+      : work;
   const firstOfKind = new Map<(typeof KINDS)[number], EarlierWork>();
   let pendingStatus: Promise<GitStatus | undefined> | undefined;
   const status = (): Promise<GitStatus | undefined> => {
@@ -133,17 +130,11 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     return pendingStatus;
   };
   const isScriptedRun = ({ recap, latest }: EarlierWork): boolean => isOneShot(recap) && !own.includes(latest);
-  // However many runs a script has made, they keep no person's session from being read.
-  const toRead = new Set(
-    [false, true].flatMap((isScripted) =>
-      others.filter(({ life }) => !!life.isScripted === isScripted).slice(0, MAX_READ),
-    ),
-  );
-  for (const other of others.filter((each) => toRead.has(each))) {
-    const work = readWork(context, [other], task);
+  for (const other of others) {
+    const work = readWork(context, other, task);
     if (!work.recap.messages.length && !(other.task && work.recap.edits.size)) continue;
     const isOnThisTask = !!task && !!other.task;
-    if (own.includes(other) && isOnThisTask) return work;
+    if (own.includes(other) && isOnThisTask) return completed(work);
     const isUnsaved = isOnThisTask && work.recap.messages.some(({ at }) => at > task.savedAt);
     const isReal = (isUnsaved && work.isCertain) || (await isRealWork(context, work, task, status));
     const kind =
@@ -158,15 +149,14 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     // Older work that the notes cover does not outrank newer words that they lack.
     else if (firstOfKind.has('unsaved words') && !isUnsaved) break;
     else {
-      const taken = task && work.isCertain ? withWorkBeside(context, work, others, task) : work;
       const lesser = promised
         ? lesserWork(context, all.slice(0, all.indexOf(other)), task)
         : firstOfKind.get('any words');
       const isPassedOver = lesser && !isScriptedRun(lesser) && lastActive(lesser.latest) > lastActive(other);
-      return { ...taken, passedOver: isPassedOver ? lesser : undefined };
+      return { ...completed(work), passedOver: isPassedOver ? lesser : undefined };
     }
   }
   const kind = KINDS.find((each) => firstOfKind.has(each));
   const work = kind && firstOfKind.get(kind);
-  return kind !== 'any words' || search.isRestore || work?.isCertain ? work : undefined;
+  return work && (kind !== 'any words' || isRestore || work.isCertain) ? completed(work) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { CommandEvent, TranscriptEvent } from '../harness/transcript.ts';
-import { allEvents, type Recap } from './recap.ts';
+import type { Session } from '../session/record.ts';
+import { allEvents, ownMessages, type Recap } from './recap.ts';
 
 /** How the work stopped. */
 export interface Ending {
@@ -43,15 +44,18 @@ const hasPassedIn = (later: CommandEvent[], failed: CommandEvent): boolean =>
 
 export function endingOf(recap: Recap): Ending {
   const events = allEvents(recap).filter(({ kind }) => !BOOKKEEPING.includes(kind));
+  const messages = ownMessages(recap);
   const reply = events.findLast((event) => event.kind === 'reply');
   const wasInterrupted = events.at(-1)?.kind === 'interrupted';
   const last = events.findLast(({ kind }) => kind !== 'interrupted');
-  const turnsBack = recap.messages.filter(({ aside }) => !aside).at(-2)?.at ?? 0;
+  const turnsBack = messages.filter(({ aside }) => !aside).at(-2)?.at ?? 0;
   const commands = events.filter((event) => event.kind === 'command').filter(({ at }) => at >= turnsBack);
   const failures = commands.filter((run, at) => run.outcome === 'failed' && !hasPassedIn(commands.slice(at + 1), run));
-  const isDropped = last?.kind === 'said' && last.at !== recap.messages.at(-1)?.at;
+  // A turn in which the session went on to other work was not cut off.
+  const hasMovedOn = recap.movedOn.has([...recap.events.keys()].at(-1) as Session);
+  const isDropped = hasMovedOn || (last?.kind === 'said' && last.at !== messages.at(-1)?.at);
   return {
-    reply: reply && reply.at >= (recap.messages.at(-1)?.at ?? 0) ? reply.text : undefined,
+    reply: reply && reply.at >= (messages.at(-1)?.at ?? 0) ? reply.text : undefined,
     last: last?.kind === 'turn-end' || last?.kind === 'reply' || isDropped ? undefined : last,
     wasInterrupted,
     failure: failures.findLast((run) => !printsNothing(run)) ?? failures.at(-1),

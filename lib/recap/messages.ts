@@ -10,6 +10,8 @@ export interface Message {
   aside?: string;
   /** Some of the transcript before it was not read. */
   followsGap?: boolean;
+  /** It was said in a session that ran beside the one whose work is continued. */
+  isBeside?: boolean;
 }
 
 /** Up to this length, a message such as "the second" needs the question that it answers. */
@@ -53,11 +55,12 @@ export function messagesIn(events: TranscriptEvent[], gapAt?: number): Message[]
   return messages;
 }
 
-/** A message that was sent again stands where it was last sent. The opening request stays the first too. */
+/** A message that was sent again stands where its own terminal last sent it. The opening request stays the first too. */
 export function withoutRepeats(messages: Message[]): Message[] {
   const keyOf = ({ text, aside = '' }: Message): string => `${text}\n${aside}`;
-  const last = new Map(messages.map((message) => [keyOf(message), message]));
-  const kept = messages.filter((message, position) => !position || last.get(keyOf(message)) === message);
+  const own = messages.filter(({ isBeside }) => !isBeside);
+  const last = new Map([...messages, ...own].map((message) => [keyOf(message), message]));
+  const kept = messages.filter((message) => message === own[0] || last.get(keyOf(message)) === message);
   const [first, second] = kept;
   return first && second && keyOf(first) === keyOf(second) ? kept.slice(1) : kept;
 }

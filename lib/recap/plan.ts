@@ -10,7 +10,7 @@ import { projectFile } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { openTodos } from '../task/task.ts';
 import type { Message } from './messages.ts';
-import type { Recap } from './recap.ts';
+import { ownMessages, type Recap } from './recap.ts';
 
 /** The plan that a session worked from, as its file stands now. Not yet redacted. */
 export interface PlanInUse {
@@ -92,7 +92,7 @@ function filesNamedIn({ text, at }: Message): Mention[] {
  */
 export function planInUse(project: Project, recap: Recap): PlanInUse | undefined {
   const top = project.worktree?.top ?? project.workFolder;
-  const named = recap.messages.toReversed().flatMap(filesNamedIn);
+  const named = ownMessages(recap).toReversed().flatMap(filesNamedIn);
   const tried = new Set<string>();
   let doubtful: PlanInUse | undefined;
   function checklistFrom({ path, at }: Pick<Mention, 'path' | 'at'>): PlanInUse | undefined {

@@ -1,24 +1,29 @@
-import { basename } from 'node:path';
 import { harnessNamed } from '../harness/index.ts';
 import { type Depth, MEGABYTE, MISSING } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
 import { projectFile } from '../project/project.ts';
 import type { SessionContext } from '../session/context.ts';
-import { isOnTask } from '../session/own-task.ts';
 import type { Session } from '../session/record.ts';
+import type { Link } from '../session/take-up.ts';
 import { transcriptOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import { withoutAnsweredSecrets } from './answered-secrets.ts';
 import { type Message, messagesIn, withoutRepeats } from './messages.ts';
+import { looseBefore, timesFor } from './stints.ts';
 
 /** What the transcripts of a chain of sessions say. All lists are oldest first, and nothing is redacted yet. */
 export interface Recap {
+  links: Link[];
   sessions: Session[];
-  /** The events of each session that had any. */
+  /** The events of each session that had any. Of work done beside the chain's own, only the messages count. */
   events: Map<Session, TranscriptEvent[]>;
   messages: Message[];
   /** The project's files that an edit tool changed, and when it last did. */
   edits: Map<string, number>;
+  /** When its sessions were at other work: on another task, or in another terminal. */
+  away: { from: number; to: number }[];
+  /** The sessions whose last events were such work. */
+  movedOn: Set<Session>;
   /** Parts of the chain were too long to read. */
   isPartial: boolean;
 }
@@ -30,27 +35,44 @@ const EFFORT_FOR_OPENING = MEGABYTE;
 
 export const harnessTitle = ({ harness }: Session): string => harnessNamed(harness)?.title ?? harness;
 
-/** When a session's work for `task` began. What came before, in it and in those that it continues, was for another. */
-function startOfWork(member: Session, events: TranscriptEvent[], task: Task | undefined): number {
-  const own = member.task;
-  if (own && task && !isOnTask(member, task)) return own.isOver ? own.at : Infinity;
-  if (!own?.since) return 0;
-  const { since, id, isNew } = own;
-  // The prompt that asked for the change of task belongs to the new one.
-  const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
-  const isAboutIt =
-    prompt?.kind === 'said' && (isNew || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
-  const hasEditedSince =
-    prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
-  return isAboutIt && !hasEditedSince ? prompt.at : since;
+/** Adds the events of a session that `isOwn` accepts, before those of the later sessions, and notes when the rest were. */
+function addEvents(recap: Recap, member: Session, events: TranscriptEvent[], isOwn: (at: number) => boolean): void {
+  const kept: TranscriptEvent[] = [];
+  let away: Recap['away'][number] | undefined;
+  for (const event of events) {
+    if (isOwn(event.at)) {
+      kept.push(event);
+      away = undefined;
+    } else if (away) away.to = event.at;
+    else {
+      away = { from: event.at, to: event.at };
+      recap.away.push(away);
+    }
+  }
+  if (away) recap.movedOn.add(member);
+  if (kept.length) recap.events = new Map([[member, kept], ...recap.events]);
 }
 
 /** Reads a chain of sessions, given oldest first. With a task, only their work on that task counts. */
-export function readRecap(context: SessionContext, sessions: Session[], task: Task | undefined): Recap {
-  const recap: Recap = { sessions, events: new Map(), messages: [], edits: new Map(), isPartial: false };
+export function readRecap(context: SessionContext, links: Link[], task: Task | undefined): Recap {
+  const sessions = links.map(({ session }) => session);
+  const recap: Recap = {
+    ...{ links, sessions, events: new Map(), messages: [], edits: new Map() },
+    ...{ away: [], movedOn: new Set(), isPartial: false },
+  };
   let depth = FULL_DEPTH;
-  let since = sessions.includes(context.session) ? 0 : (context.session.task?.since ?? 0);
-  for (const member of sessions.toReversed()) {
+  const ownStart = sessions.includes(context.session) ? 0 : (context.session.task?.since ?? 0);
+  // The nearest session that continues another says what that one's talk with no task was for.
+  const loose = new Map<string, number>();
+  const handBack = (later: Session): number => {
+    const from = loose.get(later.id) ?? ownStart;
+    const before = looseBefore(later, task, from);
+    for (const id of later.chain.continues ?? []) loose.set(id, before);
+    return from;
+  };
+  handBack(context.session);
+  for (const { session: member, until = Infinity, besideFrom = Infinity } of links.toReversed()) {
+    const looseFrom = handBack(member);
     const hasEnough = depth.effort <= 0 || recap.messages.length >= ENOUGH_MESSAGES;
     if (hasEnough && member !== sessions[0]) {
       recap.isPartial = true;
@@ -68,12 +90,14 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
         `the ${harnessTitle(member)} transcript ${member.life.transcript} ${fault}, so the recap may lack something`,
         member.harness,
       );
-    since = Math.max(since, startOfWork(member, events, task));
-    const kept = since ? events.filter(({ at }) => at >= since) : events;
-    if (kept.length) recap.events = new Map([[member, kept], ...recap.events]);
-    recap.messages.unshift(...messagesIn(events, gapAt).filter(({ at }) => at >= since));
+    const isForTask = timesFor(member, events, task, looseFrom);
+    const counts = (at: number): boolean => at <= until && isForTask(at);
+    addEvents(recap, member, events, (at) => at < besideFrom && counts(at));
+    const messages = messagesIn(events, gapAt).filter(({ at }) => counts(at));
+    recap.messages.unshift(...messages.map((each) => (each.at < besideFrom ? each : { ...each, isBeside: true })));
     recap.isPartial ||= gapAt !== undefined;
   }
+  if (links.length > 1) recap.messages.sort((a, b) => a.at - b.at);
   recap.messages = withoutRepeats(recap.messages);
   const lastEdits = new Map(
     allEvents(recap).flatMap((event) =>
@@ -88,6 +112,8 @@ export function readRecap(context: SessionContext, sessions: Session[], task: Ta
 }
 
 export const allEvents = ({ events }: Recap): TranscriptEvent[] => [...events.values()].flat();
+
+export const ownMessages = ({ messages }: Recap): Message[] => messages.filter(({ isBeside }) => !isBeside);
 
 /** Whether a program ran the chain's last session for one prompt. */
 export function isOneShot({ sessions, events }: Recap): boolean {

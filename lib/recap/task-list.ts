@@ -26,7 +26,9 @@ export function unfinishedListItems(
   recap: Recap | undefined,
   task: Task | undefined,
 ): MirroredTask[] {
-  const recapped = recap ? recap.sessions.slice(-3).map((member) => withCurrentList(member, recap, task)) : [];
+  // The present list of a session that has moved on is for other work.
+  const members = recap?.sessions.filter((member) => !recap.movedOn.has(member)).slice(-3) ?? [];
+  const recapped = recap ? members.map((member) => withCurrentList(member, recap, task)) : [];
   const isOwnHarness = ({ harness }: Session): boolean => !session.harness || harness === session.harness;
   const others = task
     ? otherSessions(project, session.id).filter(

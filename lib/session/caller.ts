@@ -2,10 +2,10 @@ import { pathWithin } from '../files/read.ts';
 import { projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
-import { adoptTakeUp } from './chain.ts';
 import { adoptChoice, callingSession } from './choice.ts';
 import { sessionSelection } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
+import { adoptTakeUp } from './take-up.ts';
 import { projectOfSession } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.

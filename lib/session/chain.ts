@@ -1,12 +1,8 @@
 import { existsSync } from 'node:fs';
-import { stringAt } from '../base/json.ts';
 import { isSameProcess } from '../base/process.ts';
-import { readObjectIfAny } from '../files/read.ts';
 import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
-import { drop, dropped } from '../home/drop-box.ts';
-import { sessionKey } from '../home/records.ts';
 import { projectAt } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { adoptChoice, inheritTask } from './choice.ts';
@@ -14,12 +10,12 @@ import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markSubagent } from './life.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
+import { adoptTakeUp } from './take-up.ts';
 import { isMidTurn, openingOf, transcriptOf } from './transcript.ts';
 import { areWorktreesOfOneRepository, workedHere } from './whereabouts.ts';
 
-// How a session follows on from others: in the same terminal after a clear, as a fork, or by taking up their recap.
+// How a session follows on from others: in the same terminal after a clear, as a fork, or after a pointer.
 
-const MAX_CHAIN = 40;
 const MAX_CLEARS_BACK = 4;
 
 /** In a process that holds several sessions, the cleared one is known only when there is one candidate. */
@@ -47,6 +43,7 @@ export function replaceEarlier(project: Project, harness: Harness, session: Sess
   // In one terminal, a session that reported its end just before this one began was cleared.
   const isLinked = isCertain || (harness.processServes === 'terminal' && !!endedAt(replaced));
   adoptChoice(project, replaced);
+  adoptTakeUp(project, replaced);
   end(replaced);
   saveSession(replaced);
   if (isClear) session.chain.replaced = replaced.id;
@@ -75,40 +72,8 @@ export function terminalHistory(project: Project, session: Session): Session[] {
   return history.filter((earlier) => workedHere(earlier, project) || isNear(earlier));
 }
 
-/** The ids of `sessions` and of all that they continue, oldest first. A long chain keeps its first and its latest. */
-export function chainThrough(sessions: Session[]): string[] {
-  const ids = [...new Set(sessions.flatMap(({ id, chain }) => [...(chain.continues ?? []), id]))];
-  return ids.toSpliced(1, Math.max(0, ids.length - MAX_CHAIN));
-}
-
-export const loadChain = ({ root }: Project, ids: string[] = []): Session[] =>
-  ids.flatMap((id) => loadSession(`${id}`, root) ?? []);
-
-export function takeUp(session: Session, ids: string[]): void {
-  session.chain.continues = ids.filter((id) => id !== session.id);
-  session.chain.offered = undefined;
-}
-
 export function offer(session: Session, earlierId: string | undefined): void {
   session.chain.offered = earlierId;
-}
-
-const takeUpFile = (sessionId: string): string => `choices/continues.${sessionKey(sessionId)}`;
-
-/** For `restore`, which may run in a sandbox that cannot write the session's record. */
-export function announceTakeUp(sessionId: string, earlierId: string): void {
-  try {
-    drop(takeUpFile(sessionId), JSON.stringify({ id: earlierId }));
-  } catch {
-    // With nowhere to write, the recap that was printed still stands.
-  }
-}
-
-/** Takes over what the session's own `restore` has taken up. */
-export function adoptTakeUp(project: Project, session: Session): void {
-  if (session.chain.continues) return;
-  const ids = dropped(takeUpFile(session.id)).flatMap((file) => stringAt(readObjectIfAny(file), 'id') ?? []);
-  if (ids.length) takeUp(session, chainThrough(loadChain(project, ids)));
 }
 
 export function suspectFork(session: Session): void {
@@ -130,7 +95,8 @@ export function followFork(project: Project, session: Session): void {
   if (!parent) return;
   adoptChoice(project, parent);
   adoptTakeUp(project, parent);
-  inheritTask(session, parent, parent.task?.since);
-  session.chain.continues ??= parent.chain.continues;
+  inheritTask(session, parent, true);
+  const { continues, extents } = parent.chain;
+  if (!session.chain.continues) Object.assign(session.chain, { continues, extents });
   session.chain.forkedFrom = parent.life.transcript;
 }

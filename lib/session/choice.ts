@@ -8,7 +8,7 @@ import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { livenessOf } from './life.ts';
 import { otherSessions } from './recent.ts';
-import { loadSession, type Session } from './record.ts';
+import { loadSession, type Session, type Stint } from './record.ts';
 import { isMidTurn } from './transcript.ts';
 
 // The task that a session, or a person in a plain terminal, has chosen. A command leaves its choice in a file, because
@@ -16,6 +16,7 @@ import { isMidTurn } from './transcript.ts';
 
 /** Stands in for a session when a person runs `use` in a plain terminal. */
 const TERMINAL = 'terminal';
+const MAX_STINTS = 50;
 
 export interface Choice {
   id: string;
@@ -40,28 +41,35 @@ export function readChoice(project: Project, sessionId: string): (Choice & { at:
     .sort((a, b) => b.at - a.at)[0];
 }
 
-/** Makes a task the session's own. The talk so far stays with it, but for what was about another task. */
+const stintOf = ({ id, identity, since, isNew }: Stint): Stint => ({ id, identity, since, isNew });
+
+/** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */
 export function bindTask(session: Session, { id, identity, isNew }: Choice, at = Date.now()): void {
-  const earlier = session.task;
-  const isSame = identity && earlier?.identity ? earlier.identity === identity : earlier?.id === id;
+  const last = session.task;
+  const isSame = identity && last?.identity ? last.identity === identity : last?.id === id;
   const turn =
-    !earlier || isSame ? earlier : { since: earlier.isOver ? earlier.at : at, isNew: isNew && !earlier.isOver };
+    !last || isSame
+      ? last
+      : {
+          since: last.isOver ? last.at : at,
+          isNew: isNew && !last.isOver,
+          earlier: [...(last.earlier ?? []), stintOf(last)].slice(-MAX_STINTS),
+        };
   session.task = {
     id,
-    identity: identity ?? (isSame ? earlier?.identity : undefined),
+    identity: identity ?? (isSame ? last?.identity : undefined),
     at,
     since: turn?.since,
     isNew: turn?.isNew,
+    earlier: turn?.earlier,
   };
 }
 
-/** For a session that carries on from another, after a clear or as a fork. */
-export function inheritTask(session: Session, { task }: Session, since?: number): void {
+/** For a session that carries on from another. A fork has a copy of its transcript, and so its changes of task too. */
+export function inheritTask(session: Session, { task }: Session, isFork = false): void {
   session.task ??= task && {
-    id: task.id,
-    identity: task.identity,
+    ...(isFork ? { ...stintOf(task), earlier: task.earlier } : { id: task.id, identity: task.identity }),
     at: session.life.startedAt,
-    since,
     isInherited: true,
   };
 }

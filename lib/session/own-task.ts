@@ -3,7 +3,8 @@ import { type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
 import { bindTask, markTaskOver, releaseTask, terminalChoice } from './choice.ts';
-import type { Session } from './record.ts';
+import { lastActive } from './life.ts';
+import type { Session, Stint } from './record.ts';
 
 /**
  * Which task a session means: its own, else the one chosen in a terminal, else what the project leaves no doubt about.
@@ -27,6 +28,17 @@ export function keepTask(session: Session, task: Task): void {
   bindTask(session, { id: task.id, identity: identityOf(task) }, at);
 }
 
-/** Whether a session worked on this very task, and not on another that had its path. */
-export const isOnTask = ({ task: own }: Session, task: Task): boolean =>
-  own?.id === task.id ? (own.identity ?? identityOf(task)) === identityOf(task) : hasMovedTo(task, own?.identity);
+/** Whether a stint was on this very task, and not on another that had its path. */
+export const isStintOn = ({ id, identity }: Stint, task: Task): boolean =>
+  id === task.id ? (identity ?? identityOf(task)) === identityOf(task) : hasMovedTo(task, identity);
+
+export const isOnTask = ({ task: own }: Session, task: Task): boolean => !!own && isStintOn(own, task);
+
+export const stintsOf = ({ task }: Session): Stint[] => (task ? [...(task.earlier ?? []), task] : []);
+
+/** When a session was last at work on this task, or 0 if it never was. */
+export function lastOnTask(session: Session, task: Task): number {
+  const stints = stintsOf(session);
+  const last = stints.findLastIndex((stint) => isStintOn(stint, task));
+  return last < 0 ? 0 : (stints[last + 1]?.since ?? lastActive(session));
+}

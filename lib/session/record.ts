@@ -18,6 +18,23 @@ export interface Reminded {
   commits: number;
 }
 
+/** A stretch of a session on one task. It lasts until the next begins. */
+export interface Stint {
+  id: string;
+  identity?: string;
+  /** When the session turned to this task from another, and whether it started this one then. */
+  since?: number;
+  isNew?: boolean;
+}
+
+/** How much of an earlier session another continues. */
+export interface Extent {
+  /** When it was taken up. If it is resumed after that, it goes its own way. */
+  until?: number;
+  /** From this time on, it ran beside the work that is continued, and was no part of it. */
+  besideFrom?: number;
+}
+
 /**
  * What is remembered of one session. It points at the transcript and holds no prompt.
  * Each group is changed only by the file that its comment names.
@@ -47,10 +64,13 @@ export interface Session {
     /** Which of a global and a project install answered last. */
     answeredBy?: { scope: string; at: number };
   };
-  /** How it follows on from other sessions, by their ids: session/chain.ts. */
+  /** How it follows on from other sessions, by their ids: session/chain.ts and session/take-up.ts. */
   chain: {
     /** The sessions whose work it continues, oldest first. */
     continues?: string[];
+    extents?: Record<string, Extent>;
+    /** When it last took up earlier work on request, and not just with a digest. */
+    askedAt?: number;
     /** The session that it took the place of in its terminal. */
     replaced?: string;
     /** The session that a pointer told it of, until its first prompt. */
@@ -61,14 +81,11 @@ export interface Session {
     forkedFrom?: string;
   };
   /** The task that it works on: session/choice.ts. */
-  task?: {
-    id: string;
-    identity?: string;
+  task?: Stint & {
     /** When the session last chose it or wrote to it. */
     at: number;
-    /** When it turned to this task from another, and whether it started this one then. */
-    since?: number;
-    isNew?: boolean;
+    /** The session's stints before this one, oldest first. */
+    earlier?: Stint[];
     /** It only came with a clear or a fork. */
     isInherited?: boolean;
     /** It has been seen to be finished, so what follows `at` was not for it. */
@@ -122,6 +139,7 @@ const isOptionalText = (value: unknown): boolean => value === undefined || typeo
 const isOptionalList = (value: unknown): boolean => value === undefined || Array.isArray(value);
 const isListed = (item: unknown): boolean =>
   isObject(item) && typeof item.title === 'string' && Array.isArray(item.blockedBy);
+const isStint = (item: unknown): boolean => isObject(item) && typeof item.id === 'string';
 
 function isSound({ version, id, harness, life, chain, delivery, pressure, task, recalled, list }: Session): boolean {
   return (
@@ -132,7 +150,8 @@ function isSound({ version, id, harness, life, chain, delivery, pressure, task, 
     [life.transcript, task?.id, delivery.note?.text, chain.replaced, chain.offered, chain.forkedFrom].every(
       isOptionalText,
     ) &&
-    [chain.continues, recalled].every(isOptionalList) &&
+    [chain.continues, recalled, task?.earlier].every(isOptionalList) &&
+    (task?.earlier ?? []).every(isStint) &&
     (!list || (Array.isArray(list.items) && list.items.every(isListed)))
   );
 }

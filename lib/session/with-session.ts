@@ -5,13 +5,14 @@ import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { adoptTakeUp, replaceEarlier, suspectFork } from './chain.ts';
+import { replaceEarlier, suspectFork } from './chain.ts';
 import { adoptChoice, releaseTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
+import { adoptTakeUp } from './take-up.ts';
 import { projectOfSession } from './whereabouts.ts';
 
 interface Call {

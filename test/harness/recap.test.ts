@@ -2,7 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { filesIn } from '../support/hooks.ts';
 import { AGENTS, startAgent } from './support/agent.ts';
-import { COMMAND, edit, LOOK, nextRequest, occurrences, POINTER, RECAP, scene, turns } from './support/scene.ts';
+import {
+  COMMAND,
+  digestIn,
+  edit,
+  LOOK,
+  nextRequest,
+  occurrences,
+  POINTER,
+  RECAP,
+  scene,
+  turns,
+} from './support/scene.ts';
 
 const OPENING = 'Build an importer for the harbour feed.';
 const RULE = 'Heights are whole millimetres, never floats.';
@@ -153,6 +164,50 @@ test('with no task, "continue" brings an "ok" with its offer, and tells of a lat
   expect(recapIn(await nextRequest('claude', agent, 'continue'))).toMatch(
     /A later, shorter session here.*> ok \[after the agent said: I can rename it instead\.\]/s,
   );
+});
+
+test('with no task, a "continue" for work that another terminal took first is told so, and of what remains', async () => {
+  const box = scene({ fixture: '' });
+  const [first, second] = [await startAgent('claude', box), await startAgent('claude', box)];
+  await first.prompt(OPENING, { tools: [edit('src/parser.js')] });
+  await second.prompt('Draw the tide chart.', { tools: [edit('src/chart.js')] });
+  await first.quit();
+  await second.quit();
+  const late = await startAgent('claude', box);
+  await expect.poll(() => late.userMessages.length, { timeout: 20_000 }).toBe(1);
+  await second.resume();
+  await second.prompt('Label the axes.');
+
+  const request = await nextRequest('claude', late, 'continue');
+  expect([occurrences(request, 'is now open in another terminal'), occurrences(request, RECAP)]).toEqual([1, 0]);
+  expect(request).toMatch(new RegExp(`so no recap follows.*${POINTER}.*${OPENING}`, 's'));
+  expect(late.userMessages.at(-1)).toContain('that work is now open in another terminal. There is other work here');
+  expect(recapIn(await nextRequest('claude', late, 'continue'))).toContain(`> ${OPENING}`);
+});
+
+test("after /clear, another terminal's unsaved words are marked and in order, and another agent's wait for restore", async () => {
+  const box = scene();
+  box.ok('save');
+  const [own, beside, codex] = [
+    await startAgent('claude', box),
+    await startAgent('claude', box),
+    await startAgent('codex', box),
+  ];
+  await own.prompt('Refuse refunds after 90 days.');
+  await beside.prompt('Make it 30 days.');
+  await beside.prompt('Tell legal.');
+  await codex.prompt('Round half to even.');
+  await own.prompt('Add a log line.');
+  await beside.quit();
+  await codex.quit();
+  await own.clear();
+  const [request, fetched] = turns(await own.prompt('What is left?', { tools: [{ shell: `${COMMAND} restore` }] }));
+  expect(digestIn(request)).toContain(
+    '> Refuse refunds after 90 days.\n> [in another session] Make it 30 days.\n> [in another session] Tell legal.\n> Add a log line.',
+  );
+  expect(digestIn(request)).toContain('Unsaved words on this task from another session (Codex');
+  expect(request).not.toContain('half to even');
+  expect(digestIn(fetched)).toContain('> [in another session] Round half to even.');
 });
 
 test("with no task, a plan that was approved in Claude Code's plan mode comes back", async () => {

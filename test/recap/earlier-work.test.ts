@@ -3,7 +3,6 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../lib/base/dates.ts';
 import { onlySaysGoOn } from '../../lib/recap/go-on.ts';
-import { chainThrough } from '../../lib/session/chain.ts';
 import { NOTES } from '../support/hooks.ts';
 import { transcriptText } from '../support/payloads.mjs';
 import { RUNNING, work, world } from './support.ts';
@@ -124,7 +123,9 @@ describe('with no task', () => {
     const box = world();
     box.session('older', work('Move to Postgres'));
     box.session('offered', work('Resumed elsewhere'), { life: RUNNING });
-    expect(await box.digest({ askedBy: 'prompt', chain: { offered: 'offered' } })).toBe('');
+    expect(await box.digest({ askedBy: 'prompt', chain: { offered: 'offered' } })).toMatch(
+      /^(?!.*\n> ).*now open in another terminal/s,
+    );
     box.session('open', work('Stop, keep SQLite'), { life: RUNNING, chain: { continues: ['older'] } });
     expect(await box.restore()).toBe('');
   });
@@ -158,7 +159,7 @@ describe('with no task', () => {
       last = box.session(
         `s${n}`,
         requests(3, (m) => `Request ${n}.${m}`),
-        { chain: { continues: chainThrough([last]) } },
+        { chain: { continues: [...(last.chain.continues ?? []), last.id] } },
       );
     expect(await box.restore()).toMatch(/> The first request\n\(a long stretch.*\).*> Request 59.2\n/s);
   });

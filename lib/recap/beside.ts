@@ -1,0 +1,41 @@
+import type { SessionContext } from '../session/context.ts';
+import { endedAt, lastActive, livenessOf } from '../session/life.ts';
+import { lastOnTask } from '../session/own-task.ts';
+import type { Session } from '../session/record.ts';
+import { linksThrough, withLinksBeside } from '../session/take-up.ts';
+import type { Task } from '../task/task.ts';
+import { isOneShot, type Recap, readRecap } from './recap.ts';
+
+// Terminals that worked side by side on a task may each have left something unsaved.
+
+export interface WorkBeside {
+  recap: Recap;
+  /** A session with such words that is not in the recap, since they go to another harness only when asked for. */
+  withheld?: Session;
+}
+
+/** Adds to a recap the words of those `others` that have ended with unsaved ones that it lacks. */
+export function withWorkBeside(
+  context: SessionContext,
+  recap: Recap,
+  others: Session[],
+  task: Task,
+  wasAsked: boolean,
+): WorkBeside {
+  const { project, session } = context;
+  let { links } = recap;
+  let withheld: Session | undefined;
+  for (const other of others) {
+    const known = links.find((link) => link.session.id === other.id);
+    const from = Math.max(task.savedAt, known ? (known.until ?? Infinity) : 0);
+    // A harness may still write to the transcript of a session that has ended.
+    const mayHaveMore = (endedAt(other) || Infinity) > from && lastActive(other) > from;
+    if (!mayHaveMore || lastOnTask(other, task) <= task.savedAt || livenessOf(other) !== 'over') continue;
+    const own = readRecap(context, [{ session: other }], task);
+    if (isOneShot(own) || !own.messages.some(({ at }) => at > from)) continue;
+    const theirs = linksThrough(project, other).filter((link) => link.session.id !== session.id);
+    if (wasAsked || other.harness === session.harness) links = withLinksBeside(links, theirs);
+    else withheld ??= other;
+  }
+  return { recap: links === recap.links ? recap : readRecap(context, links, task), withheld };
+}

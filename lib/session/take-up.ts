@@ -1,0 +1,82 @@
+import { isObject, numberAt, stringAt } from '../base/json.ts';
+import { readObjectIfAny } from '../files/read.ts';
+import { drop, dropped } from '../home/drop-box.ts';
+import { sessionKey } from '../home/records.ts';
+import type { Project } from '../task/place.ts';
+import { type Extent, loadSession, type Session } from './record.ts';
+
+// Which sessions a session continues by taking up their recap, and how much of each.
+
+const MAX_CHAIN = 40;
+
+/** One session of a chain. With no `until`, all of it counts. */
+export interface Link extends Extent {
+  session: Session;
+}
+
+/** What a session continues, oldest first. */
+export const linksBefore = ({ root }: Project, { chain }: Session): Link[] =>
+  (chain.continues ?? []).flatMap((id) => {
+    const session = loadSession(`${id}`, root);
+    return session ? { ...chain.extents?.[id], session } : [];
+  });
+
+export const linksThrough = (project: Project, session: Session): Link[] => [
+  ...linksBefore(project, session),
+  { session },
+];
+
+/** Adds to a chain what another has beyond it, as work done beside it. The chain keeps its own last link. */
+export function withLinksBeside(own: Link[], others: Link[]): Link[] {
+  const end = ({ until = Infinity }: Link): number => until;
+  const extended = own.map((link) => {
+    const longer = others.find((other) => other.session.id === link.session.id && end(other) > end(link));
+    return longer ? { ...longer, besideFrom: link.besideFrom ?? link.until } : link;
+  });
+  const added = others.filter((other) => !own.some(({ session }) => session.id === other.session.id));
+  return extended.toSpliced(-1, 0, ...added.map((link) => ({ ...link, besideFrom: 0 })));
+}
+
+/** Continues these sessions as far as they have got now, beside any earlier ones. A long chain keeps its first and latest. */
+export function takeUp({ id, chain }: Session, links: Link[], wasAsked: boolean): void {
+  const now = Date.now();
+  const taken = new Map(
+    links.map(({ session, until = now, besideFrom }): [string, Extent] => [session.id, { until, besideFrom }]),
+  );
+  taken.delete(id);
+  const ids = [...(chain.continues ?? []).filter((earlier) => !taken.has(earlier)), ...taken.keys()];
+  chain.continues = ids.toSpliced(1, Math.max(0, ids.length - MAX_CHAIN));
+  chain.extents = Object.fromEntries(
+    chain.continues.map((each) => [each, taken.get(each) ?? chain.extents?.[each] ?? {}]),
+  );
+  chain.offered = undefined;
+  if (wasAsked) chain.askedAt = now;
+}
+
+const takeUpFile = (sessionId: string): string => `choices/continues.${sessionKey(sessionId)}`;
+
+/** For `restore`, which may run in a sandbox that cannot write the session's record. */
+export function announceTakeUp(session: Session, links: Link[]): void {
+  takeUp(session, links, true);
+  const { continues, extents, askedAt } = session.chain;
+  try {
+    drop(takeUpFile(session.id), JSON.stringify({ continues, extents, askedAt }));
+  } catch {
+    // With nowhere to write, the recap that was printed still stands.
+  }
+}
+
+/** Takes over what the session's own `restore` has taken up. */
+export function adoptTakeUp(project: Project, session: Session): void {
+  const { chain } = session;
+  for (const saved of dropped(takeUpFile(session.id)).map(readObjectIfAny)) {
+    const { continues, extents } = saved ?? {};
+    const askedAt = numberAt(saved, 'askedAt') ?? 0;
+    if (askedAt > (chain.askedAt ?? 0) && Array.isArray(continues) && isObject(extents))
+      Object.assign(chain, { continues, extents, askedAt, offered: undefined });
+    // Earlier versions named only the chain's last session.
+    const lastId = !chain.continues && stringAt(saved, 'id');
+    const last = lastId && loadSession(lastId, project.root);
+    if (last) takeUp(session, linksThrough(project, last), true);
+  }
+}
