@@ -43,6 +43,8 @@ const CUES = {
     'done,finished,complete,completed,created,added,implemented,written,merged,shipped,fixed,migrated,converted,fertig,erledigt,listo,完成,做完,已实现,已實現,已修复,已上线,完了,実装し,済み',
   partly:
     'not,half,part*,mostly,almost,nearly,started,began,begun,first,draft,stub*,skeleton,scaffold*,plan,todo,test for,tests for,but,when,once,until,before,so far,failing,fails,未,一半,部分,初步,还,還,但,后,後,途中',
+  /** In an entry that closes the work. */
+  closing: 'all done,closing,closed,shipped,released,live for,wrapped up,结项,已关闭,已上线,全部完成',
   /** In the title of a dated entry that tells how the work has gone on. */
   update: 'update*,session*,progress,addendum,nachtrag,更新,会话,會話,进展,進展,补充,補充',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
@@ -50,7 +52,7 @@ const CUES = {
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划,这个方案,這個方案,这个项目,這個案子,這個專案,这个任务',
   stopped: `${GIVEN_UP},stopped,halted,frozen,killed,obsolete,outdated,out of date,stale,archived,replaced,搁着,擱著,终止,中止,停止,过时,归档`,
   overruled:
-    '^ archived $,^ obsolete $,kept for reference,for reference only,do not continue,do not resume,do not follow,do not execute,do not implement this,not to do this,stop work*,stopped work*,are not going ahead,re not going ahead,this on ice,this on hold,仅供参考,不要继续,请勿继续',
+    '^ archived $,^ obsolete $,kept for reference,for reference only,do not continue,do not resume,do not follow,do not execute,do not implement this,not to do this,stop work*,stopped work*,are not going ahead,re not going ahead,this on ice,park this,shelve this,shelving this,are not building,全部作废,全部作廢,暂时搁置,暫時擱置,this on hold,仅供参考,不要继续,请勿继续',
 };
 
 const VERBS =
@@ -89,7 +91,7 @@ const AFTER_VERDICT =
 export const hasVerdict = (text: string, kind: keyof typeof CUES): boolean =>
   matchesOf(text, kind).some(
     ([cue, rest]) =>
-      / (?:to|into|by|in|of|not|against) $/.test(cue) ||
+      / (?:to|into|by|in|of|not|against) $|[到至入]$/.test(cue) ||
       AFTER_VERDICT.test(cue.endsWith(' ') ? rest : rest.replace(/^[a-z]+/, '')),
   );
 
@@ -111,17 +113,14 @@ export function saysTheSame(one: string, other: string): boolean {
   return few[0] === many[0] && many.length <= few.length * 1.5 && few.every((word) => many.includes(word));
 }
 
-/** Whether a sentence has the words of a step, and not many more. Scripts without spaces go by pairs of characters. */
-export function mentions(sentence: string, step: string): boolean {
-  const piecesOf = (text: string): string[] =>
-    wordsIn(text)
-      .match(/[a-z\d\u00c0-\u1fff]{3,}/g)
-      ?.filter((word) => !['the', 'and', 'for'].includes(word)) ?? [];
-  const pairs = Array.from(step.slice(0, 100).matchAll(/(?=([\u3040-\ud7af]{2}))/g), ([, pair = '']) => pair);
-  const [wanted, said] = [piecesOf(step), piecesOf(sentence)];
-  const hasWords = wanted.every((word) => said.includes(word)) && said.length <= wanted.length + 6;
-  const found = pairs.filter((pair) => sentence.includes(pair));
-  return hasWords && (pairs.length ? found.length >= Math.max(3, pairs.length * 0.55) : wanted.length > 1);
+/** What stays of a text's words however they are inflected. Scripts without spaces give pairs of characters. */
+export function stemsOf(text: string): string[] {
+  const words = wordsIn(text);
+  const stems = (words.match(/[a-z\u00c0-\u1fff][a-z\d\u00c0-\u1fff]{2,}/g) ?? [])
+    .filter((word) => !' the and for with from into that this all each when phase step '.includes(` ${word} `))
+    .map((word) => word.replace(/(?<=...)(?:ing|ed|es|s|e)$/, '').slice(0, 6));
+  const pairs = Array.from(words.matchAll(/(?=([\u3040-\ud7af]{2}))/g), ([, pair = '']) => pair);
+  return [...new Set([...stems, ...pairs])];
 }
 
 /** Whether most words of the shorter line are in the other. Short words and numbers say too little to count. */

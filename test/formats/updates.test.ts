@@ -1,4 +1,6 @@
+import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
 import { read, taskOf, texts } from './read.ts';
 
 const PLAN = '## Goal\nBuild a boat\n## Steps\n- [x] Lay the keel\n- [ ] Fix the oak planks\n- [ ] Paint\n';
@@ -67,4 +69,43 @@ test('the phases of a template that was left above the real plan are no todos', 
   const template = '### Phase 1: Discovery\n- [ ] [first step]\n- **Status:** in_progress\n';
   const plan = read('planning-with-files', { 'task_plan.md': `${template}# Real\n- [x] Keel\n- [ ] Hull\n` });
   expect(texts(plan.todos)).toEqual(['Keel', 'Hull']);
+});
+
+test.each([
+  ['## 2026-12-03\nThe oak fits now.\n## 2026-12-04\nPainted the bow.\n', undefined],
+  ['- 3rd December: planks hold\n- 4-Dec-2026: painting all day\n', undefined],
+  [
+    '## 2026-12-03\nThe oak fits now.\n## 2026-12-04\nBought paint.\n## 2026-12-05\nA plank split.\n',
+    'Fix the oak planks',
+  ],
+  ['## 2026-12-03\nLaid the keel.\n## 2026-12-04\nBought paint.\n', 'Fix the oak planks'],
+  ['## 2026-12-03\nThe oak is hard. Bought paint.\n', 'Fix the oak planks'],
+])('where the log %j may have gone on to a later step, the next action is %s', (log, next) => {
+  expect(planOf('', `# Progress\n## Log\n${log}`).next?.text).toBe(next);
+  expect(planOf(`## Log\n${log}`).next?.text).toBe(next);
+});
+
+test('work that an entry closed and a later one takes up again is not complete', () => {
+  const done = '## Goal\nBoat\n## Steps\n- [x] Keel\n';
+  const statusOf = (log) => read('planning-with-files', { 'task_plan.md': done, 'progress.md': log }).status;
+  const closed = '## Dec 8\nAll done.\n';
+  expect(statusOf(`${closed}## Dec 21\n- She leaks\n- Next: caulk the bow\n`)).toBe('unknown');
+  expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
+});
+
+test('a log that is days newer than the plan gets a warning', () => {
+  const box = sandbox({ git: false });
+  box.write('task_plan.md', PLAN);
+  box.write('progress.md', '- Went on\n');
+  expect(box.ok('restore')).not.toContain('after the plan');
+  const earlier = new Date(Date.now() - 50 * 3600_000);
+  fs.utimesSync(box.path('task_plan.md'), earlier, earlier);
+  expect(box.ok('restore')).toContain('progress.md was written 2 days after the plan');
+});
+
+test('a paused plan goes on with the phase that is paused', () => {
+  const table = '## Phases\n| Phase | Status |\n|-|-|\n| Keel | done |\n| Hull | paused |\n| Paint | pending |\n';
+  const nextOf = (status) =>
+    read('planning-with-files', { 'task_plan.md': `## Status\n${status}\n${table}` }).next.text;
+  expect([nextOf('Paused'), nextOf('In progress')]).toEqual(['Hull', 'Paint']);
 });

@@ -10,12 +10,13 @@ import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue, isOrder, overlaps, saysTheSame } from '../cues.ts';
 import { doubtFrom, haltIn, isAside, looksAhead, overrules, saying } from '../open-work.ts';
+import { overtaking, reopening } from '../overtaken.ts';
 import { checkboxesIn } from '../planning/checkboxes.ts';
 import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
-import { latestNote, reportOn, updateSince, updatesIn } from '../updates.ts';
+import { latestNote, updatesIn } from '../updates.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
 import { statedDate } from './streams.ts';
@@ -166,11 +167,12 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   // A running ledger outlives its sessions, so there "complete" contradicts the work that is left.
   const despite =
     next && isKeptUp && stated === 'completed' ? doubtFrom(next, 'but also that the work is complete') : undefined;
-  const updates = isKeptUp && next ? updatesIn(document, next.line) : [];
-  const entries = updates.flatMap(({ facts }) => facts);
-  const later = next && (updateSince(updates, statedDate(document)) ?? reportOn(next, entries));
-  const isLive = next && (status === 'active' || status === 'blocked');
-  const warning = isLive ? (despite ?? objectionTo(fields) ?? (later && doubtFrom(later))) : undefined;
+  const updates = isKeptUp ? updatesIn(document, (next ?? report)?.line ?? 1) : [];
+  const isLive = next && status !== 'cancelled';
+  const later = isLive
+    ? overtaking(updates, next, todos, statedDate(document))
+    : status === 'completed' && reopening(updates);
+  const warning = (isLive && status !== 'paused' && (despite ?? objectionTo(fields))) || (later && doubtFrom(later));
   const latest = latestNote(updates);
   if (warning)
     return {
@@ -178,7 +180,7 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
       goal,
       todos: [],
       latest,
-      doubt: { warning, steps: [...new Set([next as Fact, ...todos])] },
+      doubt: { warning, steps: [...new Set([...(next ? [next] : []), ...todos])] },
     };
   return { ...rest, latest, status, next: status === 'cancelled' ? undefined : next };
 }

@@ -1,6 +1,7 @@
 // findings.md and progress.md, which begin as templates and keep much of their scaffolding.
 
-import { parseDate } from '../../base/dates.ts';
+import { DAY, parseDate } from '../../base/dates.ts';
+import { count } from '../../base/plain.ts';
 import type { Document, Span } from '../../files/document.ts';
 import { itemsIn } from '../../markdown/items.ts';
 import { logOf, looseEntries, readLog, undatedText } from '../../markdown/log.ts';
@@ -64,9 +65,20 @@ export function recentIn(file: Document | undefined, recent: number): Log | unde
   return { facts: entries.slice(0, pinned + recent), pinned, total: total - facts.length + entries.length };
 }
 
-/** The end of a log that is no older than the plan. A status line comes with the title of its section. */
-export function lastLogged(file: Document | undefined, plan: Document): Fact[] {
-  if (!file || file.modifiedAt < plan.modifiedAt - SAME_SAVE_MS) return [];
+/** A log that is older than the plan cannot overrule it. */
+export const currentLog = (file: Document | undefined, plan: Document): Document | undefined =>
+  file && file.modifiedAt >= plan.modifiedAt - SAME_SAVE_MS ? file : undefined;
+
+/** File times show in any language that the work has gone on without the plan. */
+export function outlasting(log: Document | undefined, plan: Document | undefined): Fact[] {
+  const days = log && plan ? Math.floor((log.modifiedAt - plan.modifiedAt) / DAY) : 0;
+  const text = `${log?.file} was written ${count(days, 'day')} after the plan, so the steps may be out of date.`;
+  return log && days > 0 ? [factAt(log, log.start, text)] : [];
+}
+
+/** The end of a log. A status line comes with the title of its section. */
+export function lastLogged(file: Document | undefined): Fact[] {
+  if (!file) return [];
   const end = olderDays(file)[0]?.start ?? file.end;
   const items = itemsIn(file, { start: file.lineStart(Math.max(file.start, end - LOG_END_BYTES)), end });
   return items.flatMap((item) => {

@@ -5,13 +5,14 @@ import { factAt, joinFacts, type Section } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
-import { statedStatus } from '../../task/status.ts';
+import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { stillBlocks } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
 import { latestNote, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
+import { lastLogged } from './logs.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
 import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
@@ -105,7 +106,8 @@ function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefine
   return [...once.values()].sort((a, b) => (ranks.get(a.line) ?? 0) - (ranks.get(b.line) ?? 0) || a.line - b.line);
 }
 
-export function readPlan(document: Document, logged: () => Fact[] = () => []): Plan {
+/** `log` is the progress log, unless it is older than the plan. */
+export function readPlan(document: Document, log?: Document): Plan {
   const items = itemsIn(document, document);
   const allBoxes = checkboxesIn(document, items);
   const boxes = allBoxes.filter((box) => !isUnfilled(box));
@@ -135,7 +137,10 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const said = statements.status();
   const told = named ? [named, ...said] : said;
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
-  const current = currentOf(phases, named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing'));
+  const inHand = named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing');
+  // Elsewhere, a paused phase is one that was put off.
+  const pausedIn = taskStatusOf(said[0]?.text) === 'paused' && !named && phases.find(isLeft);
+  const current = pausedIn && pausedIn.stated === 'paused' ? pausedIn : currentOf(phases, inHand);
   const { asides, inDoubt } = asidesIn(document, own, { phases, current, hasOtherSteps: remaining.length > 0 });
   const isStep = (box: Todo): boolean => !asides.has(box);
   const steps = own.filter(isStep);
@@ -146,6 +151,7 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   // Phases without steps of their own may have them in one list, whose ticks then show that it is in use.
   const isListInUse = !current || (!current.todos.length && current.state === 'doing' && loose.some(isDone));
   const listed = isListInUse ? firstStep(loose) : undefined;
+  const logged = lastLogged(log);
   const halts = haltsOf(statements, current);
   const evidence = { phases, loose, current, inPhase, stated, halts, inDoubt, logged };
   const stood = statusOf(statements, evidence);
@@ -155,7 +161,9 @@ export function readPlan(document: Document, logged: () => Fact[] = () => []): P
   const next =
     firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told, logged));
   const updates = updatesIn(document, Math.max(next?.line ?? 0, ...phases.map(({ line }) => line)));
-  const { status, warning, isInDoubt } = afterUpdates(stood, next, updates, logged);
+  const diaries = [updates, log ? updatesIn(log, 0) : []];
+  const left = [...phases.flatMap(asTodo), ...steps, ...remaining].filter(isLeft);
+  const { status, warning, isInDoubt } = afterUpdates(stood, next, left, { diaries, logged });
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];

@@ -124,7 +124,7 @@ export function stepIn(
   phase: Phase,
   steps: Todo[],
   told: Fact[],
-  logged: () => Fact[],
+  logged: Fact[],
 ): Fact | undefined {
   const number = phaseNumber(told[0]?.text ?? '');
   const isPart = number?.startsWith(`${phaseNumber(phase.text)}.`);
@@ -133,6 +133,6 @@ export function stepIn(
   const step = firstStep(later) ?? firstStep(steps) ?? steps.find(isLeft);
   // A phase whose boxes are all ticked does not say what is left of it.
   if (step || (steps.length && !phase.remark && !phase.isItem)) return step;
-  const finer = inHand(document, phase, told) ?? inHand(document, phase, loggedNext(phase, logged()));
+  const finer = inHand(document, phase, told) ?? inHand(document, phase, loggedNext(phase, logged));
   return finer ? saying(finer, `${withRemark(phase).text} — ${finer.text}`) : withRemark(phase);
 }

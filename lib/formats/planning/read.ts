@@ -8,7 +8,7 @@ import { historyOf } from '../history.ts';
 import { settledAmong, stillBlocks } from '../open-work.ts';
 import type { Topic } from '../topics.ts';
 import { FILES } from './layout.ts';
-import { lastLogged, recentIn, resourcesIn } from './logs.ts';
+import { currentLog, outlasting, recentIn, resourcesIn } from './logs.ts';
 import { emptyPlan, readPlan } from './plan.ts';
 
 /** The template's table of errors has a column that numbers the attempts. */
@@ -25,7 +25,7 @@ export function read(_place: unknown, notes: Notes): Content {
     statements,
     blockers,
     ...plan
-  } = document ? readPlan(document, () => lastLogged(notes.open(FILES.progress), document)) : emptyPlan('unknown');
+  } = document ? readPlan(document, currentLog(notes.open(FILES.progress), document)) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
@@ -37,7 +37,7 @@ export function read(_place: unknown, notes: Notes): Content {
       questions: about('questions').filter((question) => !isAnswered(question)),
       constraints: [...about('constraints'), ...labelled('Not a goal: ', about('nonGoals'))],
       notes: [...remarks(), ...about('questions').filter(isAnswered), ...settledAmong(blockers())],
-      warnings,
+      warnings: [...warnings, ...(plan.next ? outlasting(notes.open(FILES.progress), document) : [])],
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),
       resources: resourcesIn(notes.open(FILES.findings)),

@@ -7,7 +7,8 @@ import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
 import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
-import { reportOn, type Update } from '../updates.ts';
+import { overtaking, reopening, reportOn } from '../overtaken.ts';
+import type { Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import type { Statements } from './statements.ts';
 
@@ -24,7 +25,7 @@ interface Evidence {
   /** There are unticked items that may or may not be work. */
   inDoubt: boolean;
   /** The newest lines of the progress log. */
-  logged(): Fact[];
+  logged: Fact[];
 }
 
 /** The lines that call the whole plan, or its current phase, blocked or paused. */
@@ -82,7 +83,7 @@ function hintsAtWork(statements: Statements): boolean {
 const LONGEST_STATUS_BYTES = 30;
 
 /** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
-function objectionTo(statements: Statements, { phases, current, logged }: Evidence): Fact | undefined {
+function objectionTo(statements: Statements, { phases, current, logged: log }: Evidence): Fact | undefined {
   const [said] = statements.status();
   const isStrange = ({ text }: Fact): boolean =>
     Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
@@ -93,7 +94,6 @@ function objectionTo(statements: Statements, { phases, current, logged }: Eviden
   const endsPhase = ({ text }: Fact): boolean =>
     !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
   const report = statements.factsAbout('outcome').find(({ line }) => current && line > current.line);
-  const log = logged();
   const latest = log.slice(log.findLastIndex(({ text }) => statusInText(text).meaning === 'doing') + 1);
   return statements.unread().find(overrules) ?? report ?? latest.find(overrules) ?? log.find(endsPhase);
 }
@@ -137,19 +137,24 @@ export function statusOf(statements: Statements, steps: Evidence): Verdict {
   return { status: own && inferred === 'unknown' ? 'active' : inferred };
 }
 
-/** An active plan is in doubt where a later entry, in the plan or its log, finishes the next step or ends on a halt. */
-export function afterUpdates(
-  verdict: Verdict,
-  next: Fact | undefined,
-  updates: Update[],
-  logged: () => Fact[],
-): Verdict {
-  if (verdict.status !== 'active' || !next) return verdict;
-  const [own, log] = [updates.flatMap(({ facts }) => facts), logged()];
-  const report = reportOn(next, own) ?? reportOn(next, log);
-  if (report) return doubting(report);
-  const halt = [own.at(-1), log.at(-1)].find(
-    (last) => last && haltIn(last.text.replace(/^[\d\W]*\d\W+/, '')) && stillBlocks(last),
+/** What was written after the steps. */
+interface Later {
+  /** The dated entries of the plan, and those of its log. */
+  diaries: Update[][];
+  logged: Fact[];
+}
+
+/** A plan is in doubt where its entries have gone past its steps, or end on a halt. */
+export function afterUpdates(verdict: Verdict, next: Fact | undefined, left: Fact[], later: Later): Verdict {
+  const { diaries, logged } = later;
+  const isOver = verdict.status === 'completed';
+  if (verdict.isInDoubt || verdict.status === 'cancelled' || !(isOver || next)) return verdict;
+  const objections = diaries.map((diary) => (isOver ? reopening(diary) : overtaking(diary, next as Fact, left)));
+  const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
+  if (objection) return doubting(objection);
+  const halt = [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)].find(
+    (last) =>
+      verdict.status === 'active' && last && haltIn(last.text.replace(/^[\d\W]*\d\W+/, '')) && stillBlocks(last),
   );
   return halt ? { status: 'unknown', warning: doubtFrom(halt, 'so the work may be held up') } : verdict;
 }

@@ -1,0 +1,81 @@
+// Authors often log their work and leave the steps as they were. Each rule here gives the entry that shows it.
+
+import { parseDate } from '../base/dates.ts';
+import { noteOf } from '../markdown/sections.ts';
+import type { Fact } from '../task/task.ts';
+import { hasCue, isOrder, stemsOf } from './cues.ts';
+import { looksAhead, overrules } from './open-work.ts';
+import { dayNumber, type Update } from './updates.ts';
+
+const MOST_STEPS = 30;
+const MOST_UPDATES = 12;
+
+const quoted = (update: Update | undefined): Fact | undefined => update && noteOf(update.title ?? '', update.facts)[0];
+
+const stemsOfStep = ({ text }: Fact): string[] => stemsOf(isOrder(text) ? text.replace(/^[A-Za-z]+ /, '') : text);
+
+/** Of pairs of characters, many lie across two words, so fewer need to be found. */
+function shareFound(stems: string[], among: string[]): number {
+  const found = stems.filter((stem) => among.includes(stem));
+  const isOfPairs = found.some((stem) => stem >= '\u3040');
+  return stems.length && (found.length / stems.length) * (isOfPairs ? 1.8 : 1);
+}
+
+/** The sentence that last speaks of a step, and of little else, if it reports the step as finished. */
+export function reportOn(step: Fact, entries: Fact[]): Fact | undefined {
+  const stems = stemsOfStep(step);
+  const sentences = entries.flatMap((fact) =>
+    fact.text
+      .slice(0, 1000)
+      .split(/(?<=[.;!]) |(?<=[。；])/)
+      .map((text) => ({ ...fact, text })),
+  );
+  const last = stems.length > 1 && sentences.findLast(({ text }) => shareFound(stems, stemsOf(text)) >= 1);
+  if (!last || last.text.split(' ').length > stems.length + 8) return undefined;
+  return hasCue(last.text, 'achieved') && !hasCue(last.text, 'partly') && !looksAhead(last.text) ? last : undefined;
+}
+
+/** The log has spoken of the next step, has gone on to a step after it, and has not come back. */
+function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
+  const said = updates.slice(-MOST_UPDATES).map(({ facts }) => facts.flatMap(({ text }) => stemsOf(text)));
+  const own = stemsOfStep(next);
+  const lastAt = said.findLastIndex(
+    (stems) => own.some((stem) => stems.includes(stem)) && shareFound(own, stems) >= 1 / 3,
+  );
+  if (lastAt < 0) return false;
+  const later = steps.filter(({ line }) => line > next.line).slice(0, MOST_STEPS);
+  return later.some((step) => {
+    const stems = stemsOfStep(step).filter((stem) => !own.includes(stem));
+    return said.slice(lastAt + 1).some((among) => shareFound(stems, among) >= 0.5);
+  });
+}
+
+/** The newest entry, if it is later than the date which the file gives itself. A lone one may be about a deadline. */
+function laterThan(updates: Update[], stated: string | undefined): boolean {
+  const { title = '', day = 0 } = updates.at(-1) ?? {};
+  const date = new Date(parseDate(stated ?? '') ?? Number.NaN);
+  const own = dayNumber(date.getMonth() + 1, date.getDate());
+  return day > own && (hasCue(title, 'update') || updates.some((update) => update.day <= own));
+}
+
+/** `steps` are those that are left, and `stated` is the date at which the file says it was last updated. */
+export function overtaking(updates: Update[], next: Fact, steps: Fact[], stated?: string): Fact | undefined {
+  const newest = updates.at(-1);
+  if (!newest) return undefined;
+  if (laterThan(updates, stated) || movedOn(updates, next, steps)) return quoted(newest);
+  return (
+    newest.facts.find(overrules) ??
+    reportOn(
+      next,
+      updates.slice(-MOST_UPDATES).flatMap(({ facts }) => facts),
+    )
+  );
+}
+
+/** For work that is called complete: an entry closed it, and the newest tells of something to do. */
+export function reopening(updates: Update[]): Fact | undefined {
+  const newest = updates.at(-1);
+  const closes = ({ facts }: Update): boolean => facts.some(({ text }) => hasCue(text, 'closing'));
+  if (!newest || closes(newest) || !updates.some(closes)) return undefined;
+  return newest.facts.find(({ text }) => hasCue(text, 'unfinished') || /^\W*(?:next|下一步)\W*[:：]/i.test(text));
+}
