@@ -61,7 +61,10 @@ const TAG_END_OR_ARGUMENT =
 function enclosed(text: string, label: Label): Found | undefined {
   const at = endOf(TAG_END_OR_ARGUMENT, text, label.end);
   if (!at) return undefined;
-  const isSet = /<(?:\w+:)?$/.test(label.before) || /(?:^|\.)(?:set|with)/i.test(label.name);
+  const isProperty =
+    label.strength === 'password' &&
+    /(?:\b(?:put|set\w*|option|config)\(|<(?:prop|entry)\w* \w+=)["']$/.test(label.before);
+  const isSet = isProperty || /<(?:\w+:)?$/.test(label.before) || /(?:^|\.)(?:set|with)/i.test(label.name);
   return judge(text, label, valueAt(text, at), isSet ? 'literal' : label.strength === 'account' ? 'stated' : 'near');
 }
 

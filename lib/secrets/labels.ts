@@ -22,10 +22,10 @@ export interface Label {
 
 const PASSWORDS_ABROAD =
   '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe|kennwort|wachtwoord|hasło|heslo|şifre|parola|lösenord|salasana|adgangskode|jelszó|mật khẩu|kata sandi';
-const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー|токен|ключ|la clave|a chave|clé api|schlüssel';
+const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー|токен|ключ|a chave|clé api|schlüssel';
 
 /** Every label holds one of these, in either case. */
-export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])pat(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
+export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])(?:pat|mdp|clave)(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
 
 /** Cheaper than a pattern, which a hook would have to compile. */
 const oneOf =
@@ -39,10 +39,10 @@ const isNeutral = oneOf(
 );
 /** Endings that make it the name of something else: token_url. */
 const isAttribute = oneOf(
-  'file|path|dir|url|uri|endpoint|name|id|ids|arn|ref|type|header|count|hash|digest|fingerprint|version|prefix',
+  'file|path|dir|url|uri|endpoint|name|id|ids|arn|ref|type|header|count|hash|digest|fingerprint|version|prefix|hasher|algorithm|encoder',
 );
 const makesHarmless = oneOf(
-  'page|next|continuation|cancel|cancellation|sync|design|pad|bos|eos|primary|foreign|sort|partition|cache|public|pub|idempotency|object|issue|routing|row|gpg|host',
+  'page|next|continuation|cancel|cancellation|sync|design|pad|bos|eos|primary|foreign|sort|partition|cache|public|pub|idempotency|object|issue|routing|row|gpg|recv|host',
 );
 const makesSecret = oneOf('api|access|secret|private|signing|encryption|master|account|auth|refresh|bearer');
 /** "Reset password" and `showPassword` are features, so a plain word after them is not one. */
@@ -114,8 +114,8 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
     strength
       ? { name: text.slice(start, end), strength, end, before: text.slice(Math.max(0, start - MAX_BEFORE), start) }
       : { end };
-  const isPasswordAbroad = oneOf(PASSWORDS_ABROAD)(cue.toLowerCase());
-  if (isPasswordAbroad || oneOf(SECRETS_ABROAD)(cue.toLowerCase())) {
+  const isPasswordAbroad = oneOf(`${PASSWORDS_ABROAD}|mdp`)(cue.toLowerCase());
+  if (isPasswordAbroad || oneOf(`${SECRETS_ABROAD}|clave`)(cue.toLowerCase())) {
     end += cue.length;
     return named(isPasswordAbroad ? 'password' : 'secret');
   }

@@ -12,14 +12,14 @@ const MAX_CANDIDATES = 6;
 const CANDIDATE =
   /(?<=^|[\s(>{[=:,\u3000-\uffff]|\.{3})(?:[br@]?["'`](?=[^\s"'`]{6})|(?=[\w+/-]{12}|[A-Za-z][!-~]{0,16}\d)(?![\w-]+[=:][^\s=]).)/g;
 const LEADS_TO_ID =
-  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test|app|tenant|pod|volume) $|(?:id|name|class|commit|revision|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
+  /\b(?:in|at|by|on|of|for|from|since|after|before|see|named|user|request|session|branch|test|app|tenant|customer|pod|volume) $|(?:id|name|class|commit|revision|sha\d*|hash|digest|integrity|etag)["']? ?[=:]? ?$/i;
 const LEADS_TO_NAME =
-  /(?:\b(?:in|at|by|on|of|for|as|named|called|user|account|login|under|host|server|branch|role|database|db)|-[uUhH]|user=?|name[>="]?)[ :]{0,2}["'`]?$/i;
+  /(?:\b(?:in|at|by|on|of|for|as|named|called|user|account|login|customer|under|host|server|branch|role|database|db)|-[uUhH]|user=?|name[>="]?)[ :]{0,2}["'`]?$/i;
 
 /** Once another field of an object has begun, only one called `value` can still be the label's. */
 const isInOtherField = (leadIn: string): boolean =>
   /\w["']?: ?[\w"'[{]|\w["']?: ?$/.test(leadIn) &&
-  !/(?:value|default)["']? ?[:=] ?$|^(?: [^\s"',:=]+){2,4}: $/i.test(leadIn);
+  !/(?:value|default)["']? ?[:=] ?$|^(?: [^\s"',:=]+){2,6}: $/i.test(leadIn);
 
 /** Commits, UUIDs and the names that tools generate are all in small letters. */
 const mayBeId = (word: string): boolean => /^[\da-f-]+$|^[a-z]+[-_]/.test(word);
@@ -54,7 +54,9 @@ function judgeAfter(text: string, label: Label, leadIn: string, value: Value): F
 /** In front of it, the value must be long, and no commit or id. */
 function judgeBefore(text: string, label: Label, leadIn: string, value: Value): Found | undefined {
   if (!/^[\w+/=-]{16,}$/.test(value.text) || label.strength === 'account') return undefined;
-  const isValue = label.strength !== 'vague' && /value["']? ?[:=] ?$/i.test(leadIn);
+  const isValue =
+    label.strength !== 'vague' &&
+    (/value["']? ?[:=(] ?$/i.test(leadIn) || /^[^,;]* as (?:the|my|our) /.test(value.after));
   const isOther = mayBeId(value.text) || LEADS_TO_ID.test(leadIn) || /[:=] ?$/.test(leadIn);
   return isValue || !isOther ? judgeVague(text, label, value) : undefined;
 }
@@ -80,7 +82,7 @@ function onNextLine(text: string, label: Label): Found[] {
 /** `hasValue`: the label has its value beside it, so only another password is looked for, as in "x, or maybe y". */
 export function secretsNear(text: string, label: Label, hasValue: boolean): Found[] {
   const { name, before, end } = label;
-  const isOfPassword = !['vague', 'secret'].includes(label.strength) || /pass|pw|secret$/i.test(name);
+  const isOfPassword = !['vague', 'secret'].includes(label.strength) || /pass|pw|secret$|clave/i.test(name);
   const isList = name.toLowerCase().endsWith('s');
   if (hasValue && !isOfPassword && !isList) return [];
   const found: Found[] = [];

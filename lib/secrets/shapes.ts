@@ -182,11 +182,18 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
-    cue: String.raw`(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate)(?=(?:sync)?\()`,
-    // An argument of a call that connects, signs or adds a user.
+    cue: String.raw`(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate|client)(?=(?:sync)?\()|'\)(?=\(')`,
+    // An argument of a call that connects, signs, adds a user or makes a client, as `require('x')('…')` does.
     pattern:
-      /((?<=(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate)(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
+      /((?<=(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate|client|'\))(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
     accepts: (word) => isTypicalPassword(word) || (word.length >= 16 && isAtLeast('generated', word)),
+  },
+  {
+    kind: 'password or key',
+    cue: 'toCharArray',
+    // Java takes passwords as characters.
+    pattern: /(")([^\s"]{8,32})(?="\.toCharArray)/g,
+    accepts: isTypicalPassword,
   },
   {
     kind: 'password in a URL',
