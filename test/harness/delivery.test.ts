@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { GOAL } from '../support/hooks.ts';
 import { AGENTS, COMPACTION_TOKENS, startAgent } from './support/agent.ts';
@@ -135,6 +136,24 @@ test('a task that nobody has saved for weeks of commits costs one line and no re
   box.ok('restore', { cwd: '../clone' });
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toContain('Goal: Port the importer');
+});
+
+test('the model is warned of a plan that its log has outlasted, halted or overtaken', async () => {
+  const box = scene({ fixture: '' });
+  box.write('task_plan.md', '## Goal\nPort the importer\n## Steps\n- [ ] Write the frame parser\n- [ ] Calibrate\n');
+  const earlier = new Date(Date.now() - 50 * 3600_000);
+  utimesSync(box.path('task_plan.md'), earlier, earlier);
+  const log = '## Dec 9\n- Began the parser\n- Blocked: no sample frames\n';
+  box.write('progress.md', log);
+  const agent = await startAgent('claude', box);
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    /Next action: Write the frame parser.*may be held up.*progress.md was written 2 days after the plan/s,
+  );
+  box.write('progress.md', `${log}## Dec 10\n- Calibrated two stations\n`);
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    /Next action: Unknown.*The notes say "Dec 10: Calibrated two stations", so the steps may be out of date/s,
+  );
 });
 
 test('a task handoff reaches the next session, in a project with no other state', async () => {

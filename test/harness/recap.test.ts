@@ -166,6 +166,17 @@ test('with no task, "continue" brings an "ok" with its offer, and tells of a lat
   );
 });
 
+test('with no task, a password that was given after a refusal, or in passing, is not sent again', async () => {
+  const { agent } = await afterSixPrompts('claude');
+  await agent.prompt('Connect to staging.', { reply: 'The password was refused. Do you have another one?' });
+  await agent.prompt('sunshine');
+  await agent.prompt('The temp password they mailed me was Bl4ckbird and it has expired.');
+  await agent.clear();
+  const request = await nextRequest('claude', agent, 'continue');
+  expect(recapIn(request)).toContain('they mailed me was [redacted] and');
+  expect(request).not.toMatch(/sunshine|Bl4ckbird/);
+});
+
 test('with no task, a "continue" for work that another terminal took first is told so, and of what remains', async () => {
   const box = scene({ fixture: '' });
   const [first, second] = [await startAgent('claude', box), await startAgent('claude', box)];

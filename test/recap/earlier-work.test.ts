@@ -235,6 +235,13 @@ describe('with no task', () => {
 });
 
 describe('with a task', () => {
+  test('the digest says so when it passes over a later session that did less', async () => {
+    const box = withTask();
+    box.session('older', work('Delete the billing module'));
+    box.session('later', requests(2), { task: undefined });
+    expect(await box.digest({ askedBy: 'prompt' })).toMatch(/Warnings:.*A later, shorter session.*Delete the billing/s);
+  });
+
   test("a save does not erase the user's rules, and shows what came after it", async () => {
     const box = withTask();
     const at = Date.now() - 60_000;

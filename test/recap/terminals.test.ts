@@ -261,3 +261,13 @@ test('a "continue" for work that another terminal took first is told so, and off
   expect(e.prompt('continue')).toMatch(/^.*now open in another terminal, so no recap follows\.$/);
   expect(e.prompt('continue')).toBe('');
 });
+
+test('a "continue" for work whose transcript has gone is told so', async () => {
+  const box = office();
+  const a = box.open('a');
+  a.works('Add refunds');
+  await a.crash();
+  const b = box.open('b');
+  fs.removeSync(a.transcript);
+  expect(b.prompt('continue')).toContain('is no longer on offer, so no recap follows');
+});
