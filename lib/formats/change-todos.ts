@@ -118,13 +118,6 @@ export function changeTodos(editor: TodoEditor, { done, dropped, todos }: Change
   return ended;
 }
 
-const JUST_DOING =
-  /^(?:write|add|build|implement|finish|fix|do|run) (?:the |an? )?([\w-]+)(?:$|[,:]| (?:\W|in |for |with ))/;
-
-/** One word is the work in "Write the parser", and only the topic in "Document the parser". */
-const onlyMentions = (text: string, word: string): boolean =>
-  /^[\w-]+$/.test(word) && !text.startsWith(word) && JUST_DOING.exec(text)?.[1] !== word;
-
 /**
  * Whether a next action that was written before this save is about work that the save ended: it has all the words of
  * such a todo, or only words of it. The words given to `--drop` are enough too: better no next action than a dropped one.
@@ -136,7 +129,6 @@ export function isAboutEndedWork(text: string, ended: Ended[], todos: Todo[]): b
   const mentioned = open.filter((title) => holdsWords(text, stepWords(title)));
   return ended.some(({ ending, title, query }) => {
     const words = [stepWords(title), ...(ending === 'dropped' ? [query] : [])].find((one) => holdsWords(text, one));
-    if (words && ending === 'done' && onlyMentions(stepWords(text), words)) return false;
     // "Test the board in CI" is about the open todo "Test the board", and not about the finished "Test".
     return words ? !mentioned.some((other) => holdsWords(other, words)) : holdsWords(title, text);
   });

@@ -183,17 +183,6 @@ describe('todos, phases and plans', () => {
     expect(taskIn(box).todos.map(({ state }) => state)).toEqual(['open', 'open']);
   });
 
-  test.each([
-    ['Document the parser', true],
-    ['Write the parser tests', true],
-    ['Write the parser in src/parse.ts', false],
-  ])('after --done parser, whether the next action %j stands is %j', (next, stands) => {
-    const box = started();
-    box.save('--next', next);
-    box.save('--done', 'parser');
-    expect(taskIn(box).next?.text === next).toBe(stands);
-  });
-
   test('--phase moves the plan along, by number or name, and adds a numbered phase', () => {
     const box = byHand();
     const statuses = () => box.read(`${FERRY}/plan.md`).match(/(?<=Status:\*\* )\w+/g);
