@@ -38,7 +38,7 @@ const ORDINARY = ['Hash the password: argon2id with 64MB', "SyntaxError: Unexpec
 test.each(ORDINARY)('%j is ordinary text', (text) => expect(credentialKind(text)).toBeUndefined());
 
 // biome-ignore format: a list of shapes
-const UNLABELLED = ['sqlplus -S scott/§@orcl', 'jdbc:oracle:thin:scott/§@db:1521:x', 'smbclient //nas/x -U bob%§', 'lftp -u bob,§ host', 'http -a bob:§ :8080', 'rabbitmqctl add_user bob §', 'rabbitmqctl change_password bob §', 'net use Z: \\\\nas\\x /user:bob §', 'net user bob § /add', 'mosquitto_passwd -b users bob §', 'echo "db.internal:5432:shop:app:§" >> ~/.pgpass', 'oracle://scott:§@db/x', 'pasword: §', 'the passwrod is §'];
+const UNLABELLED = ['sqlplus -S scott/§@orcl', 'jdbc:oracle:thin:scott/§@db:1521:x', 'smbclient //nas/x -U bob%§', 'lftp -u bob,§ host', 'http -a bob:§ :8080', 'rabbitmqctl add_user bob §', 'rabbitmqctl change_password bob §', 'net use Z: \\\\nas\\x /user:bob §', 'net user bob § /add', 'mosquitto_passwd -b users bob §', 'echo "db.internal:5432:shop:app:§" >> ~/.pgpass', 'oracle://scott:§@db/x', 'pasword: §', 'the passwrod is §', 'signtool sign /p § app.exe', 'getConnection(url, "postgres", "§")'];
 
 test.each(UNLABELLED)('the password in %j is masked', (form) =>
   expect(redact(form.replace('§', 'Gr33nHawk!4'))).toBe(form.replace('§', '[redacted]')),
@@ -62,7 +62,6 @@ test.each([
   'Password reset.\nNew value: §',
   'createUser("admin", "§")',
   'connect system/§@XEPDB1',
-  'signtool sign /p § app.exe',
 ])('in %j, a value with the shape of a password needs no known syntax', (form) => {
   for (const secret of ['Marmalade2026', 'Bl4ckbird', 'Hazelnut93!', 'dragonfly63'])
     expect(redact(form.replace('§', secret))).toBe(form.replace('§', '[redacted]'));
@@ -71,7 +70,7 @@ test.each([
 });
 
 // biome-ignore format: a list of sentences
-const NEAR_MISSES = ['docker run -u node:node20 app', 'docker run -u 1000:1000 app', 'rsync -a web01:backup2024/x .', 'git checkout -b session=fix', 'rabbitmqctl add_user takes a name', 'sqlplus user/password@db', 'sqlplus / as sysdba', 'hostname:5432:database:username:password', 'pin 2024 as the year', 'LED pin: 13', 'password: SecureUserString', 'The mnemonic is never stored and the user must type all twelve words again when they log back into the app'];
+const NEAR_MISSES = ['cargo test -p parser64', 'getUser("johndoe42") is null', "createHash('ripemd160')", 'Log in as deploy using id_ed25519', 'pincode: 560001', 'mailto:alice1990@example.com', 'sqlplus scripts/migrate.sql', 'docker run -u node:node20 app', 'docker run -u 1000:1000 app', 'rsync -a web01:backup2024/x .', 'git checkout -b session=fix', 'rabbitmqctl add_user takes a name', 'sqlplus user/password@db', 'sqlplus / as sysdba', 'hostname:5432:database:username:password', 'pin 2024 as the year', 'LED pin: 13', 'password: SecureUserString', 'The mnemonic is never stored and the user must type all twelve words again when they log back into the app'];
 
 test.each(NEAR_MISSES)('%j is left alone', (text) => expect(redact(text)).toBe(text));
 
@@ -238,6 +237,10 @@ test('credentials are found by line, whatever the line endings', () => {
 
 test.each([
   ['password: letmein', 'letmein'],
+  ['getConnection(url, "postgres", "Postgres123")', 'Postgres123'],
+  ['the password is "tiger77" or "lion88"', 'lion'],
+  ['I reset the password from Oracle123 to Oracle456', 'Oracle'],
+  ['Staging password; Reason: hunter2', 'hunter'],
   ['the password is GreenGiraffe4', 'Giraffe'],
   ['DB_PASSWORD=Rain.In.Spain4', 'Rain'],
   ['DB_PASSWORD=amy.jones', 'amy'],

@@ -130,11 +130,35 @@ function inFront(text: string, label: Label): Found | undefined {
   return judge(text, label, valueAt(text, end - name.length - before.length + valueStart), 'near');
 }
 
-/** The secret that the syntax ties to a label. */
-export const secretBeside = (text: string, label: Label): Found | undefined =>
-  assigned(text, label) ??
-  inValueField(text, label) ??
-  enclosed(text, label) ??
-  adjacent(text, label) ??
-  inSentence(text, label) ??
-  inFront(text, label);
+const REASON = /([^\n;]{0,40}); [Rr]eason: (?![A-Z]{2,}[-\d])(?=\S{1,96}(?:$|\s*\n|; | \())/y;
+
+/** A decision that only names a secret, and gives it as the reason. */
+function asReason(text: string, label: Label): Found | undefined {
+  const between = matchAt(REASON, text, label.end)?.[1];
+  if (between === undefined || !SAME_SUBJECT.test(between) || / the .{0,16}$/.test(label.before)) return undefined;
+  return judge(text, label, valueAt(text, REASON.lastIndex), 'near');
+}
+
+const FROM_AND_TO = /(?: for \S{1,64})? from (?=\S{1,96} to )/y;
+const ALTERNATIVE = /["'`]?,? or (?:else |maybe )?/y;
+
+/** The old value in "I changed the password from x to y." */
+function changed(text: string, label: Label): Found[] {
+  const isChanged = /pass/i.test(label.name) && /chang|updat|rotat|reset/i.test(label.before.slice(-40));
+  const at = isChanged && endOf(FROM_AND_TO, text, label.end);
+  return [(at && judge(text, { ...label, strength: 'password' }, valueAt(text, at), 'near')) || []].flat();
+}
+
+/** The secret that the syntax ties to a label, then any other that the sentence gives with it. */
+export function secretsBeside(text: string, label: Label): Found[] {
+  const found =
+    assigned(text, label) ??
+    inValueField(text, label) ??
+    enclosed(text, label) ??
+    adjacent(text, label) ??
+    inSentence(text, label) ??
+    inFront(text, label) ??
+    asReason(text, label);
+  const next = found && text.slice(found.end, found.end + 6).includes(' or ') && endOf(ALTERNATIVE, text, found.end);
+  return [found ?? [], changed(text, label), (next && judge(text, label, valueAt(text, next), 'near')) || []].flat();
+}

@@ -1,5 +1,5 @@
 import { secretsApart } from './apart-from-label.ts';
-import { isInQuery, secretBeside } from './beside-label.ts';
+import { isInQuery, secretsBeside } from './beside-label.ts';
 import type { Found } from './judge.ts';
 import { LABEL_CUE, nameAt } from './labels.ts';
 import { secretsNear } from './near-label.ts';
@@ -48,10 +48,10 @@ function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
     if (!label.strength) continue;
     isWrapped ||= isWrappedNear(text, label.end);
     const kind = isInQuery(label) ? 'token in a URL' : 'password or key';
-    const beside = secretBeside(text, label);
-    for (const found of [...(beside ? [beside] : secretsApart(text, label)), ...secretsNear(text, label, !!beside)])
+    const beside = secretsBeside(text, label);
+    for (const found of [...(beside[0] ? beside : secretsApart(text, label)), ...secretsNear(text, label, !!beside[0])])
       labelled.push({ ...found, kind });
-    readTo = Math.max(readTo, beside?.end ?? 0);
+    readTo = Math.max(readTo, beside[0]?.end ?? 0);
   }
   // A shape names the kind better, so it goes first.
   const shaped = [...shapes].flatMap((shape) => secretsShaped(text, shape));

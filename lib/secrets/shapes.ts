@@ -122,7 +122,7 @@ export const SHAPES: Shape[] = [
     // Oracle's `user/password@database`.
     pattern:
       /((?:\b(?:sqlplus|sqlldr|(?:exp|imp)dp|rman target)(?: -\w{1,8}){0,4} (?:userid=)?["']?|oracle:(?:thin|oci):)[\w$#]{1,64}\/"?)([^\s"'@\x60]{1,96})/gi,
-    accepts: isUrlPassword,
+    accepts: (word) => isUrlPassword(word) && !word.endsWith('.sql'),
   },
   {
     kind: 'password or key',
@@ -135,9 +135,9 @@ export const SHAPES: Shape[] = [
   {
     kind: 'password or key',
     cue: String.raw`pin(?:.?code)?(?=\W| for )(?=.{1,40}\d{4})`,
-    // "Pin" is a verb too, and a board's pins have short numbers.
+    // "Pin" is a verb too, a board's pins have short numbers, and a PIN code of six digits is an Indian postcode.
     pattern:
-      /((?:(?<![A-Za-z])PIN|(?<![A-Za-z])[Pp]in(?=[ _]?[Cc]ode|["']?[:=]| is ))(?:[ _]?(?:[Cc]ode|CODE))?(?: for [\w ]{1,24}?)?(?:["']? ?[:=] ?| is | )["'\x60]?)(\d{4,8})(?![\w-]|\.\d)/g,
+      /((?:(?<![A-Za-z])PIN|(?<![A-Za-z])[Pp]in(?=[ _]?[Cc]ode|["']?[:=]| is ))(?:[ _]?(?:[Cc]ode|CODE))?(?: for [\w ]{1,24}?)?(?:["']? ?[:=] ?| is | )["'\x60]?)((?<![Cc]ode\W{1,4})\d{4,8}|\d{4})(?![\w-]|\.\d)/g,
   },
   {
     kind: 'recovery phrase',
@@ -171,7 +171,8 @@ export const SHAPES: Shape[] = [
     cue: String.raw`(?<= )[-/]p(?= "?\w)`,
     // For any program, where the value has a password's own shape.
     pattern: /((?<!mkdir) [-/][pP] "?)([^\s"']{8,32})/g,
-    accepts: isTypicalPassword,
+    // In small letters it is rather the name of a package or a project.
+    accepts: (word) => /[A-Z]/.test(word) && isTypicalPassword(word),
   },
   {
     kind: 'password on a command line',
@@ -182,10 +183,18 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
-    cue: String.raw`(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate|client)(?=(?:sync)?\()|'\)(?=\(')`,
-    // An argument of a call that connects, signs, adds a user or makes a client, as `require('x')('…')` does.
+    cue: String.raw`(?:connect|connection|mysqli|PDO)(?=\()`,
+    // The third argument, after a place and a user.
+    pattern: /((?:connect|Connection|mysqli|PDO)\((?:[^,()\n]{1,200}, ?){2}["'])([^\s"']{6,96})(?=["'])/g,
+    accepts: (word) => isTypicalPassword(word) || (/[A-Z]/.test(word) && !word.includes('/') && isChosen(word)),
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw`(?:user|sign|crypt|hmac|hash|begin|authenticate|client)(?=(?:sync)?\()|'\)(?=\(')`,
+    // A later argument of a call that signs or adds a user, or any of one that hashes or makes a client, as
+    // `require('x')('…')` does.
     pattern:
-      /((?<=(?:connect|connection|mysqli|PDO|user|sign|crypt|hmac|hash|begin|authenticate|client|'\))(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
+      /((?<=(?:(?:create|add|super)_?user|sign|hmac|begin|authenticate)(?:sync)?\([^()\n]{1,200}, ?|(?:crypt|hash|client|'\))(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
     accepts: (word) => isTypicalPassword(word) || (word.length >= 16 && isAtLeast('generated', word)),
   },
   {
@@ -200,7 +209,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw`@(?<=\w[:/][^\s:/]{8,32}@)(?!tcp|unix)`,
     // Without a scheme: `user:password@host`, and Oracle's `user/password@database`.
     pattern:
-      /((?<![\w@.-])[A-Za-z][\w.-]{0,63}[:/])([^\s:/"']{8,32})(?=@(?!v?\d+(?:\.\d+){0,2}(?![\d.])|sha\d|main|master|latest)\w)/g,
+      /((?<![\w@.-])(?!mailto|sips?:|xmpp)[A-Za-z][\w.-]{0,63}[:/])([^\s:/"']{8,32})(?=@(?!v?\d+(?:\.\d+){0,2}(?![\d.])|sha\d|main|master|latest)\w)/g,
     accepts: isTypicalPassword,
   },
   {
@@ -208,7 +217,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw` (?:as|with) (?<=in (?:to \S{1,32} )?\w+ )|@(?=\S{1,64} / )|account:`,
     // It follows a user's name: "log in as admin / x".
     pattern:
-      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using) (?=\S{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
+      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using) (?=[^\s_]{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
   {

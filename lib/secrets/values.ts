@@ -25,7 +25,7 @@ const KNOWN_FORMS = [
 ];
 /** Algorithms, encodings and amounts have a secret's digits. */
 const TERM =
-  /^(?:(?:argon|pbkdf|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.#]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
+  /^(?:(?:argon|pbkdf|ripemd|sha|md|aes|rsa|utf|latin|base|[ehpr]s|ed|curve|secp|prime|pkcs|uuidv?|oauth|tlsv?|https?|ipv|u?int|float|blake|chacha|auth)[-.#]?\d[\d.]{0,5}(?:[a-z]{1,5}\d?)?|v\d{1,2}|x\.?509|x25519|1password|2fa|0x[\da-f]{1,8}|\d{1,4}(?:[a-z]{1,3}|(?:min|hour|day|bit|byte|char|digit)s?))(?:[-/_+][a-z]+\d{0,3})*$/i;
 const PLACEHOLDER = /^your|^(?:insert|replace|enter|paste)[-_ ]|[-_ ]here$|placeholder|redacted|xxx|^(\D)\1*$/i;
 
 /** A template's field, a path, a flag, a variable, a call or a member. One long word after `$` may be a password. */
@@ -100,7 +100,7 @@ function isWord(value: string, isLiteral: boolean): boolean {
 
 /** What gets a number in technical talk: products, and things of which there are many. */
 const NUMBERED_THING =
-  /^(?:python|node|postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|redis|mongo(?:db)?|java|dotnet|windows|ubuntu|debian|centos|fedora|alpine|android|chrom(?:e|ium)|safari|firefox|iphone|pixel|office|keycloak|django|rails|angular|react|laravel|unity|server|host|worker|replica|cluster|runner|agent|client|tenant|customer|student|(?:test)?user|account|device|gateway|sensor|backup|staging|release|version|sprint|issue|ticket|build|batch|phase|round|error|report|project|team|group|table|migration|bcrypt|float|base|n?varchar|season|deploy|tester|raspberry\w*)\d/i;
+  /^(?:python|node|postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|redis|mongo(?:db)?|java|dotnet|windows|ubuntu|debian|centos|fedora|alpine|android|chrom(?:e|ium)|safari|firefox|iphone|pixel|office|microsoft|keycloak|django|rails|angular|react|laravel|unity|server|host|worker|replica|cluster|runner|agent|client|tenant|customer|student|(?:test)?user|account|device|gateway|sensor|backup|staging|release|version|sprint|issue|ticket|build|batch|phase|round|error|report|project|team|group|table|migration|bcrypt|float|base|n?varchar|season|deploy|tester|raspberry\w*)\d/i;
 
 /**
  * A shape that people give to passwords and seldom to names: a word and a number (`Summer2024!`), a word with digits for

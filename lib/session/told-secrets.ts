@@ -18,11 +18,13 @@ const REQUEST = new RegExp(
   String.raw`(?:\b(?:what|which(?= pass)|paste|(?<!you )need|require|provide|enter|type|send|give|share|tell me|you (?:have|know)|ist|lautet)\S{0,2} (?:(?!(?:of|with|about|for|to|in|on) )\S{1,32} ){0,6}|^(?=.{1,60}[?:]$)(?:and )?(?:the )?(?:(?!the |which )\w+ ){0,2})\w{0,32}(?:${SECRET.source})s?(?= ?(?:[^\w\s-]|$)| (?:for|of|to|so|and|or|too|here|from|that|you|sh\w+|d[oi]\w*|please|before|in|on|if|when|is|as)\b)|请.{0,20}密[码钥]|(?:密[码钥]|パスワード).{0,12}(?:？|\?|ください)`,
   'im',
 );
-/** A password, and not "the password form", in a sentence that says it is wrong or wanted. That invites one too. */
+/** A password, and not "the password form", in a sentence that says it is wrong or prompted for. That invites one too. */
 const PASSWORD_NAMED =
   /pass(?:word|phrase|code)(?= ?(?:[^\w\s-]|$)|[ -](?:(?:is|was|has|do(?:es)?|did)(?:n.t)?|for|in|from|to|and|but|so|you|I|that|seems|\w+ed|auth\w*|prompt)\b)|密码/i;
 const IS_AMISS =
-  /refus|reject|wrong|incorrect|invalid|fail|denied|expired|missing|empty|need|requir|prompt|\bask|wait|want|protect|lock|\bnot?\b|n['’]t|without|错|不|失败|需要/i;
+  /^(?!.*\b(?:now|no longer|fixed)\b).*(?:refus|reject|wrong|incorrect|invalid|fail|denied|expired|prompt|protect|n['’o]t (?:work|accept|right|correct|valid)|错|不对|失败)/i;
+/** A question about something else than the password before it. */
+const MOVES_ON = /^(?:wh|how|anything)(?!.*\b(?:it|one|use|try|instead)\b)|^where/i;
 /** What people answer to any question. */
 const IS_NO_ANSWER =
   /^(?:continue|proceed|thanks|cancel|abort|later|dunno|yes|yeah|okay|sure|nope|retry|again|ignore|commit|merge|deploy|revert|rollback|reset|restart|rerun|debug|investigate|explain|check|generate|remove|delete|either|neither|whatever|nevermind)\W*$|^\/[a-z-]+$|^[a-z]+\?$/i;
@@ -43,7 +45,7 @@ function answersTo(reply: string, answer: string): string[] {
   const isInvited = (): boolean =>
     !reply.toLowerCase().includes(answer.toLowerCase()) &&
     !VERSION.test(answer) &&
-    !/^(?:where|when|why|how(?! do you)|which (?!one))/i.test(sentences[at] ?? '') &&
+    !MOVES_ON.test(sentences[at] ?? '') &&
     sentences.slice(-3).some((sentence) => PASSWORD_NAMED.test(sentence) && IS_AMISS.test(sentence));
   if (isOneWord && (isRequested || (SECRET.test(end) && looksSecret(answer)) || isInvited())) return [answer];
   if (!ASKS.test(end) || !(SECRET.test(end) || VAGUE.test(end))) return [];

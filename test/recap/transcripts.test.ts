@@ -242,6 +242,8 @@ describe('Claude Code', () => {
     ['The password was refused. Do you have another one?', 'retry'],
     ['The password was refused. Shall I try staging or production?', 'staging'],
     ['The password is not stored yet. Where should it go?', 'Postgres'],
+    ['The form now asks for the password. What framework do you want?', 'playwright'],
+    ['Login no longer fails on an empty password. Anything else?', 'perfect'],
     ['The password reset test fails. What next?', 'bisect'],
   ])('after %j, %j is no secret', async (question, answer) => {
     expect(saidIn(await claude(user('Begin'), reply(question), user(answer)))[1]).toContain(answer);
