@@ -14,9 +14,17 @@ type Subject = Explained & { flag: string };
  * them. With a reason for each, they pair up in order wherever they stand.
  */
 export function withReasons(args: Arguments): Subject[] {
-  const given = args.inOrder().filter(({ flag }) => flag === 'reason' || EXPLAINABLE.includes(flag));
+  const all = args.inOrder().filter(({ flag }) => flag === 'reason' || EXPLAINABLE.includes(flag));
+  // To supersede one decision by another is one change, whose reason goes with the new one.
+  const isOneChange =
+    args.has('supersede') &&
+    DECIDING.some((flag) => args.has(flag)) &&
+    args.all('reason').length < 2 &&
+    !args.has('drop') &&
+    !args.has('goal');
+  const given = all.filter(({ flag }) => !isOneChange || flag !== 'supersede');
   const hasOneEach = given.length === 2 * args.all('reason').length;
-  const subjects: Subject[] = [];
+  const subjects: Subject[] = isOneChange ? args.all('supersede').map((text) => ({ flag: 'supersede', text })) : [];
   const reasons: string[] = [];
   for (const [at, { flag, text = '' }] of given.entries()) {
     if (flag === 'reason') reasons.push(text);
@@ -36,5 +44,8 @@ export function withReasons(args: Arguments): Subject[] {
     return reason && DECIDING.includes(flag) && previous?.flag === flag && !previous.reason;
   });
   if (isUnclear) throw new Misuse(MISPLACED);
+  // Todos that are dropped together share the reason.
+  for (const [at, subject] of [...subjects.entries()].reverse())
+    if (subject.flag === 'drop' && subjects[at + 1]?.flag === 'drop') subject.reason ??= subjects[at + 1]?.reason;
   return subjects;
 }

@@ -96,6 +96,14 @@ describe.each(['mrs', 'amnesia'])('in the %s format', (format) => {
     expect(() => box.save('--goal', 'Fax it', '--reason', 'one', '--reason', 'two')).toThrow('one --reason');
   });
 
+  test('one reason serves todos that are dropped together, and the decision that supersedes another', () => {
+    const box = planned('--rule', 'Use cents');
+    box.save('--drop', 'csv', '--drop', 'board', '--reason', 'unwanted');
+    box.save('--decision', 'Use Decimal', '--supersede', 'cents', '--reason', 'yen');
+    expect(decisionsOf(box)).toEqual([expect.stringMatching(/Use Decimal.*yen/)]);
+    expect(everything(box)).toMatch(/CSV. Reason: unwanted.*board. Reason: unwanted/s);
+  });
+
   test('a reason is stored though what it explains was so already', () => {
     const box = planned('--reason', 'tourists', '--rule', 'Use cents');
     box.save('--drop', 'csv', '--supersede', 'cents');
