@@ -458,6 +458,16 @@ describe('rewritten history', () => {
     expect(await warnings(box)).toBe('Newer than the notes, by git: 1 changed file: a.js (new).');
   });
 
+  test('is not so when a reset has lost only a mode', async () => {
+    const box = withTask();
+    fs.chmodSync(box.path('src/refund.js'), 0o755);
+    box.commit();
+    await box.call('save');
+    await tick();
+    box.git('reset', '-q', '--keep', 'HEAD~');
+    expect(await warnings(box)).toContain('work that it held is missing');
+  });
+
   test('names only what a rebase or an amend brought in', async () => {
     const box = await savedAfterTwoCommits();
     box.git('commit', '-qam', 'notes');

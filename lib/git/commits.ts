@@ -72,8 +72,9 @@ export async function pathsChangedSince(
 ): Promise<Map<string, string> | undefined> {
   const output = await git(worktree, ['diff-tree', '-r', ...PLAIN, '--raw', '--no-abbrev', revision, 'HEAD', '--']);
   if (output === undefined) return undefined;
-  const rows = output.matchAll(/:\d+ \d+ (\w+) [^\0]+\0([^\0]+)\0/g);
-  return new Map(Array.from(rows, ([, id = '', path = '']) => [path, id]));
+  const rows = output.matchAll(/:\d+ \d+ (\w+) (\w+) [^\0]+\0([^\0]+)\0/g);
+  // Where only the mode differs, the same content must not pass for the same file.
+  return new Map(Array.from(rows, ([, id = '', now, path = '']) => [path, id === now ? 'mode' : id]));
 }
 
 /** True only when git answers, and says that it has no such commit. */
