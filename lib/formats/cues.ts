@@ -11,7 +11,7 @@ const CUES = {
   /** In a remark on a step. */
   waived: `${GIVEN_UP},${IDEAS},n a,skip $,skipping,later $,moved to,merged into,folded into,covered by,handed,tracked in,unnecessary,duplicate of,^ tried,移至,移到,挪到,并入`,
   /** In a title above what is not to be done now: criteria, questions, guesses, ideas, an earlier state of the work. */
-  aside: `${GIVEN_UP},${IDEAS},criteri*,acceptance $,definition of done,done when,questions,risks,hypothes*,theories,suspects,causes,assumptions,options $,^ options,alternatives,candidates,considered,futur*,ideas,ideen,wishlist,parking lot,icebox,later,long term,potential,possible,suggestions,^ if,^ after,after this,after merge,post launch,post mvp,no longer applies,before every,before each,non goals,legend $,rollback $,rollback plan,rollback steps,rollback procedure,rollback strategy,contingency,archived,^ archive,obsolete,outdated,^ old $,^ old from,^ old plan,^ original,^ previous,^ earlier,^ prior,^ history,session history,kriterien,معايير,回滚方案,回滚计划,回滾,归档,歸檔,历史任务,历史记录,旧方案,原方案,原计划,标准,標準,完了条件,关键问题,關鍵問題,风险,風險,假设,假設,仮説,备选,候选,后续优化,建议,未来`,
+  aside: `${GIVEN_UP},${IDEAS},criteri*,acceptance $,definition of done,done when,questions,risks,hypothes*,theories,suspects,causes,assumptions,options $,^ options,alternatives,candidates,considered,futur*,ideas,ideen,wishlist,parking lot,icebox,later,long term,potential,possible,suggestions,^ if,^ after,after this,after merge,post launch,post mvp,no longer applies,^ before every,^ before each,non goals,legend $,rollback $,rollback plan,rollback steps,rollback procedure,rollback strategy,contingency,archived,^ archive,obsolete,outdated,^ old $,^ old from,^ old plan,^ original,^ previous,^ earlier,^ prior,^ history,session history,kriterien,معايير,回滚方案,回滚计划,回滾,归档,歸檔,历史任务,历史记录,旧方案,原方案,原计划,标准,標準,完了条件,关键问题,關鍵問題,风险,風險,假设,假設,仮説,备选,候选,后续优化,建议,未来`,
   /** In a title above what the steps are to achieve. */
   check: 'verif*,validation,checklist,deliverables,requirements,验证,验收,交付物,需求',
   /** In a title above work that was added to the plan. */
@@ -43,6 +43,8 @@ const CUES = {
     'done,finished,complete,completed,created,added,implemented,written,merged,shipped,fixed,migrated,converted,fertig,erledigt,listo,完成,做完,已实现,已實現,已修复,已上线,完了,実装し,済み',
   partly:
     'not,half,part*,mostly,almost,nearly,started,began,begun,first,draft,stub*,skeleton,scaffold*,plan,todo,test for,tests for,but,when,once,until,before,so far,failing,fails,未,一半,部分,初步,还,還,但,后,後,途中',
+  /** In the newest entry. Elsewhere they are as likely to be about a part of the work. */
+  givesUp: 'shelve this,shelving this,park this and,unmerged,全部作废,全部作廢,暂时搁置,暫時擱置',
   /** In an entry that closes the work. */
   closing: 'all done,closing,closed,shipped,released,live for,wrapped up,结项,已关闭,已上线,全部完成',
   /** In the title of a dated entry that tells how the work has gone on. */
@@ -52,7 +54,7 @@ const CUES = {
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划,这个方案,這個方案,这个项目,這個案子,這個專案,这个任务',
   stopped: `${GIVEN_UP},stopped,halted,frozen,killed,obsolete,outdated,out of date,stale,archived,replaced,搁着,擱著,终止,中止,停止,过时,归档`,
   overruled:
-    '^ archived $,^ obsolete $,kept for reference,for reference only,do not continue,do not resume,do not follow,do not execute,do not implement this,not to do this,stop work*,stopped work*,are not going ahead,re not going ahead,this on ice,park this,shelve this,shelving this,are not building,全部作废,全部作廢,暂时搁置,暫時擱置,this on hold,仅供参考,不要继续,请勿继续',
+    '^ archived $,^ obsolete $,kept for reference,for reference only,do not continue,do not resume,do not follow,do not execute,do not implement this,not to do this,stop work*,stopped work*,this on ice,this on hold,仅供参考,不要继续,请勿继续',
 };
 
 const VERBS =

@@ -3,16 +3,21 @@
 import { parseDate } from '../base/dates.ts';
 import { noteOf } from '../markdown/sections.ts';
 import type { Fact } from '../task/task.ts';
-import { hasCue, isOrder, stemsOf } from './cues.ts';
+import { hasCue, stemsOf } from './cues.ts';
 import { looksAhead, overrules } from './open-work.ts';
-import { dayNumber, type Update } from './updates.ts';
+import { isSoonAfter, type Update } from './updates.ts';
 
 const MOST_STEPS = 30;
 const MOST_UPDATES = 12;
 
 const quoted = (update: Update | undefined): Fact | undefined => update && noteOf(update.title ?? '', update.facts)[0];
 
-const stemsOfStep = ({ text }: Fact): string[] => stemsOf(isOrder(text) ? text.replace(/^[A-Za-z]+ /, '') : text);
+/** A log has many words for making something, but "Deploy X" is not what "Implemented X" reports. */
+const MAKES = /^(?:add|write|implement|build|create|make|fix|finish|set up) /i;
+/** Every log speaks of these. */
+const EVERYDAY = ['test', 'doc', 'cod', 'bug'];
+
+const stemsOfStep = ({ text }: Fact): string[] => stemsOf(text.replace(MAKES, ''));
 
 /** Of pairs of characters, many lie across two words, so fewer need to be found. */
 function shareFound(stems: string[], among: string[]): number {
@@ -45,7 +50,7 @@ function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
   if (lastAt < 0) return false;
   const later = steps.filter(({ line }) => line > next.line).slice(0, MOST_STEPS);
   return later.some((step) => {
-    const stems = stemsOfStep(step).filter((stem) => !own.includes(stem));
+    const stems = stemsOfStep(step).filter((stem) => !own.includes(stem) && !EVERYDAY.includes(stem));
     return said.slice(lastAt + 1).some((among) => shareFound(stems, among) >= 0.5);
   });
 }
@@ -53,9 +58,8 @@ function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
 /** The newest entry, if it is later than the date which the file gives itself. A lone one may be about a deadline. */
 function laterThan(updates: Update[], stated: string | undefined): boolean {
   const { title = '', day = 0 } = updates.at(-1) ?? {};
-  const date = new Date(parseDate(stated ?? '') ?? Number.NaN);
-  const own = dayNumber(date.getMonth() + 1, date.getDate());
-  return day > own && (hasCue(title, 'update') || updates.some((update) => update.day <= own));
+  const time = parseDate(stated ?? '') ?? Number.NaN;
+  return isSoonAfter(day, time) && (hasCue(title, 'update') || updates.some((one) => !isSoonAfter(one.day, time)));
 }
 
 /** `steps` are those that are left, and `stated` is the date at which the file says it was last updated. */
@@ -64,7 +68,7 @@ export function overtaking(updates: Update[], next: Fact, steps: Fact[], stated?
   if (!newest) return undefined;
   if (laterThan(updates, stated) || movedOn(updates, next, steps)) return quoted(newest);
   return (
-    newest.facts.find(overrules) ??
+    newest.facts.find((fact) => overrules(fact) || hasCue(fact.text, 'givesUp')) ??
     reportOn(
       next,
       updates.slice(-MOST_UPDATES).flatMap(({ facts }) => facts),

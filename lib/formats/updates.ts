@@ -1,5 +1,6 @@
 // The dated entries of a log, or those that were added below a plan or a ledger.
 
+import { DAY } from '../base/dates.ts';
 import type { Document } from '../files/document.ts';
 import { itemsIn } from '../markdown/items.ts';
 import { factsOf, noteOf, sectionsOf } from '../markdown/sections.ts';
@@ -23,7 +24,15 @@ const DATE = new RegExp(
   'i',
 );
 
-export const dayNumber = (month: number, date: number): number => month * 32 + date;
+const dayNumber = (month: number, date: number): number => month * 32 + date;
+const YEAR = dayNumber(12, 0);
+
+/** Whether a day falls in the weeks after `time`. Further on, it is rather one of the year before, or a misread one. */
+export function isSoonAfter(day: number, time: number): boolean {
+  const date = new Date(time);
+  const days = (day - dayNumber(date.getMonth() + 1, date.getDate()) + YEAR) % YEAR;
+  return days > 0 && days < YEAR / 6;
+}
 
 /** `12-07`, `12/7`, `07.12.`, `Dec 7`, `12月7日`, starting within `reach` characters. */
 export function dayIn(text: string, reach: number): number | undefined {
@@ -57,13 +66,15 @@ export function updatesIn(document: Document, after: number): Update[] {
     if (day) updates.push({ day, title, facts });
     else
       for (const fact of facts) {
-        const own = dayIn(fact.text, 2);
+        const own = !/^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/.test(fact.text) && dayIn(fact.text, 2);
         if (own) updates.push({ day: own, facts: [fact] });
       }
   }
-  const [first = 0, last = 0] = [updates[0]?.day, updates.at(-1)?.day];
+  // What lies ahead of the file's own time is a deadline.
+  const past = updates.filter(({ day }) => !isSoonAfter(day, document.modifiedAt + DAY));
+  const [first = 0, last = 0] = [past[0]?.day, past.at(-1)?.day];
   // A far earlier day at the end is one of the next year.
-  return first > last && first - last < dayNumber(6, 0) ? updates.reverse() : updates;
+  return first > last && first - last < YEAR / 2 ? past.reverse() : past;
 }
 
 /** A digest cuts a long log from its end, so the newest entry gets a note of its own. */

@@ -62,11 +62,11 @@ export function withDetails(text: string, details: { text: string }[]): string {
   return details.length ? text + joint + details.map((detail) => detail.text).join('; ') : text;
 }
 
-const COMES_FIRST = /(?:^|\. )\**(?:Do first|First)\**:\** (.{4,}?)(?: Then:)?$/;
+const COMES_FIRST = /(?:^|\. )\**Do first\**:\** (.{4,}?)(?: Then:)?$/;
 
 /**
  * The steps of a "next" section. Where there is a list, they are its items, and a sentence around it is no step unless
- * it says "First:".
+ * it says "Do first:".
  * What stands below an item is part of it.
  */
 export function listedSteps(document: Document, items: Item[]): { steps: Todo[]; remarks: Item[] } {

@@ -78,7 +78,7 @@ export function saysWholeIsDone(text: string): boolean {
   const mayBe =
     holdsAny(head, 'all ,task ,work ,project ,plan ,every,任务,任務,所有,全部') &&
     holdsAny(head, 'complete,done,finished,完成,束');
-  return mayBe && ALL_DONE.test(head) && !/\b(?:but|except|phase \d|planning|research)\b/i.test(head);
+  return mayBe && ALL_DONE.test(head) && !/\b(?:but|except|when|once|phase \d|planning|research)\b/i.test(head);
 }
 
 /** For a line about the whole work, where "Done" is enough. */

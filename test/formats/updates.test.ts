@@ -1,17 +1,22 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { read, taskOf, texts } from './read.ts';
+import { read as readAt, texts } from './read.ts';
+
+// An entry that is dated ahead of its file is a deadline, so the files have a fixed time.
+const SPRING = new Date(2027, 2, 1).getTime();
+const read = (format, files) =>
+  readAt(format, files, Object.fromEntries(Object.keys(files).map((file) => [file, SPRING])));
 
 const PLAN = '## Goal\nBuild a boat\n## Steps\n- [x] Lay the keel\n- [ ] Fix the oak planks\n- [ ] Paint\n';
 const planOf = (below, log = '') => read('planning-with-files', { 'task_plan.md': PLAN + below, 'progress.md': log });
 const LEDGER = 'Updated: 2026-12-03T10:00:00Z\n## Goal\nRota\n## State\n- Now: Sort the shifts\n- Next: Mail\n';
-const ledgerOf = (text) => taskOf({ 'thoughts/ledgers/CONTINUITY_CLAUDE-rota.md': text });
+const ledgerOf = (text) => read('continuity', { 'CONTINUITY_CLAUDE-rota.md': text });
 
 test.each([
   ['## Log\n- 12/07 Oak planks are done.\n', ''],
   ['## Dec 7\nOak planks finished. Bought paint.\n', ''],
-  ['## Notes\n- 12-07 We are not going ahead with the boat.\n', ''],
+  ['## Notes\n- 12-07 We are shelving this.\n', ''],
   ['', '- Oak planks finished\n- Bought paint\n'],
   ['', 'Every step in the plan is finished.\n'],
 ])('below %j and with the log %j, the next action is Unknown', (below, log) => {
@@ -27,6 +32,9 @@ test.each([
   'Oak planks finished\n- Oak planks cracked, redoing them',
   'Added a drawing that shows where on the frames all of the oak planks will later go',
   'Researched oak planks',
+  'Every task is done, when its tests pass.',
+  'We are not building a sail; oars only.',
+  'Deferred: the sail goes to next year',
 ])('after the log line %j, the step stands', (line) =>
   expect(planOf('', `- ${line}\n`).next.text).toBe('Fix the oak planks'),
 );
@@ -108,4 +116,25 @@ test('a paused plan goes on with the phase that is paused', () => {
   const nextOf = (status) =>
     read('planning-with-files', { 'task_plan.md': `## Status\n${status}\n${table}` }).next.text;
   expect([nextOf('Paused'), nextOf('In progress')]).toEqual(['Hull', 'Paint']);
+});
+
+test.each([
+  ['- [x] Implement the billing service\n- [ ] Deploy the billing service\n', 'Implemented the billing service.'],
+  ['- [ ] Add the export endpoint\n- [ ] Write tests\n', '## Dec 1\nAgreed on the export.\n## Dec 2\nOld tests pass.'],
+  ['- [ ] Add the export endpoint\n', '- Skipped: the flaky test'],
+  ['- [ ] Add the export endpoint\n', '- Paused for the day.'],
+])('the steps %j stay active after the log %j', (steps, log) =>
+  expect(read('planning-with-files', { 'task_plan.md': `## Steps\n${steps}`, 'progress.md': log }).status).toBe(
+    'active',
+  ),
+);
+
+test.each(['## Session 2025-12-30\nLoaded.\n', '## Checks\n- 1/2 suites green\n- 1/12 tests pass\n'])(
+  'in a ledger of early January, %j is no later entry',
+  (below) => expect(ledgerOf(LEDGER.replace('2026-12-03', '2026-01-03') + below).status).toBe('active'),
+);
+
+test('a day that lies ahead of the file is a deadline, and no entry', () => {
+  const timeline = '## Timeline\n- 2027-02-20: kickoff\n- 2027-03-20: launch\n';
+  expect(ledgerOf(LEDGER.replace('2026-12-03', '2027-02-21') + timeline).status).toBe('active');
 });

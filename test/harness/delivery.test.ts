@@ -143,16 +143,17 @@ test('the model is warned of a plan that its log has outlasted, halted or overta
   box.write('task_plan.md', '## Goal\nPort the importer\n## Steps\n- [ ] Write the frame parser\n- [ ] Calibrate\n');
   const earlier = new Date(Date.now() - 50 * 3600_000);
   utimesSync(box.path('task_plan.md'), earlier, earlier);
-  const log = '## Dec 9\n- Began the parser\n- Blocked: no sample frames\n';
+  const day = earlier.toISOString().slice(0, 10);
+  const log = `## ${day}\n- Began the parser\n- Blocked: no sample frames\n`;
   box.write('progress.md', log);
   const agent = await startAgent('claude', box);
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
     /Next action: Write the frame parser.*may be held up.*progress.md was written 2 days after the plan/s,
   );
-  box.write('progress.md', `${log}## Dec 10\n- Calibrated two stations\n`);
+  box.write('progress.md', `${log}## ${day}, later\n- Calibrated two stations\n`);
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
-    /Next action: Unknown.*The notes say "Dec 10: Calibrated two stations", so the steps may be out of date/s,
+    /Next action: Unknown.*The notes say "\S+ later: Calibrated two stations", so the steps may be out of date/s,
   );
 });
 

@@ -152,10 +152,13 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, left: Fac
   const objections = diaries.map((diary) => (isOver ? reopening(diary) : overtaking(diary, next as Fact, left)));
   const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
   if (objection) return doubting(objection);
-  const halt = [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)].find(
-    (last) =>
-      verdict.status === 'active' && last && haltIn(last.text.replace(/^[\d\W]*\d\W+/, '')) && stillBlocks(last),
-  );
+  // "Deferred:" and "Skipped:" head a part of the work.
+  const isHalt = (fact: Fact): boolean =>
+    /block|paused(?! for (?:the |to)day)|on hold|阻塞|卡|暂停/i.test(
+      haltIn(fact.text.replace(/^[\d\W]*\d\W+/, ''))?.clause ?? '',
+    ) && stillBlocks(fact);
+  const lastLines = verdict.status === 'active' ? [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)] : [];
+  const halt = lastLines.find((last) => last && isHalt(last));
   return halt ? { status: 'unknown', warning: doubtFrom(halt, 'so the work may be held up') } : verdict;
 }
 
