@@ -16,7 +16,7 @@ const CUES = {
   check: 'verif*,validation,checklist,deliverables,requirements,验证,验收,交付物,需求',
   /** In a title above work that was added to the plan. */
   moreWork:
-    'follow up*,followup*,round,task*,todo*,step*,remain*,additional,fix*,bug*,feedback,current,new plan,revised,步骤,步驟,任务,任務,追加,新增,修复,修復,当前,當前,轮,輪',
+    'follow up*,followup*,round,task*,todo*,step*,remain*,additional,fix*,bug*,feedback,current,new plan,revised,待办,待辦,步骤,步驟,任务,任務,追加,新增,修复,修復,当前,當前,轮,輪',
   /** At the start of a listed step that is a thought or a warning. */
   hedge: '^ consider,^ maybe,^ perhaps,^ possibly,^ could,^ do not,^ don t,^ never,^ 可以考虑,^ 考虑,^ 不要',
   /** In a blocker that is none, or none any more. */
@@ -97,13 +97,14 @@ export const hasVerdict = (text: string, kind: keyof typeof CUES): boolean =>
       AFTER_VERDICT.test(cue.endsWith(' ') ? rest : rest.replace(/^[a-z]+/, '')),
   );
 
-/** "Add the index", but not "Build is green". */
+/** "Add the index", but not "Build is green" or "Fix deployed". */
 export function isOrder(text: string): boolean {
-  const [first = '', second = ''] = wordsIn(text.slice(0, 60))
+  const [first = '', ...rest] = wordsIn(text.slice(0, 60))
     .replace(/^(?:now |[\d ]+)/, '')
     .split(' ');
   const forms = first.charCodeAt(0) < 0x3040 ? [first] : [first.slice(0, 1), first.slice(0, 2)];
-  return forms.some((form) => ` ${VERBS} `.includes(` ${form} `)) && !['is', 'was', 'passes'].includes(second);
+  const isSubject = /^(?:is|was|passes)\b|^[a-z]{3,}[^e]ed(?:$| (?:and|to|in|on|at)\b)/.test(rest.join(' '));
+  return !isSubject && forms.some((form) => ` ${VERBS} `.includes(` ${form} `));
 }
 
 const fewerFirst = (...texts: string[]): string[][] =>

@@ -47,7 +47,12 @@ export function topicOf(title: string): Topic | undefined {
   const name = nameOf(title);
   if (topics.has(name) || !/[^a-z ]/.test(name)) return topics.get(name);
   const halves = name.split(/ ?[/|] ?| [—–-] |(?<=[\u3400-\u9fff]) (?=[a-z])|(?<=[a-z]) (?=[\u3400-\u9fff])/);
-  return halves.map((half) => topics?.get(half)).find(Boolean);
+  // In "3. Reload the config — in progress", the second half is the step's status.
+  const isStep = /^\W*\d/.test(title) && / [—–-] /.test(name);
+  return halves
+    .slice(0, isStep ? 1 : undefined)
+    .map((half) => topics?.get(half))
+    .find(Boolean);
 }
 
 /** `Project goal`, `测试目标`; not `Non-goals`, `Stretch goals` or `Phase goal`. */

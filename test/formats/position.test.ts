@@ -35,6 +35,8 @@ test.each([
   ['## 阶段\n| 阶段 | 状态 |\n|-|-|\n| 船体 | ⏳ 待开始 |\n', '船体'],
   ['### 1단계\n- **상태:** 진행 중\n- [ ] 사포질\n', '사포질'],
   ['## 待办\n- [ ] 打磨\n', '打磨'],
+  ['## 进度\n| 阶段 | 状态 |\n|-|-|\n| P2 | 进行中 |\n## P2 待办\n- [x] 锯\n- [ ] 打磨\n', '打磨'],
+  ['## Plan\n### 1. Keel — DONE\n### 2. Hull — IN PROGRESS\nThe oak is wet.\n', '2. Hull — IN PROGRESS'],
   [phase(1, 'in_progress', '[ ] Draw') + finished(2) + phase(3, 'in_progress', '[ ] Sand'), 'Sand'],
   [phase(1, 'in_progress', '[x] Draw') + finished(2) + phase(3, 'pending', '[ ] Sand'), 'Sand'],
   [phase(1, 'in_progress', '[ ] Draw') + finished(2, 3), 'Draw'],

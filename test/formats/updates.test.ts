@@ -138,3 +138,18 @@ test('a day that lies ahead of the file is a deadline, and no entry', () => {
   const timeline = '## Timeline\n- 2027-02-20: kickoff\n- 2027-03-20: launch\n';
   expect(ledgerOf(LEDGER.replace('2026-12-03', '2027-02-21') + timeline).status).toBe('active');
 });
+
+test('a log that called all complete, and then speaks of the current phase, leaves its steps standing', () => {
+  const plan = '### Phase 1\n- **Status:** complete\n### Phase 2\n- [ ] Sand\n- **Status:** in_progress\n';
+  const nextAfter = (log) => read('planning-with-files', { 'task_plan.md': plan, 'progress.md': log }).next?.text;
+  expect(nextAfter('- All phases complete\n')).toBeUndefined();
+  expect(nextAfter('- All phases complete\n- Added Phase 2\n')).toBe('Sand');
+});
+
+test.each([
+  ['fix deployed and backfill finished', 'completed'],
+  ['fix failed imports', 'active'],
+])('a closed ledger that says "Nothing left - %s" is %s', (rest, status) => {
+  const text = `---\nstatus: complete\n---\ngoal: Thumbnails\nnow: Nothing left - ${rest}\nnext: []\n`;
+  expect(read('ledger', { '2026-12-11_09-37_a.yaml': text }).status).toBe(status);
+});

@@ -94,7 +94,14 @@ function objectionTo(statements: Statements, { phases, current, logged: log }: E
   const endsPhase = ({ text }: Fact): boolean =>
     !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
   const report = statements.factsAbout('outcome').find(({ line }) => current && line > current.line);
-  const latest = log.slice(log.findLastIndex(({ text }) => statusInText(text).meaning === 'doing') + 1);
+  // A line on work in hand, or on the current phase, outdates those before it.
+  const inHandAt = log.findLastIndex(({ text }) => statusInText(text).meaning === 'doing');
+  const latest = log.slice(
+    Math.max(
+      inHandAt + 1,
+      log.findLastIndex(({ text }) => !!number && phaseNumber(text) === number),
+    ),
+  );
   return statements.unread().find(overrules) ?? report ?? latest.find(overrules) ?? log.find(endsPhase);
 }
 
