@@ -47,7 +47,7 @@ export const endOf = (pattern: RegExp, text: string, at: number): number =>
   matchAt(pattern, text, at) ? pattern.lastIndex : 0;
 
 // Every pattern reads a bounded stretch, which keeps the time linear however many labels a line has.
-const QUOTED = /((?:[bruN@]|\*\*)?("{3}|\\{0,3}["'`]|[“‘]))((?:\\[^\n]|[^\\\n]){0,256}?)(?:\2|[”’])/y;
+const QUOTED = /((?:[bruN@]|\*\*)?("{3}|\\{0,3}["'`]|[“‘„«]))((?:\\[^\n]|[^\\\n]){0,256}?)(?:\2|[”’“»])/y;
 const OPENING = /[bruN@]?\\{0,3}["'`]|\*\*|<!\[CDATA\[/y;
 /** A bare value ends at a space, a closing quote or tag, a string in brackets, an escaped line break, or the next `name=`. */
 const BARE =

@@ -51,6 +51,7 @@ const makesFeature = oneOf('forgot|reset|change|show|hide|invalid|wrong|missing|
 const hasPassword = oneOf(
   'db|smtp|mail|ftp|ssh|wifi|user|admin|root|auth|mysql|redis|become|require|store|keystore|truststore|key',
 );
+const isWordInPass = oneOf('by|com|encom|sur|tres|over|under|multi|render|sub|low|high|band');
 const isSourceFile = oneOf('js|jsx|mjs|ts|tsx|py|rb|go|rs|java|kt|cs|php|c|h|cpp|md|html|css');
 const isAccount = oneOf('cred|creds|credential|credentials|login');
 const isVague = oneOf('pass|secret|sig|signature|salt|pat|basic|key|keys|token|tokens');
@@ -72,7 +73,15 @@ function strengthOf(phrase: string, isSetting: boolean): Strength | undefined {
   const qualifier = joined || words.at(-2);
   if (noun === 'pass' && hasPassword(qualifier)) return 'password';
   if (noun === 'pass')
-    return joined ? undefined : isSetting ? 'secret' : phrase.endsWith('_PASS') ? 'related' : 'vague';
+    return joined
+      ? isWordInPass(joined)
+        ? undefined
+        : 'related'
+      : isSetting
+        ? 'secret'
+        : phrase.endsWith('_PASS')
+          ? 'related'
+          : 'vague';
   if (noun === 'token' || noun === 'key') {
     if (makesHarmless(qualifier)) return undefined;
     return makesSecret(qualifier) || (noun === 'token' && isSetting) ? 'secret' : 'vague';

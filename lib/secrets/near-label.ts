@@ -19,7 +19,7 @@ const LEADS_TO_NAME =
 /** Once another field of an object has begun, only one called `value` can still be the label's. */
 const isInOtherField = (leadIn: string): boolean =>
   /\w["']?: ?[\w"'[{]|\w["']?: ?$/.test(leadIn) &&
-  !/(?:value|default)["']? ?[:=] ?$|^(?: [^\s"',:=]+){2,6}: $/i.test(leadIn);
+  !/(?:value|default)["']? ?[:=] ?$|^,?(?: [^\s"',:=]+){2,6}: $/i.test(leadIn);
 
 /** Commits, UUIDs and the names that tools generate are all in small letters. */
 const mayBeId = (word: string): boolean => /^[\da-f-]+$|^[a-z]+[-_]/.test(word);

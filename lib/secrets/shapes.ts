@@ -149,9 +149,9 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password on a command line',
-    cue: 'mysql(?!i)|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli|-(?=pass(?:in|out)? pass:)',
+    cue: 'mysql(?!i)|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli|nmcli|-(?=pass(?:in|out)? pass:)',
     pattern: new RegExp(
-      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|-pass(?:in|out)? pass:|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
+      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|nmcli${OTHER_ARGUMENTS}password |-pass(?:in|out)? pass:|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
       'g',
     ),
     accepts: isValue,
@@ -190,12 +190,19 @@ export const SHAPES: Shape[] = [
   },
   {
     kind: 'password or key',
-    cue: String.raw`(?:user|sign|crypt|hmac|hash|begin|authenticate|client)(?=(?:sync)?\()|'\)(?=\(')`,
+    cue: String.raw`(?:user|sign|crypt|hmac|hash|begin|authenticate|basic|client)(?=(?:sync)?\()|'\)(?=\(')`,
     // A later argument of a call that signs or adds a user, or any of one that hashes or makes a client, as
     // `require('x')('…')` does.
     pattern:
-      /((?<=(?:(?:create|add|super)_?user|sign|hmac|begin|authenticate)(?:sync)?\([^()\n]{1,200}, ?|(?:crypt|hash|client|'\))(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
+      /((?<=(?:(?:create|add|super)_?user|sign|hmac|begin|authenticate|\.basic)(?:sync)?\([^()\n]{1,200}, ?|(?:crypt|hash|client|'\))(?:sync)?\((?:[^()\n]{1,200}, ?)?)["'])([^\s"']{8,96})(?=["'] ?[,)])/gi,
     accepts: (word) => isTypicalPassword(word) || (word.length >= 16 && isAtLeast('generated', word)),
+  },
+  {
+    kind: 'password or key',
+    cue: String.raw`, ?(?<=\w["'], ?)(?=["'][^\s"']{0,20}\d)`,
+    // In any call, after the strings for a place and a user.
+    pattern: /(\(["'][^"'\n]{1,200}["'], ?["'][a-z][\w.@-]{0,63}["'], ?["'])([^\s"']{8,32})(?=["'])/g,
+    accepts: isTypicalPassword,
   },
   {
     kind: 'password or key',
@@ -217,7 +224,7 @@ export const SHAPES: Shape[] = [
     cue: String.raw` (?:as|with) (?<=in (?:to \S{1,32} )?\w+ )|@(?=\S{1,64} / )|account:`,
     // It follows a user's name: "log in as admin / x".
     pattern:
-      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using) (?=[^\s_]{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
+      /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using|and) (?=[^\s_@]{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
   {
