@@ -44,9 +44,12 @@ const CUES = {
   partly:
     'not,half,part*,mostly,almost,nearly,started,began,begun,first,draft,stub*,skeleton,scaffold*,plan,todo,test for,tests for,but,when,once,until,before,so far,failing,fails,未,一半,部分,初步,还,還,但,后,後,途中',
   /** In the newest entry. Elsewhere they are as likely to be about a part of the work. */
-  givesUp: 'shelve this,shelving this,park this and,unmerged,全部作废,全部作廢,暂时搁置,暫時擱置',
+  givesUp:
+    'me to shelve,me to stop,me to park,me to pause,shelve this,shelving this,park this and,unmerged,作废,作廢,暂时搁置,暫時擱置',
   /** In an entry that closes the work. */
   closing: 'all done,closing,closed,shipped,released,live for,wrapped up,结项,已关闭,已上线,全部完成',
+  /** In an entry after that. */
+  reopens: '^ next,reopen*,up again,back on it,still to,still need*,still fail*,need to,重新打开,下一步,接下来',
   /** In the title of a dated entry that tells how the work has gone on. */
   update: 'update*,session*,progress,addendum,nachtrag,更新,会话,會話,进展,進展,补充,補充',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */

@@ -40,6 +40,18 @@ export function reportOn(step: Fact, entries: Fact[]): Fact | undefined {
   return hasCue(last.text, 'achieved') && !hasCue(last.text, 'partly') && !looksAhead(last.text) ? last : undefined;
 }
 
+/** "The queue is finished", of a step that begins with that word, where no later entry speaks of the whole step. */
+function reportInShort(step: Fact, updates: Update[]): boolean {
+  const stems = stemsOfStep(step);
+  const [head = ''] = stems;
+  const clauses = updates.flatMap(({ facts }) => facts.flatMap(({ text }) => text.slice(0, 1000).split(/[.;,] /)));
+  const at = clauses.findLastIndex(
+    (text) => stemsOf(text)[0] === head && /\b(?:is done|finished)\b|\w done\W*$/.test(text),
+  );
+  const isTakenUpAgain = clauses.slice(at + 1).some((text) => shareFound(stems, stemsOf(text)) > 0.7);
+  return at >= 0 && !EVERYDAY.includes(head) && !hasCue(clauses[at] ?? '', 'partly') && !isTakenUpAgain;
+}
+
 /** The log has spoken of the next step, has gone on to a step after it, and has not come back. */
 function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
   const said = updates.slice(-MOST_UPDATES).map(({ facts }) => facts.flatMap(({ text }) => stemsOf(text)));
@@ -66,7 +78,8 @@ function laterThan(updates: Update[], stated: string | undefined): boolean {
 export function overtaking(updates: Update[], next: Fact, steps: Fact[], stated?: string): Fact | undefined {
   const newest = updates.at(-1);
   if (!newest) return undefined;
-  if (laterThan(updates, stated) || movedOn(updates, next, steps)) return quoted(newest);
+  if (laterThan(updates, stated) || movedOn(updates, next, steps) || reportInShort(next, updates.slice(-MOST_UPDATES)))
+    return quoted(newest);
   return (
     newest.facts.find((fact) => overrules(fact) || hasCue(fact.text, 'givesUp')) ??
     reportOn(
@@ -76,10 +89,13 @@ export function overtaking(updates: Update[], next: Fact, steps: Fact[], stated?
   );
 }
 
-/** For work that is called complete: an entry closed it, and the newest tells of something to do. */
+/** For work that is called complete: an entry closed it, and a later one tells of something to do. */
 export function reopening(updates: Update[]): Fact | undefined {
-  const newest = updates.at(-1);
-  const closes = ({ facts }: Update): boolean => facts.some(({ text }) => hasCue(text, 'closing'));
-  if (!newest || closes(newest) || !updates.some(closes)) return undefined;
-  return newest.facts.find(({ text }) => hasCue(text, 'unfinished') || /^\W*(?:next|下一步)\W*[:：]/i.test(text));
+  const closedAt = updates.findLastIndex(({ facts }) =>
+    facts.some((fact) => hasCue(fact.text, 'closing') || overrules(fact)),
+  );
+  const since = closedAt < 0 ? [] : updates.slice(closedAt + 1);
+  return since.some(({ facts }) => facts.some(({ text }) => hasCue(text, 'reopens')))
+    ? quoted(since.at(-1))
+    : undefined;
 }

@@ -19,6 +19,7 @@ const MOST_SECTIONS = 20;
 const BYTES_OF_A_SECTION = 3000;
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,6}\\b)';
+const WEEKDAY = /^\W{0,2}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? /;
 const DATE = new RegExp(
   String.raw`(?<![\w.])(?:(?:20\d\d[-/.年])?(\d\d?)[-/月](\d\d?)(?![\d%])|(\d\d)\.(\d\d)\.|(${MONTH})\.? (\d\d?)\b|(\d\d?)(?:st|nd|rd|th)?[ -](${MONTH}))`,
   'i',
@@ -66,7 +67,7 @@ export function updatesIn(document: Document, after: number): Update[] {
     if (day) updates.push({ day, title, facts });
     else
       for (const fact of facts) {
-        const own = !/^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/.test(fact.text) && dayIn(fact.text, 2);
+        const own = !/^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/.test(fact.text) && dayIn(fact.text.replace(WEEKDAY, ''), 2);
         if (own) updates.push({ day: own, facts: [fact] });
       }
   }

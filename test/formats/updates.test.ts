@@ -81,6 +81,7 @@ test('the phases of a template that was left above the real plan are no todos', 
 
 test.each([
   ['## 2026-12-03\nThe oak fits now.\n## 2026-12-04\nPainted the bow.\n', undefined],
+  ['- Thu 2026-12-03: Ran out of nails. The oak is done.\n', undefined],
   ['- 3rd December: planks hold\n- 4-Dec-2026: painting all day\n', undefined],
   [
     '## 2026-12-03\nThe oak fits now.\n## 2026-12-04\nBought paint.\n## 2026-12-05\nA plank split.\n',
@@ -98,6 +99,8 @@ test('work that an entry closed and a later one takes up again is not complete',
   const statusOf = (log) => read('planning-with-files', { 'task_plan.md': done, 'progress.md': log }).status;
   const closed = '## Dec 8\nAll done.\n';
   expect(statusOf(`${closed}## Dec 21\n- She leaks\n- Next: caulk the bow\n`)).toBe('unknown');
+  expect(statusOf('## Dec 8\nTask complete.\n## Dec 9\nReopened.\n## Dec 10\nFound a leak.\n')).toBe('unknown');
+  expect(statusOf(`${closed}## Dec 9\nShe still floats.\n`)).toBe('completed');
   expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
 });
 
