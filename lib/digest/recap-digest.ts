@@ -3,7 +3,7 @@ import { clip, count } from '../base/plain.ts';
 import { checkedOutAt } from '../git/reflog.ts';
 import { currentBranch } from '../git/worktree.ts';
 import type { EarlierWork } from '../recap/earlier.ts';
-import { allEvents, harnessTitle } from '../recap/recap.ts';
+import { allEvents, harnessTitle, ownMessages } from '../recap/recap.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
@@ -52,7 +52,7 @@ export function pointerLine({ command }: SessionContext, work: EarlierWork, mayQ
     `carryover: there is earlier work here (${describeWork(work)})${quote}. Only if the user's request continues it, run: ${command()} restore`;
   const quoted = (text: string): string => `, which began ${fencedInline(text)}`;
   const room = Math.min(80, POINTER_LENGTH - line(quoted('')).length);
-  const opening = work.recap.messages[0]?.text.slice(0, 14_000);
+  const opening = ownMessages(work.recap)[0]?.text.slice(0, 14_000);
   return clip(
     line(mayQuote && opening && room >= SHORTEST_QUOTE ? quoted(safeClip(opening, room)) : ''),
     POINTER_LENGTH,

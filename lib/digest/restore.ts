@@ -5,7 +5,7 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { harnessNamed } from '../harness/index.ts';
 import type { Selection } from '../project/selection.ts';
 import { changesDuring } from '../recap/changes.ts';
-import { addWorkBeside, type EarlierWork, findEarlierWork } from '../recap/earlier.ts';
+import { addLaterWords, addWorkBeside, type EarlierWork, findEarlierWork } from '../recap/earlier.ts';
 import { heldElsewhere } from '../recap/held.ts';
 import { planInUse } from '../recap/plan.ts';
 import { type Recap, readRecap } from '../recap/recap.ts';
@@ -15,7 +15,7 @@ import type { SessionContext } from '../session/context.ts';
 import type { Occasion } from '../session/delivery.ts';
 import { livenessOf } from '../session/life.ts';
 import { loadSession } from '../session/record.ts';
-import { type Link, linksBefore } from '../session/take-up.ts';
+import { askedOn, type Link, linksBefore, openTo } from '../session/take-up.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
@@ -75,9 +75,14 @@ async function sourcesFor(
   const hasLostRecap = !!harnessNamed(session.harness)?.forgetsOnResume && !session.delivery.digest;
   if (isSilenced || (occasion === 'resume' && !(hasLostRecap && session.chain.continues?.length))) return {};
   const isRestore = askedBy === 'restore';
-  const links = [...linksBefore(project, session), ...(occasion === 'compact' ? [{ session }] : [])];
+  const before = linksBefore(project, session);
+  const links = [
+    ...(isRestore ? before : openTo(session, before, task)),
+    ...(occasion === 'compact' ? [{ session }] : []),
+  ];
   const own = links.length ? readRecap(context, links, task) : undefined;
-  if (own && !(isRestore && task)) return { recap: own };
+  if (own && !task) return { recap: own };
+  if (own && task && !isRestore) return { recap: addLaterWords(context, own, task) };
   // What the session continues may have been for another task, and more sessions may have ended since.
   if (own && task && (own.messages.length || occasion === 'compact')) {
     const recap = addWorkBeside(context, own, { task, tasks, isRestore });
@@ -158,7 +163,7 @@ export async function restoreDigest(
     text: [text, pointer].filter(Boolean).join('\n'),
     toUser: lineForUser(hasNotes ? task : undefined, sources),
     hash: shortHash(version),
-    takesUp,
+    takesUp: takesUp && request.askedBy ? askedOn(takesUp, task) : takesUp,
     pointsTo,
     status,
   });

@@ -2,7 +2,7 @@ import type { SessionContext } from '../session/context.ts';
 import { endedAt, lastActive, livenessOf } from '../session/life.ts';
 import { lastOnTask } from '../session/own-task.ts';
 import type { Session } from '../session/record.ts';
-import { linksThrough, withLinksBeside } from '../session/take-up.ts';
+import { linksThrough, openTo, withLinksBeside } from '../session/take-up.ts';
 import type { Task } from '../task/task.ts';
 import { isOneShot, type Recap, readRecap } from './recap.ts';
 
@@ -27,15 +27,17 @@ export function withWorkBeside(
   let withheld: Session | undefined;
   for (const other of others) {
     const known = links.find((link) => link.session.id === other.id);
-    const from = Math.max(task.savedAt, known ? (known.until ?? Infinity) : 0);
+    // What a session of the chain went on to say may correct what the recap has of it, so it counts even once saved.
+    const from = known ? (known.until ?? Infinity) : task.savedAt;
     // A harness may still write to the transcript of a session that has ended.
     const mayHaveMore = (endedAt(other) || Infinity) > from && lastActive(other) > from;
-    if (!mayHaveMore || lastOnTask(other, task) <= task.savedAt || livenessOf(other) !== 'over') continue;
+    if (!mayHaveMore || lastOnTask(other, task) <= from || livenessOf(other) !== 'over') continue;
     const own = readRecap(context, [{ session: other }], task);
     if (isOneShot(own) || !own.messages.some(({ at }) => at > from)) continue;
     const theirs = linksThrough(project, other).filter((link) => link.session.id !== session.id);
-    if (wasAsked || other.harness === session.harness) links = withLinksBeside(links, theirs);
-    else withheld ??= other;
+    if (wasAsked) links = withLinksBeside(links, theirs);
+    else if (other.harness === session.harness) links = withLinksBeside(links, openTo(session, theirs, task));
+    else if (own.messages.some(({ at }) => at > task.savedAt)) withheld ??= other;
   }
   return { recap: links === recap.links ? recap : readRecap(context, links, task), withheld };
 }

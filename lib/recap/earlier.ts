@@ -4,11 +4,11 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { terminalHistory } from '../session/chain.ts';
 import { adoptChoice } from '../session/choice.ts';
 import type { SessionContext } from '../session/context.ts';
-import { lastActive, livenessOf } from '../session/life.ts';
+import { endedAt, lastActive, livenessOf } from '../session/life.ts';
 import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
-import { adoptTakeUp, linksThrough } from '../session/take-up.ts';
+import { adoptTakeUp, isAllBeside, linksThrough, openTo } from '../session/take-up.ts';
 import { workedHere } from '../session/whereabouts.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { type WorkBeside, withWorkBeside } from './beside.ts';
@@ -43,6 +43,27 @@ const KINDS = ['real work', 'unsaved words', 'scripted run', 'any words'] as con
 const REACH = { pointer: DAY, restore: 7 * DAY };
 const MAX_READ = 12;
 
+/** After a crash of several terminals, the second to reopen gets a session that the first was not given as its own. */
+function spreadAfterCrash(
+  { project, session }: SessionContext,
+  sessions: Session[],
+  task: Task | undefined,
+): Session[] {
+  const [first] = sessions;
+  const hasCrashed = (other: Session): boolean =>
+    other.harness === session.harness && !endedAt(other) && livenessOf(other) === 'over';
+  const isGiven = ({ id }: Session): boolean =>
+    otherSessions(project, session.id).some(
+      (later) =>
+        later.chain.continues?.includes(id) && !isAllBeside(later.chain.extents?.[id]) && livenessOf(later) === 'open',
+    );
+  if (!task || !first || !hasCrashed(first) || !isGiven(first)) return sessions;
+  // Only one that worked at the same time, and left something unsaved: an older one may be out of date.
+  const since = Math.max(first.life.startedAt, task.savedAt);
+  const twin = sessions.find((other) => lastOnTask(other, task) > since && hasCrashed(other) && !isGiven(other));
+  return twin ? [...new Set([twin, ...sessions])] : sessions;
+}
+
 /** The sessions that may hold this one's earlier work: its terminal's own first, and then the last active. */
 function candidates(context: SessionContext, { task, tasks, isRestore, promised }: Search, own: Session[]): Session[] {
   const { project, session } = context;
@@ -59,18 +80,21 @@ function candidates(context: SessionContext, { task, tasks, isRestore, promised 
   const elsewhere = others
     .filter((other) => workedHere(other, project) && fits(other))
     .map((other) => ({ other, time: (task && lastOnTask(other, task)) || lastActive(other) }))
-    .sort((a, b) => b.time - a.time);
-  return [...own.filter(fits), ...elsewhere.map(({ other }) => other)];
+    .sort((a, b) => b.time - a.time)
+    .map(({ other }) => other);
+  return [...own.filter(fits), ...spreadAfterCrash(context, elsewhere, task)];
 }
 
 const isCertain = ({ session }: SessionContext, other: Session, task: Task | undefined): boolean =>
   !!task && lastOnTask(other, task) > 0 && other.harness === session.harness && livenessOf(other) === 'over';
 
-function readWork(context: SessionContext, latest: Session, task: Task | undefined): EarlierWork {
+function readWork(context: SessionContext, latest: Session, { task, isRestore }: Search): EarlierWork {
   const { project, session } = context;
   adoptTakeUp(project, latest);
   const links = linksThrough(project, latest).filter((link) => link.session.id !== session.id);
-  return { latest, recap: readRecap(context, links, task), isCertain: isCertain(context, latest, task) };
+  const goesUnasked = isCertain(context, latest, task);
+  const recap = readRecap(context, goesUnasked && !isRestore ? openTo(session, links, task) : links, task);
+  return { latest, recap, isCertain: goesUnasked };
 }
 
 /** However many runs a script has made, they keep no person's session from being read. */
@@ -84,6 +108,22 @@ function worthReading(sessions: Session[]): Session[] {
 /** For a session that has a recap already, and asks again. */
 export function addWorkBeside(context: SessionContext, recap: Recap, search: Search & { task: Task }): Recap {
   return withWorkBeside(context, recap, worthReading(candidates(context, search, [])), search.task, true).recap;
+}
+
+/** For a session that gets its recap again unasked: adds what the sessions in it have said since they were taken up. */
+export function addLaterWords(context: SessionContext, recap: Recap, task: Task): Recap {
+  const resumed = recap.links.flatMap(({ session, until = Infinity }) =>
+    session.life.startedAt > until ? session : [],
+  );
+  if (!resumed.length) return recap;
+  const isHeld = heldElsewhere(context, task);
+  return withWorkBeside(
+    context,
+    recap,
+    resumed.filter((other) => !isHeld(other)),
+    task,
+    false,
+  ).recap;
 }
 
 /** Real work is an edit, or three requests. Only git knows of an edit that a shell command or a subagent made. */
@@ -104,10 +144,10 @@ async function isRealWork(
 }
 
 /** The first of these sessions that has words of the user's, but too few for real work, and no edit. */
-function lesserWork(context: SessionContext, sessions: Session[], task: Task | undefined): EarlierWork | undefined {
+function lesserWork(context: SessionContext, sessions: Session[], search: Search): EarlierWork | undefined {
   return sessions
     .slice(0, MAX_READ)
-    .map((other) => readWork(context, other, task))
+    .map((other) => readWork(context, other, search))
     .find(
       ({ recap: { messages, edits } }) => messages.length && messages.length < REQUESTS_OF_REAL_WORK && !edits.size,
     );
@@ -131,9 +171,11 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
   };
   const isScriptedRun = ({ recap, latest }: EarlierWork): boolean => isOneShot(recap) && !own.includes(latest);
   for (const other of others) {
-    const work = readWork(context, other, task);
+    const work = readWork(context, other, search);
     if (!work.recap.messages.length && !(other.task && work.recap.edits.size)) continue;
     const isOnThisTask = !!task && !!other.task;
+    // It left the task with nothing done for it, and those that it continues are candidates themselves.
+    if (isOnThisTask && !isOnTask(other, task) && !work.recap.events.has(other)) continue;
     if (own.includes(other) && isOnThisTask) return completed(work);
     const isUnsaved = isOnThisTask && work.recap.messages.some(({ at }) => at > task.savedAt);
     const isReal = (isUnsaved && work.isCertain) || (await isRealWork(context, work, task, status));
@@ -150,7 +192,7 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     else if (firstOfKind.has('unsaved words') && !isUnsaved) break;
     else {
       const lesser = promised
-        ? lesserWork(context, all.slice(0, all.indexOf(other)), task)
+        ? lesserWork(context, all.slice(0, all.indexOf(other)), search)
         : firstOfKind.get('any words');
       const isPassedOver = lesser && !isScriptedRun(lesser) && lastActive(lesser.latest) > lastActive(other);
       return { ...completed(work), passedOver: isPassedOver ? lesser : undefined };

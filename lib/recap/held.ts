@@ -1,38 +1,57 @@
 import { isSameProcess } from '../base/process.ts';
-import { MEGABYTE } from '../harness/read-transcript.ts';
+import { MEGABYTE, type Transcript } from '../harness/read-transcript.ts';
 import { adoptChoice } from '../session/choice.ts';
 import type { SessionContext } from '../session/context.ts';
 import { livenessOf } from '../session/life.ts';
-import { lastOnTask } from '../session/own-task.ts';
+import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
-import { adoptTakeUp, linksThrough } from '../session/take-up.ts';
+import { adoptTakeUp, isAllBeside, linksThrough } from '../session/take-up.ts';
 import { transcriptOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import { onlySaysGoOn } from './go-on.ts';
 import { messagesIn } from './messages.ts';
+import { workedOn } from './stints.ts';
 
 // Work that an open terminal has made its own is left alone, since it may have been overruled there.
 
 export const REQUESTS_OF_REAL_WORK = 3;
 
-const worked = new WeakMap<Session, boolean>();
+const transcripts = new WeakMap<Session, Transcript>();
 
-/** A digest comes unasked to any terminal that opens, so only these show that its work was really taken up. */
-function hasGoneOn(session: Session): boolean {
-  if (session.chain.askedAt) return true;
-  if (!worked.has(session)) {
-    const { events, gapAt } = transcriptOf(session, { effort: 2 * MEGABYTE, workRows: 1 });
-    const goesOn = events.some((event) => event.kind === 'edit' || (event.kind === 'said' && onlySaysGoOn(event.text)));
-    worked.set(session, goesOn || gapAt !== undefined || messagesIn(events).length >= REQUESTS_OF_REAL_WORK);
-  }
-  return !!worked.get(session);
+function wordsAndEdits(session: Session): Transcript {
+  if (!transcripts.has(session)) transcripts.set(session, transcriptOf(session, { effort: 2 * MEGABYTE, workRows: 1 }));
+  return transcripts.get(session) as Transcript;
 }
 
-/** Whether `later` continues all of `earlier`, and not just beside its own work or up to a time before it was resumed. */
-function continuesAll({ chain }: Session, { id, life }: Session): boolean {
-  const { until = Infinity, besideFrom } = chain.extents?.[id] ?? {};
-  return !!chain.continues?.includes(id) && life.startedAt <= (besideFrom ?? until);
+/** A digest comes unasked to any terminal that opens, so only these show that its sessions really took the work up. */
+function haveGoneOn(sessions: Session[]): boolean {
+  let requests = 0;
+  return sessions.some((session) => {
+    if (session.chain.askedAt) return true;
+    const { events, gapAt } = wordsAndEdits(session);
+    const goesOn = events.some((event) => event.kind === 'edit' || (event.kind === 'said' && onlySaysGoOn(event.text)));
+    requests += messagesIn(events).length;
+    return goesOn || gapAt !== undefined || requests >= REQUESTS_OF_REAL_WORK;
+  });
+}
+
+/** Whether `later` continues all of `earlier`: not just beside its own work, nor with more said there after a resume. */
+function continuesAll({ chain }: Session, earlier: Session): boolean {
+  const extent = chain.extents?.[earlier.id];
+  if (!chain.continues?.includes(earlier.id) || isAllBeside(extent)) return false;
+  const end = extent?.besideFrom ?? extent?.until ?? Infinity;
+  return (
+    earlier.life.startedAt <= end || !wordsAndEdits(earlier).events.some(({ kind, at }) => kind === 'said' && at > end)
+  );
+}
+
+/** A session that only looked at a task, and left, has overruled nothing there. */
+function hasStakeIn(session: Session, task: Task | undefined): boolean {
+  if (!task || !session.task || isOnTask(session, task)) return true;
+  if (!lastOnTask(session, task)) return false;
+  const { events, gapAt } = wordsAndEdits(session);
+  return gapAt !== undefined || workedOn(session, events, task);
 }
 
 /** Tells whether a session is open, or its work on `task` goes on in an open one. */
@@ -47,12 +66,13 @@ export function heldElsewhere(
     adoptChoice(project, later);
     adoptTakeUp(project, later);
   }
-  const holders = open.filter((later) => !task || !later.task || lastOnTask(later, task));
+  const successors = (later: Session, other: Session): Session[] =>
+    linksThrough(project, later)
+      .flatMap(({ session: each }) => (continuesAll(each, other) ? each : []))
+      .reverse();
   const holds = (later: Session, other: Session): boolean =>
     continuesAll(later, other) &&
-    (isSameProcess(later.life.process, other.life.process) ||
-      hasGoneOn(later) ||
-      linksThrough(project, later).some((link) => continuesAll(link.session, other) && hasGoneOn(link.session)));
-  return (other) =>
-    (isOpen.get(other.id) ?? livenessOf(other) === 'open') || holders.some((later) => holds(later, other));
+    hasStakeIn(later, task) &&
+    (isSameProcess(later.life.process, other.life.process) || haveGoneOn(successors(later, other)));
+  return (other) => (isOpen.get(other.id) ?? livenessOf(other) === 'open') || open.some((later) => holds(later, other));
 }

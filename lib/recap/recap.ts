@@ -4,7 +4,7 @@ import type { TranscriptEvent } from '../harness/transcript.ts';
 import { projectFile } from '../project/project.ts';
 import type { SessionContext } from '../session/context.ts';
 import type { Session } from '../session/record.ts';
-import type { Link } from '../session/take-up.ts';
+import { isAllBeside, type Link } from '../session/take-up.ts';
 import { transcriptOf } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import { withoutAnsweredSecrets } from './answered-secrets.ts';
@@ -60,7 +60,12 @@ export function readRecap(context: SessionContext, links: Link[], task: Task | u
     ...{ links, sessions, events: new Map(), messages: [], edits: new Map() },
     ...{ away: [], movedOn: new Set(), isPartial: false },
   };
-  let depth = FULL_DEPTH;
+  // Sessions beside have an allowance of their own, so that they push none of the terminal's words out.
+  const [forOwn, forBeside] = [
+    { depth: FULL_DEPTH, messages: 0 },
+    { depth: FULL_DEPTH, messages: 0 },
+  ];
+  const opening = links.find((link) => !isAllBeside(link));
   const ownStart = sessions.includes(context.session) ? 0 : (context.session.task?.since ?? 0);
   // The nearest session that continues another says what that one's talk with no task was for.
   const loose = new Map<string, number>();
@@ -71,18 +76,21 @@ export function readRecap(context: SessionContext, links: Link[], task: Task | u
     return from;
   };
   handBack(context.session);
-  for (const { session: member, until = Infinity, besideFrom = Infinity } of links.toReversed()) {
+  for (const link of links.toReversed()) {
+    const { session: member, until = Infinity, besideFrom = Infinity } = link;
     const looseFrom = handBack(member);
-    const hasEnough = depth.effort <= 0 || recap.messages.length >= ENOUGH_MESSAGES;
-    if (hasEnough && member !== sessions[0]) {
+    const allowance = isAllBeside(link) ? forBeside : forOwn;
+    const hasEnough = allowance.depth.effort <= 0 || allowance.messages >= ENOUGH_MESSAGES;
+    if (hasEnough && link !== opening) {
       recap.isPartial = true;
-      if (recap.messages[0]) recap.messages[0].followsGap = true;
+      const next = recap.messages.find(({ isBeside = false }) => isBeside === isAllBeside(link));
+      if (next) next.followsGap = true;
       continue;
     }
-    const read = transcriptOf(member, hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : depth);
+    const read = transcriptOf(member, hasEnough ? { effort: EFFORT_FOR_OPENING, workRows: 0 } : allowance.depth);
     const { gapAt, fault } = read;
     const events = withoutAnsweredSecrets(read.events);
-    depth = read.left;
+    allowance.depth = read.left;
     // No harness makes the file before the first prompt, and the last row of a running session may be half written.
     const isExpected = fault === MISSING ? !member.life.hadTranscript : member === context.session && events.length > 0;
     if (fault && !isExpected)
@@ -94,6 +102,7 @@ export function readRecap(context: SessionContext, links: Link[], task: Task | u
     const counts = (at: number): boolean => at <= until && isForTask(at);
     addEvents(recap, member, events, (at) => at < besideFrom && counts(at));
     const messages = messagesIn(events, gapAt).filter(({ at }) => counts(at));
+    for (const { at } of messages) (at < besideFrom ? forOwn : forBeside).messages++;
     recap.messages.unshift(...messages.map((each) => (each.at < besideFrom ? each : { ...each, isBeside: true })));
     recap.isPartial ||= gapAt !== undefined;
   }

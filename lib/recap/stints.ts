@@ -3,6 +3,7 @@ import type { TranscriptEvent } from '../harness/transcript.ts';
 import { isStintOn, stintsOf } from '../session/own-task.ts';
 import type { Session, Stint } from '../session/record.ts';
 import type { Task } from '../task/task.ts';
+import { onlySaysGoOn } from './go-on.ts';
 
 // Which of a session's events were for a task. What is said while on a task stays with it, whatever comes after.
 
@@ -15,6 +16,19 @@ function startOf({ since, id, isNew }: Stint, events: TranscriptEvent[]): number
   const hasEditedSince =
     prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
   return isAboutIt && !hasEditedSince ? prompt.at : since;
+}
+
+/** A session's stints on one task, each with its start and end. */
+function spansOn(
+  session: Session,
+  events: TranscriptEvent[],
+  task: Task,
+): { stint: Stint; from: number; to: number }[] {
+  const stints = stintsOf(session);
+  const starts = stints.map((stint) => startOf(stint, events));
+  return stints
+    .map((stint, index) => ({ stint, from: starts[index] ?? 0, to: Math.min(...starts.slice(index + 1)) }))
+    .filter(({ stint }) => isStintOn(stint, task));
 }
 
 /**
@@ -32,10 +46,21 @@ export function timesFor(
     const from = Math.max(looseFrom, own ? startOf(own, events) : 0);
     return (at) => at >= from;
   }
-  const stints = stintsOf(session).map((stint) => ({ from: startOf(stint, events), isOn: isStintOn(stint, task) }));
-  const finishedAt = own.isOver && !stints.at(-1)?.isOn ? own.at : Infinity;
-  return (at) => (at >= finishedAt ? at >= looseFrom : !!stints.findLast(({ from }) => from <= at)?.isOn);
+  const spans = spansOn(session, events, task);
+  if (!spans.length) return (at) => !!own.isOver && at >= Math.max(own.at, looseFrom);
+  const isIn = (at: number): boolean => spans.some(({ from, to }) => from <= at && at < to);
+  // A session that was only shown a task, and then left it, may have been at the other work from its first word.
+  const wasMeant =
+    spans.some(({ stint }) => stint === own || !stint.isShown) ||
+    events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
+  return (at) => wasMeant && isIn(at);
 }
+
+/** Whether the session said or edited anything while on a task. The prompt that only led to a look at it is too early. */
+export const workedOn = (session: Session, events: TranscriptEvent[], task: Task): boolean =>
+  spansOn(session, events, task).some(({ stint: { since = 0 }, to }) =>
+    events.some(({ kind, at }) => (kind === 'said' || kind === 'edit') && since <= at && at < to),
+  );
 
 /** The `looseFrom` of the sessions that this one continues: their talk goes with the task that it began on. */
 export function looseBefore(session: Session, task: Task | undefined, looseFrom: number): number {

@@ -41,17 +41,20 @@ export function readChoice(project: Project, sessionId: string): (Choice & { at:
     .sort((a, b) => b.at - a.at)[0];
 }
 
-const stintOf = ({ id, identity, since, isNew }: Stint): Stint => ({ id, identity, since, isNew });
+const stintOf = ({ id, identity, since, isNew, isShown }: Stint): Stint => ({ id, identity, since, isNew, isShown });
 
 /** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */
-export function bindTask(session: Session, { id, identity, isNew }: Choice, at = Date.now()): void {
+export function bindTask(session: Session, { id, identity, isNew, isShown }: Stint, at = Date.now()): void {
   const last = session.task;
-  const isSame = identity && last?.identity ? last.identity === identity : last?.id === id;
+  const isIt = (stint: Stint): boolean => (identity && stint.identity ? stint.identity === identity : stint.id === id);
+  const isSame = !!last && isIt(last);
+  // Talk after a finished task leads up to the next one, but not to one that the session only goes back to.
+  const takesTalk = last?.isOver && !last.earlier?.some(isIt);
   const turn =
     !last || isSame
       ? last
       : {
-          since: last.isOver ? last.at : at,
+          since: takesTalk ? last.at : at,
           isNew: isNew && !last.isOver,
           earlier: [...(last.earlier ?? []), stintOf(last)].slice(-MAX_STINTS),
         };
@@ -61,6 +64,7 @@ export function bindTask(session: Session, { id, identity, isNew }: Choice, at =
     at,
     since: turn?.since,
     isNew: turn?.isNew,
+    isShown: isShown && (!isSame || last.isShown),
     earlier: turn?.earlier,
   };
 }
@@ -68,7 +72,7 @@ export function bindTask(session: Session, { id, identity, isNew }: Choice, at =
 /** For a session that carries on from another. A fork has a copy of its transcript, and so its changes of task too. */
 export function inheritTask(session: Session, { task }: Session, isFork = false): void {
   session.task ??= task && {
-    ...(isFork ? { ...stintOf(task), earlier: task.earlier } : { id: task.id, identity: task.identity }),
+    ...(isFork ? { ...stintOf(task), earlier: task.earlier } : { id: task.id, identity: task.identity, isShown: true }),
     at: session.life.startedAt,
     isInherited: true,
   };

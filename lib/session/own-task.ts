@@ -25,7 +25,7 @@ export function sessionSelection(project: Project, session: Session, isEligible?
 /** Binds the session to a task that it has been shown. That is no choice of its own, so an earlier one keeps its time. */
 export function keepTask(session: Session, task: Task): void {
   const at = session.task && isOnTask(session, task) ? session.task.at : Date.now();
-  bindTask(session, { id: task.id, identity: identityOf(task) }, at);
+  bindTask(session, { id: task.id, identity: identityOf(task), isShown: true }, at);
 }
 
 /** Whether a stint was on this very task, and not on another that had its path. */

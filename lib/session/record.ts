@@ -25,6 +25,8 @@ export interface Stint {
   /** When the session turned to this task from another, and whether it started this one then. */
   since?: number;
   isNew?: boolean;
+  /** The task only came with a digest or a clear: the session never chose it or wrote to it. */
+  isShown?: boolean;
 }
 
 /** How much of an earlier session another continues. */
@@ -33,6 +35,8 @@ export interface Extent {
   until?: number;
   /** From this time on, it ran beside the work that is continued, and was no part of it. */
   besideFrom?: number;
+  /** The task that the user last asked for it on. */
+  askedFor?: Stint;
 }
 
 /**

@@ -3,6 +3,8 @@ import { readObjectIfAny } from '../files/read.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
+import { identityOf, type Task } from '../task/task.ts';
+import { isOnTask, isStintOn, lastOnTask } from './own-task.ts';
 import { type Extent, loadSession, type Session } from './record.ts';
 
 // Which sessions a session continues by taking up their recap, and how much of each.
@@ -26,6 +28,22 @@ export const linksThrough = (project: Project, session: Session): Link[] => [
   { session },
 ];
 
+/** A link that is no part of the chain's own work. */
+export const isAllBeside = ({ besideFrom }: Extent = {}): boolean => besideFrom === 0;
+
+/** Notes that the user has asked for these links, on this task or on none. */
+export const askedOn = (links: Link[], task: Task | undefined): Link[] =>
+  links.map((link) => ({ ...link, askedFor: task && { id: task.id, identity: identityOf(task) } }));
+
+/** The links that may be read unasked. One of another harness counts only for the work that it was asked for. */
+export const openTo = ({ harness }: Session, links: Link[], task: Task | undefined): Link[] =>
+  links.filter(({ session, askedFor }) => {
+    if (session.harness === harness) return true;
+    if (askedFor) return !!task && isStintOn(askedFor, task);
+    // With no task, what was asked for is the work that it did last.
+    return !task || isOnTask(session, task) || !lastOnTask(session, task);
+  });
+
 /** Adds to a chain what another has beyond it, as work done beside it. The chain keeps its own last link. */
 export function withLinksBeside(own: Link[], others: Link[]): Link[] {
   const end = ({ until = Infinity }: Link): number => until;
@@ -41,14 +59,14 @@ export function withLinksBeside(own: Link[], others: Link[]): Link[] {
 export function takeUp({ id, chain }: Session, links: Link[], wasAsked: boolean): void {
   const now = Date.now();
   const taken = new Map(
-    links.map(({ session, until = now, besideFrom }): [string, Extent] => [session.id, { until, besideFrom }]),
+    links.map(({ session, until = now, ...rest }): [string, Extent] => [session.id, { ...rest, until }]),
   );
   taken.delete(id);
   const ids = [...(chain.continues ?? []).filter((earlier) => !taken.has(earlier)), ...taken.keys()];
-  chain.continues = ids.toSpliced(1, Math.max(0, ids.length - MAX_CHAIN));
-  chain.extents = Object.fromEntries(
-    chain.continues.map((each) => [each, taken.get(each) ?? chain.extents?.[each] ?? {}]),
-  );
+  const extentOf = (each: string): Extent => taken.get(each) ?? chain.extents?.[each] ?? {};
+  const opening = ids.find((each) => !isAllBeside(extentOf(each)));
+  chain.continues = ids.filter((each, position) => each === opening || position > ids.length - MAX_CHAIN);
+  chain.extents = Object.fromEntries(chain.continues.map((each) => [each, extentOf(each)]));
   chain.offered = undefined;
   if (wasAsked) chain.askedAt = now;
 }

@@ -127,9 +127,133 @@ describe('sessions side by side', () => {
     box.open('c').works('Use Postgres');
     expect(said(box.open('d').digest)).toEqual(['Do the UI']);
   });
+
+  test('two crashed terminals that reopen before either types get a session each', async () => {
+    const box = office('refunds');
+    const [a, b] = [box.open('a'), box.open('b')];
+    b.works('Do the UI');
+    a.works('Do the backend');
+    await Promise.all([a.crash(), b.crash()]);
+    expect(said(box.open('c').digest)).toEqual([`${BESIDE} Do the UI`, 'Do the backend']);
+    expect(said(box.open('d').digest)).toEqual(['Do the UI', `${BESIDE} Do the backend`]);
+  });
+
+  const steps = Array.from({ length: 82 }, (_, n) => ({ request: `Step ${n}` }));
+
+  test("a long one pushes out none of the terminal's own words", () => {
+    const box = office('refunds');
+    const [a, x] = [box.open('a'), box.open('x')];
+    a.works('Use cents');
+    const b = a.clear('b');
+    b.works('Never refund gift cards');
+    const c = b.clear('c');
+    c.works('Add a log line');
+    x.did(...steps);
+    x.quit();
+    expect(said(c.clear('d').digest).slice(0, 3)).toEqual(['Use cents', 'Never refund gift cards', 'Add a log line']);
+  });
+
+  test('the opening request of a long chain is its own', () => {
+    const box = office('refunds');
+    const [a, x] = [box.open('a'), box.open('x')];
+    a.works('Use cents');
+    x.works('Make it blue');
+    x.quit();
+    const b = a.clear('b');
+    b.did(...steps);
+    expect(said(b.clear('c').digest)[0]).toBe('Use cents');
+  });
 });
 
 describe('a change of task', () => {
+  test("brings none of another agent's words that were asked for on the first", () => {
+    const box = office('refunds', 'search');
+    const x = box.open('x', 'startup', 'codex');
+    x.ok('use', 'refunds');
+    x.works('The Acme deal is secret');
+    x.ok('use', 'search');
+    x.works('Use trigrams');
+    x.quit();
+    const c = box.open('c');
+    expect(said(c.ok('use', 'search'))).toEqual(['Use trigrams']);
+    c.works('Add stemming');
+    const d = c.clear('d');
+    expect(said(d.start('compact'))).toEqual(['Use trigrams', 'Add stemming']);
+    d.ok('save', '--slot', 'refunds', '--finding', 'Cents are rounded');
+    d.works('Add a receipt');
+    expect(said(d.start('compact'))).toEqual(['Add a receipt']);
+    expect(said(d.clear('e').digest)).toEqual(['Add a receipt']);
+  });
+
+  test.each(['clear', 'use'])('talk after a finished side task does not go to the first with a %s', (how) => {
+    const a = office('refunds').open('a');
+    a.ok('use', 'refunds');
+    a.works('Refuse after 90 days');
+    a.ok('init', '--slot', 'search', '--goal', 'Fix search');
+    a.works('Use trigrams');
+    a.ok('complete');
+    a.works('Make the box purple');
+    if (how === 'use') a.ok('use', 'refunds');
+    expect(said(a.clear('b').digest)).toEqual(['Refuse after 90 days']);
+  });
+
+  describe('by a session that was only shown the first', () => {
+    function strayed(act = (_) => {}) {
+      const box = office('refunds');
+      const a = box.open('a');
+      a.works('Refuse after 90 days');
+      a.quit();
+      const b = box.open('b');
+      act(b);
+      b.works('Drop the old table');
+      b.ok('init', '--slot', 'search', '--goal', 'Fix search');
+      b.works('Use trigrams');
+      return { box, b };
+    }
+
+    test('gives that one none of its words', () => {
+      const { box, b } = strayed();
+      b.clear('c').quit();
+      expect(said(box.ok('restore', '--slot', 'refunds'))).toEqual(['Refuse after 90 days']);
+    });
+
+    test.each([
+      ['saved to it', (b) => [b.ok('save', '--progress', 'Begun'), b.stop()]],
+      ['was told to go on', (b) => b.did({ request: 'continue' })],
+    ])('leaves its words there if it %s', (_, act) => {
+      const { box, b } = strayed(act);
+      b.quit();
+      expect(said(box.ok('restore', '--slot', 'refunds'))).toContain('Drop the old table');
+    });
+
+    test('loses nothing if it comes back', () => {
+      const { b } = strayed();
+      b.ok('use', 'refunds');
+      expect(said(b.start('compact'))).toEqual(['Refuse after 90 days', 'Drop the old table']);
+    });
+  });
+
+  test.each([
+    ['a look at a task leaves its words to other terminals', false, ['Never reindex by day']],
+    ['work on a task holds its words after the session has left it', true, []],
+  ])('%s', (_, isWork, words) => {
+    const box = office('refunds', 'search');
+    const y = box.open('y');
+    y.ok('use', 'search');
+    y.works('Never reindex by day');
+    y.quit();
+    const a = box.open('a');
+    a.ok('use', 'refunds');
+    a.works('Use cents');
+    a.did({ request: 'How far is search?' });
+    a.ok('restore', '--slot', 'search');
+    a.stop();
+    if (isWork) a.works('Reindex at noon');
+    a.ok('use', 'refunds');
+    a.works('Add a receipt');
+    expect(said(box.open('z').ok('use', 'search'))).toEqual(words);
+  });
+
   test('there and back loses no words, and gives none to the other task', () => {
     const a = office('refunds', 'search').open('a');
     a.ok('use', 'refunds');
@@ -200,6 +324,10 @@ describe("a crashed session's words", () => {
     ['took three requests', (x) => x.did({ request: 'Why?' }, { request: 'How?' }, { request: 'When?' })],
     ['was told to go on', (x) => x.did({ request: 'continue' })],
     ['ran `restore`', (x) => x.ok('restore')],
+    [
+      'took three requests across a clear',
+      (x) => [x.did({ request: 'Why?' }, { request: 'How?' }), x.clear('y').did({ request: 'When?' })],
+    ],
     ['worked and was cleared', (x) => [x.works('Make it 30 days'), x.clear('y')]],
   ])('are left to a terminal that %s', async (_, act) => {
     const { box, bystander } = await afterCrash();
@@ -235,6 +363,30 @@ describe('a continued session that is resumed elsewhere', () => {
     expect(b.start('compact')).toMatch(/^(?!.*coupon).*> Add refunds\n> Add the 90 day rule/s);
     expect(said(again.clear('c').prompt('continue'))).toEqual(['Add refunds', 'Build coupons instead']);
     expect(said(b.clear('d').prompt('continue'))).toEqual(['Add refunds', 'Add the 90 day rule']);
+  });
+
+  test('but says nothing there is still left to the terminal that overruled it', () => {
+    const box = office('refunds');
+    const a = box.open('a');
+    a.works('Drop the old table');
+    a.clear('b').works('No, keep it');
+    box.open('a', 'resume').quit();
+    expect(said(box.open('c').digest)).toEqual([]);
+  });
+
+  test('corrects the recap even after a save', () => {
+    const box = office('refunds');
+    const a = box.open('a');
+    a.works('Refuse after 90 days');
+    a.quit();
+    const x = box.open('x');
+    const again = box.open('a', 'resume');
+    again.works('Make it 30 days');
+    again.ok('save', '--progress', 'Rule written');
+    again.quit();
+    x.works('Add a log line');
+    const words = ['Refuse after 90 days', `${BESIDE} Make it 30 days`, 'Add a log line'];
+    expect([said(x.start('compact')), said(x.clear('y').digest)]).toEqual([words, words]);
   });
 
   test('and ends there is another session from then on', () => {
