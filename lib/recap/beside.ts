@@ -2,8 +2,9 @@ import type { SessionContext } from '../session/context.ts';
 import { endedAt, lastActive, livenessOf } from '../session/life.ts';
 import { lastOnTask } from '../session/own-task.ts';
 import type { Session } from '../session/record.ts';
-import { linksThrough, openTo, withLinksBeside } from '../session/take-up.ts';
+import { openTo, withLinksBeside } from '../session/take-up.ts';
 import type { Task } from '../task/task.ts';
+import { linksOnOffer } from './held.ts';
 import { isOneShot, type Recap, readRecap } from './recap.ts';
 
 // Terminals that worked side by side on a task may each have left something unsaved.
@@ -14,7 +15,7 @@ export interface WorkBeside {
   withheld?: Session;
 }
 
-/** Adds to a recap the words of those `others` that have ended with unsaved ones that it lacks. */
+/** Adds to a recap the words of those `others` that have ended with unsaved or later ones that it lacks. */
 export function withWorkBeside(
   context: SessionContext,
   recap: Recap,
@@ -22,19 +23,20 @@ export function withWorkBeside(
   task: Task,
   wasAsked: boolean,
 ): WorkBeside {
-  const { project, session } = context;
+  const { session } = context;
   let { links } = recap;
   let withheld: Session | undefined;
   for (const other of others) {
     const known = links.find((link) => link.session.id === other.id);
-    // What a session of the chain went on to say may correct what the recap has of it, so it counts even once saved.
-    const from = known ? (known.until ?? Infinity) : task.savedAt;
+    // What went on from a session of the chain may correct what the recap has of it, so it counts even once saved.
+    const isBranch = [...recap.events.keys()].some(({ id }) => other.chain.continues?.includes(id));
+    const from = known ? (known.until ?? Infinity) : isBranch ? 0 : task.savedAt;
     // A harness may still write to the transcript of a session that has ended.
     const mayHaveMore = (endedAt(other) || Infinity) > from && lastActive(other) > from;
     if (!mayHaveMore || lastOnTask(other, task) <= from || livenessOf(other) !== 'over') continue;
     const own = readRecap(context, [{ session: other }], task);
     if (isOneShot(own) || !own.messages.some(({ at }) => at > from)) continue;
-    const theirs = linksThrough(project, other).filter((link) => link.session.id !== session.id);
+    const theirs = linksOnOffer(context, other, task);
     if (wasAsked) links = withLinksBeside(links, theirs);
     else if (other.harness === session.harness) links = withLinksBeside(links, openTo(session, theirs, task));
     else if (own.messages.some(({ at }) => at > task.savedAt)) withheld ??= other;

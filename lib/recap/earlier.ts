@@ -8,12 +8,12 @@ import { endedAt, lastActive, livenessOf } from '../session/life.ts';
 import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
-import { adoptTakeUp, isAllBeside, linksThrough, openTo } from '../session/take-up.ts';
+import { adoptTakeUp, isAllBeside, openTo } from '../session/take-up.ts';
 import { workedHere } from '../session/whereabouts.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { type WorkBeside, withWorkBeside } from './beside.ts';
 import { changesDuring } from './changes.ts';
-import { heldElsewhere, REQUESTS_OF_REAL_WORK } from './held.ts';
+import { heldElsewhere, linksOnOffer, REQUESTS_OF_REAL_WORK } from './held.ts';
 import { allEvents, isOneShot, type Recap, readRecap } from './recap.ts';
 
 // Which earlier session a new one may continue.
@@ -91,7 +91,7 @@ const isCertain = ({ session }: SessionContext, other: Session, task: Task | und
 function readWork(context: SessionContext, latest: Session, { task, isRestore }: Search): EarlierWork {
   const { project, session } = context;
   adoptTakeUp(project, latest);
-  const links = linksThrough(project, latest).filter((link) => link.session.id !== session.id);
+  const links = linksOnOffer(context, latest, task);
   const goesUnasked = isCertain(context, latest, task);
   const recap = readRecap(context, goesUnasked && !isRestore ? openTo(session, links, task) : links, task);
   return { latest, recap, isCertain: goesUnasked };

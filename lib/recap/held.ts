@@ -6,8 +6,9 @@ import { livenessOf } from '../session/life.ts';
 import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import type { Session } from '../session/record.ts';
-import { adoptTakeUp, isAllBeside, linksThrough } from '../session/take-up.ts';
+import { adoptTakeUp, isAllBeside, type Link, linksThrough } from '../session/take-up.ts';
 import { transcriptOf } from '../session/transcript.ts';
+import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { onlySaysGoOn } from './go-on.ts';
 import { messagesIn } from './messages.ts';
@@ -46,6 +47,15 @@ function continuesAll({ chain }: Session, earlier: Session): boolean {
   );
 }
 
+/** Whether `later` stands in the terminal of `earlier`, or its chain has gone on from that work. */
+const hasMadeOwn = (project: Project, later: Session, earlier: Session): boolean =>
+  isSameProcess(later.life.process, earlier.life.process) ||
+  haveGoneOn(
+    linksThrough(project, later)
+      .flatMap(({ session }) => (continuesAll(session, earlier) ? session : []))
+      .reverse(),
+  );
+
 /** A session that only looked at a task, and left, has overruled nothing there. */
 function hasStakeIn(session: Session, task: Task | undefined): boolean {
   if (!task || !session.task || isOnTask(session, task)) return true;
@@ -66,13 +76,16 @@ export function heldElsewhere(
     adoptChoice(project, later);
     adoptTakeUp(project, later);
   }
-  const successors = (later: Session, other: Session): Session[] =>
-    linksThrough(project, later)
-      .flatMap(({ session: each }) => (continuesAll(each, other) ? each : []))
-      .reverse();
   const holds = (later: Session, other: Session): boolean =>
-    continuesAll(later, other) &&
-    hasStakeIn(later, task) &&
-    (isSameProcess(later.life.process, other.life.process) || haveGoneOn(successors(later, other)));
+    continuesAll(later, other) && hasStakeIn(later, task) && hasMadeOwn(project, later, other);
   return (other) => (isOpen.get(other.id) ?? livenessOf(other) === 'open') || open.some((later) => holds(later, other));
+}
+
+/** What continuing `latest` takes up. Work that it only got with a digest stays with the open terminal that holds it. */
+export function linksOnOffer(context: SessionContext, latest: Session, task: Task | undefined): Link[] {
+  const { project, session } = context;
+  const links = linksThrough(project, latest).filter((link) => link.session.id !== session.id);
+  if (links.length < 2 || isSameProcess(latest.life.process, session.life.process)) return links;
+  const isHeld = heldElsewhere(context, task);
+  return links.filter(({ session: each }) => each === latest || !isHeld(each) || hasMadeOwn(project, latest, each));
 }

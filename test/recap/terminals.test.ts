@@ -319,6 +319,28 @@ describe("a crashed session's words", () => {
     expect(said(box.open('c').digest)).toEqual(['Refuse after 90 days']);
   });
 
+  test('that an open terminal has overruled do not come by way of one that did no work', async () => {
+    const { box, bystander } = await afterCrash();
+    box.open('b').works('Make it 30 days');
+    bystander.did({ request: 'What does git rerere do?' }, { reply: 'It replays.' });
+    bystander.quit();
+    expect(said(box.open('c').digest)).toEqual(['What does git rerere do?']);
+  });
+
+  test('come with the correction that another successor has saved', async () => {
+    const { box, bystander } = await afterCrash();
+    const b = box.open('b');
+    b.works('Make it 30 days');
+    b.ok('save', '--progress', 'Rule written');
+    b.quit();
+    bystander.works('Add a log line');
+    expect(said(bystander.clear('y').digest)).toEqual([
+      'Refuse after 90 days',
+      `${BESIDE} Make it 30 days`,
+      'Add a log line',
+    ]);
+  });
+
   test.each([
     ['made an edit', (x) => x.works('Make it 30 days')],
     ['took three requests', (x) => x.did({ request: 'Why?' }, { request: 'How?' }, { request: 'When?' })],
