@@ -68,7 +68,7 @@ export function stepsAndIdeas(items: Item[]): [Item[], Item[]] {
 
 /** "Nothing pending" and "ready for the next task" use words of open work to say the opposite. */
 const IDLE =
-  /\b(?:nothing|no) (?:further )?[\w-]+(?: needed)?|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?(?: from.*|\W*)$/gi;
+  /\b(?:nothing|no) (?:further )?[\w-]+(?: needed| to do)?|\b(?:await\w*|wait\w* for|ready for) (?:the |a )?(?:new|next|further) (?:instruction|task|request|work)s?(?: from.*|\W*)$/gi;
 
 /** Whether a text tells of something still to do, in words or with a clause that gives an order. */
 export function looksAhead(text: string): boolean {

@@ -48,7 +48,7 @@ export function topicOf(title: string): Topic | undefined {
   if (topics.has(name) || !/[^a-z ]/.test(name)) return topics.get(name);
   const halves = name.split(/ ?[/|] ?| [—–-] |(?<=[\u3400-\u9fff]) (?=[a-z])|(?<=[a-z]) (?=[\u3400-\u9fff])/);
   // In "3. Reload the config — in progress", the second half is the step's status.
-  const isStep = /^\W*\d/.test(title) && / [—–-] /.test(name);
+  const isStep = /^\W*(?:task )?\d\d?(?!\d|[-/]\d)/i.test(title) && / [—–-] /.test(name);
   return halves
     .slice(0, isStep ? 1 : undefined)
     .map((half) => topics?.get(half))

@@ -140,3 +140,16 @@ test('unmarked steps after the one with an hourglass are open', () => {
   const plan = planOf(`${GOAL}## Plan\n1. ✅ Saw\n2. ⏳ Sand\n3. Paint\n`);
   expect(texts(openTodos(plan))).toEqual(['Sand', 'Paint']);
 });
+
+test('boxes that are drawn as signs are todos', () => {
+  const plan = planOf(`${GOAL}### 🚧 Phase 1\n- ✅ Saw\n- 🔄 Sand\n- ⬜ Paint\n### ⬜ Phase 2\n- 🔄 Refresh button\n`);
+  expect(texts(openTodos(plan))).toEqual(['Phase 1', 'Sand', 'Paint', 'Phase 2']);
+});
+
+test('the goal of the task in progress serves a file that has none of its own', () =>
+  expect(planOf('## Task 1 — DONE\nGoal: Keel\n## Task 2 — IN PROGRESS\nGoal: Hull\n- [ ] Sand\n').goal.text).toBe(
+    'Hull',
+  ));
+
+test('a date in the current phase is no number of a phase', () =>
+  expect(planOf(`${GOAL}## 当前阶段\n已暂停（12 月）\n${phase(2, 'in_progress', '[ ] Sand')}`).warnings).toEqual([]));

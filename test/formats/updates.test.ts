@@ -151,7 +151,8 @@ test('a log that called all complete, and then speaks of the current phase, leav
 
 test.each([
   ['fix deployed and backfill finished', 'completed'],
-  ['fix failed imports', 'active'],
+  ['merged, nothing left to do', 'completed'],
+  ['fix failed imports', 'unknown'],
 ])('a closed ledger that says "Nothing left - %s" is %s', (rest, status) => {
   const text = `---\nstatus: complete\n---\ngoal: Thumbnails\nnow: Nothing left - ${rest}\nnext: []\n`;
   expect(read('ledger', { '2026-12-11_09-37_a.yaml': text }).status).toBe(status);

@@ -100,7 +100,9 @@ function statusOf(fields: Fields, { goal, report, next, todos }: Omit<Standing, 
   const halt = now && haltIn(now.text)?.status;
   if (halt || now?.state === 'blocked' || (now && isWait(now, fields))) return halt ?? 'blocked';
   // "complete" describes the session. The task is over only when nothing is left to do.
-  if (next || todos.length || blockers.length || (report && looksAhead(report.text))) return 'active';
+  if (next || todos.length || blockers.length) return 'active';
+  if (report && looksAhead(report.text))
+    return stated === 'completed' && saysNothingIsNext(report.text) ? 'unknown' : 'active';
   if (stated === 'active' || /partial|fail/i.test(scalarNamed(nodes, 'outcome') ?? '')) return 'active';
   const { text = 'None' } = report ?? {};
   if (saysAllIsDone(text)) return 'completed';

@@ -30,7 +30,9 @@ const PHASE_LABEL =
 /** "5" for `Phase 5`, `第五阶段` and `5. Deploy`. */
 export function phaseNumber(text: string): string | undefined {
   const [, after, before] = PHASE_LABEL.exec(text.slice(0, 40)) ?? [];
-  const number = (after ?? before ?? /^\W{0,4}(\d{1,2}(?:\.\d+)*)(?!\d)/.exec(text)?.[1])?.trim().toLowerCase();
+  const number = (after ?? before ?? /^[^\w\u3040-\ud7af]{0,4}(\d{1,2}(?:\.\d+)*)(?!\d)/.exec(text)?.[1])
+    ?.trim()
+    .toLowerCase();
   return number?.length === 1 && NUMERALS.includes(number) ? String(NUMERALS.indexOf(number) + 1) : number;
 }
 

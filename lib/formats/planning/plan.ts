@@ -1,14 +1,14 @@
 import { parseDate } from '../../base/dates.ts';
 import { type Document, within } from '../../files/document.ts';
-import { fieldOf, itemsIn } from '../../markdown/items.ts';
-import { factAt, joinFacts, type Section } from '../../markdown/sections.ts';
+import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
+import { factAt, factsOf, joinFacts, type Section } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { stillBlocks } from '../open-work.ts';
-import { topicOf } from '../topics.ts';
+import { stepFrom, stillBlocks } from '../open-work.ts';
+import { type Topic, topicOf } from '../topics.ts';
 import { latestNote, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
@@ -98,6 +98,14 @@ const asTodo = (phase: Phase): Todo[] =>
     ? [{ ...withRemark(phase), state: phase.state }]
     : [];
 
+/** A phase may draw its checkboxes, as ⬜ and ✅. Other signs are decoration unless an empty box stands among them. */
+function drawnSteps(document: Document, items: Item[], phase: Phase): Todo[] {
+  const own =
+    phase.todos.length || phase.isItem || !isLeft(phase) || phase.stated === 'paused' ? [] : within(items, phase);
+  const signed = own.filter(({ kind, source }) => kind === 'bullet' && /^(?:[✅⬜☐]|🔲|🔄)/.test(source));
+  return signed.some(({ source }) => /^(?:[⬜☐]|🔲)/.test(source)) ? factsOf(document, signed).map(stepFrom) : [];
+}
+
 /** The current phase's come first, and a finished phase's last. */
 function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefined): Todo[] {
   const rankOf = (phase: Phase): number => (phase === current ? -1 : Number(phase.state === 'done'));
@@ -167,15 +175,17 @@ export function readPlan(document: Document, log?: Document): Plan {
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
-  const todos = [...(stated.length > 1 ? stated : []), ...phases.flatMap(asTodo), ...steps, ...remaining, ...leftOver];
+  const ofPhases = phases.flatMap((phase) => [...asTodo(phase), ...drawnSteps(document, items, phase)]);
+  const todos = [...(stated.length > 1 ? stated : []), ...ofPhases, ...steps, ...remaining, ...leftOver];
   if (isInDoubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
   const isVoid = isInDoubt || status === 'cancelled';
-  const blockers = (): Fact[] => {
-    const fields = (current ? within(items, current) : []).flatMap((item) => {
+  const fieldsInPhase = (topic: Topic): Fact[] =>
+    (current ? within(items, current) : []).flatMap((item) => {
       const field = fieldOf(item);
-      return field?.value && topicOf(field.name) === 'blockers' ? [factAt(document, item.start, field.value)] : [];
+      return field?.value && topicOf(field.name) === topic ? [factAt(document, item.start, field.value)] : [];
     });
-    const spelledOut = [...statements.blockers(), ...fields];
+  const blockers = (): Fact[] => {
+    const spelledOut = [...statements.blockers(), ...fieldsInPhase('blockers')];
     const reasons = halts.filter((halt) => status === 'blocked' && halt.status === status && halt.hasReason);
     const elsewhere = phases.filter(
       (phase) => phase !== current && phase.stated === 'blocked' && phase.remark && phase.todos.some(isLeft),
@@ -186,7 +196,8 @@ export function readPlan(document: Document, log?: Document): Plan {
   };
   return {
     status,
-    goal,
+    // Where a file holds one task after another, each may have a goal of its own.
+    goal: goal ?? (/^task \d/i.test(current?.text ?? '') ? fieldsInPhase('goal')[0] : undefined),
     phase: isVoid ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
     next: isVoid || status === 'completed' ? undefined : next,
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
