@@ -3,7 +3,8 @@ import { isInQuery, secretsBeside } from './beside-label.ts';
 import type { Found } from './judge.ts';
 import { LABEL_CUE, nameAt } from './labels.ts';
 import { secretsNear } from './near-label.ts';
-import { SHAPES, type Shape } from './shapes.ts';
+import type { Shape } from './shape.ts';
+import { SHAPES } from './shapes.ts';
 import { isWrappedNear, searchUnwrapped } from './unwrap.ts';
 
 interface Secret extends Found {

@@ -1,28 +1,8 @@
 // Secrets that need no label, since their form or their place gives them away.
 
+import { ON_COMMAND_LINES } from './command-lines.ts';
+import { isChosen, isUrlPassword, isValue, type Shape } from './shape.ts';
 import { isAtLeast, isTypicalPassword } from './values.ts';
-
-export interface Shape {
-  kind: string;
-  /**
-   * A small pattern, without groups, that is found in either case wherever `pattern` is. Until then, that is not compiled.
-   * It must not take up the start of another cue.
-   */
-  cue: string;
-  /** Group 1 is the lead-in that stays; group 2 is the secret. */
-  pattern: RegExp;
-  accepts?(secret: string): boolean;
-}
-
-const isValue = (word: string): boolean => isAtLeast('word', word.replace(/^["']|["']$/g, ''), true);
-const isChosen = (word: string): boolean => isAtLeast('chosen', word.replace(/^["']|["']$/g, ''));
-/** For a place that a sentence about the command would fill with a plain word. */
-const isQuotedOrChosen = (word: string): boolean => (/^["']/.test(word) ? isValue(word) : isChosen(word));
-
-/** Between `user:` and `@` stands a password, however short or plain, unless it is a placeholder. */
-const isUrlPassword = (word: string): boolean =>
-  isAtLeast('chosen', word) ||
-  !/^[$<{[%*…]|^\.\.\.|^#\{|^x+$|^(?:(?:your|my|db)[-_]?)?(?:pass(?:word|wd)?|pwd?|token)$/i.test(word);
 
 /** A branch such as sk-fix-login-redirect, or a key whose characters are all "x". */
 const isLookalike = (word: string): boolean =>
@@ -33,12 +13,6 @@ const holdsSession = (cookies: string): boolean =>
     const needed = /^[^=]*(?:sess|sid|token|auth)/i.test(cookie) ? 'word' : 'generated';
     return isAtLeast(needed, cookie.slice(cookie.indexOf('=') + 1));
   });
-
-const ARGUMENT = String.raw`("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'\x60-][^\s"'\x60]*)`;
-const OTHER_ARGUMENTS = String.raw`\b(?:[^\n|;&]|(?<=\\)\n){0,200}? `;
-/** Short flags, each perhaps with a number: `-b -C 10`. */
-const FLAGS = String.raw`(?: -\w{1,8}(?: \d{1,9}(?= ))?){0,6}`;
-const OPERAND = String.raw`(?:"[^"\n]{0,256}"|'[^'\n]{0,256}'|[^\s"'|;&>-][^\s|;&]{0,256})`;
 
 export const SHAPES: Shape[] = [
   {
@@ -94,29 +68,6 @@ export const SHAPES: Shape[] = [
     accepts: (secret) => !isLookalike(secret),
   },
   {
-    kind: 'password on a command line',
-    cue: 'curl ',
-    pattern: /(curl\b(?:[^\n|]|(?<=\\)\n){0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,128}:)([^\s"']+)/g,
-    accepts: isUrlPassword,
-  },
-  {
-    kind: 'password on a command line',
-    cue: String.raw` -(?:u|a|-(?:proxy-)?user)[ =](?=\S{1,64}[:%,])`,
-    // For any program: a user's name and a password in one argument.
-    pattern: /( -(?:[uUaA]|-(?:proxy-)?user)[ =]["']?[A-Za-z][\w.@\\/-]{0,63}[:%,])([^\s"'\x60]{6,96})/g,
-    accepts: (word) => isTypicalPassword(word) || (isChosen(word) && !/^[a-z]+\d\d?$|^\d|[,:/]/.test(word)),
-  },
-  {
-    kind: 'password on a command line',
-    cue: '(?:add|create)(?=[-_]user )|(?:change|set)(?=[-_]password )|net(?= user )|/user(?=:)|mosquitto_',
-    // For any program: the operand after the name of the user who is added, changed or logged in.
-    pattern: new RegExp(
-      String.raw`((?: (?:add|create)[-_]user | (?:change|set)[-_]password |\bnet user |/user:|mosquitto_passwd${FLAGS} ${OPERAND} )${OPERAND} )${ARGUMENT}`,
-      'g',
-    ),
-    accepts: isChosen,
-  },
-  {
     kind: 'password in a URL',
     cue: 'sqlplus|sqlldr|(?:exp|imp)dp|rman(?= t)|oracle(?=:[to])',
     // Oracle's `user/password@database`.
@@ -146,40 +97,6 @@ export const SHAPES: Shape[] = [
       /((?:mnemonic|(?:seed|recovery).(?:phrase|words))(?: phrase)?["'*]{0,2}(?: ?[:=]| is:?)[\s"'\x60*]{0,8})([a-z]{3,8}(?: [a-z]{3,8}){11,23})\b/gi,
     // The word lists leave out the words that hold a sentence together.
     accepts: (words) => !/\b(?:the|and|for|with|are|was|not|from)\b/i.test(words),
-  },
-  {
-    kind: 'password on a command line',
-    cue: 'mysql(?!i)|mariadb|(?:docker|podman) (?=login)|ssh(?=pass)|redis-cli|nmcli|-(?=pass(?:in|out)? pass:)',
-    pattern: new RegExp(
-      String.raw`((?:mysql|mariadb)[a-z]{0,5}${OTHER_ARGUMENTS}-p(?!\d+:\d)|(?:docker|podman) login${OTHER_ARGUMENTS}-p ?(?! ?\d+:\d)|sshpass -p ?|nmcli${OTHER_ARGUMENTS}password |-pass(?:in|out)? pass:|redis-cli${OTHER_ARGUMENTS}(?:-a|--pass) )${ARGUMENT}`,
-      'g',
-    ),
-    accepts: isValue,
-  },
-  {
-    kind: 'password on a command line',
-    cue: ' (?=-[pw] )|-stdin',
-    // For any program: -p after a user's name, or what is piped to --password-stdin.
-    pattern: new RegExp(
-      String.raw`((?: -(?:[uU]|-user(?:name)?)${OTHER_ARGUMENTS}-[pP]|ldap\w+${OTHER_ARGUMENTS}-w|zip${FLAGS} -P) (?=\S{6})|echo (?:-n )?(?=\S{1,256} \|.{0,200}-stdin))${ARGUMENT}`,
-      'g',
-    ),
-    accepts: isChosen,
-  },
-  {
-    kind: 'password on a command line',
-    cue: String.raw`(?<= )[-/]p(?= "?\w)`,
-    // For any program, where the value has a password's own shape.
-    pattern: /((?<!mkdir) [-/][pP] "?)([^\s"']{8,32})/g,
-    // In small letters it is rather the name of a package or a project.
-    accepts: (word) => /[A-Z]/.test(word) && isTypicalPassword(word),
-  },
-  {
-    kind: 'password on a command line',
-    cue: 'sudo -k?S|ch(?=passwd)',
-    pattern:
-      /((?:echo|printf) (?:-\w )?["']?(?:[\w.-]{1,32}:)?(?=\S{1,256} ?\| ?(?:sudo -k?S|(?:sudo )?chpasswd))|(?:sudo -S.{0,200}|chpasswd) <<< ?["']?(?:[\w.-]{1,32}:)?)([^\s"'|]{1,256})/g,
-    accepts: isValue,
   },
   {
     kind: 'password or key',
@@ -227,24 +144,5 @@ export const SHAPES: Shape[] = [
       /((?:(?:(?:[Ll]og|[Ss]ign)\w{0,3}[ -]?in (?:to \S{1,32} )?(?:as|with)|[Aa]ccount:) (?=(?<=as )|[`"]?(?:[Aa]dmin|root|[\w.+-]{1,64}@))[`"]?(?:[a-z]|Admin)[\w.@+-]{0,64}[`"]?(?::| ?\/ ?|[`"]? (?:with|using|and) (?=[^\s_@]{8})|(?<=@[\w.-]{1,64}), )|@[\w.-]{1,64}\.[a-z]{2,16}`? \/ )[`"]?)([^\s`"]{5,96}[^\s`".,;)])/g,
     accepts: isChosen,
   },
-  {
-    kind: 'password on a command line',
-    cue: ' (?:set|create|put|add)(?<=secrets? [a-z]{3,6})',
-    // For any program: what is stored as a secret is one, whatever name it is given.
-    pattern: new RegExp(
-      `(secrets? (?:set|create|put|add)${OTHER_ARGUMENTS}(?:--body|--value|-b)(?:[ =]|(?=["'])))${ARGUMENT}`,
-      'g',
-    ),
-    accepts: isQuotedOrChosen,
-  },
-  {
-    kind: 'password on a command line',
-    cue: 'ht(?=passwd )',
-    // With -b, the password follows the file and the user. With -n too, there is no file.
-    pattern: new RegExp(
-      String.raw`(htpasswd(?=${FLAGS} -\w{0,8}b)(?:(?=${FLAGS} -\w{0,8}n)|(?!${FLAGS} -\w{0,8}n)${FLAGS} ${OPERAND})${FLAGS} ${OPERAND} )${ARGUMENT}`,
-      'g',
-    ),
-    accepts: isQuotedOrChosen,
-  },
+  ...ON_COMMAND_LINES,
 ];
