@@ -62,6 +62,9 @@ export function withDetails(text: string, details: { text: string }[]): string {
   return details.length ? text + joint + details.map((detail) => detail.text).join('; ') : text;
 }
 
+/** The date that closes a file. */
+const SIGNED_OFF =
+  /^[*_]{0,2}(?:(?:last )?(?:updated|edited|touched)|(?:最[后後])?更新(?:于|於|时间|時間)?)[*_:： ]{0,5}(?:on )?(?:20\d\d|\w{3,9} \d\d?\b|\d\d?[ /]\w+)[^a-z]{0,30}$/i;
 const COMES_FIRST = /(?:^|\. )\**Do first\**:\** (.{4,}?)(?: Then:)?$/;
 
 /**
@@ -70,7 +73,7 @@ const COMES_FIRST = /(?:^|\. )\**Do first\**:\** (.{4,}?)(?: Then:)?$/;
  * What stands below an item is part of it.
  */
 export function listedSteps(document: Document, items: Item[]): { steps: Todo[]; remarks: Item[] } {
-  const tree = treeOf(items.filter(({ source }) => !isNothing(source)));
+  const tree = treeOf(items.filter(({ source }) => !isNothing(source) && !SIGNED_OFF.test(source)));
   const hasList = items.some(({ kind }) => kind === 'bullet');
   const steps: Todo[] = [];
   const remarks: Item[] = [];

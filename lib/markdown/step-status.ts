@@ -3,7 +3,9 @@
 import { bareStatus, type Meaning, statedStatus, taskStatusOf } from '../task/status.ts';
 
 const EMOJI = '[✅✓✔☑⬜⏳☐❌⏸⏭⛔▶]|🔄|🚧|🟡|🔲|🚫';
-const LEADING_SIGN = new RegExp(String.raw`^[*_ ]*(?:\[[^\]]{0,16}\](?!\()|${EMOJI}|\x60[\w -]{3,16}\x60)\ufe0f?`);
+const LEADING_SIGN = new RegExp(
+  String.raw`^[*_ ]*(?:\[[^\]]{0,16}\](?!\()|【[^】]{1,8}】|${EMOJI}|\x60[\w -]{3,16}\x60)\ufe0f?`,
+);
 /** Where a status may begin. First what sets it off plainly; then a colon, a full stop, backticks or capitals. */
 const OPENINGS = new RegExp(
   String.raw`([[(（【—–]| - |${EMOJI})|[:：。→←]|\.(?= [A-Z])|(?<! (?:to|as|is|be)) (?=\x60|\**[A-Z]{2}[A-Z _]{2})`,

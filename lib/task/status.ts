@@ -116,7 +116,7 @@ export function statedStatus(text = ''): StatedStatus | undefined {
   if (!meaning) return undefined;
   const start = sign?.index ?? before.length;
   const end = start + (word?.length ?? sign?.[0].length ?? 0);
-  const rest = text.slice(end).replace(/^(?:中|\ufe0f)?[\s*_`\]).,;:。，；：—–-]*/, '');
+  const rest = text.slice(end).replace(/^(?:中|\ufe0f)?[\s*_`\])）】.,;:。，；：—–-]*/, '');
   return { meaning, start, end, isSign: !word, remark: /^[(（]([^()（）]*)[)）]\.?$/.exec(rest)?.[1] ?? rest };
 }
 

@@ -35,6 +35,7 @@ test.each([
   ['## 阶段\n| 阶段 | 状态 |\n|-|-|\n| 船体 | ⏳ 待开始 |\n', '船体'],
   ['### 1단계\n- **상태:** 진행 중\n- [ ] 사포질\n', '사포질'],
   ['## 待办\n- [ ] 打磨\n', '打磨'],
+  ['## 任务清单\n1. 【已完成】锯\n2. 【进行中】打磨\n', '打磨'],
   ['## 进度\n| 阶段 | 状态 |\n|-|-|\n| P2 | 进行中 |\n## P2 待办\n- [x] 锯\n- [ ] 打磨\n', '打磨'],
   ['## Plan\n### 1. Keel — DONE\n### 2. Hull — IN PROGRESS\nThe oak is wet.\n', '2. Hull — IN PROGRESS'],
   [phase(1, 'in_progress', '[ ] Draw') + finished(2) + phase(3, 'in_progress', '[ ] Sand'), 'Sand'],
@@ -153,3 +154,9 @@ test('the goal of the task in progress serves a file that has none of its own', 
 
 test('a date in the current phase is no number of a phase', () =>
   expect(planOf(`${GOAL}## 当前阶段\n已暂停（12 月）\n${phase(2, 'in_progress', '[ ] Sand')}`).warnings).toEqual([]));
+
+test('the date that closes a file is no step, and a title over "None" no open work', () => {
+  const stepsOf = (last) => texts(planOf(`${GOAL}## Next action\nSand it.\n\n${last}\n`).todos);
+  expect([stepsOf('_Updated 2026-12-19_'), stepsOf('Update 2 planks')]).toEqual([[], ['Sand it.', 'Update 2 planks']]);
+  expect(planOf(`${GOAL}${finished(1)}## Known issues\nNone.\n`).status).toBe('completed');
+});

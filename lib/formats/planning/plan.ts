@@ -1,13 +1,13 @@
 import { parseDate } from '../../base/dates.ts';
-import { type Document, within } from '../../files/document.ts';
-import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
-import { factAt, factsOf, joinFacts, type Section } from '../../markdown/sections.ts';
+import { type Document, type Span, within } from '../../files/document.ts';
+import { fieldOf, itemsIn } from '../../markdown/items.ts';
+import { factAt, joinFacts, type Section, sectionsOf } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
 import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { stepFrom, stillBlocks } from '../open-work.ts';
+import { stillBlocks } from '../open-work.ts';
 import { type Topic, topicOf } from '../topics.ts';
 import { latestNote, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
@@ -18,6 +18,7 @@ import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './positio
 import { notesOn } from './remarks.ts';
 import { afterUpdates, haltsOf, phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
+import { asTodo, drawnSteps, inOrderOfNeed } from './todos.ts';
 
 export interface Plan {
   status: Status;
@@ -89,29 +90,17 @@ function headingAbove(document: Document, { sections }: Statements, step: Fact |
     : undefined;
 }
 
-/** A phase that is an item of a list, or has no checkboxes, is one step, unless a template's "[Title]" names it. */
-const asTodo = (phase: Phase): Todo[] =>
-  phase.state &&
-  (phase.isItem || !phase.todos.length) &&
-  phase.stated !== 'paused' &&
-  !/: \[[^\]]*\]$/.test(phase.text.slice(0, 100))
-    ? [{ ...withRemark(phase), state: phase.state }]
-    : [];
-
-/** A phase may draw its checkboxes, as ⬜ and ✅. Other signs are decoration unless an empty box stands among them. */
-function drawnSteps(document: Document, items: Item[], phase: Phase): Todo[] {
-  const own =
-    phase.todos.length || phase.isItem || !isLeft(phase) || phase.stated === 'paused' ? [] : within(items, phase);
-  const signed = own.filter(({ kind, source }) => kind === 'bullet' && /^(?:[✅⬜☐]|🔲|🔄)/.test(source));
-  return signed.some(({ source }) => /^(?:[⬜☐]|🔲)/.test(source)) ? factsOf(document, signed).map(stepFrom) : [];
+function fieldsIn(document: Document, span: Span | undefined, topic: Topic): Fact[] {
+  return (span ? itemsIn(document, span) : []).flatMap((item) => {
+    const field = fieldOf(item);
+    return field?.value && topicOf(field.name) === topic ? [factAt(document, item.start, field.value)] : [];
+  });
 }
 
-/** The current phase's come first, and a finished phase's last. */
-function inOrderOfNeed(todos: Todo[], phases: Phase[], current: Phase | undefined): Todo[] {
-  const rankOf = (phase: Phase): number => (phase === current ? -1 : Number(phase.state === 'done'));
-  const ranks = new Map(phases.flatMap((phase) => phase.todos.map(({ line }) => [line, rankOf(phase)])));
-  const once = new Map(todos.map((todo) => [todo.line, todo]));
-  return [...once.values()].sort((a, b) => (ranks.get(a.line) ?? 0) - (ranks.get(b.line) ?? 0) || a.line - b.line);
+/** Where a file holds "Task 1", "Task 2" and so on, the goal of the one that the next step is in. */
+function goalOfTask(document: Document, next: Fact | undefined): Fact | undefined {
+  const above = next && sectionsOf(document).findLast(({ heading }) => document.lineNumber(heading.start) <= next.line);
+  return above && /^task \d/i.test(above.title) ? fieldsIn(document, above.body, 'goal')[0] : undefined;
 }
 
 /** `log` is the progress log, unless it is older than the plan. */
@@ -168,7 +157,7 @@ export function readPlan(document: Document, log?: Document): Plan {
   const stuck = stood.status === 'blocked' && first?.state === 'blocked' ? first : undefined;
   const next =
     firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told, logged));
-  const updates = updatesIn(document, Math.max(next?.line ?? 0, ...phases.map(({ line }) => line)));
+  const updates = updatesIn(document, Math.max(next?.line ?? 0, phases.at(-1)?.line ?? 0));
   const diaries = [updates, log ? updatesIn(log, 0) : []];
   const left = [...phases.flatMap(asTodo), ...steps, ...remaining].filter(isLeft);
   const { status, warning, isInDoubt } = afterUpdates(stood, next, left, { diaries, logged });
@@ -179,13 +168,8 @@ export function readPlan(document: Document, log?: Document): Plan {
   const todos = [...(stated.length > 1 ? stated : []), ...ofPhases, ...steps, ...remaining, ...leftOver];
   if (isInDoubt) for (const todo of todos) asides.set(todo, 'Perhaps out of date');
   const isVoid = isInDoubt || status === 'cancelled';
-  const fieldsInPhase = (topic: Topic): Fact[] =>
-    (current ? within(items, current) : []).flatMap((item) => {
-      const field = fieldOf(item);
-      return field?.value && topicOf(field.name) === topic ? [factAt(document, item.start, field.value)] : [];
-    });
   const blockers = (): Fact[] => {
-    const spelledOut = [...statements.blockers(), ...fieldsInPhase('blockers')];
+    const spelledOut = [...statements.blockers(), ...fieldsIn(document, current, 'blockers')];
     const reasons = halts.filter((halt) => status === 'blocked' && halt.status === status && halt.hasReason);
     const elsewhere = phases.filter(
       (phase) => phase !== current && phase.stated === 'blocked' && phase.remark && phase.todos.some(isLeft),
@@ -196,8 +180,7 @@ export function readPlan(document: Document, log?: Document): Plan {
   };
   return {
     status,
-    // Where a file holds one task after another, each may have a goal of its own.
-    goal: goal ?? (/^task \d/i.test(current?.text ?? '') ? fieldsInPhase('goal')[0] : undefined),
+    goal: goal ?? goalOfTask(document, next),
     phase: isVoid ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
     next: isVoid || status === 'completed' ? undefined : next,
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),

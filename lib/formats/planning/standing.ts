@@ -73,7 +73,7 @@ function hintsAtWork(statements: Statements): boolean {
   return (
     statements.blockers().some(stillBlocks) ||
     (!!next && isReady(next) && !saysNothingIsNext(next.text)) ||
-    titles.some(({ title }) => hasCue(title, 'ahead')) ||
+    titles.some((section) => hasCue(section.title, 'ahead') && !statements.saysNone(section)) ||
     said.some(({ text }) => looksAhead(text) && !statusInText(text).meaning) ||
     statements.unread().some(({ text }) => hasCue(text, 'unfinished'))
   );

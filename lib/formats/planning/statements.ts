@@ -141,6 +141,11 @@ export class Statements {
     return [...(field ? [field] : []), ...factsOf(this.document, items)].filter((fact) => !isUnfilled(fact));
   }
 
+  saysNone({ body }: Section): boolean {
+    const items = itemsIn(this.document, body);
+    return items.length > 0 && !factsOf(this.document, items).length;
+  }
+
   /** Whether a dated section that follows the closing report has both ticked and open boxes. */
   wasReopened(): boolean {
     const closedAt = this.about('outcome')[0]?.heading.start ?? Infinity;
