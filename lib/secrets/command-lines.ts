@@ -57,7 +57,7 @@ export const ON_COMMAND_LINES: Shape[] = [
   },
   {
     kind: 'password on a command line',
-    cue: String.raw`(?<= )[-/]p(?= "?\w)`,
+    cue: String.raw`[-/]p(?= "?\w)`,
     // For any program, where the value has a password's own shape.
     pattern: /((?<!mkdir) [-/][pP] "?)([^\s"']{8,32})/g,
     // In small letters it is rather the name of a package or a project.

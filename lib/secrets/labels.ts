@@ -25,7 +25,7 @@ const PASSWORDS_ABROAD =
 const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー|токен|ключ|a chave|clé api|schlüssel';
 
 /** Every label holds one of these, in either case. */
-export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?<![a-z])(?:pat|mdp|clave)(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
+export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?:pat|mdp|clave)(?<![a-z](?:pat|mdp|clave))(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
 
 /** Cheaper than a pattern, which a hook would have to compile. */
 const oneOf =

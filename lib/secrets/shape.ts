@@ -6,7 +6,7 @@ export interface Shape {
   kind: string;
   /**
    * A small pattern, without groups, that is found in either case wherever `pattern` is. Until then, that is not compiled.
-   * It must not take up the start of another cue.
+   * It must not take up the start of another cue, nor begin by looking behind, which would slow the search for all.
    */
   cue: string;
   /** Group 1 is the lead-in that stays; group 2 is the secret. */
