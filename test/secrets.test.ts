@@ -114,7 +114,7 @@ test('a value ends before the next name', () =>
   expect(safeLine(`Pwd=x;Password=${SECRET};Database=shop`)).toBe('Pwd=x;Password=[redacted];Database=shop'));
 
 // biome-ignore format: a list of fragments
-const HOSTILE = ['a,password\n!,1x\n', 'password,', 'echo a', 'log in as a', '://a:b@', 'connect(', 'token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",', 'user: a pass: ', 'secret set ', 'htpasswd -b -C 1 ', 'pw=abcd efgh '];
+const HOSTILE = ['pass Abc12 ', "('a', 'b', '1", 'a:bcdefgh1@', 'hash("', 'a,password\n!,1x\n', 'password,', 'echo a', 'log in as a', '://a:b@', 'connect(', 'token=$A,', 'token_', 'key', 'pw="', 'mysql ', 'cookie: a=b; ', `${PEM} `, `${PEM}\nMIIabcd is `, 'password is ', 'secret:/aB', '://a:', '- password:\n', '| key | key |\n|--|\n', 'pw) values (', 'keys=["a1B2c3D4e5",', 'user: a pass: ', 'secret set ', 'htpasswd -b -C 1 ', 'pw=abcd efgh '];
 
 // A pattern that read on to the end from each of these labels would take minutes.
 test.each(HOSTILE)('a long run of %j is read to the end', (fragment) =>

@@ -7,7 +7,8 @@ import { hasCue, stemsOf } from './cues.ts';
 import { looksAhead, overrules } from './open-work.ts';
 import { isSoonAfter, type Update } from './updates.ts';
 
-const MOST_STEPS = 30;
+const MOST_STEPS = 60;
+const STEPS_AHEAD = 4;
 const MOST_UPDATES = 12;
 
 const quoted = (update: Update | undefined): Fact | undefined => update && noteOf(update.title ?? '', update.facts)[0];
@@ -17,7 +18,8 @@ const MAKES = /^(?:add|write|implement|build|create|make|fix|finish|set up) /i;
 /** Every log speaks of these. */
 const EVERYDAY = ['test', 'doc', 'cod', 'bug'];
 
-const stemsOfStep = ({ text }: Fact): string[] => stemsOf(text.replace(MAKES, ''));
+/** What follows a comma or a bracket is a remark, and no part of the step's name. */
+const stemsOfStep = ({ text }: Fact): string[] => stemsOf(text.replace(MAKES, '').replace(/(?:, | \(|[，（]).*/s, ''));
 
 /** Of pairs of characters, many lie across two words, so fewer need to be found. */
 function shareFound(stems: string[], among: string[]): number {
@@ -52,18 +54,24 @@ function reportInShort(step: Fact, updates: Update[]): boolean {
   return at >= 0 && !EVERYDAY.includes(head) && !hasCue(clauses[at] ?? '', 'partly') && !isTakenUpAgain;
 }
 
-/** The log has spoken of the next step, has gone on to a step after it, and has not come back. */
+/** The log has spoken of the next step, has gone on to one soon after it, and has not come back. */
 function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
-  const said = updates.slice(-MOST_UPDATES).map(({ facts }) => facts.flatMap(({ text }) => stemsOf(text)));
+  const said = updates.slice(-MOST_UPDATES).map(({ facts }) => facts.map(({ text }) => stemsOf(text)));
   const own = stemsOfStep(next);
-  const lastAt = said.findLastIndex(
-    (stems) => own.some((stem) => stems.includes(stem)) && shareFound(own, stems) >= 1 / 3,
-  );
-  if (lastAt < 0) return false;
-  const later = steps.filter(({ line }) => line > next.line).slice(0, MOST_STEPS);
-  return later.some((step) => {
-    const stems = stemsOfStep(step).filter((stem) => !own.includes(stem) && !EVERYDAY.includes(stem));
-    return said.slice(lastAt + 1).some((among) => shareFound(stems, among) >= 0.5);
+  const lastAt = said.findLastIndex((lines) => shareFound(own, lines.flat()) >= 1 / 3);
+  const since = lastAt < 0 ? [] : said.slice(lastAt + 1).flat();
+  const later = since.length
+    ? steps
+        .filter(({ line }) => line > next.line)
+        .slice(0, MOST_STEPS)
+        .map(stemsOfStep)
+    : [];
+  // In a long plan, words of any step come up by chance. So a line must hold one that no other step has.
+  const isTelling = (stem: string): boolean =>
+    !EVERYDAY.includes(stem) && [own, ...later].filter((stems) => stems.includes(stem)).length < 2;
+  return later.slice(0, STEPS_AHEAD).some((stems) => {
+    const telling = stems.filter(isTelling);
+    return since.some((line) => shareFound(stems, line) >= 0.5 && shareFound(telling, line) > 0);
   });
 }
 

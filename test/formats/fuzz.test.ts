@@ -20,6 +20,7 @@ const PIECES = [
     ',',
   ),
   ...'Blockers,Overview,Hypotheses,Outcome,Now: ,blocked,(optional),this plan is ,Add ,**Phase 2**,暂停'.split(','),
+  ...'12/07 ,Dec 9,2026-12-03,99-99,Updated: ,Update ,finished,Reopened,Task 2,⬜ ,【完成】,Do first: '.split(','),
   ...'Current state,Commands,dirty_paths:,prior_ledger: ,thoughts/shared/handoffs/,.yaml, — OWNED'.split(','),
   ...[',', '\n<<<<<<< a\n', '\n=======\n', '\n>>>>>>> b\n', 'sensitivity: restricted', '| Phase | Status |\n|-|-|\n'],
 ];
@@ -68,6 +69,9 @@ const LINE_UNITS = [
   '**Phase 1**\n- [ ] a\n\n',
   '## Blockers\n### a\n- b\n',
   '- Status: done\n',
+  '## Dec 9\n- a is done\n',
+  '- 12/07 a\n',
+  '### Phase 1 (pending)\n- ⬜ a\n',
   '- a (sensitivity: restricted)\n',
   '<<<<<<< a\n## b\n>>>>>>> c\n',
 ];

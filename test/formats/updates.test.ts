@@ -157,3 +157,14 @@ test.each([
   const text = `---\nstatus: complete\n---\ngoal: Thumbnails\nnow: Nothing left - ${rest}\nnext: []\n`;
   expect(read('ledger', { '2026-12-11_09-37_a.yaml': text }).status).toBe(status);
 });
+
+test('words that several steps share do not show that the log has moved on', () => {
+  const steps = ['Pin the driver', 'Paginate the results portal', 'Theme the results portal'];
+  const plan = `## Steps\n${steps.map((step) => `- [ ] ${step}\n`).join('')}`;
+  const nextAfter = (line) =>
+    read('planning-with-files', {
+      'task_plan.md': plan,
+      'progress.md': `## Dec 1\nRead the driver.\n## Dec 2\n${line}\n`,
+    }).next?.text;
+  expect([nextAfter('Showed the results portal.'), nextAfter('Paginated the portal.')]).toEqual([steps[0], undefined]);
+});
