@@ -3,7 +3,7 @@ import { clip, count } from '../base/plain.ts';
 import { checkedOutAt } from '../git/reflog.ts';
 import { currentBranch } from '../git/worktree.ts';
 import type { EarlierWork } from '../recap/earlier.ts';
-import { allEvents, harnessTitle, ownMessages } from '../recap/recap.ts';
+import { allEvents, harnessTitle, ownMessages, type Recap } from '../recap/recap.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
@@ -33,6 +33,14 @@ export const withheldLines = ({ command }: SessionContext, work: EarlierWork | u
   work?.withheld
     ? [
         `Unsaved words on this task from another session (${harnessTitle(work.withheld)}, ${age(lastActive(work.withheld))}) are left out. If the user wants them, run: ${command()} restore`,
+      ]
+    : [];
+
+/** What is left out may overrule what is shown. */
+export const laterWordsLines = (recap: Recap | undefined): string[] =>
+  recap?.messages.some(({ at }) => at < (recap.doubtedAt ?? 0))
+    ? [
+        'The user said more in another session, perhaps about other work. It is left out, and may overrule the words below.',
       ]
     : [];
 

@@ -21,6 +21,7 @@ import { withoutTaskDigest } from './choice-digest.ts';
 import { notesParts } from './parts.ts';
 import {
   describeWork,
+  laterWordsLines,
   lostLine,
   MAY_BE_OPEN,
   otherBranchLines,
@@ -176,7 +177,7 @@ export async function restoreDigest(
     if (!hasRecap) return digest(line, line);
     const lines = recapLines(context, recap, task, request, await (early ?? readStatus(project.worktree)));
     const latest = request.occasion === 'compact' ? undefined : recap?.sessions.at(-1);
-    const remarks = [...otherBranchLines(context, found), ...passedOverLines(found)];
+    const remarks = [...otherBranchLines(context, found), ...passedOverLines(found), ...laterWordsLines(recap)];
     return digest(recapDigest(context, lines, latest, line, budget, remarks), line);
   }
 
@@ -197,6 +198,7 @@ export async function restoreDigest(
     ...doubts,
     ...passedOverLines(found),
     ...withheldLines(context, found),
+    ...laterWordsLines(recap),
   ]);
   const text = taskDigest(
     context,

@@ -29,7 +29,11 @@ export function withWorkBeside(
   for (const other of others) {
     const known = links.find((link) => link.session.id === other.id);
     // What went on from a session of the chain may correct what the recap has of it, so it counts even once saved.
-    const isBranch = [...recap.events.keys()].some(({ id }) => other.chain.continues?.includes(id));
+    // What a fork left behind is no such correction.
+    const members = [...recap.events.keys()];
+    const isBranch =
+      members.some(({ id }) => other.chain.continues?.includes(id)) &&
+      !members.some(({ chain }) => chain.forkedFrom === other.life.transcript);
     const from = known ? (known.until ?? Infinity) : isBranch ? 0 : task.savedAt;
     // A harness may still write to the transcript of a session that has ended.
     const mayHaveMore = (endedAt(other) || Infinity) > from && lastActive(other) > from;

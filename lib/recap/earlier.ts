@@ -159,10 +159,13 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
   const own = terminalHistory(project, session);
   const all = candidates(context, search, own);
   const others = worthReading(promised ? all.filter(({ id }) => id === promised) : all);
-  const completed = (work: EarlierWork): EarlierWork =>
-    task && (work.isCertain || (isRestore && work.latest.task))
-      ? { ...work, ...withWorkBeside(context, work.recap, others, task, isRestore) }
-      : work;
+  // A session that is passed over may have said something later about this work.
+  let doubtedAt = 0;
+  const completed = (work: EarlierWork): EarlierWork => {
+    const isOfTask = task && (work.isCertain || (isRestore && work.latest.task));
+    const { recap, withheld } = isOfTask ? withWorkBeside(context, work.recap, others, task, isRestore) : work;
+    return { ...work, withheld, recap: { ...recap, doubtedAt: Math.max(doubtedAt, recap.doubtedAt ?? 0) } };
+  };
   const firstOfKind = new Map<(typeof KINDS)[number], EarlierWork>();
   let pendingStatus: Promise<GitStatus | undefined> | undefined;
   const status = (): Promise<GitStatus | undefined> => {
@@ -172,6 +175,7 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
   const isScriptedRun = ({ recap, latest }: EarlierWork): boolean => isOneShot(recap) && !own.includes(latest);
   for (const other of others) {
     const work = readWork(context, other, search);
+    if (task && !isOnTask(other, task)) doubtedAt = Math.max(doubtedAt, work.recap.doubtedAt ?? 0);
     if (!work.recap.messages.length && !(other.task && work.recap.edits.size)) continue;
     const isOnThisTask = !!task && !!other.task;
     // It left the task with nothing done for it, and those that it continues are candidates themselves.

@@ -26,6 +26,8 @@ export interface Recap {
   movedOn: Set<Session>;
   /** Parts of the chain were too long to read. */
   isPartial: boolean;
+  /** When the user last said something that is left out, but may have been about this work. */
+  doubtedAt?: number;
 }
 
 const FULL_DEPTH: Depth = { effort: 16 * MEGABYTE, workRows: 100 };
@@ -99,9 +101,12 @@ export function readRecap(context: SessionContext, links: Link[], task: Task | u
         member.harness,
       );
     const isForTask = timesFor(member, events, task, looseFrom);
-    const counts = (at: number): boolean => at <= until && isForTask(at);
+    const counts = (at: number): boolean => at <= until && !!isForTask(at);
     addEvents(recap, member, events, (at) => at < besideFrom && counts(at));
-    const messages = messagesIn(events, gapAt).filter(({ at }) => counts(at));
+    const said = messagesIn(events, gapAt);
+    const messages = said.filter(({ at }) => counts(at));
+    const doubted = said.findLast(({ at }) => !counts(at) && isForTask(at) !== false);
+    if (doubted) recap.doubtedAt = Math.max(recap.doubtedAt ?? 0, doubted.at);
     for (const { at } of messages) (at < besideFrom ? forOwn : forBeside).messages++;
     recap.messages.unshift(...messages.map((each) => (each.at < besideFrom ? each : { ...each, isBeside: true })));
     recap.isPartial ||= gapAt !== undefined;

@@ -33,14 +33,14 @@ function spansOn(
 
 /**
  * Tells by its time whether an event of a session was for `task`, or with no task, for the work that it did last. Talk
- * that the session had no task for counts from `looseFrom`.
+ * that the session had no task for counts from `looseFrom`. The answer is undefined where that cannot be told.
  */
 export function timesFor(
   session: Session,
   events: TranscriptEvent[],
   task: Task | undefined,
   looseFrom: number,
-): (at: number) => boolean {
+): (at: number) => boolean | undefined {
   const own = session.task;
   if (!own || !task) {
     const from = Math.max(looseFrom, own ? startOf(own, events) : 0);
@@ -53,7 +53,7 @@ export function timesFor(
   const wasMeant =
     spans.some(({ stint }) => stint === own || !stint.isShown) ||
     events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
-  return (at) => wasMeant && isIn(at);
+  return (at) => isIn(at) && (wasMeant || undefined);
 }
 
 /** Whether the session said or edited anything while on a task. The prompt that only led to a look at it is too early. */

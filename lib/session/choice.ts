@@ -46,15 +46,13 @@ const stintOf = ({ id, identity, since, isNew, isShown }: Stint): Stint => ({ id
 /** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */
 export function bindTask(session: Session, { id, identity, isNew, isShown }: Stint, at = Date.now()): void {
   const last = session.task;
-  const isIt = (stint: Stint): boolean => (identity && stint.identity ? stint.identity === identity : stint.id === id);
-  const isSame = !!last && isIt(last);
-  // Talk after a finished task leads up to the next one, but not to one that the session only goes back to.
-  const takesTalk = last?.isOver && !last.earlier?.some(isIt);
+  const isSame = !!last && (identity && last.identity ? last.identity === identity : last.id === id);
   const turn =
     !last || isSame
       ? last
       : {
-          since: takesTalk ? last.at : at,
+          // Talk after a finished task leads up to the next one.
+          since: last.isOver ? last.at : at,
           isNew: isNew && !last.isOver,
           earlier: [...(last.earlier ?? []), stintOf(last)].slice(-MAX_STINTS),
         };

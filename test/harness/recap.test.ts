@@ -196,6 +196,18 @@ test('with no task, a "continue" for work that another terminal took first is to
   expect(recapIn(await nextRequest('claude', late, 'continue'))).toContain(`> ${OPENING}`);
 });
 
+test('a digest warns of later words that are left out, since their session went on to another task', async () => {
+  const box = scene();
+  const agent = await startAgent('claude', box);
+  await agent.prompt('Delete the legacy tables.', { tools: [{ shell: `${COMMAND} save` }] });
+  await agent.clear();
+  await agent.prompt('Keep the legacy tables.');
+  await agent.prompt('Now a hotfix.', { tools: [{ shell: `${COMMAND} init --slot side --goal Hotfix` }] });
+  await agent.clear();
+  const [, fetched] = turns(await agent.prompt('Go back.', { tools: [{ shell: `${COMMAND} use main` }] }));
+  expect(digestIn(fetched)).toMatch(/may overrule the words below.*> Delete the legacy tables/s);
+});
+
 test("after /clear, another terminal's unsaved words are marked and in order, and another agent's wait for restore", async () => {
   const box = scene();
   box.ok('save');

@@ -185,16 +185,19 @@ describe('a change of task', () => {
     expect(said(d.clear('e').digest)).toEqual(['Add a receipt']);
   });
 
-  test.each(['clear', 'use'])('talk after a finished side task does not go to the first with a %s', (how) => {
+  test.each([
+    ['clear', []],
+    ['use', ['Back to refunds: make it 30 days']],
+  ])('talk after a finished side task goes to the first only if the session does: %s', (how, later) => {
     const a = office('refunds').open('a');
     a.ok('use', 'refunds');
     a.works('Refuse after 90 days');
     a.ok('init', '--slot', 'search', '--goal', 'Fix search');
     a.works('Use trigrams');
     a.ok('complete');
-    a.works('Make the box purple');
+    a.works(later[0] ?? 'Make the box purple');
     if (how === 'use') a.ok('use', 'refunds');
-    expect(said(a.clear('b').digest)).toEqual(['Refuse after 90 days']);
+    expect(said(a.clear('b').digest)).toEqual(['Refuse after 90 days', ...later]);
   });
 
   describe('by a session that was only shown the first', () => {
@@ -214,7 +217,9 @@ describe('a change of task', () => {
     test('gives that one none of its words', () => {
       const { box, b } = strayed();
       b.clear('c').quit();
-      expect(said(box.ok('restore', '--slot', 'refunds'))).toEqual(['Refuse after 90 days']);
+      const digest = box.ok('restore', '--slot', 'refunds');
+      expect(said(digest)).toEqual(['Refuse after 90 days']);
+      expect(digest).toContain('may overrule the words below');
     });
 
     test.each([
@@ -382,7 +387,7 @@ describe('a continued session that is resumed elsewhere', () => {
 
   test('goes its own way', () => {
     const { b, again } = resumed();
-    expect(b.start('compact')).toMatch(/^(?!.*coupon).*> Add refunds\n> Add the 90 day rule/s);
+    expect(b.start('compact')).toMatch(/^(?!.*coupon).*may overrule.*> Add refunds\n> Add the 90 day rule/s);
     expect(said(again.clear('c').prompt('continue'))).toEqual(['Add refunds', 'Build coupons instead']);
     expect(said(b.clear('d').prompt('continue'))).toEqual(['Add refunds', 'Add the 90 day rule']);
   });
@@ -444,4 +449,19 @@ test('a "continue" for work whose transcript has gone is told so', async () => {
   const b = box.open('b');
   fs.removeSync(a.transcript);
   expect(b.prompt('continue')).toContain('is no longer on offer, so no recap follows');
+});
+
+test('what a fork left behind, and was saved, does not come back', () => {
+  const box = office('parser');
+  const a = box.open('a');
+  a.works('Keep comments');
+  const b = a.clear('b');
+  b.works('Try regexes');
+  fs.copySync(b.transcript, b.transcript.replace(/b.jsonl$/, 'f.jsonl'));
+  b.works('Delete the old lexer');
+  b.ok('save', '--progress', 'Deleted');
+  b.quit();
+  const fork = box.open('f', 'fork');
+  fork.works('Write it by hand');
+  expect(said(fork.clear('c').digest)).toEqual(['Keep comments', 'Try regexes', 'Write it by hand']);
 });
