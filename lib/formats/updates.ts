@@ -3,7 +3,7 @@
 import { DAY } from '../base/dates.ts';
 import type { Document } from '../files/document.ts';
 import { itemsIn } from '../markdown/items.ts';
-import { factsOf, noteOf, sectionsOf } from '../markdown/sections.ts';
+import { factsOf, lastSections, noteOf } from '../markdown/sections.ts';
 import type { Fact } from '../task/task.ts';
 import { topicOf } from './topics.ts';
 
@@ -51,7 +51,7 @@ export function dayIn(text: string, reach: number): number | undefined {
 export function updatesIn(document: Document, after: number): Update[] {
   const updates: Update[] = [];
   let readTo = 0;
-  for (const { heading, title, body } of sectionsOf(document).slice(-MOST_SECTIONS)) {
+  for (const { heading, title, body } of lastSections(document, MOST_SECTIONS)) {
     const isRead = heading.start < readTo || document.lineNumber(heading.start) <= after;
     const topic = after ? topicOf(title) : undefined;
     // A hook writes those called "Auto-compact", and they tell nothing of the steps.

@@ -37,9 +37,9 @@ export function nameOf(title: string): string {
   return beforeSuffix.toLowerCase().replace(DECORATION, '').replace(/\s+/g, ' ').trim();
 }
 
-function findSections(document: Document): Section[] {
+function findSections(document: Document, headings: Heading[] = document.headings): Section[] {
   const open: Section[] = [];
-  return document.headings.map((heading) => {
+  return headings.map((heading) => {
     while ((open.at(-1)?.heading.level ?? 0) >= heading.level) (open.pop() as Section).body.end = heading.start;
     const title = titleOf(document, heading);
     const section = { heading, title, name: nameOf(title), body: { start: heading.end, end: document.end } };
@@ -49,6 +49,10 @@ function findSections(document: Document): Section[] {
 }
 
 export const sectionsOf = (document: Document): Section[] => document.derived(findSections);
+
+/** Of a long log, without decoding every title above them. */
+export const lastSections = (document: Document, count: number): Section[] =>
+  findSections(document, document.headings.slice(-count));
 
 export const sectionsNamed = (document: Document | undefined, ...names: string[]): Section[] =>
   document ? sectionsOf(document).filter(({ name }) => names.includes(name)) : [];

@@ -172,7 +172,7 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   const updates = isKeptUp ? updatesIn(document, (next ?? report)?.line ?? 1) : [];
   const isLive = next && status !== 'cancelled';
   const later = isLive
-    ? overtaking(updates, next, todos, statedDate(document))
+    ? updates.length > 0 && overtaking(updates, next, todos, statedDate(document))
     : status === 'completed' && reopening(updates);
   const warning = (isLive && status !== 'paused' && (despite ?? objectionTo(fields))) || (later && doubtFrom(later));
   const latest = latestNote(updates);
