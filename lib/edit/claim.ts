@@ -27,7 +27,8 @@ const holderOf = ({ text }: Pick<Todo, 'text'>): string | undefined => /, by (.+
 
 /** What was typed by hand after the holder's name, as in "by amy (waiting for review)". Nothing if `by` does not hold it. */
 function remarkAfter(todo: Pick<Todo, 'text'>, by: string): string | undefined {
-  const rest = holderOf(todo)?.startsWith(by) ? holderOf(todo)?.slice(by.length) : undefined;
+  const holder = holderOf(todo);
+  const rest = holder?.startsWith(by) ? holder.slice(by.length) : undefined;
   return rest !== undefined && /^(?:$| [(—–-]|[;:,.] )/.test(rest) ? rest : undefined;
 }
 
