@@ -157,6 +157,23 @@ test('the model is warned of a plan that its log has outlasted, halted or overta
   );
 });
 
+test.each([
+  [
+    'task_plan.md',
+    '# Boat\nStatus: complete\n## Steps\n- [x] Keel\n## Outcome\nShe floats.\n## Dec 15: a leak\n- [x] Find it\n- [ ] Caulk it\n',
+    /but a dated entry below has steps under way.*Caulk it/s,
+  ],
+  [
+    'CONTINUITY_CLAUDE-rota.md',
+    '## Goal\nRota\n## State\n- Now: Sort\n- Now: Mail\n## Blockers\n- No list yet\n',
+    /Perhaps out of date: blocker: No list yet/,
+  ],
+])('the model is told what is in doubt in a %s that contradicts itself', async (file, text, doubt) => {
+  const box = scene({ fixture: '' });
+  box.write(file, text);
+  expect(digestIn(await nextRequest('claude', await startAgent('claude', box)))).toMatch(doubt);
+});
+
 test('a task handoff reaches the next session, in a project with no other state', async () => {
   const box = scene({ fixture: '' });
   const agent = await startAgent('claude', box);

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { filesIn } from '../support/hooks.ts';
@@ -194,6 +195,15 @@ test('with no task, a "continue" for work that another terminal took first is to
   expect(request).toMatch(new RegExp(`so no recap follows.*${POINTER}.*${OPENING}`, 's'));
   expect(late.userMessages.at(-1)).toContain('that work is now open in another terminal. There is other work here');
   expect(recapIn(await nextRequest('claude', late, 'continue'))).toContain(`> ${OPENING}`);
+});
+
+test('with no task, a "continue" for work whose transcript has gone is told so', async () => {
+  const { box, agent } = await afterSixPrompts('claude');
+  await agent.quit();
+  const late = await startAgent('claude', box);
+  await expect.poll(() => late.userMessages.length, { timeout: 20_000 }).toBe(1);
+  rmSync(`${box.home}/.claude/projects`, { recursive: true });
+  expect(await nextRequest('claude', late, 'continue')).toContain('is no longer on offer, so no recap follows');
 });
 
 test('a digest warns of later words that are left out, since their session went on to another task', async () => {
