@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
-import { ALL_HARNESSES, hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
+import { hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
+import { installAll, quickInstall } from './quick-install.ts';
 import { sandbox } from './sandbox.ts';
 import { shareCodeCaches } from './warm-cache.ts';
 
@@ -15,7 +16,9 @@ export const deadPid = () => Number(execaSync('sh', ['-c', 'echo $$']).stdout);
 export function installed(options = {}) {
   const box = sandbox({ fixture: 'example-task', ...options });
   if (options.git !== false) box.commit('the task');
-  box.ok('install', ...ALL_HARNESSES.map((name) => `--${name}`));
+  // Any other option may change what the installer writes.
+  if (Object.keys(options).every((name) => ['fixture', 'git'].includes(name))) quickInstall(box);
+  else installAll(box);
   shareCodeCaches(box.home);
 
   /** One session, whose events go through the installed commands. */
