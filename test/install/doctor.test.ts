@@ -1,11 +1,14 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { quickInstall } from '../support/quick-install.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { shareCodeCaches } from '../support/warm-cache.ts';
 import { type Box, fire, GOAL, inHome, RUNTIME, readSettings, SETTINGS, startTask } from './support.ts';
 
 function installed(): Box {
   const box = sandbox({ git: false });
-  box.ok('install', '--claude');
+  quickInstall(box, ['claude']);
+  shareCodeCaches(box.home);
   startTask(box);
   return box;
 }

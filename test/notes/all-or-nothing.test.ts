@@ -10,6 +10,7 @@ import { allTasks } from '../../lib/project/selection.ts';
 import { isOpen } from '../../lib/task/task.ts';
 import { repository } from '../support/repository.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
+import { sharedCacheVariable } from '../support/warm-cache.ts';
 import { filesIn } from './support.ts';
 
 const FERRY = join(REPOSITORY, 'fixtures/mrs-by-hand/.task-state-ferry');
@@ -174,7 +175,8 @@ describe('on a disk that is really full', () => {
       const before = filesIn(box);
       const pages = [0, 5, 10, 19, 24, 60];
       const cli = [process.execPath, join(inject('dist'), 'carryover.cjs'), ...args];
-      expect(inNamespace(SCRIPT, cli, box.options({ env: { FREE_PAGES: pages.join(' ') } })).exitCode).toBe(0);
+      const env = { FREE_PAGES: pages.join(' '), ...sharedCacheVariable(box.home, args[0]) };
+      expect(inNamespace(SCRIPT, cli, box.options({ env })).exitCode).toBe(0);
       const tried = pages.filter((free) => box.exists(`../left-${free}`));
       // Archiving a slot is one rename, which needs no space.
       expect(tried.length === 1).toBe(command === 'archive' && folders[0] === '.task-state/main');

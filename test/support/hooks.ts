@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import fs from 'fs-extra';
 import { hookCall, modelText, shellCall, transcriptText } from './payloads.mjs';
-import { installAll, quickInstall } from './quick-install.ts';
+import { install, quickInstall } from './quick-install.ts';
 import { sandbox } from './sandbox.ts';
 import { shareCodeCaches } from './warm-cache.ts';
 
@@ -18,7 +18,7 @@ export function installed(options = {}) {
   if (options.git !== false) box.commit('the task');
   // Any other option may change what the installer writes.
   if (Object.keys(options).every((name) => ['fixture', 'git'].includes(name))) quickInstall(box);
-  else installAll(box);
+  else install(box);
   shareCodeCaches(box.home);
 
   /** One session, whose events go through the installed commands. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { ALL_HARNESSES } from './payloads.mjs';
 
-export const installAll = (box) => box.ok('install', ...ALL_HARNESSES.map((name) => `--${name}`));
+export const install = (box, harnesses = ALL_HARNESSES) => box.ok('install', ...harnesses.map((name) => `--${name}`));
 
 function snapshot(home: string) {
   const entries = fs.readdirSync(home, { recursive: true }).map((name) => {
@@ -14,13 +14,14 @@ function snapshot(home: string) {
   return { home, entries };
 }
 
-let first: ReturnType<typeof snapshot> | undefined;
+const firstHomes = new Map<string, ReturnType<typeof snapshot>>();
 
-/** Like `installAll`, for an empty home whose path needs no quoting. The first home is installed, and others copy it. */
-export function quickInstall(box): void {
+/** Like `install`, for an empty home whose path needs no quoting. The first home is installed, and others copy it. */
+export function quickInstall(box, harnesses = ALL_HARNESSES): void {
+  const first = firstHomes.get(harnesses.join());
   if (!first) {
-    installAll(box);
-    first = snapshot(box.home);
+    install(box, harnesses);
+    firstHomes.set(harnesses.join(), snapshot(box.home));
     return;
   }
   const { home, entries } = first;

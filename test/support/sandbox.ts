@@ -71,7 +71,8 @@ export function sandbox({
     git: (...args) => execaSync('git', split(args)[0], { ...split(args)[1], reject: true }).stdout,
     commit(message = 'work') {
       box.git('add', '-A');
-      box.git('commit', '-q', '--allow-empty', '-m', message);
+      // Git would start a second process after each commit.
+      box.git('-c', 'maintenance.auto=false', 'commit', '-q', '--allow-empty', '-m', message);
     },
   };
   if (git) fs.copySync(inject('repository'), project);
