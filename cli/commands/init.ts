@@ -133,7 +133,7 @@ async function start(args: Arguments) {
   }
   remarks.push(...handoffs.discardOriginals());
   const after = projectFor(here.workFolder);
-  noteWorkOn(after, created.id, identity, true);
+  noteWorkOn(after, { id: created.id, identity, isNew: true });
   keepSpares(after);
   remarks.push(...[warning ?? '', lastDeletionNotice(after)].filter(Boolean));
   const report = [...created.report, await startedLine(project, format, shared, created), ...remarks, ...block];

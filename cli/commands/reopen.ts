@@ -60,7 +60,7 @@ function fromArchive(before: Project, archived: TaskRef, slot: string): Outcome 
   const id = slotId(slot);
   const task = readTask({ ...archived, name: slot, id, folder: `${archived.root}/${id}` });
   const project = callerProject();
-  noteWorkOn(project, id, identityOf(task));
+  noteWorkOn(project, { id, identity: identityOf(task) });
   keepSpares(project);
   const remarks = [
     ...afterMove(`Its handoff is still in ${id}, where no session finds it`, () => restoreHandoffs(project, task)),
@@ -109,6 +109,6 @@ export const command: Command = {
     if (!('notes' in meant)) return fromArchive(project, meant, renamed || meant.name);
     // A kill during an earlier reopen may have left them in the task's folder.
     if (meant.format === mrs) restoreHandoffs(project, meant);
-    return saveChanges({ project, task: meant }, { status: 'active' }, blockerRemarks(meant));
+    return saveChanges({ project, task: meant, moveNotice: [] }, { status: 'active' }, blockerRemarks(meant));
   },
 };

@@ -2,10 +2,12 @@ import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
 import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
+import { ownCommand } from '../../lib/home/folders.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
-import { callerProject, callerSelection } from '../../lib/session/caller.ts';
+import { callerProject, callerSelection, callerSession } from '../../lib/session/caller.ts';
 import type { Project } from '../../lib/task/place.ts';
-import type { Task } from '../../lib/task/task.ts';
+import { nameInCommand } from '../../lib/task/slot-name.ts';
+import { isOpen, type Task } from '../../lib/task/task.ts';
 import type { Arguments } from './command.ts';
 import { columns } from './table.ts';
 
@@ -37,13 +39,31 @@ export function namedTask(project: Project, name: string): Task {
   return readTask(ref);
 }
 
+export interface Target {
+  project: Project;
+  task: Task;
+  /** To print after a write that takes the calling session away from its own task. */
+  moveNotice: string[];
+}
+
+/** Only the agent knows whether it has changed tasks or has just left a note on another. */
+function moveNoticeFor(project: Project, task: Task): string[] {
+  const ownId = callerSession(project).task?.id;
+  const ref = ownId !== task.id && project.refs.find(({ id }) => id === ownId);
+  if (!ref || !isOpen(readTask(ref))) return [];
+  return [
+    `This session has moved from "${safeLine(ref.name)}" to "${safeLine(task.name)}". If its work is still the first, run: ${ownCommand()} use ${nameInCommand(ref.name)}`,
+  ];
+}
+
 /** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
-export function currentTask(args: Arguments, project = currentProject()): { project: Project; task: Task } {
+export function currentTask(args: Arguments, project = currentProject()): Target {
   const slot = args.one('slot');
-  if (slot) return { project, task: namedTask(project, slot) };
+  const named = slot && namedTask(project, slot);
+  if (named) return { project, task: named, moveNotice: moveNoticeFor(project, named) };
   const { task, tasks, isLost } = callerSelection(project);
   const meant = task ?? (!isLost && tasks.length === 1 ? tasks[0] : undefined);
-  if (meant) return { project, task: meant };
+  if (meant) return { project, task: meant, moveNotice: [] };
   const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
   throw new Refusal(
     missingTask(

@@ -53,7 +53,7 @@ export async function showDigest(project: Project, named: Task | undefined, budg
   const occasion = wasCompacted(session) ? 'compact' : 'startup';
   const { text, takesUp } = await restoreDigest(context, selection, { occasion, askedBy: 'restore', budget });
   const { task } = selection;
-  if (session.id && task && isOpen(task)) noteWorkOn(project, task.id, identityOf(task));
+  if (session.id && task && isOpen(task)) noteWorkOn(project, { id: task.id, identity: identityOf(task) });
   if (session.id && takesUp) announceTakeUp(session, takesUp);
   return {
     text: (task ? unlessNotesRemain : missingTask)(project, text || explainSilence(context)),

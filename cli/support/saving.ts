@@ -3,9 +3,9 @@ import { readTask } from '../../lib/formats/read-task.ts';
 import type { Changes, Occasion } from '../../lib/formats/writer-contract.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import { isSameText } from '../../lib/task/matching.ts';
-import type { Project } from '../../lib/task/place.ts';
 import type { Task } from '../../lib/task/task.ts';
 import type { Outcome } from './command.ts';
+import type { Target } from './current.ts';
 
 export const NO_CHANGES: Changes = {
   todos: [],
@@ -48,7 +48,7 @@ function keptNextAction(before: Task, { goal, next }: Changes): string[] {
 
 /** What `save` and the commands that change a status share. `remarks` end the output. With no `occasion`, it is no save. */
 export function saveChanges(
-  { project, task }: { project: Project; task: Task },
+  { project, task, moveNotice }: Target,
   given: Partial<Changes>,
   remarks: string[] = [],
   occasion?: Occasion,
@@ -63,5 +63,9 @@ export function saveChanges(
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);
   const lines = [`${occasion ? 'Saved' : 'Updated'} ${task.id}`, ...clipped(edit.report)].join('\n  ');
-  return { text: [lines, ...remarks].join('\n'), json: { task: task.name, id: task.id, files, report, remarks } };
+  const closing = [...remarks, ...moveNotice];
+  return {
+    text: [lines, ...closing].join('\n'),
+    json: { task: task.name, id: task.id, files, report, remarks: closing },
+  };
 }

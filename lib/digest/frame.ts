@@ -1,5 +1,6 @@
-import { safeClip, safeLine } from '../secrets/redact.ts';
+import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
+import { nameInCommand } from '../task/slot-name.ts';
 import type { Task } from '../task/task.ts';
 import { cite, safeSource } from './cite.ts';
 
@@ -45,11 +46,8 @@ export function coreLine(
     : `${label}: Unknown (see ${safeClip(task.mainFile, 70)})`;
 }
 
-/** A name from disk goes into a command only when it is plainly a name. */
 export const slotFlag = ({ project }: SessionContext, { name }: Task): string =>
-  project.refs.length < 2
-    ? ''
-    : ` --slot ${/^\w[\w./\u00c0-\u1fff\u3040-\ud7af-]{0,60}$/.test(name) && safeLine(name) === name ? name : 'NAME'}`;
+  project.refs.length < 2 ? '' : ` --slot ${nameInCommand(name)}`;
 
 export const recallCommand = (context: SessionContext, task: Task): string =>
   `${context.command()} recall${slotFlag(context, task)} "words"`;

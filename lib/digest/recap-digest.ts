@@ -4,10 +4,12 @@ import { checkedOutAt } from '../git/reflog.ts';
 import { currentBranch } from '../git/worktree.ts';
 import type { EarlierWork } from '../recap/earlier.ts';
 import { allEvents, harnessTitle, ownMessages, type Recap } from '../recap/recap.ts';
+import { hasUntiedWords } from '../recap/ties.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
 import type { Session } from '../session/record.ts';
+import type { Task } from '../task/task.ts';
 import { defused, fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
 import type { RecapLines } from './recap-lines.ts';
 
@@ -42,6 +44,11 @@ export const laterWordsLines = (recap: Recap | undefined): string[] =>
     ? [
         'The user said more in another session, perhaps about other work. It is left out, and may overrule the words below.',
       ]
+    : [];
+
+export const untiedLines = ({ session }: SessionContext, recap: Recap | undefined, task: Task): string[] =>
+  recap && hasUntiedWords(recap, task, session)
+    ? ["Some of the user's words below may be about other work than this task."]
     : [];
 
 /** With a task, its checkpoint tells of another branch. */

@@ -28,6 +28,7 @@ import {
   passedOverLines,
   pointerLine,
   recapDigest,
+  untiedLines,
   withheldLines,
 } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
@@ -199,6 +200,7 @@ export async function restoreDigest(
     ...passedOverLines(found),
     ...withheldLines(context, found),
     ...laterWordsLines(recap),
+    ...untiedLines(context, recap, task),
   ]);
   const text = taskDigest(
     context,

@@ -83,7 +83,7 @@ export function applyEdit<Result extends Edit>(project: Project, task: Task, cha
     return made;
   });
   spare?.refresh(wasCurrent ? edit.documents.map(({ file }) => file) : undefined);
-  noteWorkOn(project, task.id, identityOf(task));
+  noteWorkOn(project, { id: task.id, identity: identityOf(task), isWritten: true });
   return edit;
 }
 

@@ -13,7 +13,7 @@ import { workedHere } from '../session/whereabouts.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { type WorkBeside, withWorkBeside } from './beside.ts';
 import { changesDuring } from './changes.ts';
-import { heldElsewhere, linksOnOffer, REQUESTS_OF_REAL_WORK } from './held.ts';
+import { heldElsewhere, lastSaidOver, linksOnOffer, REQUESTS_OF_REAL_WORK } from './held.ts';
 import { allEvents, isOneShot, type Recap, readRecap } from './recap.ts';
 
 // Which earlier session a new one may continue.
@@ -164,7 +164,8 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
   const completed = (work: EarlierWork): EarlierWork => {
     const isOfTask = task && (work.isCertain || (isRestore && work.latest.task));
     const { recap, withheld } = isOfTask ? withWorkBeside(context, work.recap, others, task, isRestore) : work;
-    return { ...work, withheld, recap: { ...recap, doubtedAt: Math.max(doubtedAt, recap.doubtedAt ?? 0) } };
+    const times = [doubtedAt, recap.doubtedAt ?? 0, lastSaidOver(context, recap.sessions, task)];
+    return { ...work, withheld, recap: { ...recap, doubtedAt: Math.max(...times) } };
   };
   const firstOfKind = new Map<(typeof KINDS)[number], EarlierWork>();
   let pendingStatus: Promise<GitStatus | undefined> | undefined;

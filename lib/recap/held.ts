@@ -64,21 +64,34 @@ function hasStakeIn(session: Session, task: Task | undefined): boolean {
   return gapAt !== undefined || workedOn(session, events, task);
 }
 
-/** Tells whether a session is open, or its work on `task` goes on in an open one. */
-export function heldElsewhere(
-  { project, session }: SessionContext,
-  task: Task | undefined,
-): (other: Session) => boolean {
-  const listed = otherSessions(project, session.id);
-  const isOpen = new Map(listed.map((other) => [other.id, livenessOf(other) === 'open']));
-  const open = listed.filter(({ id, life }) => isOpen.get(id) && !life.isScripted);
-  for (const later of open) {
-    adoptChoice(project, later);
-    adoptTakeUp(project, later);
+/** The other sessions that people have open, as their next hooks would find them. */
+function openTerminals({ project, session }: SessionContext): Session[] {
+  const open = otherSessions(project, session.id).filter(
+    (each) => !each.life.isScripted && livenessOf(each) === 'open',
+  );
+  for (const each of open) {
+    adoptChoice(project, each);
+    adoptTakeUp(project, each);
   }
+  return open;
+}
+
+/** Tells whether a session is open, or its work on `task` goes on in an open one. */
+export function heldElsewhere(context: SessionContext, task: Task | undefined): (other: Session) => boolean {
+  const open = openTerminals(context);
   const holds = (later: Session, other: Session): boolean =>
-    continuesAll(later, other) && hasStakeIn(later, task) && hasMadeOwn(project, later, other);
-  return (other) => (isOpen.get(other.id) ?? livenessOf(other) === 'open') || open.some((later) => holds(later, other));
+    continuesAll(later, other) && hasStakeIn(later, task) && hasMadeOwn(context.project, later, other);
+  return (other) => livenessOf(other) === 'open' || open.some((later) => holds(later, other));
+}
+
+/** When the user last spoke in an open terminal that was given some of `sessions` too. One word can overrule them. */
+export function lastSaidOver(context: SessionContext, sessions: Session[], task: Task | undefined): number {
+  const times = openTerminals(context)
+    .filter((later) => sessions.some((each) => continuesAll(later, each)) && hasStakeIn(later, task))
+    .flatMap((later) => linksThrough(context.project, later))
+    .filter((link) => !sessions.some(({ id }) => id === link.session.id))
+    .map((link) => messagesIn(wordsAndEdits(link.session).events).at(-1)?.at ?? 0);
+  return Math.max(0, ...times);
 }
 
 /** What continuing `latest` takes up. Work that it only got with a digest stays with the open terminal that holds it. */

@@ -18,16 +18,23 @@ function startOf({ since, id, isNew }: Stint, events: TranscriptEvent[]): number
   return isAboutIt && !hasEditedSince ? prompt.at : since;
 }
 
-/** A session's stints on one task, each with its start and end. */
+/** A session's stints on one task. After one ends, the work may go on until `doubtTo`, while it only writes to others. */
 function spansOn(
   session: Session,
   events: TranscriptEvent[],
   task: Task,
-): { stint: Stint; from: number; to: number }[] {
+): { stint: Stint; from: number; to: number; doubtTo: number }[] {
   const stints = stintsOf(session);
   const starts = stints.map((stint) => startOf(stint, events));
+  const firstStart = (after: number, counts: (stint: Stint) => boolean): number =>
+    Math.min(...starts.filter((_, index) => index > after && counts(stints[index] as Stint)));
   return stints
-    .map((stint, index) => ({ stint, from: starts[index] ?? 0, to: Math.min(...starts.slice(index + 1)) }))
+    .map((stint, index) => ({
+      stint,
+      from: starts[index] ?? 0,
+      to: firstStart(index, () => true),
+      doubtTo: firstStart(index, ({ isWritten }) => !isWritten),
+    }))
     .filter(({ stint }) => isStintOn(stint, task));
 }
 
@@ -53,7 +60,8 @@ export function timesFor(
   const wasMeant =
     spans.some(({ stint }) => stint === own || !stint.isShown) ||
     events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
-  return (at) => isIn(at) && (wasMeant || undefined);
+  const mayGoOn = (at: number): boolean => spans.some(({ to, doubtTo }) => to <= at && at < doubtTo);
+  return (at) => (isIn(at) ? wasMeant || undefined : mayGoOn(at) && undefined);
 }
 
 /** Whether the session said or edited anything while on a task. The prompt that only led to a look at it is too early. */

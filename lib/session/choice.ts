@@ -23,6 +23,8 @@ export interface Choice {
   identity?: string;
   /** The task has just been started. */
   isNew?: boolean;
+  /** It was written to, and not asked for. */
+  isWritten?: boolean;
 }
 
 const choiceFile = ({ workFolder }: Project, sessionId: string): string =>
@@ -35,16 +37,20 @@ export function readChoice(project: Project, sessionId: string): (Choice & { at:
       id: stringAt(saved, 'id') ?? '',
       identity: stringAt(saved, 'identity'),
       isNew: saved?.isNew === true,
+      isWritten: saved?.isWritten === true,
       at: numberAt(saved, 'at') ?? 0,
     }))
     .filter(({ id }) => id)
     .sort((a, b) => b.at - a.at)[0];
 }
 
-const stintOf = ({ id, identity, since, isNew, isShown }: Stint): Stint => ({ id, identity, since, isNew, isShown });
+const stintOf = ({ id, identity, since, isNew, isShown, isWritten }: Stint): Stint => ({
+  ...{ id, identity, since },
+  ...{ isNew, isShown, isWritten },
+});
 
 /** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */
-export function bindTask(session: Session, { id, identity, isNew, isShown }: Stint, at = Date.now()): void {
+export function bindTask(session: Session, { id, identity, isNew, isShown, isWritten }: Stint, at = Date.now()): void {
   const last = session.task;
   const isSame = !!last && (identity && last.identity ? last.identity === identity : last.id === id);
   const turn =
@@ -63,6 +69,7 @@ export function bindTask(session: Session, { id, identity, isNew, isShown }: Sti
     since: turn?.since,
     isNew: turn?.isNew,
     isShown: isShown && (!isSame || last.isShown),
+    isWritten: isSame ? (isWritten || isShown) && last.isWritten : isWritten && !!last && !last.isOver,
     earlier: turn?.earlier,
   };
 }
@@ -115,16 +122,17 @@ export const terminalChoice = (project: Project): Choice | undefined => readChoi
 export function chooseTask(project: Project, choice: Choice, sessionId = callingSession(project)?.id): void {
   const chooser = sessionId || TERMINAL;
   const earlier = readChoice(project, chooser);
-  // A save may follow `init` before any hook has seen that the task is new.
-  const isNew = choice.isNew || (earlier?.isNew && earlier.id === choice.id && earlier.identity === choice.identity);
-  drop(choiceFile(project, chooser), JSON.stringify({ ...choice, isNew, at: Date.now() }));
+  // A save may follow `init` or `use` before any hook has seen those.
+  const same = earlier?.id === choice.id && earlier.identity === choice.identity ? earlier : undefined;
+  const [isNew, isWritten] = [choice.isNew || same?.isNew, choice.isWritten && (same?.isWritten ?? true)];
+  drop(choiceFile(project, chooser), JSON.stringify({ ...choice, isNew, isWritten, at: Date.now() }));
 }
 
 /** A session belongs to the task that it last wrote or restored. A person who moves to another task ends their `use`. */
-export function noteWorkOn(project: Project, id: string, identity?: string, isNew = false): void {
+export function noteWorkOn(project: Project, choice: Choice): void {
   try {
-    if (callingSession(project)) chooseTask(project, { id, identity, isNew });
-    else if (terminalChoice(project)?.id !== id) dropped(choiceFile(project, TERMINAL)).forEach(removeRecord);
+    if (callingSession(project)) chooseTask(project, choice);
+    else if (terminalChoice(project)?.id !== choice.id) dropped(choiceFile(project, TERMINAL)).forEach(removeRecord);
   } catch {
     // With nowhere to write, the command's own work still stands.
   }

@@ -1,5 +1,6 @@
 import { Misuse } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
+import { safeLine } from '../secrets/redact.ts';
 
 /** A slot becomes a folder, so its name must be one plain path segment on every system. */
 export function checkSlotName(name: string): string {
@@ -19,3 +20,7 @@ export function slotNameFrom(text: string): string {
   const start = characters.slice(0, MAX_DERIVED_LENGTH - 5).join('');
   return `${start.replace(/-[^-]*$/, '')}-${shortHash(name).slice(-4)}`;
 }
+
+/** A name from disk goes into a command only when it is plainly a name. */
+export const nameInCommand = (name: string): string =>
+  /^\w[\w./\u00c0-\u1fff\u3040-\ud7af-]{0,60}$/.test(name) && safeLine(name) === name ? name : 'NAME';

@@ -6,6 +6,8 @@ import { installed } from '../support/hooks.ts';
 import { work } from './support.ts';
 
 const BESIDE = '[in another session]';
+const OVERRULED = 'may overrule the words below';
+const UNTIED = 'may be about other work than this task';
 const said = (text) => text.match(/^> .*/gm)?.map((line) => line.slice(2)) ?? [];
 
 /** A project with these tasks, whose sessions go through the hooks. Each terminal is a process of its own. */
@@ -219,7 +221,7 @@ describe('a change of task', () => {
       b.clear('c').quit();
       const digest = box.ok('restore', '--slot', 'refunds');
       expect(said(digest)).toEqual(['Refuse after 90 days']);
-      expect(digest).toContain('may overrule the words below');
+      expect(digest).toContain(OVERRULED);
     });
 
     test.each([
@@ -257,6 +259,33 @@ describe('a change of task', () => {
     a.ok('use', 'refunds');
     a.works('Add a receipt');
     expect(said(box.open('z').ok('use', 'search'))).toEqual(words);
+  });
+
+  test('by a write alone is announced, and neither task is sure of the words that follow', () => {
+    const box = office('refunds', 'search');
+    const a = box.open('a');
+    a.ok('use', 'refunds');
+    a.works('Refuse after 90 days');
+    expect(a.ok('save', '--slot', 'search', '--finding', 'Slow')).toMatch(/moved from "refunds" .* use refunds$/m);
+    expect(a.ok('save', '--slot', 'search', '--finding', 'Slower')).not.toContain('moved');
+    a.works('Make it 30 days');
+    a.quit();
+    const [first, second] = ['refunds', 'search'].map((slot) => box.ok('restore', '--slot', slot));
+    expect([said(first), said(second)]).toEqual([['Refuse after 90 days'], ['Make it 30 days']]);
+    expect([first.includes(OVERRULED), second.includes(UNTIED)]).toEqual([true, true]);
+  });
+
+  test('by `use` leaves no doubt, even if a write follows before any hook', () => {
+    const box = office('refunds', 'search');
+    const a = box.open('a');
+    a.ok('use', 'refunds');
+    a.works('Refuse after 90 days');
+    a.ok('use', 'search');
+    expect(a.ok('save', '--slot', 'search', '--finding', 'Slow')).not.toContain('moved');
+    a.works('Use trigrams');
+    a.quit();
+    expect(box.ok('restore', '--slot', 'refunds')).not.toContain(OVERRULED);
+    expect(box.ok('restore', '--slot', 'search')).not.toContain(UNTIED);
   });
 
   test('there and back loses no words, and gives none to the other task', () => {
@@ -322,6 +351,14 @@ describe("a crashed session's words", () => {
     bystander.did({ request: 'What does git rerere do?' }, { reply: 'It replays.' });
     bystander.clear('y');
     expect(said(box.open('c').digest)).toEqual(['Refuse after 90 days']);
+  });
+
+  test('come with a warning once an open terminal has said anything after them', async () => {
+    const { box, bystander } = await afterCrash();
+    expect(box.open('b').digest).not.toContain(OVERRULED);
+    bystander.did({ request: 'Make it 30 days' }, { reply: 'Noted.' });
+    const { digest } = box.open('c');
+    expect([said(digest), digest.includes(OVERRULED)]).toEqual([['Refuse after 90 days'], true]);
   });
 
   test('that an open terminal has overruled do not come by way of one that did no work', async () => {
@@ -464,4 +501,20 @@ test('what a fork left behind, and was saved, does not come back', () => {
   const fork = box.open('f', 'fork');
   fork.works('Write it by hand');
   expect(said(fork.clear('c').digest)).toEqual(['Keep comments', 'Try regexes', 'Write it by hand']);
+});
+
+test.each([
+  ['spoke of something else', true, (_) => {}],
+  ['used a word of the goal', false, (a) => a.works('Round each refund down')],
+  ['was told to go on', false, (a) => a.works('continue')],
+  ['saved', false, (a) => a.ok('save', '--progress', 'Begun')],
+])('the words of a session that was only given the task, and %s, are doubted: %s', (_, isDoubted, act) => {
+  const box = office('refunds');
+  const a = box.open('a');
+  act(a);
+  a.works('Make the login page purple');
+  expect(a.start('compact')).not.toContain(UNTIED);
+  a.quit();
+  const { digest } = box.open('b');
+  expect([said(digest).at(-1), digest.includes(UNTIED)]).toEqual(['Make the login page purple', isDoubted]);
 });
