@@ -70,7 +70,7 @@ class Listing {
   ) {
     const { title, lines, total, essential, isUrgent } = part;
     const citation = cite(lines[0]?.source, namedFile);
-    const name = title.charAt(0).toLowerCase() + title.slice(1).split(' (')[0];
+    const name = title.charAt(0).toLowerCase() + title.slice(1).split(/,| \(/)[0];
     this.heading = `${title}${citation}:`;
     this.mention = isTight && !essential ? '' : `${name} ${total}${isTight && !isUrgent ? '' : citation}`;
     this.size = this.frameSize(0);

@@ -7,6 +7,8 @@ import { safeSource } from './cite.ts';
 /** More than this many lines of one part never fit. */
 const MAX_LINES = 150;
 const LATEST_DECISIONS = 3;
+/** No rule on words can tell every time that an author has stopped ticking, so the reader gets to compare the two. */
+const LATEST_TITLE = 'Latest entries, which the status and steps may not reflect';
 const MARKS: Record<string, string> = { doing: '[in progress] ', blocked: '[blocked] ' };
 
 const REASON_LABEL = /(?:;? |；|(?<=。))(?:reason|rationale|why|原因|理由)[:：]/i;
@@ -91,7 +93,7 @@ export function partOf(title: string, weight: number, essential: number, list: L
 
 /** A task's notes as the parts of a digest: the work that is open, then what is known, with nothing said twice. */
 export function notesParts(task: Task, details: Details): { open: Part[]; known: Part[] } {
-  const { decisions, findings, problems, progress, resources } = details;
+  const { decisions, findings, latest, problems, progress, resources } = details;
   const done = task.todos.filter(({ state }) => state === 'done');
   const { title, todos } = todosBesideNext(task);
   const seen = new Set<string>();
@@ -103,7 +105,7 @@ export function notesParts(task: Task, details: Details): { open: Part[]; known:
   for (const fact of [task.goal, task.next, ...todos.slice(0, MAX_LINES)]) seen.add(keyOf(fact?.text ?? ''));
   const essentialDecisions = (decisions?.pinned ?? 0) + LATEST_DECISIONS;
   return {
-    open: open.map((part) => ({ ...part, isUrgent: true })),
+    open: [partOf(LATEST_TITLE, 2, 1, once(latest)), ...open.map((part) => ({ ...part, isUrgent: true }))],
     known: [
       { ...partOf('Constraints', 4, Infinity, once(details.constraints)), unranked: Infinity },
       { ...partOf('Decisions', 5, essentialDecisions, logOnce(decisions), decisionLine), unranked: decisions?.pinned },

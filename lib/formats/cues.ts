@@ -50,8 +50,9 @@ const CUES = {
   closing: 'all done,closing,closed,shipped,released,live for,wrapped up,结项,已关闭,已上线,全部完成',
   /** In an entry after that. */
   reopens: '^ next,reopen*,up again,back on it,still to,still need*,still fail*,need to,重新打开,下一步,接下来',
-  /** In the title of a dated entry that tells how the work has gone on. */
-  update: 'update*,session*,progress,addendum,nachtrag,更新,会话,會話,进展,進展,补充,補充',
+  /** In the title of a log, or of an entry that tells how the work has gone on. */
+  update:
+    'update*,session*,progress,log $,diary,journal,addendum,nachtrag,verlauf,bitácora,日志,日誌,更新,会话,會話,进展,進展,补充,補充',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划,这个方案,這個方案,这个项目,這個案子,這個專案,这个任务',

@@ -1,17 +1,15 @@
 // Authors often log their work and leave the steps as they were. Each rule here gives the entry that shows it.
 
 import { parseDate } from '../base/dates.ts';
-import { noteOf } from '../markdown/sections.ts';
 import type { Fact } from '../task/task.ts';
 import { hasCue, stemsOf } from './cues.ts';
+import { isSoonAfter } from './days.ts';
 import { looksAhead, overrules } from './open-work.ts';
-import { isSoonAfter, type Update } from './updates.ts';
+import { quoted, type Update } from './updates.ts';
 
 const MOST_STEPS = 60;
 const STEPS_AHEAD = 4;
 const MOST_UPDATES = 12;
-
-const quoted = (update: Update | undefined): Fact | undefined => update && noteOf(update.title ?? '', update.facts)[0];
 
 /** A log has many words for making something, but "Deploy X" is not what "Implemented X" reports. */
 const MAKES = /^(?:add|write|implement|build|create|make|fix|finish|set up) /i;
@@ -23,7 +21,9 @@ const stemsOfStep = ({ text }: Fact): string[] => stemsOf(text.replace(MAKES, ''
 
 /** Of pairs of characters, many lie across two words, so fewer need to be found. */
 function shareFound(stems: string[], among: string[]): number {
-  const found = stems.filter((stem) => among.includes(stem));
+  const found = stems.filter((stem) =>
+    among.some((other) => (stem.length < 4 ? other === stem : other.startsWith(stem))),
+  );
   const isOfPairs = found.some((stem) => stem >= '\u3040');
   return stems.length && (found.length / stems.length) * (isOfPairs ? 1.8 : 1);
 }
@@ -54,14 +54,54 @@ function reportInShort(step: Fact, updates: Update[]): boolean {
   return at >= 0 && !EVERYDAY.includes(head) && !hasCue(clauses[at] ?? '', 'partly') && !isTakenUpAgain;
 }
 
-/** The log has spoken of the next step, has gone on to one soon after it, and has not come back. */
-function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
-  const said = updates.slice(-MOST_UPDATES).map(({ facts }) => facts.map(({ text }) => stemsOf(text)));
+/** Where a plan or a ledger says that the work stands. */
+export interface Position {
+  next: Fact;
+  lastDone?: Fact;
+  /** The steps that are not finished. */
+  left: Fact[];
+  /** It is blocked or paused, so its log may speak of anything. */
+  isHalted: boolean;
+  /** The date at which the file says that it was last updated. */
+  stated?: string;
+}
+
+/** The stems of each line of each entry. */
+type Said = string[][][];
+
+/** How much of a step's name an entry holds when it may be about that step, and when it plainly is. */
+const SHARE = { some: 0.3, plain: 0.5 };
+
+const sharesIn = (said: Said, step: Fact): number[] =>
+  said.map((lines) => Math.min(1, shareFound(stemsOfStep(step), lines.flat())));
+
+/** Without a first entry that sets out the plan, and so names steps that were not worked on. */
+function saidIn(updates: Update[], { next, left }: Position): Said {
+  const said = updates.map(({ title = '', facts }) => [title, ...facts.map(({ text }) => text)].map(stemsOf));
+  const ahead = left.filter(({ line }) => line > next.line).slice(0, STEPS_AHEAD);
+  const named = [next, ...ahead].filter((step) => (sharesIn(said.slice(0, 1), step)[0] ?? 0) >= SHARE.plain);
+  return named.length > 1 ? said.slice(1) : said;
+}
+
+/** In a log that the steps keep up with, the next step comes up last. Here it came up earlier, and the log went on. */
+function hasLeft(said: Said, { next, lastDone }: Position): boolean {
+  const shares = sharesIn(said, next);
+  const most = Math.max(...shares);
+  const at = shares.indexOf(most);
+  const since = shares.length - 1 - at;
+  // What was said of it before the last step was done only looked ahead.
+  const doneAt = lastDone ? sharesIn(said, lastDone).findIndex((share) => share >= SHARE.plain) : -1;
+  const isClear = since > 1 ? most >= SHARE.some : at > 0 && since > 0 && most >= SHARE.plain;
+  return isClear && at >= doneAt && (shares.at(-1) ?? 0) <= most / 2;
+}
+
+/** The log has gone on to a step soon after the next one, and has not come back. */
+function hasGoneAhead(said: Said, { next, left }: Position): boolean {
   const own = stemsOfStep(next);
   const lastAt = said.findLastIndex((lines) => shareFound(own, lines.flat()) >= 1 / 3);
-  const since = lastAt < 0 ? [] : said.slice(lastAt + 1).flat();
+  const since = said.slice(lastAt + 1).flat();
   const later = since.length
-    ? steps
+    ? left
         .filter(({ line }) => line > next.line)
         .slice(0, MOST_STEPS)
         .map(stemsOfStep)
@@ -69,30 +109,39 @@ function movedOn(updates: Update[], next: Fact, steps: Fact[]): boolean {
   // In a long plan, words of any step come up by chance. So a line must hold one that no other step has.
   const isTelling = (stem: string): boolean =>
     !EVERYDAY.includes(stem) && [own, ...later].filter((stems) => stems.includes(stem)).length < 2;
-  return later.slice(0, STEPS_AHEAD).some((stems) => {
+  const reached = later.slice(0, STEPS_AHEAD).filter((stems) => {
     const telling = stems.filter(isTelling);
-    return since.some((line) => shareFound(stems, line) >= 0.5 && shareFound(telling, line) > 0);
+    return since.some((line) => shareFound(stems, line) >= SHARE.plain && shareFound(telling, line) > 0);
   });
+  // Where the next step never came up, one later step may be no more than a look ahead.
+  return reached.length > (lastAt < 0 ? 1 : 0);
 }
 
-/** The newest entry, if it is later than the date which the file gives itself. A lone one may be about a deadline. */
+/** The newest entry is later than the date which the file gives itself. A lone one may be about a deadline. */
 function laterThan(updates: Update[], stated: string | undefined): boolean {
-  const { title = '', day = 0 } = updates.at(-1) ?? {};
-  const time = parseDate(stated ?? '') ?? Number.NaN;
-  return isSoonAfter(day, time) && (hasCue(title, 'update') || updates.some((one) => !isSoonAfter(one.day, time)));
+  const { title = '', day } = updates.at(-1) ?? {};
+  const time = parseDate(stated ?? '');
+  return !!day && !!time && isSoonAfter(day, time) && (updates.length > 1 || hasCue(title, 'update'));
 }
 
-/** `steps` are those that are left, and `stated` is the date at which the file says it was last updated. */
-export function overtaking(updates: Update[], next: Fact, steps: Fact[], stated?: string): Fact | undefined {
+/** The line of a log which shows that the work is no longer where the steps have it. */
+export function overtaking(updates: Update[], position: Position): Fact | undefined {
   const newest = updates.at(-1);
   if (!newest) return undefined;
-  if (laterThan(updates, stated) || movedOn(updates, next, steps) || reportInShort(next, updates.slice(-MOST_UPDATES)))
-    return quoted(newest);
+  const recent = updates.slice(-MOST_UPDATES);
+  const said = saidIn(recent, position);
+  if (
+    laterThan(updates, position.stated) ||
+    (!position.isHalted && newest.day && hasLeft(said, position)) ||
+    hasGoneAhead(said, position) ||
+    reportInShort(position.next, recent)
+  )
+    return quoted(newest)[0];
   return (
     newest.facts.find((fact) => overrules(fact) || hasCue(fact.text, 'givesUp')) ??
     reportOn(
-      next,
-      updates.slice(-MOST_UPDATES).flatMap(({ facts }) => facts),
+      position.next,
+      recent.flatMap(({ facts }) => facts),
     )
   );
 }
@@ -104,6 +153,6 @@ export function reopening(updates: Update[]): Fact | undefined {
   );
   const since = closedAt < 0 ? [] : updates.slice(closedAt + 1);
   return since.some(({ facts }) => facts.some(({ text }) => hasCue(text, 'reopens')))
-    ? quoted(since.at(-1))
+    ? quoted(since.at(-1))[0]
     : undefined;
 }

@@ -1,15 +1,17 @@
-// The dated entries of a log, or those that were added below a plan or a ledger.
+// The entries of a log, or those that were added to a plan or a ledger.
 
-import { DAY } from '../base/dates.ts';
-import type { Document } from '../files/document.ts';
+import { DAY, parseDate } from '../base/dates.ts';
+import type { Document, Span } from '../files/document.ts';
 import { itemsIn } from '../markdown/items.ts';
-import { factsOf, lastSections, noteOf } from '../markdown/sections.ts';
+import { factsOf, lastSections, noteOf, preamble } from '../markdown/sections.ts';
 import type { Fact } from '../task/task.ts';
+import { hasCue } from './cues.ts';
+import { dayIn, isSoonAfter, YEAR } from './days.ts';
 import { topicOf } from './topics.ts';
 
 export interface Update {
-  /** Orders the days of one year. Entries seldom name theirs. */
-  day: number;
+  /** Orders the days of one year. A log without dates has none. */
+  day?: number;
   /** Its heading, if it has one of its own. */
   title?: string;
   facts: Fact[];
@@ -17,69 +19,88 @@ export interface Update {
 
 const MOST_SECTIONS = 20;
 const BYTES_OF_A_SECTION = 3000;
-const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,6}\\b)';
-const WEEKDAY = /^\W{0,2}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? /;
-const DATE = new RegExp(
-  String.raw`(?<![\w.])(?:(?:20\d\d[-/.年])?(\d\d?)[-/月](\d\d?)(?![\d%])|(\d\d)\.(\d\d)\.|(${MONTH})\.? (\d\d?)\b|(\d\d?)(?:st|nd|rd|th)?[ -](${MONTH}))`,
-  'i',
-);
+const BEFORE_DATE = /^\W{0,2}(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}|[Uu]pdate|UPDATE|date|更新)[,:： (]+/;
+/** Looks like a date: "3/4 tests pass". */
+const FRACTION = /^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/;
 
-const dayNumber = (month: number, date: number): number => month * 32 + date;
-const YEAR = dayNumber(12, 0);
+/** A section of a plan that has no meaning of its own. */
+const isLoose = (title: string): boolean => (topicOf(title) ?? 'notes') === 'notes';
 
-/** Whether a day falls in the weeks after `time`. Further on, it is rather one of the year before, or a misread one. */
-export function isSoonAfter(day: number, time: number): boolean {
-  const date = new Date(time);
-  const days = (day - dayNumber(date.getMonth() + 1, date.getDate()) + YEAR) % YEAR;
-  return days > 0 && days < YEAR / 6;
+export function linesAtEnd(document: Document, { start, end }: Span, withRows = false): Fact[] {
+  const from = Math.max(start, document.lineStart(Math.max(0, end - BYTES_OF_A_SECTION)));
+  const items = itemsIn(document, { start: from, end });
+  return factsOf(
+    document,
+    items.filter(({ mark, kind }) => mark === undefined && (withRows || kind !== 'row')),
+  );
 }
 
-/** `12-07`, `12/7`, `07.12.`, `Dec 7`, `12月7日`, starting within `reach` characters. */
-export function dayIn(text: string, reach: number): number | undefined {
-  const head = text.slice(0, reach + 16);
-  const found = /\d/.test(head) ? DATE.exec(head) : null;
-  if (!found || found.index > reach) return undefined;
-  const name = (found[5] ?? found[8])?.slice(0, 3).toLowerCase();
-  const month = name ? MONTHS.indexOf(name) / 3 + 1 : Number(found[1] ?? found[4]);
-  const date = Number(found[2] ?? found[3] ?? found[6] ?? found[7]);
-  const [small, large] = month > 12 ? [date, month] : [month, date];
-  return small <= 12 && large <= 31 ? dayNumber(small, large) : undefined;
-}
-
-/** Those below line `after`, outside the sections that have a meaning of their own. Oldest first. */
-export function updatesIn(document: Document, after: number): Update[] {
+/** Each line that opens with a date, with the undated lines below it. */
+export function datedAmong(lines: Fact[]): Update[] {
   const updates: Update[] = [];
-  let readTo = 0;
-  for (const { heading, title, body } of lastSections(document, MOST_SECTIONS)) {
-    const isRead = heading.start < readTo || document.lineNumber(heading.start) <= after;
-    const topic = after ? topicOf(title) : undefined;
-    // A hook writes those called "Auto-compact", and they tell nothing of the steps.
-    if (isRead || (topic && topic !== 'notes') || /^auto-/i.test(title)) continue;
-    const day = heading.level > 1 ? dayIn(title, 40) : undefined;
-    readTo = day ? body.end : heading.bodyEnd;
-    const start = Math.max(body.start, document.lineStart(Math.max(0, readTo - BYTES_OF_A_SECTION)));
-    const items = itemsIn(document, { start, end: readTo });
-    const facts = factsOf(
-      document,
-      items.filter(({ mark, kind }) => mark === undefined && kind !== 'row'),
-    );
-    if (day) updates.push({ day, title, facts });
-    else
-      for (const fact of facts) {
-        const own = !/^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/.test(fact.text) && dayIn(fact.text.replace(WEEKDAY, ''), 2);
-        if (own) updates.push({ day: own, facts: [fact] });
-      }
+  for (const fact of lines) {
+    const day = !FRACTION.test(fact.text) && dayIn(fact.text.replace(BEFORE_DATE, ''), 2);
+    if (day) updates.push({ day, facts: [fact] });
+    else updates.at(-1)?.facts.push(fact);
   }
-  // What lies ahead of the file's own time is a deadline.
-  const past = updates.filter(({ day }) => !isSoonAfter(day, document.modifiedAt + DAY));
+  return updates;
+}
+
+/** Oldest first, and without the deadlines, which lie ahead of the file's own time. */
+export function inOrder(document: Document, updates: Update[]): Update[] {
+  const limit = document.modifiedAt + DAY;
+  // A clone gives an old file a new time.
+  const isOld = updates.length > 0 && (parseDate(document.text(0, 200)) ?? limit) < limit - 90 * DAY;
+  const past = updates.filter(({ day = 0, title, facts }) => {
+    const time = parseDate(title ?? facts[0]?.text.slice(0, 40) ?? '');
+    return time ? time < limit : isOld || !isSoonAfter(day, limit);
+  });
   const [first = 0, last = 0] = [past[0]?.day, past.at(-1)?.day];
   // A far earlier day at the end is one of the next year.
   return first > last && first - last < YEAR / 2 ? past.reverse() : past;
 }
 
-/** A digest cuts a long log from its end, so the newest entry gets a note of its own. */
-export function latestNote(updates: Update[]): Fact[] {
-  const { title, facts = [] } = updates.at(-1) ?? {};
-  return updates.length > 1 ? noteOf(title ?? '', facts) : [];
+function datedBelow(document: Document, after: number): Update[] {
+  const updates: Update[] = [];
+  let readTo = 0;
+  for (const { heading, title, body } of lastSections(document, MOST_SECTIONS)) {
+    const isLog = hasCue(title, 'update') && !/\d/.test(title) && heading.level > 1;
+    const isRead = heading.start < readTo || (document.lineNumber(heading.start) <= after && !isLog);
+    // A hook writes those called "Auto-compact", and they tell nothing of the steps.
+    if (isRead || (after && !isLoose(title)) || /^auto-/i.test(title)) continue;
+    const day = heading.level > 1 ? dayIn(title, 40) : undefined;
+    readTo = day ? body.end : heading.bodyEnd;
+    const facts = linesAtEnd(document, { start: body.start, end: readTo }, !day && topicOf(title) !== 'errors');
+    updates.push(...(day ? [{ day, title, facts }] : datedAmong(facts)));
+  }
+  return updates;
 }
+
+const numberIn = ({ title = '' }: Update): number => Number(/\d+/.exec(title)?.[0]);
+
+/** Each section is an entry, or each line of the only one. In a plan, a section needs a title such as "Second session". */
+function undatedBelow(document: Document, after: number): Update[] {
+  const entries = lastSections(document, MOST_SECTIONS).flatMap(({ heading, title }): Update[] => {
+    const isEntry = heading.level > 1 ? isLoose(title) && (!after || hasCue(title, 'update')) : !after;
+    const isBelow = isEntry && document.lineNumber(heading.start) > after;
+    const facts = isBelow ? linesAtEnd(document, { start: heading.end, end: heading.bodyEnd }) : [];
+    return facts.length ? [{ title, facts }] : [];
+  });
+  const [first, second] = entries;
+  if (first && second) return numberIn(first) > numberIn(second) ? entries.reverse() : entries;
+  return first?.facts.map((fact) => ({ facts: [fact] })) ?? [];
+}
+
+/** Oldest first. In a plan, `after` is the line of its last step: what stands above needs to be called an update. */
+export function updatesIn(document: Document, after: number): Update[] {
+  const below = inOrder(document, datedBelow(document, after));
+  if (below.length) return below;
+  const notices = after
+    ? factsOf(document, preamble(document)).filter(({ text }) => /^\W*(?:update\b|更新).{30}/i.test(text))
+    : [];
+  const atTop = inOrder(document, datedAmong(notices));
+  return atTop.length ? atTop : undatedBelow(document, after);
+}
+
+/** An entry as one line. */
+export const quoted = (update: Update | undefined): Fact[] => noteOf(update?.title ?? '', update?.facts ?? []);

@@ -48,6 +48,8 @@ export interface Details {
   test?: Fact;
   notes?: Fact[];
   warnings?: Fact[];
+  /** The newest entries of a log that is kept apart from the steps, newest first. */
+  latest?: Fact[];
   decisions?: Log;
   findings?: Log;
   progress?: Log;

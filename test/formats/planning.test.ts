@@ -228,14 +228,15 @@ test('remarks, sub-bullets and the author’s own sections are kept', () => {
 });
 
 test('the logs give their newest entries, and no scaffolding', () => {
-  const { findings, progress } = taskOf({
+  const { findings, latest } = taskOf({
     'task_plan.md': GOAL,
     'findings.md':
       '# F\n- [Write here]\n- Staff: [nurses]\n## Choices\n| What | Why |\n|-|-|\n| UTC | Zones |\n\n---\n*Keep me fresh*\n',
     'progress.md':
       '# P\n## Day 2026-03-02\n- Newer\n- **Status:** pending\n- src/a.ts (new)\n## Day 2026-03-01\n- Older\n',
   }).details();
-  expect([texts(findings), texts(progress)]).toEqual([['Staff: [nurses]', 'UTC — Zones'], ['Newer']]);
+  expect(texts(findings)).toEqual(['Staff: [nurses]', 'UTC — Zones']);
+  expect(texts(latest)).toEqual(['Day 2026-03-02: Newer', 'Day 2026-03-01: Older']);
 });
 
 describe('an untidy plan', () => {

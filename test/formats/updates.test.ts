@@ -49,8 +49,51 @@ test.each([
   ['- 12/07 Ordered oak\n- 12/09 Oak is here\n'],
   ['- Dec 9: Oak is here\n- Dec 7: Ordered oak\n'],
   ['- 30.12. Ordered oak\n- 04.01. Oak is here\n'],
-])('the newest entry of %j is the first note', (log) =>
-  expect(planOf(`## Diary\n${log}`).details().notes[0].text).toMatch(/^[^;]*Oak is here$/),
+  ['**9 dic.** Oak is here\n\n**7 dic.** Ordered oak\n'],
+  ['12 月 9 日：Oak is here\n\n12 月 7 日：Ordered oak\n'],
+  ['| Day | Work |\n|-|-|\n| 2026-12-07 | Ordered oak |\n| 2026-12-09 | Oak is here |\n'],
+  ['- Ordered oak\n- Oak is here\n'],
+  ['### Session 2\nOak is here\n### Session 1\nOrdered oak\n'],
+])('the newest entry of %j comes first, from the plan or its log', (log) => {
+  for (const plan of [planOf(`## Diary\n${log}`), planOf('', `# Diary\n${log}`)])
+    expect(plan.details().latest[0].text).toMatch(/^[^;]*Oak is here$/);
+});
+
+test.each([
+  ['a notice at the top', `> Update 2026-12-09: the yard has flooded, so we moved.\n\n${PLAN}`],
+  ['a log above the steps', `## Updates\n- 2026-12-09: the yard has flooded.\n${PLAN}`],
+])('%s holds entries too', (_, text) =>
+  expect(read('planning-with-files', { 'task_plan.md': text }).details().latest[0].text).toContain('flooded'),
+);
+
+test('a numbered heading is no date', () =>
+  expect(planOf('## 3. Marketing\nPosters.\n## 4. Maintenance\nOil.\n').details().latest).toEqual([]));
+
+test('the newest entry stands under the next action, and keeps its place in a full digest', () => {
+  const box = sandbox({ git: false });
+  box.write('task_plan.md', PLAN + Array.from({ length: 200 }, (_, n) => `- [ ] Drive rivet ${n} home\n`).join(''));
+  box.write('progress.md', '## 2025-12-07\nNobody wants a boat.\n');
+  expect(box.ok('restore')).toMatch(
+    /Next action: .*\nLatest entries, which .* not reflect .*\n- .*Nobody wants a boat/,
+  );
+});
+
+test.each([
+  [['Began on the oak planks.', 'The owner wants a raft.', 'Lashed the barrels.'], undefined],
+  [['Began on the oak planks.', 'The owner came by.', 'Two oak planks are on.'], 'Fix the oak planks'],
+  [['In order: keel, oak planks, paint.', 'Cleared the shed.', 'Bought tar.'], 'Fix the oak planks'],
+  [['Ordered oak planks.', 'Got to lay the keel.', 'Swept up.'], 'Fix the oak planks'],
+])('after the days %j, the next action is %s', (days, next) =>
+  expect(planOf('', days.map((text, at) => `## Dec ${at + 1}\n${text}\n`).join('')).next?.text).toBe(next),
+);
+
+test.each(['notes:\n  - 12-04 sorted\n  - 12-05 mailed\n', 'log: |\n  12-04: sorted\n  12-05: mailed\n'])(
+  'entries that were added to a YAML ledger put it in doubt: %j',
+  (added) => {
+    const text = '---\ndate: 2026-12-03\n---\ngoal: Rota\nnow: Sort the shifts\n';
+    const statusOf = (rest) => read('ledger', { '2026-12-03_09-37_a.yaml': text + rest }).status;
+    expect([statusOf(''), statusOf(added)]).toEqual(['active', 'unknown']);
+  },
 );
 
 test('a completed plan with steps under way in a later entry is in doubt', () => {

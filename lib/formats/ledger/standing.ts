@@ -5,7 +5,7 @@ import { allItems } from '../../markdown/items.ts';
 import { documentTitle, factsOf, itemsUnder } from '../../markdown/sections.ts';
 import { firstReady, isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, saysWholeIsDone } from '../../markdown/step-status.ts';
-import { scalarNamed } from '../../markdown/yaml/values.ts';
+import { keyName, scalarNamed } from '../../markdown/yaml/values.ts';
 import { taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue, isOrder, overlaps, saysTheSame } from '../cues.ts';
@@ -16,9 +16,10 @@ import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
-import { latestNote, updatesIn } from '../updates.ts';
+import { datedAmong, inOrder, linesAtEnd, quoted, type Update, updatesIn } from '../updates.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
+import { meaningOf } from './meanings.ts';
 import { statedDate } from './streams.ts';
 
 export interface Standing {
@@ -28,7 +29,7 @@ export interface Standing {
   report?: Fact;
   next?: Fact;
   todos: Todo[];
-  /** The newest of the dated entries below the steps. */
+  /** The newest entry below the steps. */
   latest?: Fact[];
   /** Why the steps are only quoted, and those steps. */
   doubt?: { warning: Fact; steps: Fact[] };
@@ -143,6 +144,15 @@ function stepsBeyond(document: Document, named: Fact[]): Todo[] {
   return last < 0 ? [] : left.slice(last + 1);
 }
 
+/** Dated entries that were added to a YAML ledger, under a key such as `notes` or `updates`. */
+function updatesAmongKeys(document: Document, { nodes }: Fields): Update[] {
+  const loose = nodes.filter(({ key }) => !meaningOf(keyName(key).replaceAll('_', ' ')));
+  return inOrder(
+    document,
+    loose.flatMap(({ start, end }) => datedAmong(linesAtEnd(document, { start: document.nextLine(start), end }))),
+  );
+}
+
 export function standingOf(document: Document | undefined, fields: Fields): Standing {
   const [first, ...alsoNow] = fields.now;
   const listed = saysNothingIsNext(fields.next[0]?.text ?? '') ? [] : fields.next;
@@ -169,13 +179,24 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   // A running ledger outlives its sessions, so there "complete" contradicts the work that is left.
   const despite =
     next && isKeptUp && stated === 'completed' ? doubtFrom(next, 'but also that the work is complete') : undefined;
-  const updates = isKeptUp ? updatesIn(document, (next ?? report)?.line ?? 1) : [];
+  const updates = isKeptUp
+    ? updatesIn(document, (next ?? report)?.line ?? 1)
+    : document
+      ? updatesAmongKeys(document, fields)
+      : [];
   const isLive = next && status !== 'cancelled';
   const later = isLive
-    ? updates.length > 0 && overtaking(updates, next, todos, statedDate(document))
+    ? updates.length > 0 &&
+      overtaking(updates, {
+        next,
+        lastDone: fields.done.at(-1),
+        left: todos,
+        isHalted: status === 'blocked' || status === 'paused',
+        stated: statedDate(document),
+      })
     : status === 'completed' && reopening(updates);
   const warning = (isLive && status !== 'paused' && (despite ?? objectionTo(fields))) || (later && doubtFrom(later));
-  const latest = latestNote(updates);
+  const latest = quoted(updates.at(-1));
   if (warning)
     return {
       status: 'unknown',

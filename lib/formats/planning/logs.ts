@@ -10,6 +10,7 @@ import { without } from '../../markdown/withhold.ts';
 import { bareStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
 import { namesOf, topicOf } from '../topics.ts';
+import { quoted, type Update, updatesIn } from '../updates.ts';
 import { statusAmong } from './checkboxes.ts';
 import { isUnfilled } from './statements.ts';
 
@@ -19,6 +20,7 @@ const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n]
 const BARE_LABEL = /^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|開始時間|inicio|gestartet)\**[:：].{0,30}$/i;
 /** From the list of files that closes each phase's entry. */
 const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
+const LATEST = 3;
 const MOST_CANDIDATES = 80;
 const LOG_END_BYTES = 1500;
 const SAME_SAVE_MS = 5000;
@@ -63,6 +65,18 @@ export function recentIn(file: Document | undefined, recent: number): Log | unde
     facts.slice(pinned).some(isRow) && sentences.length < recent && document.end < 100_000 ? filledRows(document) : [];
   const entries = [...facts.slice(0, pinned), ...sentences, ...rows];
   return { facts: entries.slice(0, pinned + recent), pinned, total: total - facts.length + entries.length };
+}
+
+/** A log's entries, without what is left of its template. */
+export const loggedUpdates = (log: Document | undefined): Update[] =>
+  (log ? updatesIn(log, 0) : [])
+    .map((update) => ({ ...update, facts: update.facts.filter((fact) => !isScaffolding(fact)) }))
+    .filter(({ facts }) => facts.length);
+
+/** The last lines of a log that grows at the bottom, else its newest entries. */
+export function latestIn(log: Document | undefined, updates: Update[]): Fact[] {
+  const [oldest = 0, newest = 0] = [updates[0], updates.at(-1)].map((update) => update?.facts[0]?.line);
+  return newest < oldest ? updates.slice(-LATEST).reverse().flatMap(quoted) : (recentIn(log, LATEST)?.facts ?? []);
 }
 
 /** A log that is older than the plan cannot overrule it. */

@@ -9,10 +9,10 @@ import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { stillBlocks } from '../open-work.ts';
 import { type Topic, topicOf } from '../topics.ts';
-import { latestNote, updatesIn } from '../updates.ts';
+import { type Update, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
-import { lastLogged } from './logs.ts';
+import { lastLogged, loggedUpdates } from './logs.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
 import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
@@ -29,6 +29,8 @@ export interface Plan {
   /** Where the plan contradicts itself or leaves the reader to choose. */
   warnings: Fact[];
   notes(): Fact[];
+  /** The entries that were added to the plan, and those of its log. */
+  diaries?: Update[][];
   /** Those that are settled too. */
   blockers(): Fact[];
   statements?: Statements;
@@ -158,9 +160,9 @@ export function readPlan(document: Document, log?: Document): Plan {
   const next =
     firstReady(stated) ?? wait ?? stuck ?? listed ?? (current && stepIn(document, current, inPhase, told, logged));
   const updates = updatesIn(document, Math.max(next?.line ?? 0, phases.at(-1)?.line ?? 0));
-  const diaries = [updates, log ? updatesIn(log, 0) : []];
-  const left = [...phases.flatMap(asTodo), ...steps, ...remaining].filter(isLeft);
-  const { status, warning, isInDoubt } = afterUpdates(stood, next, left, { diaries, logged });
+  const diaries = [updates, loggedUpdates(log)];
+  const all = [...phases.flatMap(asTodo), ...steps, ...remaining];
+  const { status, warning, isInDoubt } = afterUpdates(stood, next, all, { diaries, logged });
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
@@ -185,7 +187,8 @@ export function readPlan(document: Document, log?: Document): Plan {
     next: isVoid || status === 'completed' ? undefined : next,
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
     warnings: [...(warning ? [warning] : []), ...phaseContradictions(phases, wait ? undefined : named, current)],
-    notes: () => [...latestNote(updates), ...notesOn(document, statements, { goal, phases, current, asides })],
+    notes: () => notesOn(document, statements, { goal, phases, current, asides }),
+    diaries,
     blockers,
     statements,
   };

@@ -7,8 +7,9 @@ import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
 import { settledAmong, stillBlocks } from '../open-work.ts';
 import type { Topic } from '../topics.ts';
+import { quoted } from '../updates.ts';
 import { FILES } from './layout.ts';
-import { currentLog, outlasting, recentIn, resourcesIn } from './logs.ts';
+import { currentLog, latestIn, outlasting, recentIn, resourcesIn } from './logs.ts';
 import { emptyPlan, readPlan } from './plan.ts';
 
 /** The template's table of errors has a column that numbers the attempts. */
@@ -19,13 +20,15 @@ const isAnswered = ({ text }: Fact): boolean => /[?？؟][^?？؟]{4,}$/.test(te
 
 export function read(_place: unknown, notes: Notes): Content {
   const document = notes.open(FILES.plan);
+  const log = document && currentLog(notes.open(FILES.progress), document);
   const {
     notes: remarks,
+    diaries: [own = [], logged = []] = [],
     warnings,
     statements,
     blockers,
     ...plan
-  } = document ? readPlan(document, currentLog(notes.open(FILES.progress), document)) : emptyPlan('unknown');
+  } = document ? readPlan(document, log) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
@@ -41,7 +44,8 @@ export function read(_place: unknown, notes: Notes): Content {
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),
       resources: resourcesIn(notes.open(FILES.findings)),
-      progress: recentIn(notes.open(FILES.progress), 3),
+      latest: [...quoted(own.at(-1)), ...latestIn(log, logged)],
+      progress: log ? undefined : recentIn(notes.open(FILES.progress), 3),
       problems: logFrom(about('errors').map(withoutAttemptCount).reverse()),
     }),
     check: () => [

@@ -1,7 +1,7 @@
 // A plan's status: what it says of itself, else what its steps show, and where the two disagree.
 
 import { clip, count } from '../../base/plain.ts';
-import { isLeft, isReady } from '../../markdown/step-lists.ts';
+import { isDone, isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
@@ -152,11 +152,20 @@ interface Later {
 }
 
 /** A plan is in doubt where its entries have gone past its steps, or end on a halt. */
-export function afterUpdates(verdict: Verdict, next: Fact | undefined, left: Fact[], later: Later): Verdict {
+export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: Todo[], later: Later): Verdict {
   const { diaries, logged } = later;
   const isOver = verdict.status === 'completed';
   if (verdict.isInDoubt || verdict.status === 'cancelled' || !(isOver || next)) return verdict;
-  const objections = diaries.map((diary) => (isOver ? reopening(diary) : overtaking(diary, next as Fact, left)));
+  const position = next && {
+    next,
+    lastDone: steps
+      .filter(isDone)
+      .sort((a, b) => a.line - b.line)
+      .at(-1),
+    left: steps.filter(isLeft),
+    isHalted: verdict.status === 'blocked' || verdict.status === 'paused',
+  };
+  const objections = diaries.map((diary) => (isOver || !position ? reopening(diary) : overtaking(diary, position)));
   const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
   if (objection) return doubting(objection);
   // "Deferred:" and "Skipped:" head a part of the work.

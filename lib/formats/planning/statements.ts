@@ -21,9 +21,9 @@ import { rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue } from '../cues.ts';
+import { dayIn } from '../days.ts';
 import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
-import { dayIn } from '../updates.ts';
 import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
 
 /** A template's `[Describe the goal]`. */
