@@ -63,6 +63,7 @@ export const claude: Installer = {
     minimum: '2.1.101',
     npmName: '@anthropic-ai/claude-code',
     usualPaths: (home) => [join(homeFolder(), '.local/bin/claude'), join(home, 'local/claude')],
+    extension: { id: 'anthropic.claude-code', since: '2.0.0' },
     ignoresFileOnUnknownEvent: {
       knownEvents: [
         'SessionStart',

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../lib/base/json.ts';
-import type { WantedHook } from './merge.ts';
+import { ourHandlers, type WantedHook } from './merge.ts';
 import type { Target } from './target.ts';
-import { isOlder, outdatedCopy } from './version.ts';
+import { isOlder, outdatedCopies } from './version.ts';
 
 // What the version of the harness on this machine means for one install.
 
@@ -19,29 +19,50 @@ export function tooOld(
   return { warning, isHarmful: !!hazard };
 }
 
+/** Why an old version may come to read this target's settings, and how the user can have every hook all the same. */
+function oldReader(target: Target, version?: string): { cause: string; remedy: string } | undefined {
+  if (target.project)
+    return { cause: "a teammate's version is not known", remedy: 'An install without --project adds them for you' };
+  const copies = outdatedCopies(target);
+  if (copies.length) {
+    const [cause, which] = copies.length > 1 ? ['are such copies', 'those'] : ['is one', 'it'];
+    return {
+      cause: `${copies.join(' and ')} ${cause}`,
+      remedy: `To have them, update or remove ${which}, and install again`,
+    };
+  }
+  const remedy = `To have them, install again with ${target.harness.name} on PATH`;
+  return version ? undefined : { cause: 'your version was not found', remedy };
+}
+
+interface SafeHooks {
+  hooks: WantedHook[];
+  /** Which hooks are not among them, and why. */
+  leftOut?: string;
+  /** Set if the settings hold one of those now. */
+  danger?: string;
+}
+
 /**
  * The hooks that these settings can safely hold. Where the version that will read them is not known (a project's
  * settings also go to teammates), settings that restrain the agent get no event that could make it ignore them.
  */
-export function safeHooks(
-  target: Target,
-  settings: JsonObject,
-  version?: string,
-): { hooks: WantedHook[]; leftOut?: string } {
-  const { harness, installer, project } = target;
-  const { minimum, ignoresFileOnUnknownEvent: hazard } = installer.releases;
+export function safeHooks(target: Target, settings: JsonObject, version?: string): SafeHooks {
+  const { minimum, ignoresFileOnUnknownEvent: hazard } = target.installer.releases;
   const all = target.hooks();
-  if (!hazard?.restrains(settings)) return { hooks: all };
-  const outdated = version && !project && outdatedCopy(target);
-  if (version && !project && !outdated) return { hooks: all };
-  const newer = [...new Set(all.map(({ event }) => event))].filter((event) => !hazard.knownEvents.includes(event));
-  const reason = project
-    ? "a teammate's version is not known. An install without --project adds them for you"
-    : outdated
-      ? `${outdated} is one. To add them, update or remove it, and install again`
-      : `your version was not found. To add them, install again with ${harness.name} on PATH`;
+  const reader = hazard?.restrains(settings) && oldReader(target, version);
+  if (!hazard || !reader) return { hooks: all };
+  const isKnown = ({ event }: { event: string }): boolean => hazard.knownEvents.includes(event);
+  const newerOf = (hooks: { event: string }[]): string =>
+    [...new Set(hooks.filter((hook) => !isKnown(hook)).map(({ event }) => event))].join(' and ');
+  const risk = (file: string): string =>
+    `could make a ${target.harness.title} older than ${minimum} ignore your rules in ${file}, and ${reader.cause}`;
+  const present = newerOf(ourHandlers(settings));
   return {
-    hooks: all.filter(({ event }) => !newer.includes(event)),
-    leftOut: `The hooks for ${newer.join(' and ')} are left out. They could make a ${harness.title} older than ${minimum} ignore your rules in this file, and ${reason}.`,
+    hooks: all.filter(isKnown),
+    leftOut: `The hooks for ${newerOf(all)} are left out. They ${risk('this file')}. ${reader.remedy}.`,
+    danger: present
+      ? `The hooks for ${present} ${risk(target.settingsFile)}. To take them out, run: ${target.commandTo('install')}`
+      : undefined,
   };
 }

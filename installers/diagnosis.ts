@@ -39,12 +39,12 @@ function inspect(target: Target, cwd: string, version: string | undefined): Inst
           ours.handler.command === handler.command &&
           ours.handler.async === handler.async,
       );
-    const { hooks, leftOut } = safeHooks(target, settings, version);
+    const { hooks, leftOut, danger } = safeHooks(target, settings, version);
     const lacking = new Set(hooks.filter((hook) => !isPresent(hook)).map(({ event }) => event));
     const obstacles = installer.obstacles(target, settings, cwd);
     const missing = `Hooks are missing or changed for ${[...lacking].join(', ')}. Run: ${target.commandTo('install')}`;
-    const problems = [...(old ? [old.warning] : []), ...(lacking.size ? [missing] : []), ...obstacles];
-    const notes = leftOut && !target.hooks().every(isPresent) ? [leftOut] : [];
+    const problems = [old?.warning ?? [], danger ?? [], lacking.size ? missing : [], obstacles].flat();
+    const notes = leftOut && !danger ? [leftOut] : [];
     return { ...place, trusted: !obstacles.length, problems, notes };
   } catch (error) {
     return blocked(`${errorMessage(error)}. No hook runs until that is mended.`);

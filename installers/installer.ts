@@ -39,6 +39,8 @@ export interface Releases {
   npmName: string;
   /** Where the harness's own installer puts the program, given the harness's home. */
   usualPaths?(home: string): string[];
+  /** Its editor extension, which holds a copy of the program, of the same version, from version `since` on. */
+  extension?: { id: string; since: string };
   /** For a harness whose program only starts the newest of the versions that it keeps elsewhere. */
   unpackedVersions?(home: string): string[];
   /** Set where a version below the minimum ignores a whole settings file that names an event which it does not know. */

@@ -4,6 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { stringAt } from '../lib/base/json.ts';
 import { readObjectIfAny } from '../lib/files/read.ts';
 import { ancestors } from '../lib/git/worktree.ts';
+import { type Copy, commandFolders, liveExtensions } from './copies.ts';
 import { resolved, type Target } from './target.ts';
 
 // Finds a harness's program and its version, without starting the program where its files tell.
@@ -16,13 +17,15 @@ const isPackageFolder = (path: string): boolean => /node_modules[\\/]\.bin/.test
 
 const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 
-function programsOf({ installer, harness }: Target): string[] {
+function programsIn(folders: string[], { harness }: Target): string[] {
   const names = process.platform === 'win32' ? [`${harness.name}.exe`, `${harness.name}.cmd`] : [harness.name];
-  return [
-    ...searchPath().flatMap((folder) => names.map((name) => join(folder, name))),
-    ...(installer.releases.usualPaths?.(harness.home()) ?? []),
-  ].filter((path) => existsSync(path));
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).filter((path) => existsSync(path));
 }
+
+const programsOf = (target: Target): string[] => [
+  ...programsIn(searchPath(), target),
+  ...(target.installer.releases.usualPaths?.(target.harness.home()) ?? []).filter((path) => existsSync(path)),
+];
 
 /** The program that the user starts this harness with. */
 function programOf(target: Target): string | undefined {
@@ -86,13 +89,17 @@ export function findVersion(target: Target): string | undefined {
   return program && versionOf(target, program);
 }
 
-/** Another copy that is below the minimum. A shell alias or an editor may start that one. */
-export function outdatedCopy(target: Target): string | undefined {
-  const main = resolved(programOf(target) ?? '');
-  const { minimum } = target.installer.releases;
-  return programsOf(target)
-    .filter((program) => resolved(program) !== main)
-    .find((program) => isOlder(versionOf(target, program) ?? minimum, minimum));
+/** The other copies that are below the minimum. A shell alias, another Node version or an editor may start one. */
+export function outdatedCopies(target: Target): string[] {
+  const { minimum, npmName, extension } = target.installer.releases;
+  const programs = [...programsOf(target), ...programsIn(commandFolders(npmName), target)];
+  const byFile = new Map(programs.toReversed().map((program) => [resolved(program), program]));
+  byFile.delete(resolved(programOf(target) ?? ''));
+  const copies: Copy[] = [
+    ...[...byFile.values()].map((path) => ({ path, version: versionOf(target, path) ?? minimum })),
+    ...(extension ? liveExtensions(extension.id).filter(({ version }) => !isOlder(version, extension.since)) : []),
+  ];
+  return copies.filter(({ version }) => isOlder(version, minimum)).map(({ path }) => path);
 }
 
 export const isOlder = (version: string, than: string): boolean =>

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { stringAt } from '../../base/json.ts';
 import { entriesOf, modifiedAt, pathWithin, readObjectIfAny, readTextIfAny } from '../../files/read.ts';
@@ -17,6 +17,11 @@ const BY_PROJECT = `${PROJECT_DROPS}/.projects`;
 /** Holds the project's `root`, `remote` and `revision`, which decide where only half of a folder's name fits. */
 export const OWNER_FILE = 'owner.json';
 
+interface Origin {
+  remote?: string;
+  revision?: string;
+}
+
 function projectId(root: string): string {
   const worktree = worktreeAround(root);
   return shortHash(worktree ? `${checkoutId(worktree)}/${pathWithin(worktree.top, root)}` : `${statsOf(root)?.ino}`);
@@ -27,28 +32,54 @@ const folderName = (root: string): string => `${projectId(root)}.${shortHash(roo
 /** Where, in a drop box, this project's temporary handoffs are written. */
 export const temporaryFolder = (root: string): string => join(BY_PROJECT, folderName(root));
 
-function belongsTo(root: string, ownName: string, folder: string): boolean {
+const idOf = (folder: string): string | undefined => basename(folder).split('.')[0];
+
+function ownerOf(folder: string): Origin & { root?: string } {
+  const owner = readObjectIfAny(join(folder, OWNER_FILE));
+  return { root: stringAt(owner, 'root'), remote: stringAt(owner, 'remote'), revision: stringAt(owner, 'revision') };
+}
+
+/** Where the project that wrote `folder` at `root` is now, if it has written from there or lies beside its old place. */
+function movedTo(root: string, folder: string, all: string[]): string | undefined {
+  const id = idOf(folder);
+  const top = worktreeAround(root)?.top ?? root;
+  const recorded = all.flatMap((other) => (idOf(other) === id && ownerOf(other).root) || []);
+  const beside = entriesOf(dirname(top)).flatMap((entry) =>
+    entry.isDirectory() ? join(dirname(top), entry.name, relative(top, root)) : [],
+  );
+  return [...recorded, ...beside].find((place) => projectId(place) === id);
+}
+
+/** Whether this is a clone of the repository that wrote a handoff. Clones of one template share commits, so a remote decides first. */
+const isSameRepository = (worktree: Worktree, { remote, revision }: Origin): boolean =>
+  remote ? hasRemote(worktree, remote) : !!revision && hasVisited(worktree, revision);
+
+function belongsTo(root: string, ownName: string, folder: string, all: string[]): boolean {
   const [id, path] = basename(folder).split('.');
   const [isSameProject, isSamePath] = [ownName.startsWith(`${id}.`), ownName.endsWith(`.${path}`)];
   if (isSameProject === isSamePath) return isSamePath;
-  const owner = readObjectIfAny(join(folder, OWNER_FILE));
-  const [oldRoot, remote, revision] = ['root', 'remote', 'revision'].map((key) => stringAt(owner, key));
+  const owner = ownerOf(folder);
   // A copy can keep the identity too, but then the original is still in its place.
-  if (isSameProject) return !!oldRoot && projectId(oldRoot) !== id;
+  if (isSameProject) return !!owner.root && projectId(owner.root) !== id;
   const worktree = worktreeAround(root);
-  if (!worktree) return !revision;
-  return (!!remote && hasRemote(worktree, remote)) || (!!revision && hasVisited(worktree, revision));
+  if (!(worktree ? isSameRepository(worktree, owner) : !owner.revision)) return false;
+  // A project that lives on leaves nothing to the next at its path, unless that was cloned from it.
+  const moved = movedTo(root, folder, all);
+  return !moved || (!!worktree && hasRemote(worktree, worktreeAround(moved)?.top ?? moved));
 }
 
 /** The first release kept handoffs by the project's path alone, so only what one records tells whose it is. */
-function isOldOwn(worktree: Worktree, file: string): boolean {
+function isOldOwn(worktree: Worktree | undefined, file: string): boolean {
   const [header = ''] = /^---\r?\n.*?\n---/s.exec(readTextIfAny(file) ?? '') ?? [];
   const [remote, revision] = ['remote', 'revision'].map(
     (key) => new RegExp(`^${key}:(?: >-)?\\s+['"]?([^\\s'"]+)`, 'm').exec(header)?.[1],
   );
+  if (!worktree) return !isRevision(revision);
   if (remote && hasRemote(worktree, remote)) return true;
-  // One from before the first commit cannot be older than its repository.
-  if (!isRevision(revision)) return modifiedAt(file) >= modifiedAt(`${commonFolder(worktree)}/description`);
+  // Only a checkout that was there to write it can have changed its remote since, or have had no commit yet.
+  const wasThere = modifiedAt(file) >= modifiedAt(`${commonFolder(worktree)}/description`);
+  if (!isRevision(revision)) return wasThere;
+  if (remote && !wasThere) return false;
   return hasVisited(worktree, revision) || gitNow(worktree, ['cat-file', '-e', revision]) !== undefined;
 }
 
@@ -58,7 +89,7 @@ const oldFolders = (root: string): string[] =>
 function ownFolders(root: string): string[] {
   const all = dropped(BY_PROJECT).flatMap((parent) => entriesOf(parent).map(({ name }) => `${parent}/${name}`));
   const ownName = all.length ? folderName(root) : '';
-  return all.filter((folder) => belongsTo(root, ownName, folder));
+  return all.filter((folder) => belongsTo(root, ownName, folder, all));
 }
 
 /** Every file among this project's temporary handoffs. */
@@ -66,6 +97,6 @@ export function temporaryFiles(root: string): string[] {
   const filesIn = (folder: string): string[] =>
     entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? [] : join(realpathSync.native(folder), entry.name)));
   const old = oldFolders(root).flatMap(filesIn);
-  const worktree = old.length && worktreeAround(root);
-  return [...ownFolders(root).flatMap(filesIn), ...old.filter((file) => !worktree || isOldOwn(worktree, file))];
+  const worktree = old.length ? worktreeAround(root) : undefined;
+  return [...ownFolders(root).flatMap(filesIn), ...old.filter((file) => isOldOwn(worktree, file))];
 }
