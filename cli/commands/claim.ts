@@ -25,14 +25,12 @@ export const command: Command = {
   examples: ['carryover claim "retry loop" --by reviewer', 'carryover claim "retry loop" --by reviewer --release'],
   writesText: true,
   run(args) {
-    const { project, task, moveNotice } = currentTask(args);
+    const { project, task, notices } = currentTask(args);
     const [by, release] = [args.one('by') ?? callerName(project), args.has('release')];
     if (by.length > MAX_NAME) throw new Misuse(`--by takes a name of at most ${MAX_NAME} characters`);
     const todo = claimTodo(project, task, { query: args.words.join(' '), by, release });
     return {
-      text: [`${release ? 'Released' : `Claimed for ${by}`}: ${todo.title} (${pointer(todo)})`, ...moveNotice].join(
-        '\n',
-      ),
+      text: [`${release ? 'Released' : `Claimed for ${by}`}: ${todo.title} (${pointer(todo)})`, ...notices].join('\n'),
       json: { task: task.name, todo: todo.title, file: todo.file, line: todo.line, by, released: release },
     };
   },

@@ -109,6 +109,6 @@ export const command: Command = {
     if (!('notes' in meant)) return fromArchive(project, meant, renamed || meant.name);
     // A kill during an earlier reopen may have left them in the task's folder.
     if (meant.format === mrs) restoreHandoffs(project, meant);
-    return saveChanges({ project, task: meant, moveNotice: [] }, { status: 'active' }, blockerRemarks(meant));
+    return saveChanges({ project, task: meant, notices: [] }, { status: 'active' }, blockerRemarks(meant));
   },
 };

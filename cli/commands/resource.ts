@@ -27,7 +27,7 @@ const FIELDS: Record<string, Flag> = {
 function scan(args: Arguments): Outcome {
   if (args.words.length > 1 || Object.keys(givenFields(args, FIELDS)).length)
     throw new Misuse('scan takes only --write');
-  const { project, task, moveNotice } = currentTask(args);
+  const { project, task, notices } = currentTask(args);
   const draft = writerFor(task, 'scanResources');
   const { drafts, documents, report } = args.has('write') ? applyEdit(project, task, draft) : draft(task);
   const path = documents[0] && args.has('write') ? shownPath(task, documents[0].file) : undefined;
@@ -41,7 +41,7 @@ function scan(args: Arguments): Outcome {
       .map((row) => `${pointer(row)} still holds a credential. Remove it there.`),
     ...report,
     outcome,
-    ...(args.has('write') ? moveNotice : []),
+    ...(args.has('write') ? notices : []),
   ];
   return {
     text: drafts.length ? lines.join('\n') : 'The notes hold no pointer that is not registered.',

@@ -1,10 +1,11 @@
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
+import { pathWithin } from '../../lib/files/read.ts';
 import { mrs } from '../../lib/formats/mrs/layout.ts';
 import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
-import { callerProject, callerSelection, callerSession } from '../../lib/session/caller.ts';
+import { callerProject, callerSelection, callerSession, taskLeftBehind } from '../../lib/session/caller.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { nameInCommand } from '../../lib/task/slot-name.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
@@ -21,8 +22,7 @@ export const missingTask = (project: Project, message = NO_TASK): string =>
 export const unlessNotesRemain = (project: Project, text: string): string =>
   project.refs.some(({ format }) => format === mrs) ? text : missingTask(project, text);
 
-export function currentProject(): Project {
-  const project = callerProject();
+export function currentProject(project = callerProject()): Project {
   if (!project.refs.length) throw new Refusal(missingTask(project));
   return project;
 }
@@ -42,8 +42,8 @@ export function namedTask(project: Project, name: string): Task {
 export interface Target {
   project: Project;
   task: Task;
-  /** To print after a write that takes the calling session away from its own task. */
-  moveNotice: string[];
+  /** To print after a write that takes the session from its own task, or that goes to another folder. */
+  notices: string[];
 }
 
 /** Only the agent knows whether it has changed tasks or has just left a note on another. */
@@ -56,14 +56,31 @@ function moveNoticeFor(project: Project, task: Task): string[] {
   ];
 }
 
+const placeNoticeFor = ({ workFolder }: Project): string[] =>
+  pathWithin(workFolder, process.cwd()) === undefined
+    ? [`That is this session's task, in ${safeLine(workFolder)}. For a task of this folder, add --slot NAME`]
+    : [];
+
+/** The project of the task that a command means. A session keeps its own wherever its shell has gone. */
+export function taskProject(args: Arguments): Project {
+  const here = callerProject();
+  const left = args.one('slot') ? undefined : taskLeftBehind(here);
+  if (left?.task && (left.isInHand || !here.refs.length)) return left.project;
+  if (!left || !here.refs.length) return currentProject(here);
+  const names = here.refs.map(({ name }) => safeLine(name)).join(', ');
+  throw new Refusal(
+    `this session's task ${left.task ? 'is' : 'was'} in ${safeLine(left.project.workFolder)}. Nothing was done. For a task of this folder (${names}), add --slot NAME`,
+  );
+}
+
 /** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
-export function currentTask(args: Arguments, project = currentProject()): Target {
+export function currentTask(args: Arguments, project = taskProject(args)): Target {
   const slot = args.one('slot');
   const named = slot && namedTask(project, slot);
-  if (named) return { project, task: named, moveNotice: moveNoticeFor(project, named) };
+  if (named) return { project, task: named, notices: moveNoticeFor(project, named) };
   const { task, tasks, isLost } = callerSelection(project);
   const meant = task ?? (!isLost && tasks.length === 1 ? tasks[0] : undefined);
-  if (meant) return { project, task: meant, moveNotice: [] };
+  if (meant) return { project, task: meant, notices: placeNoticeFor(project) };
   const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
   throw new Refusal(
     missingTask(

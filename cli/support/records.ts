@@ -24,9 +24,9 @@ export function recordId([action, id = '']: string[], letter: string): string {
 export const shownPath = (task: Task, file = ''): string => relative('.', join(task.folder, file));
 
 export function editRecord(args: Arguments, kind: 'problem' | 'resource', change: RecordChange): Outcome {
-  const { project, task, moveNotice } = currentTask(args);
+  const { project, task, notices } = currentTask(args);
   const write = writerFor(task, kind);
   const { id, documents, report } = applyEdit(project, task, (current) => write(current, change));
   const path = shownPath(task, documents[0]?.file);
-  return { text: [`${report.join('\n')} in ${path}`, ...moveNotice].join('\n'), json: { task: task.name, id, path } };
+  return { text: [`${report.join('\n')} in ${path}`, ...notices].join('\n'), json: { task: task.name, id, path } };
 }

@@ -48,7 +48,7 @@ function keptNextAction(before: Task, { goal, next }: Changes): string[] {
 
 /** What `save` and the commands that change a status share. `remarks` end the output. With no `occasion`, it is no save. */
 export function saveChanges(
-  { project, task, moveNotice }: Target,
+  { project, task, notices }: Target,
   given: Partial<Changes>,
   remarks: string[] = [],
   occasion?: Occasion,
@@ -63,7 +63,7 @@ export function saveChanges(
   const files = edit.documents.map(({ file }) => file);
   const report = clipped([...edit.report, ...echoOf(changes, edit.report)]);
   const lines = [`${occasion ? 'Saved' : 'Updated'} ${task.id}`, ...clipped(edit.report)].join('\n  ');
-  const closing = [...remarks, ...moveNotice];
+  const closing = [...remarks, ...notices];
   return {
     text: [lines, ...closing].join('\n'),
     json: { task: task.name, id: task.id, files, report, remarks: closing },

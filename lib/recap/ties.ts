@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { isSameProcess } from '../base/process.ts';
 import { stemsOf } from '../formats/cues.ts';
 import type { Session } from '../session/record.ts';
 import { openTodos, type Task } from '../task/task.ts';
@@ -8,15 +10,22 @@ import type { Recap } from './recap.ts';
 
 const MOST_COMPARED = 20;
 
-/** Whether some session of a recap neither chose the task, nor was told to go on, nor used a word of its goal or steps. */
+/**
+ * Whether a recap holds a session of another terminal that neither chose the task, nor was told to go on, nor used a
+ * word of its goal or steps.
+ */
 export function hasUntiedWords({ events }: Recap, task: Task, reader: Session): boolean {
   const stemsOfTask = (): string[] =>
     [task.goal, task.next, ...openTodos(task).slice(0, MOST_COMPARED)].flatMap((fact) => stemsOf(fact?.text ?? ''));
-  return [...events].some(([{ id, task: stint, chain }, own]) => {
-    if (id === reader.id || !(stint?.isShown || stint?.isWritten) || (stint.isShown && chain.askedAt)) return false;
-    const said = own.flatMap((event) => (event.kind === 'said' && event.at > (stint.since ?? 0) ? event.text : []));
+  return [...events].some(([{ id, task: stint, chain, life }, all]) => {
+    const isOwn = id === reader.id || isSameProcess(life.process, reader.life.process);
+    if (!stint || !(stint.isWritten || (stint.isShown && !isOwn && !chain.askedAt))) return false;
+    const since = all.filter(({ at }) => at > (stint.since ?? 0));
+    const said = since.flatMap((event) => (event.kind === 'said' ? event.text : []));
     if (!said.length || said.some(onlySaysGoOn)) return false;
+    const edited = since.flatMap((event) => (event.kind === 'edit' ? basename(event.path) : []));
     const known = new Set(stemsOfTask());
-    return !said.slice(-MOST_COMPARED).some((text) => stemsOf(text).some((stem) => known.has(stem)));
+    const texts = [...said.slice(-MOST_COMPARED), ...edited.slice(-MOST_COMPARED)];
+    return !texts.some((text) => stemsOf(text).some((stem) => known.has(stem)));
   });
 }

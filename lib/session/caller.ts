@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { pathWithin } from '../files/read.ts';
-import { projectFor } from '../project/project.ts';
+import { projectAt, projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
-import { adoptChoice, callingSession } from './choice.ts';
-import { sessionSelection } from './own-task.ts';
+import { isOpen, type Task } from '../task/task.ts';
+import { adoptChoice, callingSession, readChoice } from './choice.ts';
+import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { projectOfSession } from './whereabouts.ts';
@@ -20,14 +22,45 @@ export function callerProject(cwd = process.cwd()): Project {
   return isBelow && (own.refs.length || !here.refs.length) ? own : here;
 }
 
+/** The calling session's record with its latest choice of task, and the project that the record is of. */
+function recordOfCaller(here: Project): { record: Session; own: Project } | undefined {
+  const record = callingSession(here)?.record;
+  if (!record) return undefined;
+  const { workFolder } = record.life;
+  const own =
+    workFolder === here.workFolder ? here : existsSync(workFolder) ? projectFor(workFolder) : projectAt(workFolder);
+  adoptChoice(own, record);
+  return { record, own };
+}
+
 /** The calling session as its next hook would find it. In a plain terminal, a new one with no id. */
 export function callerSession(project: Project): Session {
   const caller = callingSession(project);
-  const isHere = caller?.record?.life.workFolder === project.workFolder;
-  const session = (isHere && caller?.record) || newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
+  const { record, own } = recordOfCaller(project) ?? {};
+  // Another worktree, or the project under a new name, may hold the very same task.
+  const isHere = record && (own === project || taskOfStint(project, record.task));
+  const session = isHere ? record : newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
   if (caller) adoptChoice(project, session);
   if (caller) adoptTakeUp(project, session);
   return session;
+}
+
+export interface LeftBehind {
+  project: Project;
+  /** Nothing if it has gone from there. */
+  task?: Task;
+  /** The session chose it, and it is unfinished. */
+  isInHand: boolean;
+}
+
+/** The task that the calling session has in another folder, if it has only changed directory and chosen none `here`. */
+export function taskLeftBehind(here: Project): LeftBehind | undefined {
+  const { record, own = here } = recordOfCaller(here) ?? {};
+  const stint = record?.task;
+  if (!stint || own === here || taskOfStint(here, stint)) return undefined;
+  if ((readChoice(here, record.id)?.at ?? 0) > stint.at) return undefined;
+  const task = taskOfStint(own, stint);
+  return { project: own, task, isInHand: !!task && isOpen(task) && !stint.isShown };
 }
 
 export const callerSelection = (project: Project): Selection => sessionSelection(project, callerSession(project));

@@ -1,4 +1,5 @@
 import { hasMovedTo } from '../formats/mrs/identity.ts';
+import { readTask } from '../formats/read-task.ts';
 import { type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
@@ -31,6 +32,13 @@ export function keepTask(session: Session, task: Task): void {
 /** Whether a stint was on this very task, and not on another that had its path. */
 export const isStintOn = ({ id, identity }: Stint, task: Task): boolean =>
   id === task.id ? (identity ?? identityOf(task)) === identityOf(task) : hasMovedTo(task, identity);
+
+/** The task of a stint, if this project has it. */
+export function taskOfStint({ refs }: Project, stint: Stint | undefined): Task | undefined {
+  const ref = refs.find(({ id }) => id === stint?.id);
+  const task = ref && readTask(ref);
+  return task && stint && isStintOn(stint, task) ? task : undefined;
+}
 
 export const isOnTask = ({ task: own }: Session, task: Task): boolean => !!own && isStintOn(own, task);
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ProcessId } from '../base/process.ts';
-import { checkoutId } from '../git/worktree.ts';
+import { checkoutId, statsOf } from '../git/worktree.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, readRecord, sessionKey, writeRecord } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
@@ -16,11 +16,15 @@ const readList = (file: string): string[] => readRecord(file).split('\n').filter
 const newestFirst = (keys: string[]): string[] => [...new Set(keys.toReversed())];
 
 /**
- * A session is listed for its folder, beside the notes that it borrows from another worktree, and for its checkout, which
- * outlasts a rename. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
+ * A session is listed for its folder, beside the notes that it borrows from another worktree, and for its checkout or
+ * inode, which outlast a rename. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
  */
 function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean): string[] {
-  const keys = new Set([workFolder, root, ...(worktree ? [`checkout-${checkoutId(worktree)}`] : [])]);
+  const keys = new Set([
+    workFolder,
+    root,
+    worktree ? `checkout-${checkoutId(worktree)}` : `folder-${statsOf(workFolder)?.ino}`,
+  ]);
   return [...keys].map((key) => `${sessionsFolder(key)}/${isScripted ? 'scripted' : 'recent'}`);
 }
 

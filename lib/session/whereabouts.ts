@@ -13,7 +13,8 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there.
+ * `cwd`, only once its own commands have worked on a task there, or in another worktree of the same repository, unless
+ * that would part it from a task that it chose.
  */
 export function projectOfSession(session: Session, cwd: string, here: Project): Project {
   const { startFolder } = session.life;
@@ -21,7 +22,11 @@ export function projectOfSession(session: Session, cwd: string, here: Project): 
   const own = projectFor(startFolder);
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
-  return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
+  const { task } = session;
+  const has = ({ refs }: Project): boolean => refs.some(({ id }) => id === task?.id);
+  const wouldPart = !!task && !task.isShown && !task.isOver && has(own) && !has(here);
+  const follows = areWorktreesOfOneRepository(own, here) && !wouldPart;
+  return own.workFolder === here.workFolder || choseHere || follows ? here : own;
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */
@@ -31,12 +36,19 @@ function isNewFolder({ life: { workFolder, folder } }: Session): boolean {
   return stats.birthtimeMs !== stats.ctimeMs || stats.ino !== folder.inode;
 }
 
+/** Without git, only the folder's inode and time of birth show a rename. */
+function isRenamedTo({ life: { folder } }: Session, { workFolder }: Project): boolean {
+  const stats = statsOf(workFolder);
+  return !!folder && stats?.ino === folder.inode && stats.birthtimeMs === folder.bornAt;
+}
+
 /** Whether a session worked in this project: under its old name too, but not in a stranger that had its path. */
 export function workedHere(session: Session, project: Project): boolean {
   const { workFolder, checkout } = session.life;
   const own = project.worktree && checkoutId(project.worktree);
   if (workFolder === project.workFolder) return checkout && own ? checkout === own : !isNewFolder(session);
-  if (!own || checkout !== own || !`${workFolder}/`.endsWith(`/${project.prefix}`)) return false;
+  if (!own) return !checkout && isRenamedTo(session, project);
+  if (checkout !== own || !`${workFolder}/`.endsWith(`/${project.prefix}`)) return false;
   // A copy has the same mark as its original, but only after a rename is the original gone.
   const there = worktreeAround(workFolder);
   return !there || checkoutId(there) !== own;

@@ -506,6 +506,7 @@ test('what a fork left behind, and was saved, does not come back', () => {
 test.each([
   ['spoke of something else', true, (_) => {}],
   ['used a word of the goal', false, (a) => a.works('Round each refund down')],
+  ['edited a file of that name', false, (a) => a.works('Round down', 'refund.js')],
   ['was told to go on', false, (a) => a.works('continue')],
   ['saved', false, (a) => a.ok('save', '--progress', 'Begun')],
 ])('the words of a session that was only given the task, and %s, are doubted: %s', (_, isDoubted, act) => {
@@ -513,8 +514,9 @@ test.each([
   const a = box.open('a');
   act(a);
   a.works('Make the login page purple');
-  expect(a.start('compact')).not.toContain(UNTIED);
-  a.quit();
+  const own = a.clear('a2');
+  expect(own.digest).not.toContain(UNTIED);
+  own.quit();
   const { digest } = box.open('b');
   expect([said(digest).at(-1), digest.includes(UNTIED)]).toEqual(['Make the login page purple', isDoubted]);
 });
