@@ -1,6 +1,7 @@
 import { shortHash } from '../base/hash.ts';
-import { isObject, type JsonObject, listAt, parseObject, stringAt } from '../base/json.ts';
-import type { Document, Span } from '../files/document.ts';
+import { isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../base/json.ts';
+import { conflictSpans } from '../files/conflicts.ts';
+import { type Document, type Span, spanAt } from '../files/document.ts';
 import { isRevision } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
@@ -16,7 +17,7 @@ export const withoutCheckpoint = (text: string): string =>
   text.replace(new RegExp(`^${OPENING}\\{[^<>\\n]*\\} ${CLOSING}`, 'gm'), '');
 
 /** A checkpoint as it is stored. */
-export interface SavePoint extends Omit<Checkpoint, 'exact' | 'superseded'> {
+export interface SavePoint extends Omit<Checkpoint, 'exact' | 'superseded' | 'supersededTime'> {
   version: 1;
   time: number;
   files: Record<string, string>;
@@ -62,6 +63,7 @@ export function checkpointFrom(stored: JsonObject, savedAt?: number): Checkpoint
     worktree: stringAt(stored, 'worktree'),
     exact: savedAt ? { time: savedAt, files: new Map(files), complete: stored.complete === true } : undefined,
     superseded: savedAt ? undefined : new Map(files),
+    supersededTime: savedAt ? undefined : numberAt(stored, 'time'),
   };
 }
 
@@ -107,9 +109,18 @@ export const isHashOf = (hash: unknown, documents: (Document | undefined)[]): bo
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>
   `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} ${CLOSING}`;
 
+/** Of two checkpoints that a merge has left in conflict, the first is the one that was here. */
+function ownLine(document: Document): Span | undefined {
+  const line = checkpointLine(document);
+  const conflict = line && spanAt(conflictSpans(document), line.start);
+  if (!conflict) return line;
+  const start = document.raw.indexOf(OPENING, conflict.start);
+  return { start, end: document.lineEnd(start) };
+}
+
 export function storedCheckpoint(holder: Document | undefined): JsonObject | undefined {
   const document = holder?.original;
-  const line = document && checkpointLine(document);
+  const line = document && ownLine(document);
   const rest = line && document.text(line.start + OPENING.length, line.end).trim();
   return rest ? parseObject(rest.slice(0, -CLOSING.length)) : undefined;
 }

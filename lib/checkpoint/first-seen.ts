@@ -9,6 +9,8 @@ import { checkpointFrom, type SavePoint, worktreeKey } from './checkpoint.ts';
 interface FirstSeen {
   /** When the notes came to say what they do, by a hash of each recent version. */
   versions: Map<string, number>;
+  /** For each of `versions`' times at which git brought the version, the time of the last save here before it. */
+  arrivals: Map<string, number>;
   /** The latest time at which each deleted file can have gone, by its absolute path. */
   deletions: Map<string, number>;
   /** The one of `versions`' times that is no save's, but that of a stash's return. */
@@ -25,13 +27,20 @@ export function readFirstSeen(taskFolder: string): FirstSeen {
   const stored = text ? parseObject(text) : undefined;
   return {
     versions: timesIn(stored?.versions),
+    arrivals: timesIn(stored?.arrivals),
     deletions: timesIn(stored?.deletions),
     returnedAt: numberAt(stored, 'returnedAt'),
   };
 }
 
-export function writeFirstSeen(taskFolder: string, { versions, deletions, returnedAt }: FirstSeen): void {
-  const stored = { versions: Object.fromEntries(versions), deletions: Object.fromEntries(deletions), returnedAt };
+export function writeFirstSeen(taskFolder: string, { versions, arrivals, deletions, returnedAt }: FirstSeen): void {
+  const kept = new Set(Array.from(versions.values(), String));
+  const stored = {
+    versions: Object.fromEntries(versions),
+    arrivals: Object.fromEntries([...arrivals].filter(([time]) => kept.has(time))),
+    deletions: Object.fromEntries(deletions),
+    returnedAt,
+  };
   writeRecord(recordOf(taskFolder), JSON.stringify(stored));
 }
 

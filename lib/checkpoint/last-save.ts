@@ -4,7 +4,7 @@ import { type JsonObject, numberAt } from '../base/json.ts';
 import type { Notes } from '../files/notes.ts';
 import { modifiedAt } from '../files/read.ts';
 import { currentBranch, targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
-import type { Checkpoint, SavedState } from '../task/saved-state.ts';
+import { type Checkpoint, notesTime, type SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import {
   checkpointFrom,
@@ -19,6 +19,7 @@ import { matchesFingerprint } from './fingerprint.ts';
 import { readFirstSeen, seenCheckpoints } from './first-seen.ts';
 
 // The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
+// A hand edit that git has only brought here is told apart in arrival.ts.
 
 interface SavedFiles {
   /** Those that describe the present, in the order of the checkpoint's `notes` hash. */
@@ -48,12 +49,17 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
 
   /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
-  function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'savedVersion'> {
+  function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'writtenAt' | 'earlierSave' | 'savedVersion'> {
     const savedVersion = (hash = notesHash): string => `${hash(opened(savedIn))}.${stored?.time ?? ''}`;
-    const { versions } = readFirstSeen(notes.folder);
-    if ([...versions.values()].includes(time)) return { savedAt: time };
+    const { versions, arrivals, returnedAt } = readFirstSeen(notes.folder);
+    const saveOf = (seen: number): number => Math.min(seen, arrivals.get(String(seen)) ?? seen);
+    const times = [...versions.values()];
+    if (times.includes(time)) return { savedAt: saveOf(time), writtenAt: time };
     const seenAt = versions.size && (versions.get(savedVersion()) ?? versions.get(savedVersion(hashWithFormatting)));
-    return { savedAt: Math.min(time, seenAt || time), savedVersion };
+    const first = Math.min(time, seenAt || time);
+    const earlier = times.filter((seen) => seen < time && seen !== returnedAt).map(saveOf);
+    const earlierSave = seenAt ? undefined : Math.max(0, ...earlier);
+    return { savedAt: saveOf(first), writtenAt: first, earlierSave, savedVersion };
   }
   if (!holder || !stored) return { savedIn, isByFileTime: true, ...firstSeen(newest(savedIn)) };
 
@@ -81,12 +87,14 @@ const isEditedIn = (worktree: Worktree | undefined, checkpoint: Checkpoint | und
   !!worktree && !checkpoint?.exact && checkpoint?.worktree === worktreeKey(worktree);
 
 /** The date to show. A clone or a copy resets file times, so notes that are kept by hand go by the date they state. */
-export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number {
+export function savedTime(task: Task): number {
+  const { savedOn, checkpoint, root } = task;
+  const time = notesTime(task);
   // Only a command keeps the stated date current, so it is out of date once such notes are edited by hand.
-  if (!savedOn || checkpoint?.exact || (checkpoint && isEditedIn(worktreeAround(root), checkpoint))) return savedAt;
+  if (!savedOn || checkpoint?.exact || (checkpoint && isEditedIn(worktreeAround(root), checkpoint))) return time;
   const stated = parseDate(savedOn);
   // The writer's time zone may be a day ahead of ours.
-  return stated && stated < savedAt + DAY ? stated : savedAt;
+  return stated && stated < time + DAY ? stated : time;
 }
 
 /**
@@ -96,12 +104,14 @@ export function savedTime({ savedAt, savedOn, checkpoint, root }: Task): number 
 export function standingCheckpoint(task: Task, worktree: Worktree | undefined): Checkpoint | undefined {
   const { checkpoint, savedAt, isByFileTime, folder } = task;
   if (!worktree || checkpoint?.exact) return checkpoint;
-  const seen = isByFileTime
-    ? seenCheckpoints(folder, worktree).find(({ exact }) => exact?.time === savedAt)
-    : undefined;
+  const taken = isByFileTime ? seenCheckpoints(folder, worktree) : [];
+  const takenFor = (time: number): Checkpoint | undefined => taken.find(({ exact }) => exact?.time === time);
+  const seen = takenFor(notesTime(task));
   // Notes that name no branch, as a plan does not, belong to none.
   if (seen?.worktree && (checkpoint?.branch || seen.branch === currentBranch(worktree))) return seen;
-  const exact = seen?.exact?.files.size && { ...seen.exact, complete: false };
+  // Notes that git has brought leave uncommitted files as saved as they were.
+  const known = (seen ?? takenFor(savedAt))?.exact;
+  const exact = known?.files.size && { ...known, complete: false };
   const isSuperseded = isEditedIn(worktree, checkpoint) && modifiedAt(`${worktree.gitFolder}/HEAD`) < savedAt;
   const standing = isSuperseded ? undefined : checkpoint;
   return exact ? { ...standing, exact } : standing;
@@ -115,7 +125,7 @@ export function isAsAtEarlierSave({ checkpoint }: Task, worktree: Worktree, path
 
 /** The last save over again, for a command such as `pause` that rewrites the notes but records no work. */
 export function lastSavePoint(task: Task, worktree: Worktree | undefined): SavePoint {
-  const { exact, superseded: _, ...place } = standingCheckpoint(task, worktree) ?? {};
+  const { exact, superseded: _, supersededTime: __, ...place } = standingCheckpoint(task, worktree) ?? {};
   const earlier = [...(task.checkpoint?.superseded ?? [])].filter(
     ([path]) => worktree && !exact?.complete && isAsAtEarlierSave(task, worktree, path),
   );

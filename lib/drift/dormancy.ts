@@ -7,6 +7,7 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import type { Worktree } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { cleanNotes } from './history.ts';
 
@@ -33,7 +34,7 @@ export async function dormantSince(
   const { worktree } = project;
   if (!worktree) return undefined;
   const { checkpoint } = task;
-  let time = task.savedAt;
+  let time = notesTime(task);
   let notesCommit: Commit | undefined;
   if (task.isByFileTime || !checkpoint?.exact) {
     const stated = savedTime(task);

@@ -6,7 +6,7 @@ import type { GitStatus } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
-import { changeTime, type DriftedFile, FileJudge } from './files.ts';
+import { areInNewFiles, changeTime, type DriftedFile, FileJudge } from './files.ts';
 import { type CommittedWork, committedWork, movedSubmodules, wasMergedAway } from './history.ts';
 import { isDatedByStash } from './stashed.ts';
 
@@ -84,7 +84,9 @@ export async function measureDrift(project: Project, task: Task, status: GitStat
   const filtered = touched.filter(({ changedAt }) => changedAt > savedAt);
   const stashed = !exact && !history.notesCommit && isDatedByStash(task, worktree) ? doubtful(status.dirty) : undefined;
 
-  const isLost = history.dropped?.some((path) => judged.get(path) && !files.dirty.has(path));
+  const missing = history.dropped?.filter((path) => judged.get(path) && !files.dirty.has(path)) ?? [];
+  const missingIds = missing.map((path) => differing?.get(path));
+  const isLost = missing.length > 0 && !areInNewFiles(status, missingIds);
   const [saved, now] = [checkpoint?.branch, status.branch ?? 'a detached HEAD'];
   const isElsewhere = saved && saved !== now && (isLost || history.gap || !(await wasMergedAway(worktree, saved)));
   return {

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { matchesBlob, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
+import { blobIds, hashableContent, matchesBlob, matchesFingerprint, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { isAsAtEarlierSave } from '../checkpoint/last-save.ts';
 import { mayHaveStashed } from '../git/reflog.ts';
@@ -35,6 +35,21 @@ export function changeTime(worktree: Worktree, path: string, mayBeRenamed = fals
   if (!stats) return path === '.' ? 0 : changeTime(worktree, dirname(path));
   // An mtime later than the ctime is from a clock that runs ahead.
   return mayBeRenamed ? stats.ctimeMs : Math.min(stats.mtimeMs, stats.ctimeMs);
+}
+
+const MAX_SEARCHED_FILES = 500;
+
+/** Whether each of these contents, by git's id, is in some new and uncommitted file, as after a reset and a move. */
+export function areInNewFiles({ worktree, dirty }: GitStatus, ids: (string | undefined)[]): boolean {
+  const added = dirty.filter(({ kind }) => kind === 'new').slice(0, MAX_SEARCHED_FILES);
+  const present = new Set<string | undefined>(
+    added.flatMap(({ path }) => {
+      const stats = statsIn(worktree, path);
+      const content = stats && hashableContent(worktree, path, stats);
+      return content ? blobIds(content) : [];
+    }),
+  );
+  return ids.every((id) => present.has(id));
 }
 
 const RENAME_FOLLOWS_MS = 2000;

@@ -5,6 +5,7 @@ import type { GitStatus } from '../git/status.ts';
 import { otherWorktrees, type Worktree } from '../git/worktree.ts';
 import { isStatePath } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { measureDrift } from './drift.ts';
 
@@ -21,13 +22,14 @@ function isForThisWorktree({ workFolder }: Project, { checkpoint, root }: Task, 
 export function lacksCheckpoint(project: Project, task: Task): boolean {
   const { worktree } = project;
   if (!worktree || !task.isByFileTime || task.checkpoint?.exact) return false;
-  const isSeen = seenCheckpoints(task.folder, worktree).some(({ exact }) => exact?.time === task.savedAt);
+  const isSeen = seenCheckpoints(task.folder, worktree).some(({ exact }) => exact?.time === notesTime(task));
   return !isSeen && isForThisWorktree(project, task, worktree);
 }
 
 export async function checkpointHandEdit(project: Project, task: Task, status: GitStatus): Promise<void> {
   const { worktree, branch } = status;
-  const { savedAt: time, folder } = task;
+  const { folder } = task;
+  const time = notesTime(task);
   const drift = await measureDrift(project, task, status);
   const { filtered = [], returned = [], stashed } = drift.doubts ?? {};
   const unsaved = new Set([...drift.files, ...filtered, ...returned].map(({ path }) => path));

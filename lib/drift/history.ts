@@ -1,14 +1,17 @@
 import { posix } from 'node:path';
+import { hasArrived } from '../checkpoint/arrival.ts';
 import { CHECKOUT_TAKES_MS } from '../checkpoint/last-save.ts';
 import { pathWithin } from '../files/read.ts';
 import {
   type Commit,
+  commitsAfter,
   hasParent,
   isRevision,
   isShallowEdge,
   lacksRevision,
   lastCommitOf,
   MAX_COMMITS,
+  movesSince,
   pathsChangedSince,
   readCommits,
 } from '../git/commits.ts';
@@ -27,7 +30,7 @@ export interface CommittedWork {
   notesCommit?: Commit;
   /** Set when history was rewritten: the paths in which HEAD differs from the saved revision, with their ids there. */
   differing?: Map<string, string>;
-  /** Those of `differing` that a commit changed before the save, and that no commit in its place does. */
+  /** Those of `differing` that a commit changed before the save, and that no commit in its place changes or moves. */
   dropped?: string[];
   /** Why the commits could not all be found out. */
   gap?: 'git failed' | 'revision missing';
@@ -54,23 +57,41 @@ async function sinceRevision(worktree: Worktree, revision: string): Promise<Comm
   const differing = await pathsChangedSince(worktree, revision);
   if (!differing) return undefined;
   const redone = new Set(commits.flatMap((commit) => commit.paths));
-  const dropped = replaced.flatMap((commit) => commit.paths).filter((path) => differing.has(path) && !redone.has(path));
+  // Past the limit, the commit that redoes a path may be one that was not read.
+  const changed = all.length < MAX_COMMITS ? replaced.flatMap((commit) => commit.paths) : [];
+  const missed = changed.filter((path) => differing.has(path) && !redone.has(path));
+  const moves = missed.length && redone.size ? await movesSince(worktree, revision) : new Map<string, string>();
+  if (!moves) return undefined;
   return {
     commits: commits
       .map((commit) => ({ ...commit, paths: commit.paths.filter((path) => differing.has(path)) }))
       .filter((commit) => commit.paths.length),
     differing,
-    // Past the limit, the commit that redoes a path may be one that was not read.
-    dropped: all.length < MAX_COMMITS ? dropped : [],
+    // A file that is only back at its old path has lost its move.
+    dropped: missed.filter((path) => !redone.has(moves.get(path) ?? '')),
   };
 }
 
+/** Notes that git joined by itself cover only what either side's notes did. */
+async function sinceBothSides(worktree: Worktree, notes: string[], merge: Commit): Promise<CommittedWork> {
+  const [ours, theirs] = await Promise.all(
+    [1, 2].map((side) => lastCommitOf(worktree, notes, `${merge.revision}^${side}`)),
+  );
+  const commits = ours && theirs && (await commitsAfter(worktree, [...ours, ...theirs]));
+  return commits ? { commits, notesCommit: merge } : FAILED;
+}
+
 /** Notes that have been committed cover all that is older than their commit. Nothing if they never were. */
-async function sinceNotesCommit(status: GitStatus, notes: string[]): Promise<CommittedWork | undefined> {
+async function sinceNotesCommit(
+  status: GitStatus,
+  notes: string[],
+  isBrought = false,
+): Promise<CommittedWork | undefined> {
   const found = await lastCommitOf(status.worktree, notes);
   if (!found) return FAILED;
   const [notesCommit] = found;
   if (!notesCommit) return undefined;
+  if (isBrought && notesCommit.isMerge) return sinceBothSides(status.worktree, notes, notesCommit);
   const commits =
     notesCommit.revision === status.revision ? [] : await readCommits(status.worktree, notesCommit.revision);
   return commits ? { commits, notesCommit } : FAILED;
@@ -130,7 +151,9 @@ export async function committedWork(
   const handKept = isExact ? undefined : notes;
   // After a checkout the notes' file times are git's, and say nothing of when they were written.
   const byCommit =
-    handKept && wasCheckingOut(worktree, task.savedAt, CHECKOUT_TAKES_MS) && (await sinceNotesCommit(status, handKept));
+    handKept &&
+    (hasArrived(task) || wasCheckingOut(worktree, task.savedAt, CHECKOUT_TAKES_MS)) &&
+    (await sinceNotesCommit(status, handKept, hasArrived(task)));
   if (byCommit) return byCommit;
 
   const work = saved

@@ -1,6 +1,8 @@
+import { hasArrived } from '../checkpoint/arrival.ts';
 import { readFirstSeen, writeFirstSeen } from '../checkpoint/first-seen.ts';
 import type { GitStatus } from '../git/status.ts';
 import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { changeTime } from './files.ts';
 import { checkpointHandEdit, lacksCheckpoint } from './hand-edit.ts';
@@ -19,7 +21,8 @@ export async function rememberTimes(project: Project, task: Task, status: GitSta
   const version = task.savedVersion?.();
   const isNewVersion = version && !known.versions.has(version);
   const returnedAt = isNewVersion && status && isDatedByStash(task, status.worktree) ? task.savedAt : known.returnedAt;
-  if (isNewVersion) known.versions.set(version, task.savedAt);
+  if (isNewVersion) known.versions.set(version, notesTime(task));
+  if (isNewVersion && hasArrived(task)) known.arrivals.set(String(notesTime(task)), task.savedAt);
 
   let { deletions } = known;
   if (status) {
@@ -33,5 +36,10 @@ export async function rememberTimes(project: Project, task: Task, status: GitSta
     );
   }
   if (isNewVersion || [...deletions.keys()].join() !== [...known.deletions.keys()].join())
-    writeFirstSeen(task.folder, { versions: new Map([...known.versions].slice(-MAX_VERSIONS)), deletions, returnedAt });
+    writeFirstSeen(task.folder, {
+      ...known,
+      versions: new Map([...known.versions].slice(-MAX_VERSIONS)),
+      deletions,
+      returnedAt,
+    });
 }

@@ -1,7 +1,8 @@
+import { hasArrived } from '../checkpoint/arrival.ts';
 import { blobIds, hashableContent, statsIn } from '../checkpoint/fingerprint.ts';
 import { readFirstSeen } from '../checkpoint/first-seen.ts';
 import { modifiedAt } from '../files/read.ts';
-import { wasCheckingOut } from '../git/reflog.ts';
+import { wasCheckingOut, wasStashing } from '../git/reflog.ts';
 import { commonFolder, type Worktree } from '../git/worktree.ts';
 import type { Task } from '../task/task.ts';
 
@@ -18,11 +19,10 @@ const storedAt = (worktree: Worktree, content: Buffer): number =>
  * Whether the time of the last save is only that at which a stash returned a hand edit. The edit's own time is then
  * lost. It shows in that git had stored the text before the file was written.
  */
-export function isDatedByStash(
-  { isByFileTime, savedAt, savedIn = [], folder, notes }: Task,
-  worktree: Worktree,
-): boolean {
-  if (!isByFileTime) return false;
+export function isDatedByStash(task: Task, worktree: Worktree): boolean {
+  const { isByFileTime, savedAt, savedIn = [], folder, notes } = task;
+  // A merge also stores a text before it writes it.
+  if (!isByFileTime || hasArrived(task)) return false;
   const { versions, returnedAt } = readFirstSeen(folder);
   const seen = [...versions.values()];
   if (seen.includes(savedAt)) return returnedAt === savedAt;
@@ -32,7 +32,7 @@ export function isDatedByStash(
   return savedIn.some((file) => {
     const document = modifiedAt(`${folder}/${file}`) === savedAt ? notes.open(file) : undefined;
     const time = document ? storedAt(worktree, document.bytes) : 0;
-    return time > since && time < savedAt && wasCheckingOut(worktree, time, STASH_TAKES_MS);
+    return time > since && time < savedAt && wasStashing(worktree, time, STASH_TAKES_MS);
   });
 }
 
@@ -42,5 +42,5 @@ export function hasReturned(worktree: Worktree, path: string, since: number): bo
   if (!stats) return true;
   const content = hashableContent(worktree, path, stats);
   const time = content ? storedAt(worktree, content) : 0;
-  return time > since && time < stats.mtimeMs && wasCheckingOut(worktree, time, STASH_TAKES_MS);
+  return time > since && time < stats.mtimeMs && wasStashing(worktree, time, STASH_TAKES_MS);
 }

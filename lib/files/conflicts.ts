@@ -1,45 +1,91 @@
 import type { Document, Span } from './document.ts';
 
-const [OPENING, DIVIDER, CLOSING] = ['<<<<<<< ', '=======', '>>>>>>> '];
-
 export const CONFLICT = 'holds a git conflict marker';
 export const CONFLICT_FIX = 'Keep what is still true from both sides and delete the markers';
 
-/** Where each line that opens or closes a conflict starts. */
-function markerLines(document: Document): number[] {
-  const { raw } = document;
-  const found: number[] = [];
-  for (const marker of [OPENING, CLOSING])
-    for (let at = raw.indexOf(marker); at >= 0; at = raw.indexOf(marker, document.nextLine(at)))
-      if (document.lineStart(at) === at) found.push(at);
-  return found.sort((a, b) => a - b);
+/** The attribute conflict-marker-size sets another, and git lengthens the markers of a conflict inside a conflict. */
+const USUAL_SIZE = 7;
+
+/** Where the lines of one marker size start. */
+interface Markers {
+  /** Those that open or close a conflict. */
+  edges: number[];
+  dividers: number[];
 }
 
-/**
- * What a merge left undecided, markers included. A conflict that is quoted whole in a code fence does not count, and
- * nor does `=======` alone, which is also a heading's underline.
- */
-export function conflictSpans(document: Document): Span[] {
-  const markers = document.derived(markerLines);
+/** Spares nearly every file the slower search by pattern. */
+function mayHoldMarkers(document: Document): boolean {
+  const { raw } = document;
+  for (const ending of ['< ', `${'>'.repeat(USUAL_SIZE)} `])
+    for (let at = raw.indexOf(ending); at >= 0; at = raw.indexOf(ending, document.nextLine(at)))
+      if (raw[document.lineStart(at)] === ending[0]) return true;
+  return false;
+}
+
+function markersBySize({ raw, start }: Document): Map<number, Markers> {
+  const bySize = new Map<number, Markers>();
+  for (const { 0: marker, index } of raw.slice(start).matchAll(/(?<![^\n])(?:(?:<+|>+)(?= )|=+(?![^\r\n]))/g)) {
+    const markers = bySize.get(marker.length) ?? { edges: [], dividers: [] };
+    (marker[0] === '=' ? markers.dividers : markers.edges).push(start + index);
+    bySize.set(marker.length, markers);
+  }
+  return bySize;
+}
+
+/** Whether git wrote this text: it lists the file as unmerged, and neither side had the text before. */
+function isFromMerge(document: Document, { start, end }: Span): boolean {
+  const sides = document.derived(sidesOf);
+  if (!sides) return false;
+  const text = document.text(start, end).replaceAll('\r', '');
+  return !sides.some((side) => side.includes(text));
+}
+
+const sidesOf = (document: Document): string[] | undefined =>
+  document.mergeSides?.()?.map((side) => side.replaceAll('\r', ''));
+
+function spansOfSize(document: Document, size: number, { edges, dividers }: Markers): Span[] {
+  // A row of arrows may be an ornament, and a short one a prompt or a quotation.
+  if (size !== USUAL_SIZE && !dividers.length) return [];
   const spans: Span[] = [];
   const isOpening = (at: number | undefined): boolean => document.raw[at ?? -1] === '<';
-  for (let index = 0; index < markers.length; index++) {
-    const first = markers[index] as number;
-    const isPaired = isOpening(first) && index + 1 < markers.length && !isOpening(markers[index + 1]);
-    const last = isPaired ? (markers[++index] as number) : first;
+  for (let index = 0; index < edges.length; index++) {
+    const first = edges[index] as number;
+    const isPaired = isOpening(first) && index + 1 < edges.length && !isOpening(edges[index + 1]);
+    const last = isPaired ? (edges[++index] as number) : first;
+    if (size < USUAL_SIZE && !isPaired) continue;
+    const marked = { start: first, end: document.lineEnd(last) };
     const block = document.blockAt(first);
-    if (block?.kind === 'code' && last < block.end) continue;
-    if (isPaired) spans.push({ start: first, end: document.lineEnd(last) });
+    const mayBeText = size < USUAL_SIZE || (block?.kind === 'code' && last < block.end);
+    if (mayBeText && !isFromMerge(document, marked)) continue;
+    if (isPaired) spans.push(marked);
     // Half settled: with one marker gone, the other side may reach as far as the next marker.
-    else if (isOpening(first)) spans.push({ start: first, end: markers[index + 1] ?? document.end });
+    else if (isOpening(first)) spans.push({ start: first, end: edges[index + 1] ?? document.end });
     else {
-      const from = markers[index - 1] ?? 0;
-      const divider = document.raw.slice(from, first).lastIndexOf(`\n${DIVIDER}`);
-      spans.push({ start: divider < 0 ? first : from + divider + 1, end: document.lineEnd(first) });
+      const from = edges[index - 1] ?? 0;
+      const divider = document.raw.slice(from, first).lastIndexOf(`\n${'='.repeat(size)}`);
+      spans.push({ start: divider < 0 ? first : from + divider + 1, end: marked.end });
     }
   }
   return spans;
 }
+
+function findConflicts(document: Document): Span[] {
+  if (!mayHoldMarkers(document)) return [];
+  const found = [...markersBySize(document)].flatMap(([size, markers]) => spansOfSize(document, size, markers));
+  const spans: Span[] = [];
+  for (const span of found.sort((a, b) => a.start - b.start)) {
+    const outer = spans.at(-1);
+    if (outer && span.start < outer.end) outer.end = Math.max(outer.end, span.end);
+    else spans.push(span);
+  }
+  return spans;
+}
+
+/**
+ * What a merge left undecided, markers included. A conflict that lies whole in a code fence is a quotation, unless git
+ * says that it wrote it. `=======` alone does not count, since it is also a heading's underline.
+ */
+export const conflictSpans = (document: Document): Span[] => document.derived(findConflicts);
 
 export function conflictLine(document: Document): number | undefined {
   const [first] = conflictSpans(document);

@@ -13,7 +13,7 @@ const CAUSES: Record<string, string> = {
   ENXIO: 'is not a regular file',
 };
 
-/** The files of one task. Each is read once, and never through a link that leaves the project. */
+/** The files of one task. Each is read once, and never through a link that leaves the project. Made by `notesIn`. */
 export class Notes {
   /** Why each file that exists could not be read. */
   readonly unreadable: Map<string, string>;
@@ -23,6 +23,7 @@ export class Notes {
   constructor(
     private readonly root: string,
     readonly folder: string,
+    private readonly mergeSidesOf?: (path: string) => string[] | undefined,
     private readonly view?: { of: Notes; show(document: Document): Document },
   ) {
     this.unreadable = view?.of.unreadable ?? new Map();
@@ -30,7 +31,7 @@ export class Notes {
 
   /** The same files, each passed through `show` when it is opened. */
   shownAs(show: (document: Document) => Document): Notes {
-    return new Notes(this.root, this.folder, { of: this, show });
+    return new Notes(this.root, this.folder, undefined, { of: this, show });
   }
 
   open(file: string): Document | undefined {
@@ -96,7 +97,9 @@ export class Notes {
       const { bytes, modifiedAt } = readRegularFile(target);
       this.bytesRead += bytes.length;
       if (bytes.subarray(0, 64).includes(0)) throw new Refusal('is not UTF-8 text (UTF-16, perhaps)');
-      return new Document(file, bytes, modifiedAt);
+      const document = new Document(file, bytes, modifiedAt);
+      document.mergeSides = () => this.mergeSidesOf?.(target);
+      return document;
     } catch (error) {
       this.unreadable.set(file, CAUSES[errorCode(error) ?? ''] ?? errorMessage(error));
       return undefined;

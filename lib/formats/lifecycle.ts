@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { Refusal } from '../base/errors.ts';
 import { Document } from '../files/document.ts';
 import { entriesOf } from '../files/read.ts';
 import { writeStaged } from '../files/transaction.ts';
+import { unmergedVersions } from '../git/unmerged.ts';
+import { worktreeAround } from '../git/worktree.ts';
 import type { TaskRef } from '../task/place.ts';
 import type { Task } from '../task/task.ts';
 import { readWholeTask } from './read-task.ts';
@@ -58,6 +61,12 @@ export function refuseConflicts({ notes }: Pick<Task, 'notes'>, files?: string[]
   const names = files ?? entriesOf(notes.folder).flatMap(({ name }) => (/\.md$/i.test(name) ? [name] : []));
   for (const name of names) notes.open(name);
   notes.refuseConflicts(names);
+  // Some conflicts leave no marker, as when one side has deleted the file.
+  const worktree = worktreeAround(notes.folder);
+  const paths = names.map((name) => join(notes.folder, name));
+  const [unmerged] = (worktree && unmergedVersions(worktree, paths)) ?? [];
+  if (unmerged)
+    throw new Refusal(`git lists ${unmerged.path} as unmerged. Settle it, then git add it. Nothing was written.`);
 }
 
 /** `staged.folder` is where a transaction is preparing the task. */

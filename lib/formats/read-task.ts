@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { discountArrival } from '../checkpoint/arrival.ts';
 import type { Document } from '../files/document.ts';
-import { Notes } from '../files/notes.ts';
+import type { Notes } from '../files/notes.ts';
+import { notesIn } from '../git/unmerged.ts';
 import { showable, unlessConflicted } from '../markdown/withhold.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { TaskRef } from '../task/place.ts';
@@ -28,12 +30,12 @@ export const READERS: Record<string, Reader> = {
 const ARCHIVES_SEARCHED = 20;
 
 function read(ref: TaskRef, through: (notes: Notes) => Notes): Task {
-  const notes = new Notes(ref.boundary ?? ref.root, ref.folder);
+  const notes = notesIn(ref.boundary ?? ref.root, ref.folder);
   const content = (READERS[ref.format.name] as Reader)(ref, through(notes));
   // A spread would run the getters by which a reader puts off work until it is asked for.
   const copy = (task: object, part: object): object =>
     Object.defineProperties(task, Object.getOwnPropertyDescriptors(part));
-  return [ref, content, { notes }].reduce(copy, {}) as Task;
+  return discountArrival([ref, content, { notes }].reduce(copy, {}) as Task);
 }
 
 /** The native table of resources has a finer rule of its own, by which a note is withheld with its row. */

@@ -62,8 +62,12 @@ export const readCommits = (
   ]);
 
 /** The newest commit that changed any of the paths, in a list that is empty if none did. */
-export const lastCommitOf = (worktree: Worktree, paths: string[]): Promise<Commit[] | undefined> =>
-  readLog(worktree, ['--max-count=1', 'HEAD', '--', ...paths]);
+export const lastCommitOf = (worktree: Worktree, paths: string[], from = 'HEAD'): Promise<Commit[] | undefined> =>
+  readLog(worktree, ['--max-count=1', from, '--', ...paths]);
+
+/** HEAD's commits that are in the history of none of these. Newest first. */
+export const commitsAfter = (worktree: Worktree, bases: Commit[]): Promise<Commit[] | undefined> =>
+  readLog(worktree, [`--max-count=${MAX_COMMITS}`, 'HEAD', ...bases.map(({ revision }) => `^${revision}`), '--']);
 
 /** The paths in which HEAD differs from a revision, each with the id of its content there: all zeros if it had none. */
 export async function pathsChangedSince(
@@ -75,6 +79,14 @@ export async function pathsChangedSince(
   const rows = output.matchAll(/:\d+ \d+ (\w+) (\w+) [^\0]+\0([^\0]+)\0/g);
   // Where only the mode differs, the same content must not pass for the same file.
   return new Map(Array.from(rows, ([, id = '', now, path = '']) => [path, id === now ? 'mode' : id]));
+}
+
+/** Where HEAD has each file of a revision that has moved since, whole or mostly so. */
+export async function movesSince(worktree: Worktree, revision: string): Promise<Map<string, string> | undefined> {
+  const renames = ['-M', '--diff-filter=R', '--name-status'];
+  const output = await git(worktree, ['diff-tree', '-r', ...PLAIN, ...renames, revision, 'HEAD', '--']);
+  if (output === undefined) return undefined;
+  return new Map(Array.from(output.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g), ([, from = '', to = '']) => [from, to]));
 }
 
 /** True only when git answers, and says that it has no such commit. */

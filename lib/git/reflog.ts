@@ -33,13 +33,41 @@ function search(worktree: Worktree, judge: (line: string) => boolean | undefined
   return !!verdict;
 }
 
-/** Whether, within `marginMs` of that time, git did something that rewrites files: a clone, checkout, pull or reset. */
-export const wasCheckingOut = (worktree: Worktree, time: number, marginMs: number): boolean =>
+const happenedNear = (worktree: Worktree, time: number, marginMs: number, kind: RegExp): boolean =>
   search(worktree, (line) => {
     const { at, message } = entryOf(line);
     if (at < time - marginMs) return false;
-    return (!/^commit\b/.test(message) && Math.abs(at - time) < marginMs) || undefined;
+    return (kind.test(message) && Math.abs(at - time) < marginMs) || undefined;
   });
+
+/** Whether, within `marginMs` of that time, git did something that rewrites files: a clone, checkout, pull or reset. */
+export const wasCheckingOut = (worktree: Worktree, time: number, marginMs: number): boolean =>
+  happenedNear(worktree, time, marginMs, /^(?!commit\b)/);
+
+/**
+ * Whether what git stored at that time can have been for a stash. One of a few paths leaves no entry, so the switch
+ * that follows stands for it, unless a commit explains the storing.
+ */
+export const wasStashing = (worktree: Worktree, time: number, marginMs: number): boolean =>
+  happenedNear(worktree, time, marginMs, /^(?!commit\b|checkout:|clone:)/) ||
+  (happenedNear(worktree, time, marginMs, /^checkout:/) && !happenedNear(worktree, time, marginMs, /^commit\b/));
+
+/** Whether HEAD has moved since `time`, other than by a clone or a plain commit. */
+export const mayHaveTakenIn = (worktree: Worktree, time: number): boolean =>
+  headMovedAt(worktree) >= time &&
+  search(worktree, (line) => {
+    const { at, message } = entryOf(line);
+    if (at + 1000 < time) return false;
+    const [before, after] = line.split(' ', 2);
+    return (before !== after && !/^(?:commit(?! \(merge)|clone)\b/.test(message)) || undefined;
+  });
+
+/** Whether `git commit` made this commit in this worktree. */
+export const wasCommittedHere = (worktree: Worktree, revision: string): boolean =>
+  search(
+    worktree,
+    (line) => (line.split(' ', 2)[1] === revision && /^commit\b/.test(entryOf(line).message)) || undefined,
+  );
 
 /** A stash shows in the reflog as the reset that follows it. */
 export const mayHaveStashed = (worktree: Worktree, since: number): boolean =>

@@ -4,7 +4,7 @@ import { pathWithin, readTextIfAny } from '../files/read.ts';
 import { type GitCommand, gitCommand, hasOwnFilters } from './command.ts';
 import { entriesUnder, parseConfig } from './config.ts';
 import { git } from './run.ts';
-import { statsOf, type Worktree, worktreeAt } from './worktree.ts';
+import { commonFolder, currentBranch, statsOf, type Worktree, worktreeAt } from './worktree.ts';
 
 export interface DirtyFile {
   /** Relative to the worktree's top. */
@@ -70,7 +70,7 @@ function parseStatus(worktree: Worktree, output: string): GitStatus {
   for (const row of output.split('\n')) {
     const fields = FIELDS_BEFORE_PATH[row.charAt(0)];
     if (row.startsWith('# branch.oid ') && !row.endsWith('(initial)')) status.revision = row.slice(13);
-    if (row.startsWith('# branch.head ') && !row.endsWith('(detached)')) status.branch = row.slice(14);
+    if (row.startsWith('# branch.head ') && row !== '# branch.head (detached)') status.branch = row.slice(14);
     if (!fields) continue;
     let pathStart = 0;
     for (let field = 0; field < fields; field++) pathStart = row.indexOf(' ', pathStart) + 1;
@@ -86,6 +86,16 @@ function parseStatus(worktree: Worktree, output: string): GitStatus {
     if (row.startsWith('1 .M N') && row.slice(17, 23) === row.slice(24, 30)) status.unsure.push(path);
   }
   return status;
+}
+
+/**
+ * With a ref or the index lost in a crash, git still exits 0, and lists every file as new or deleted. A branch that has
+ * yet to get its first commit has HEAD naming it, and no reflog.
+ */
+function isDamaged({ worktree, branch, revision, output }: GitStatus): boolean {
+  if (revision) return output.includes('\n1 D. ') && !existsSync(`${worktree.gitFolder}/index`);
+  if (branch === '(unknown)' && currentBranch(worktree) !== branch) return true;
+  return !!statsOf(`${commonFolder(worktree)}/logs/refs/heads/${branch}`)?.size;
 }
 
 /** Without its filter, git compares a touched file with the filter's output. Only a new size then shows a change. */
@@ -126,7 +136,7 @@ function submodulesOf({ top, patienceMs }: Worktree): Worktree[] {
   }
 }
 
-/** Nothing without a worktree, or when git fails or hangs. */
+/** Nothing without a worktree, or when git fails, hangs or reads a damaged repository. */
 export async function readStatus(worktree: Worktree | undefined): Promise<GitStatus | undefined> {
   if (!worktree) return undefined;
   // The caller goes on with its own work before it waits for a status that is already running.
@@ -137,6 +147,7 @@ export async function readStatus(worktree: Worktree | undefined): Promise<GitSta
   ]);
   if (!output) return undefined;
   const status = parseStatus(worktree, output);
+  if (isDamaged(status)) return undefined;
   if (!status.unsure.length || !hasOwnFilters(worktree)) status.unsure = [];
   else if (!(await sortOutFiltered(status))) return undefined;
   for (const inner of submodules) {

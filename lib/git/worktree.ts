@@ -71,11 +71,18 @@ export function otherWorktrees(worktree: Worktree): string[] {
 export const currentBranch = ({ gitFolder }: Worktree): string | undefined =>
   /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(firstLine(join(gitFolder, 'HEAD')))?.[1];
 
+const writtenOnce = ({ gitFolder, kind }: Worktree): Stats | undefined =>
+  statsOf(join(gitFolder, kind === 'linked' ? 'commondir' : 'description'));
+
+/** When the checkout was made. 0 if that is not known. */
+export const createdAt = (worktree: Worktree): number =>
+  writtenOnce(worktree)?.mtimeMs ?? statsOf(worktree.gitFolder)?.birthtimeMs ?? 0;
+
 /**
  * Stays the same when a checkout is renamed or moved, and differs for a new one at the same path. It is the time of a
  * file that git writes once, since the next folder to be made often gets a deleted one's inode.
  */
-export function checkoutId({ gitFolder, kind }: Worktree): string {
-  const stats = statsOf(join(gitFolder, kind === 'linked' ? 'commondir' : 'description'));
-  return Math.floor(stats ? stats.mtimeMs * 1000 : (statsOf(gitFolder)?.ino ?? 0)).toString(36);
+export function checkoutId(worktree: Worktree): string {
+  const stats = writtenOnce(worktree);
+  return Math.floor(stats ? stats.mtimeMs * 1000 : (statsOf(worktree.gitFolder)?.ino ?? 0)).toString(36);
 }

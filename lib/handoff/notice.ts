@@ -4,6 +4,7 @@ import { isSameGoal } from '../formats/handoff/continues.ts';
 import type { GitStatus } from '../git/status.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff } from './find.ts';
 import { measureStaleness } from './staleness.ts';
@@ -11,7 +12,7 @@ import { measureStaleness } from './staleness.ts';
 /** What a handoff that still holds has to add to its task's notes. */
 function addition(task: Task, written: Task): string {
   if (written === task) return '.';
-  if (written.savedAt < task.savedAt) return ', but these notes are newer.';
+  if (notesTime(written) < notesTime(task)) return ', but these notes are newer.';
   if (task.goal && written.goal && !isSameGoal(task.goal.text, written.goal.text))
     return `, but is for another goal: ${safeClip(written.goal.text, 200)}`;
   const next = written.next?.text;

@@ -12,6 +12,7 @@ import { ancestors } from '../git/worktree.ts';
 import type { Selection } from '../project/selection.ts';
 import { safeLine } from '../secrets/redact.ts';
 import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import { type Fact, isOpen, type Task } from '../task/task.ts';
 import { handoffsOf, pathOfHandoff } from './find.ts';
 import { measureStaleness } from './staleness.ts';
@@ -130,7 +131,7 @@ async function orientOnTask(project: Project, task: Task, pending: Promise<GitSt
   const current = compared.find(({ stale }) => !stale.length)?.written;
   // Facts come from the task and from a handoff that still holds. Where both give one, the newer of the two wins.
   const trusted = detailed.filter(({ id }) => id === task.id || id === current?.id);
-  const sources = trusted.toSorted((a, b) => b.savedAt - a.savedAt);
+  const sources = trusted.toSorted((a, b) => notesTime(b) - notesTime(a));
   const cited = (pick: (source: (typeof sources)[number]) => Fact[] | Fact | undefined): Cited[] =>
     sources
       .flatMap((source) => [pick(source) ?? []].flat().map((fact) => cite(source, fact)))

@@ -68,11 +68,20 @@ function toEndOfSection(document: Document, span: Span): Span {
   return heading && heading.start >= span.start ? { start: span.start, end: heading.bodyEnd } : span;
 }
 
+/** A command with some of its lines left out would be another command. */
+function withItsCode(document: Document, span: Span): Span {
+  const block = document.blockAt(span.start);
+  return block?.kind === 'code' ? { start: block.start, end: Math.max(block.end, span.end) } : span;
+}
+
 /** A file as it may be shown: without its restricted entries, and without what a merge has left undecided. */
 export const showable = (document: Document): Document =>
   without(document, [
     ...restrictedSpans(document).map(({ start, end }) => ({ start, end, reason: 'restricted' })),
-    ...conflictSpans(document).map((span) => ({ ...toEndOfSection(document, span), reason: CONFLICTED })),
+    ...conflictSpans(document).map((span) => ({
+      ...toEndOfSection(document, withItsCode(document, span)),
+      reason: CONFLICTED,
+    })),
   ]);
 
 /** For a file in which one line decides whether others may be shown. */

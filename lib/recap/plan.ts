@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { Document } from '../files/document.ts';
-import { Notes } from '../files/notes.ts';
 import { pathWithin } from '../files/read.ts';
+import { notesIn } from '../git/unmerged.ts';
 import { harnessNamed } from '../harness/index.ts';
 import { itemsIn } from '../markdown/items.ts';
 import { isTodo, todoFrom } from '../markdown/todos.ts';
@@ -54,7 +54,7 @@ function outlineOf(document: Document): string {
 }
 
 function read(boundary: string, path: string): Document | undefined {
-  const document = new Notes(boundary, dirname(path)).open(basename(path));
+  const document = notesIn(boundary, dirname(path)).open(basename(path));
   return document && showable(document);
 }
 

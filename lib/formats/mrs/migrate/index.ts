@@ -5,8 +5,8 @@ import { Misuse, Refusal } from '../../../base/errors.ts';
 import { contentHash } from '../../../base/hash.ts';
 import type { Document } from '../../../files/document.ts';
 import type { Move } from '../../../files/move-plan.ts';
-import { Notes } from '../../../files/notes.ts';
 import { transact, writeStaged } from '../../../files/transaction.ts';
+import { notesIn } from '../../../git/unmerged.ts';
 import { checkSlotName } from '../../../task/slot-name.ts';
 import { refuseConflicts } from '../../lifecycle.ts';
 import { CONTAINER, isSlotName, unusedName } from '../layout.ts';
@@ -59,7 +59,7 @@ function planMigration(root: string, tasks: Move[]): { journal: Journal; rewritt
   const journal: Journal = { version: 1, state: 'applied', tasks, moves, hashes, rewrites: [] };
   const rewritten = new Map<string, Document[]>();
   for (const { from, to } of tasks) {
-    const notes = new Notes(root, join(root, from));
+    const notes = notesIn(root, join(root, from));
     refuseConflicts({ notes });
     refuseUnfinishedReviews(root, from);
     for (const [before, after] of repoint(notes, moves)) {

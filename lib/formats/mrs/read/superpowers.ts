@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { DAY, parseDate } from '../../../base/dates.ts';
 import type { Document } from '../../../files/document.ts';
-import { Notes } from '../../../files/notes.ts';
 import { entriesOf } from '../../../files/read.ts';
+import { notesIn } from '../../../git/unmerged.ts';
 import { itemsIn } from '../../../markdown/items.ts';
 import { factsOf } from '../../../markdown/sections.ts';
 import { saysNothingIsNext } from '../../../markdown/step-status.ts';
@@ -26,7 +26,7 @@ const isOld = (name: string, modifiedAt = 0): boolean =>
 export function ledgersInFlight(root: string, folder: string, plan: Document): Fact[] {
   if (!existsSync(join(root, LEDGERS))) return [];
   const { rows } = registryOf(plan);
-  const project = new Notes(root, root).shownAs(showable);
+  const project = notesIn(root, root).shownAs(showable);
   const facts: Fact[] = [];
   // Their folders are named after dated plans, so the last name is the newest.
   for (const { name } of entriesOf(join(root, LEDGERS)).reverse()) {

@@ -16,6 +16,7 @@ import { checkoutId, commonFolder, statsOf, type Worktree, worktreeAround } from
 import { recordsFolder } from '../../../home/folders.ts';
 import { ensureFolder, writeRecord } from '../../../home/records.ts';
 import type { TaskRef } from '../../../task/place.ts';
+import { notesTime } from '../../../task/saved-state.ts';
 import type { Task } from '../../../task/task.ts';
 import { ARCHIVE, holdsTask, mrs } from '../layout.ts';
 
@@ -91,9 +92,9 @@ export class Spare {
   }
 
   /** A quick test, by the times of the two folders: a file that is replaced changes its folder's. */
-  isCurrent({ savedAt }: Task): boolean {
+  isCurrent(task: Task): boolean {
     // A folder's time comes from a clock that can be a tick behind ours.
-    return modifiedAt(this.path) >= Math.max(modifiedAt(this.ref.folder), savedAt - 10);
+    return modifiedAt(this.path) >= Math.max(modifiedAt(this.ref.folder), notesTime(task) - 10);
   }
 
   /** Copies all that has changed, or `only` these files. False where that is forbidden, as in a sandbox: a hook does it then. */

@@ -4,8 +4,9 @@ import { stamp } from '../../../base/dates.ts';
 import { inside } from '../../../files/boundary.ts';
 import { Document } from '../../../files/document.ts';
 import { MOVING } from '../../../files/move-plan.ts';
-import { Notes } from '../../../files/notes.ts';
+import type { Notes } from '../../../files/notes.ts';
 import { STAGING, type Transaction, transact } from '../../../files/transaction.ts';
+import { notesIn } from '../../../git/unmerged.ts';
 import { NONE } from '../../../markdown/edit.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import type { TaskRef } from '../../../task/place.ts';
@@ -107,7 +108,7 @@ export function create(root: string, task: NewTask, occasion: Occasion): Created
     const folder = transaction.arrive(slot, id);
     // git ignores no file that it tracks, and a checkout writes over ignored files without asking.
     const isPrivate = !task.shared && !task.committedSlots.has(slot);
-    const documents = firstDocuments(new Notes(root, folder), task, occasion);
+    const documents = firstDocuments(notesIn(root, folder), task, occasion);
     const gitFiles = task.shared ? [SHARED] : isPrivate ? [PRIVATE] : [];
     writeNewTask({ name: slot, id, folder, owns: [], root, format: mrs }, [...documents, ...gitFiles], task, occasion);
     keepWorkingFilesPrivate(root, transaction);

@@ -12,18 +12,22 @@ const SIGNATURE = /^\*\*(?:Last Updated|Updated By):\*\* /;
 const TITLE = /^# Snapshot: [\d :-]+$/;
 const isCheckpoint = (line: string): boolean => line.startsWith('<!-- carryover-checkpoint ');
 
-/** Keeps our side of each conflict whose sides differ only in lines that a save rewrites. */
-function settle(document: Document, isRewritten: (line: string) => boolean): Document {
-  return conflictSpans(document).reduceRight<Document>((result, span) => {
+/** Keeps our side of each conflict, if the sides of all differ only in lines that a save rewrites. */
+function settle(document: Document, isRewritten: (line: string) => boolean): Document | undefined {
+  let result = document;
+  for (const span of conflictSpans(document).toReversed()) {
     const lines = document.text(span.start, span.end).split(/\r?\n/);
-    const [base, divider] = [lines.findIndex((line) => line.startsWith('||||||| ')), lines.indexOf('=======')];
-    if (divider < 0 || !lines[0]?.startsWith('<<<<<<< ') || !lines.at(-1)?.startsWith('>>>>>>> ')) return result;
+    const size = /^<+(?= )/.exec(lines[0] ?? '')?.[0].length ?? 0;
+    const base = lines.findIndex((line) => line.startsWith(`${'|'.repeat(size)} `));
+    const divider = lines.indexOf('='.repeat(size));
+    if (!size || divider < 0 || !lines.at(-1)?.startsWith(`${'>'.repeat(size)} `)) return undefined;
     const [ours, theirs] = [lines.slice(1, base < 0 ? divider : base), lines.slice(divider + 1, -1)];
     const content = (side: string[]): string => side.filter((line) => line && !isRewritten(line)).join('\n');
+    if (content(ours) !== content(theirs)) return undefined;
     // Their checkpoint tells the save which lines of theirs were generated, among those that merged cleanly.
-    const kept = [...ours, ...theirs.filter(isCheckpoint)];
-    return content(ours) === content(theirs) ? splice(result, span, kept.join('\n')) : result;
-  }, document);
+    result = splice(result, span, [...ours, ...theirs.filter(isCheckpoint)].join('\n'));
+  }
+  return result;
 }
 
 function isGeneratedIn(snapshot: Document): (line: string) => boolean {
@@ -38,6 +42,6 @@ export function settleNeedlessConflicts(pending: PendingFiles): void {
     const document = pending.peek(name);
     if (!conflictLine(document)) continue;
     const settled = settle(document, name === 'state' ? (line) => SIGNATURE.test(line) : isGeneratedIn(document));
-    if (!conflictLine(settled)) pending.setSettled(name, settled);
+    if (settled && !conflictLine(settled)) pending.setSettled(name, settled);
   }
 }
