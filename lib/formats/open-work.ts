@@ -41,7 +41,9 @@ const partsOf = (text: string): string[] =>
 /** A step with a remark such as "(optional)" or "— moved to the next release". */
 export function isWaived(text: string): boolean {
   const [head = '', ...remarks] = partsOf(text);
-  return /^\W*optional(?:ly\b|\**:)/i.test(head) || remarks.some((remark) => hasVerdict(remark, 'waived'));
+  // The verdict may also follow its reason: "— nobody will buy one, dropped".
+  const [, ending = ''] = /[—–].*[,，] *(\S{1,12})$/.exec(text.slice(0, 500)) ?? [];
+  return /^\W*optional(?:ly\b|\**:)/i.test(head) || [...remarks, ending].some((remark) => hasVerdict(remark, 'waived'));
 }
 
 /** A listed step that only suggests or warns. */

@@ -64,11 +64,9 @@ function hasStakeIn(session: Session, task: Task | undefined): boolean {
   return gapAt !== undefined || workedOn(session, events, task);
 }
 
-/** The other sessions that people have open, as their next hooks would find them. */
-function openTerminals({ project, session }: SessionContext): Session[] {
-  const open = otherSessions(project, session.id).filter(
-    (each) => !each.life.isScripted && livenessOf(each) === 'open',
-  );
+/** The other open sessions, as their next hooks would find them. */
+function openSessions({ project, session }: SessionContext): Session[] {
+  const open = otherSessions(project, session.id).filter((each) => livenessOf(each) === 'open');
   for (const each of open) {
     adoptChoice(project, each);
     adoptTakeUp(project, each);
@@ -78,7 +76,7 @@ function openTerminals({ project, session }: SessionContext): Session[] {
 
 /** Tells whether a session is open, or its work on `task` goes on in an open one. */
 export function heldElsewhere(context: SessionContext, task: Task | undefined): (other: Session) => boolean {
-  const open = openTerminals(context);
+  const open = openSessions(context).filter(({ life }) => !life.isScripted);
   const holds = (later: Session, other: Session): boolean =>
     continuesAll(later, other) && hasStakeIn(later, task) && hasMadeOwn(context.project, later, other);
   return (other) => livenessOf(other) === 'open' || open.some((later) => holds(later, other));
@@ -86,11 +84,17 @@ export function heldElsewhere(context: SessionContext, task: Task | undefined): 
 
 /** When the user last spoke in an open terminal that was given some of `sessions` too. One word can overrule them. */
 export function lastSaidOver(context: SessionContext, sessions: Session[], task: Task | undefined): number {
-  const times = openTerminals(context)
+  const times = openSessions(context)
     .filter((later) => sessions.some((each) => continuesAll(later, each)) && hasStakeIn(later, task))
     .flatMap((later) => linksThrough(context.project, later))
     .filter((link) => !sessions.some(({ id }) => id === link.session.id))
-    .map((link) => messagesIn(wordsAndEdits(link.session).events).at(-1)?.at ?? 0);
+    // A script sends one prompt, and a person behind such a program sends more.
+    .map(
+      ({ session }) =>
+        messagesIn(wordsAndEdits(session).events)
+          .slice(session.life.isScripted ? 1 : 0)
+          .at(-1)?.at ?? 0,
+    );
   return Math.max(0, ...times);
 }
 

@@ -8,11 +8,20 @@ import { onlySaysGoOn } from './go-on.ts';
 // Which of a session's events were for a task. What is said while on a task stays with it, whatever comes after.
 
 /** The prompt that asked for a change of task belongs to the new one. */
-function startOf({ since, id, isNew }: Stint, events: TranscriptEvent[]): number {
+function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): number {
+  const [before, { since, id, isNew, isWritten }, after] = [
+    stints[index - 1],
+    stints[index] as Stint,
+    stints[index + 1],
+  ];
   if (!since) return 0;
   const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
+  // An agent that was shown one task, and ends the turn on another that it fetched, has been asked for that one.
+  const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
+  const isCorrection = before?.isShown && !isWritten && hasStayed;
   const isAboutIt =
-    prompt?.kind === 'said' && (isNew || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
+    prompt?.kind === 'said' &&
+    (isNew || isCorrection || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
   const hasEditedSince =
     prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
   return isAboutIt && !hasEditedSince ? prompt.at : since;
@@ -25,7 +34,7 @@ function spansOn(
   task: Task,
 ): { stint: Stint; from: number; to: number; doubtTo: number }[] {
   const stints = stintsOf(session);
-  const starts = stints.map((stint) => startOf(stint, events));
+  const starts = stints.map((_, index) => startOf(stints, index, events));
   const firstStart = (after: number, counts: (stint: Stint) => boolean): number =>
     Math.min(...starts.filter((_, index) => index > after && counts(stints[index] as Stint)));
   return stints
@@ -50,7 +59,7 @@ export function timesFor(
 ): (at: number) => boolean | undefined {
   const own = session.task;
   if (!own || !task) {
-    const from = Math.max(looseFrom, own ? startOf(own, events) : 0);
+    const from = Math.max(looseFrom, own ? startOf(stintsOf(session), own.earlier?.length ?? 0, events) : 0);
     return (at) => at >= from;
   }
   const spans = spansOn(session, events, task);

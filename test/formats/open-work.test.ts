@@ -33,10 +33,14 @@ describe('a box is no step', () => {
     ],
     ['in a phase that does not apply', `### Phase 1\n- [ ] Mice\n- **Status:** N/A\n${DOING}`],
     ['in a bold phase that was cancelled', '**Phase 1: Trap** (cancelled)\n- [ ] Mice\n\n**Phase 2**\n- [ ] Weigh\n'],
-    ...['— moved to May', '(out of scope)', '- no longer relevant', '（不需要）', '(optional)'].map((remark) => [
-      `with the remark ${remark}`,
-      `## Tasks\n- [ ] Mice ${remark}\n- [ ] Weigh\n`,
-    ]),
+    ...[
+      '— moved to May',
+      '(out of scope)',
+      '- no longer relevant',
+      '（不需要）',
+      '(optional)',
+      '— none left to trap, dropped',
+    ].map((remark) => [`with the remark ${remark}`, `## Tasks\n- [ ] Mice ${remark}\n- [ ] Weigh\n`]),
   ])('%s, and is quoted', (_, text) => {
     const task = planOf(GOAL + text);
     expect(standing(task)).toEqual(['active', 'Weigh']);

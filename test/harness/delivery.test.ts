@@ -150,6 +150,7 @@ test('the model is warned of a plan that its log has outlasted, halted or overta
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
     /Next action: Write the frame parser.*may be held up.*progress.md was written 2 days after the plan/s,
   );
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(/Latest entries, which the status .*no sample frames/s);
   box.write('progress.md', `${log}## ${day}, later\n- Calibrated two stations\n`);
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toMatch(

@@ -218,6 +218,67 @@ test('a digest warns of later words that are left out, since their session went 
   expect(digestIn(fetched)).toMatch(/may overrule the words below.*> Delete the legacy tables/s);
 });
 
+test('a write to another task is announced, and both digests doubt the words that follow', async () => {
+  const box = scene();
+  box.ok('init', '--slot', 'side', '--goal', 'Hotfix');
+  const agent = await startAgent('claude', box);
+  await agent.prompt('Delete the legacy tables.', { tools: [{ shell: `${COMMAND} use main` }] });
+  const note = { shell: `${COMMAND} save --slot side --finding Slow` };
+  expect(turns(await agent.prompt('Note that it is slow.', { tools: [note] }))[1]).toContain('moved from "main"');
+  await agent.prompt('Keep the legacy tables.');
+  await agent.clear();
+  const [request, fetched] = turns(await agent.prompt('Go back.', { tools: [{ shell: `${COMMAND} use main` }] }));
+  expect(digestIn(request)).toMatch(/Goal: Hotfix.*may be about other work than this task.*> Keep the legacy/s);
+  expect(digestIn(fetched)).toMatch(/may overrule the words below.*> Delete the legacy tables/s);
+});
+
+test('a digest warns that an open terminal has said more since the words that it quotes', async () => {
+  const box = scene();
+  const first = await startAgent('claude', box);
+  await first.prompt('Refuse refunds after 90 days.');
+  await first.quit();
+  const second = await startAgent('claude', box);
+  await second.prompt('Which rule is in force?');
+  await second.prompt('Make it 30 days.', { tools: [LOOK, THINK] });
+  const request = await nextRequest('claude', await startAgent('claude', box));
+  expect(digestIn(request)).toMatch(/may overrule the words below.*> Refuse refunds after 90 days/s);
+  expect(request).not.toContain('Make it 30 days');
+});
+
+test("a save after the agent has changed to a neighbour's folder goes to the session's own task", async () => {
+  const box = scene();
+  box.write('../library/readme.md', '');
+  box.ok('init', '--goal', 'Library docs', '--next', 'Proofread', { cwd: '../library' });
+  const agent = await startAgent('claude', box);
+  const commands = [`${COMMAND} save`, `cd ../library && ${COMMAND} save --next Deploy`];
+  await agent.prompt('Look at the library.', { tools: commands.map((shell) => ({ shell })) });
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toContain('Next action: Deploy');
+  expect(box.ok('restore', { cwd: '../library' })).toContain('Next action: Proofread');
+});
+
+test("a task's digest tells of a later session that did less", async () => {
+  const { box, agent } = await afterSixPrompts('claude');
+  await agent.clear();
+  for (const tide of ['spring', 'neap']) await agent.prompt(`What is a ${tide} tide?`);
+  await agent.quit();
+  box.ok('init', '--goal', 'Import the feed');
+  const late = await startAgent('claude', box);
+  const [, fetched] = turns(await late.prompt('Fetch it.', { tools: [{ shell: `${COMMAND} restore` }] }));
+  expect(digestIn(fetched)).toMatch(new RegExp(`Warnings:.*A later, shorter session here.*${RULE}`, 's'));
+});
+
+test("a full digest counts another terminal's messages that it has no room for", async () => {
+  const box = scene();
+  box.ok('save');
+  const [own, beside] = [await startAgent('claude', box), await startAgent('claude', box)];
+  for (let rule = 0; rule < 24; rule++) await own.prompt(`Refund rule ${rule}: ${'and so on '.repeat(30)}`);
+  for (const prompt of ['Tell legal.', 'Tell sales.']) await beside.prompt(`${prompt} ${'and so on '.repeat(30)}`);
+  await beside.quit();
+  await own.clear();
+  expect(digestIn(await nextRequest('claude', own))).toMatch(/\(\d messages? from another session not shown\)/);
+});
+
 test("after /clear, another terminal's unsaved words are marked and in order, and another agent's wait for restore", async () => {
   const box = scene();
   box.ok('save');

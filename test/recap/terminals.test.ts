@@ -233,6 +233,16 @@ describe('a change of task', () => {
       expect(said(box.ok('restore', '--slot', 'refunds'))).toContain('Drop the old table');
     });
 
+    test('gives the prompt that made it fetch another task to that one', () => {
+      const box = office('search', 'refunds');
+      box.ok('use', 'search');
+      const a = box.open('a');
+      a.did({ request: 'Refuse after 90 days' });
+      a.ok('use', 'refunds');
+      a.works('Use cents');
+      expect(said(a.clear('b').digest)).toEqual(['Refuse after 90 days', 'Use cents']);
+    });
+
     test('loses nothing if it comes back', () => {
       const { b } = strayed();
       b.ok('use', 'refunds');
