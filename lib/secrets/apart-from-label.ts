@@ -1,7 +1,8 @@
 // Values that stand away from their label: on the lines below it, or in its column.
 
+import { inRecord } from './in-record.ts';
 import { endOf, type Found, judge, judgeVague, matchAt, valueAt } from './judge.ts';
-import { type Label, MAX_BEFORE } from './labels.ts';
+import { type Label, lineBefore, MAX_BEFORE } from './labels.ts';
 
 /** The rest of a label's line: closing marks, a remark, the end of a sentence, a colon, and YAML's sign for a block of text. */
 const LINE_END =
@@ -71,7 +72,7 @@ const MAX_PLAIN_ROWS = 40;
 function inColumn(text: string, label: Label): Found[] {
   const rest = matchAt(/"? {0,64}(?:[,;\t|][^\n]{0,400})?(?=\n(?!\|))/y, text, label.end)?.[0];
   if (rest === undefined) return [];
-  const start = label.before.slice(label.before.lastIndexOf('\n') + 1);
+  const start = lineBefore(label);
   const header = `\n${start}${label.name}${rest}`;
   const delimiter = /[\t|]|[,;](?=\S)/.exec(header)?.[0];
   if (!delimiter || start.length === MAX_BEFORE || NO_HEADER.test(header)) return [];
@@ -95,18 +96,37 @@ function inColumn(text: string, label: Label): Found[] {
   return found;
 }
 
-const ROW_OF_VALUES = /[^()\n]{0,200}\)\s{1,16}values\s{0,16}\(/iy;
-const SQL_VALUE = /(?:'[^'\n]{0,256}'|[^,'\n]){1,64},\s{0,16}/y;
+const FIRST_ROW = /[^()]{0,400}\)\s{1,64}values\s{0,64}\(/iy;
+const NEXT_ROW = /\s{0,64},(?:[ \t]{0,64}--[^\n]{0,100}\n)?\s{0,64}\(/y;
+/** Up to the comma or bracket that ends a value, past strings and calls. Each turn begins differently, so none is tried twice. */
+const SQL_VALUE =
+  /(?:'(?:\\'(?![,)])|(?!\\'[^,)])[^'\n]){0,1000}'|\((?:[^()\n]|\([^()\n]{0,64}\)){0,256}\)|[^,'()]){1,128}[,)]/y;
 
-/** `INSERT INTO users (name, password) VALUES ('amy', 'x')` */
-function inserted(text: string, label: Label): Found | undefined {
-  let at = endOf(ROW_OF_VALUES, text, label.end);
-  const columnsBefore = at && label.before.slice(label.before.lastIndexOf('(')).split(',').length - 1;
-  for (let passed = 0; at && passed < columnsBefore; passed++) at = endOf(SQL_VALUE, text, at);
-  return at && text[at] === "'" ? judge(text, label, valueAt(text, at), 'literal') : undefined;
+/** `INSERT INTO users (name, password) VALUES ('amy', 'x'), ('bob', 'y')` */
+function inserted(text: string, label: Label): Found[] {
+  let at = endOf(FIRST_ROW, text, label.end);
+  const column = at && label.before.slice(label.before.lastIndexOf('(')).split(',').length - 1;
+  const found: Found[] = [];
+  for (let passed = 0; at; ) {
+    const start = endOf(/\s{0,64}/y, text, at);
+    const secret =
+      passed++ === column &&
+      /^N?['"]/.test(text.slice(start, start + 2)) &&
+      judge(text, label, valueAt(text, start), 'literal');
+    if (secret) found.push(secret);
+    at = endOf(SQL_VALUE, text, start);
+    // A statement inside a value would be read again from its own label.
+    if (!at || /\)\s+values/i.test(text.slice(start, at))) break;
+    if (text[at - 1] === ')') [at, passed] = [endOf(NEXT_ROW, text, at), 0];
+  }
+  return found;
 }
 
 export const secretsApart = (text: string, label: Label): Found[] =>
-  [...below(text, label), ...inTable(text, label), ...inColumn(text, label)]
-    .concat(inserted(text, label) ?? [])
-    .map((found) => ({ ...found, isApart: true }));
+  [
+    ...below(text, label),
+    ...inTable(text, label),
+    ...inColumn(text, label),
+    ...inserted(text, label),
+    ...inRecord(text, label),
+  ].map((found) => ({ ...found, isApart: true }));

@@ -2,6 +2,7 @@
 
 import { endOf, type Found, judge, matchAt, type Tie, type Value, valueAt } from './judge.ts';
 import type { Label } from './labels.ts';
+import { isPhrase } from './phrases.ts';
 
 /** The end of the line or of a string, a comment, a flag, or the next field of lines that were joined. */
 const FIELD_END = /^[ \t]*(?:$|\n|#|\/\/|\||\\\n)|^["`]|^ (?:[\w.-]+:\s|[\w.-]+ ?=|--?\w)/;
@@ -43,15 +44,22 @@ function assigned(text: string, label: Label): Found | undefined {
   return judge(text, label, value, tieOfAssignment(label, operator, value));
 }
 
-const VALUE_FIELD =
-  /[\\"']{0,2}(?:<\/\w+>|(?: \w+="\w*"){0,3}>?)[\s,{]{1,64}(?:(?:type|description|sensitive) {1,16}=.{1,200}\n\s{0,16}){0,3}(?:<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =])/iy;
+export const VALUE_NAME = String.raw`<(?:value|string)>|[\\"']{0,2}(?:[\w:]{0,12}value|default)[\\"']{0,2} {0,16}[:=] {0,4}|--(?:body|value)[ =]`;
+const VALUE_FIELD = new RegExp(
+  String.raw`[\\"']{0,2}(?:<\/\w+>|(?: \w+="\w*"){0,3}>?)[\s,{]{1,64}(?:(?:type|description|sensitive) {1,16}=.{1,200}\n\s{0,16}){0,3}(?:${VALUE_NAME})`,
+  'iy',
+);
+
+/** A bare word that punctuation follows is a variable. */
+export function judgeValueField(text: string, label: Label, at: number): Found | undefined {
+  const value = valueAt(text, at);
+  return judge(text, label, value, value.quote || !/^[,;)]|^ \}/.test(value.after) ? 'literal' : 'near');
+}
 
 /** The label is itself a value, and its own comes next: `name: PASSWORD`, then `value: x`. */
 function inValueField(text: string, label: Label): Found | undefined {
   const at = endOf(VALUE_FIELD, text, label.end);
-  if (!at) return undefined;
-  const value = valueAt(text, at);
-  return judge(text, label, value, value.quote || !/^[,;)]|^ \}/.test(value.after) ? 'literal' : 'near');
+  return at ? judgeValueField(text, label, at) : undefined;
 }
 
 const TAG_END_OR_ARGUMENT =
@@ -95,7 +103,7 @@ const LEADS_TO_VALUE =
 /** Whether the value is in quotes, or is one word that ends its clause. */
 const isAllThatIsSaid = ({ quote, text, after }: Value): boolean =>
   !!quote ||
-  (/^(?:\w{6,}|[a-z]+(?:-(?!(?:to|of|by|per|time|only)\b)[a-z]+){3,})$/.test(text) &&
+  ((/^(?:\w{6,}|[a-z]+(?:-(?!(?:to|of|by|per|time|only)\b)[a-z]+){3,})$/.test(text) || isPhrase(text)) &&
     /^(?:[.,]?\s*$|[.,]?\n|[.,] )/.test(after));
 
 /** "The password for staging is x", "I changed the password to x". */

@@ -82,6 +82,14 @@ export const ON_COMMAND_LINES: Shape[] = [
   },
   {
     kind: 'password on a command line',
+    cue: 'ConvertTo-Sec(?=ureString)',
+    // Its one operand, wherever that stands among the flags, or what is piped to it.
+    pattern:
+      /(ConvertTo-SecureString(?: -(?:AsPlainText|Force|String)){0,3}[ (]{1,2}(?:["']|(?=[^\s"']{0,64}\d))|(?<!\w)["'](?=[^"'\n]{1,256}["'] ?\| ?ConvertTo-SecureString))((?<=")[^"\n]{1,256}|(?<=')[^'\n]{1,256}|[^\s"'\x60)-][^\s"'\x60)]*)/gi,
+    accepts: isValue,
+  },
+  {
+    kind: 'password on a command line',
     cue: 'ht(?=passwd )',
     // With -b, the password follows the file and the user. With -n too, there is no file.
     pattern: new RegExp(

@@ -1,8 +1,9 @@
 import { secretsApart } from './apart-from-label.ts';
 import { isInQuery, secretsBeside } from './beside-label.ts';
+import { blockReader, dataLabels } from './in-block.ts';
 import type { Found } from './judge.ts';
 import { LABEL_CUE, nameAt } from './labels.ts';
-import { secretsNear } from './near-label.ts';
+import { secretsJoined, secretsNear } from './near-label.ts';
 import type { Shape } from './shape.ts';
 import { SHAPES } from './shapes.ts';
 import { isWrappedNear, searchUnwrapped } from './unwrap.ts';
@@ -37,6 +38,7 @@ export function merged<Kept extends Found>(secrets: Kept[]): Kept[] {
 function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
   const shapes = new Set<Shape>();
   const labelled: Secret[] = [];
+  const inBlock = blockReader(text);
   let [readTo, isWrapped] = [0, false];
   CUES.lastIndex = 0;
   for (let cue = CUES.exec(text); cue; cue = CUES.exec(text)) {
@@ -50,8 +52,14 @@ function search(text: string): { secrets: Secret[]; isWrapped: boolean } {
     isWrapped ||= isWrappedNear(text, label.end);
     const kind = isInQuery(label) ? 'token in a URL' : 'password or key';
     const beside = secretsBeside(text, label);
-    for (const found of [...(beside[0] ? beside : secretsApart(text, label)), ...secretsNear(text, label, !!beside[0])])
-      labelled.push({ ...found, kind });
+    const tied = beside[0]
+      ? beside
+      : [
+          ...secretsJoined(text, label),
+          ...secretsApart(text, label),
+          ...[label, ...dataLabels(text, label)].flatMap(inBlock),
+        ];
+    for (const found of [...tied, ...secretsNear(text, label, !!beside[0])]) labelled.push({ ...found, kind });
     readTo = Math.max(readTo, beside[0]?.end ?? 0);
   }
   // A shape names the kind better, so it goes first.

@@ -1,6 +1,7 @@
 // The rule for a value that has a label: the less the label and the syntax prove, the more the value must.
 
-import type { Label, Strength } from './labels.ts';
+import { type Label, lineBefore, type Strength } from './labels.ts';
+import { isPhrase } from './phrases.ts';
 import { type Grade, isAtLeast, isPasswordAfterAll, isPronounceable } from './values.ts';
 
 export const MASK = '[redacted]';
@@ -82,9 +83,23 @@ function isGroupedPassword(text: string, { name, strength }: Label, value: Value
 }
 
 /** The whole of a value, of which only the start may have been read. */
-function extentOf(text: string, { start, end, quote }: Value): Found {
+export function extentOf(text: string, { start, end, quote }: Value): Found {
   if (!quote && end - start > NEARLY_ALL_OF_BARE) while (endOf(BARE, text, end)) end = BARE.lastIndex;
   return { start, end: (!quote && end - start === 4 && endOf(GROUPS, text, start)) || end };
+}
+
+/** Words up to the end of the line, or up to a comment. */
+const WORDS = /[A-Za-z]{3,16}(?: [A-Za-z\d]{1,16}){1,11}!?(?=\.?[ \t]{0,64}(?:$|\n)| {1,64}#)/y;
+
+/** Words with spaces are mostly a remark or a command. They count in a line `PASSWORD=a b c`, or as a passphrase of four. */
+function spacedPhraseAt(text: string, label: Label, { start, quote }: Value): Found | undefined {
+  if (quote) return undefined;
+  const isSetting = text[label.end] === '=' && /^\s*(?:export |set )?$/.test(lineBefore(label));
+  const least = isSetting ? 2 : /passphrase$/i.test(label.name) ? 4 : 0;
+  const words = least && matchAt(WORDS, text, start)?.[0];
+  return words && words.split(' ').length >= least && isPhrase(words)
+    ? { start, end: start + words.length }
+    : undefined;
 }
 
 /** What could be a password, but is no key or token: a short word, a count, a record's id in a store, a commit. */
@@ -111,6 +126,11 @@ export function judge(text: string, label: Label, value: Value, tie: Tie): Found
       (tie === 'field' && !text.startsWith(' = ', label.end)) ||
       (tie === 'stated' && /^(?:[A-Z][a-z]+){2,}\d+$/.test(value.text)));
   const isEnvironment = tie === 'literal' && text[label.end] === '=' && !/[a-z]/.test(label.name);
+  if (strength === 'password' && tie !== 'near' && tie !== 'string') {
+    const isWords = (isSet || !value.text.includes('.')) && isPhrase(value.text);
+    const phrase = isWords ? extentOf(text, value) : spacedPhraseAt(text, label, value);
+    if (phrase) return phrase;
+  }
   if (isSet && isPasswordAfterAll(value.text, isEnvironment)) return extentOf(text, value);
   if (!isAtLeast(NEEDED[strength][tie], value.text, tie === 'literal')) return undefined;
   return strength !== 'password' && isSomethingElse(value.text, before) ? undefined : extentOf(text, value);

@@ -20,12 +20,17 @@ export interface Label {
   before: string;
 }
 
+export const lineBefore = ({ before }: Label): string => before.slice(before.lastIndexOf('\n') + 1);
+
+/** Whether it may head many values. Labels in other scripts count, since many have no plural, and so does `stringData`. */
+export const isPlural = ({ name }: Label): boolean => /(?<!s)s(?:$|[._])|[^ -~]|data$/i.test(name);
+
 const PASSWORDS_ABROAD =
   '密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|senha|mot de passe|kennwort|wachtwoord|hasło|heslo|şifre|parola|lösenord|salasana|adgangskode|jelszó|mật khẩu|kata sandi';
 const SECRETS_ABROAD = '密钥|密鑰|秘钥|令牌|トークン|apiキー|токен|ключ|a chave|clé api|schlüssel';
 
 /** Every label holds one of these, in either case. */
-export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|salt|(?:pat|mdp|clave)(?<![a-z](?:pat|mdp|clave))(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
+export const LABEL_CUE = `pass(?!e[ds]|ing)|pasw|pw|psk|secret|token|key|auth(?!or|ent)|cred(?!it)|login|bearer|basic |identified(?= by| with)|signature|sig=|stringdata|salt|(?:pat|mdp|clave)(?<![a-z](?:pat|mdp|clave))(?![a-z])|${PASSWORDS_ABROAD}|${SECRETS_ABROAD}`;
 
 /** Cheaper than a pattern, which a hook would have to compile. */
 const oneOf =
@@ -105,8 +110,9 @@ const MAY_HAVE_VALUE =
 const mayNamePassword = (name: string): boolean =>
   name !== 'pass' && ['pass', 'pasw', 'pw', 'psk', 'identified'].some((part) => name.includes(part));
 
-/** A field that names an account, with its value: in `user: bob pass: x`, "bob" says nothing about "pass". */
-const AFTER_ACCOUNT = /(?:user(?: ?name)?|login|e-?mail|account|host|ssid)\*{0,2} ?[:=]\*{0,2} ?\S{1,64} $/i;
+/** A field that names an account, with its value: after `user: bob`, "pass" is a password. */
+const AFTER_ACCOUNT =
+  /(?:user(?: ?name)?|login|e-?mail|account|host|ssid)\*{0,2} ?[:=]\*{0,2} ?\S{1,64}(?: |\n[ \t]{0,32})$/i;
 
 export const MAX_BEFORE = 100;
 const MAX_NAME_PART = 64;
@@ -132,6 +138,7 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   while (at - start < MAX_NAME_PART && (isInWord(text[start - 1]) || isJoiner(text[start - 1]))) start--;
   while (end - at < MAX_NAME_PART && (isInWord(text[end]) || (isJoiner(text[end]) && isLetter(text[end + 1])))) end++;
   const name = text.slice(start, end);
+  if (name === 'stringData') return named('secret');
   if (text[end] === '/' || (name.includes('.') && isSourceFile(name.split('.').at(-1)))) return named();
   MAY_HAVE_VALUE.lastIndex = end;
   if (!mayNamePassword(name.toLowerCase()) && !MAY_HAVE_VALUE.test(text)) return named();
@@ -149,6 +156,6 @@ export function nameAt(text: string, at: number, cue: string): Label | { end: nu
   const isNextField =
     name.toLowerCase() === 'pass' &&
     text[end] === ':' &&
-    AFTER_ACCOUNT.test(text.slice(Math.max(0, start - 80), start));
-  return named(strengthOf(text.slice(phraseStart, end), isAssigned || isField || isNextField));
+    AFTER_ACCOUNT.test(text.slice(Math.max(0, start - 112), start));
+  return named(isNextField ? 'password' : strengthOf(text.slice(phraseStart, end), isAssigned || isField));
 }

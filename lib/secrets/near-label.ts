@@ -2,7 +2,7 @@
 
 import { SAME_SUBJECT } from './beside-label.ts';
 import { endOf, type Found, judge, judgeVague, MASK, type Value, valueAt } from './judge.ts';
-import type { Label } from './labels.ts';
+import { type Label, lineBefore } from './labels.ts';
 import { isTypicalPassword } from './values.ts';
 
 /** How far from the label a value may start. */
@@ -79,9 +79,18 @@ function onNextLine(text: string, label: Label): Found[] {
   return isSecret && !/^[^\n;"]/.test(value.after) ? [{ start: value.start, end: value.end, isApart: true }] : [];
 }
 
+/** Chinese, Japanese and Korean need nothing between a label and its value: `密码x`. */
+export function secretsJoined(text: string, label: Label): Found[] {
+  if (!/[\u3040-\ud7af]$/.test(label.name)) return [];
+  const value = valueAt(text, label.end);
+  // A number that the sentence goes on after counts something.
+  const isNumber = /^\d{6,}$/.test(value.text) && !/^[\u3040-\ud7af]/.test(value.after);
+  return [judge(text, label, value, isNumber ? 'field' : 'near') ?? []].flat();
+}
+
 /** `hasValue`: the label has its value beside it, so only another password is looked for, as in "x, or maybe y". */
 export function secretsNear(text: string, label: Label, hasValue: boolean): Found[] {
-  const { name, before, end } = label;
+  const { name, end } = label;
   const isOfPassword = !['vague', 'secret'].includes(label.strength) || /pass|pw|secret$|clave/i.test(name);
   const isList = name.toLowerCase().endsWith('s');
   if (hasValue && !isOfPassword && !isList) return [];
@@ -100,7 +109,7 @@ export function secretsNear(text: string, label: Label, hasValue: boolean): Foun
   const [rest = ''] = text.slice(end, end + REACH).split('\n', 1);
   search(end, rest, judgeAfter);
   // A value that is masked counts too, or a second pass would mask more than the first.
-  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const line = lineBefore(label);
   if (hasValue || (line + rest).includes(MASK)) return found;
   // The reach may end in the middle of a word.
   const whole = line.length < REACH ? line : line.replace(/^\S*/, '');

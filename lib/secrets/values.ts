@@ -102,12 +102,14 @@ function isWord(value: string, isLiteral: boolean): boolean {
 const NUMBERED_THING =
   /^(?:python|node|postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|redis|mongo(?:db)?|java|dotnet|windows|ubuntu|debian|centos|fedora|alpine|android|chrom(?:e|ium)|safari|firefox|iphone|pixel|office|microsoft|keycloak|django|rails|angular|react|laravel|unity|server|host|worker|replica|cluster|runner|agent|client|tenant|customer|student|(?:test)?user|account|device|gateway|sensor|backup|staging|release|version|sprint|issue|ticket|build|batch|phase|round|error|report|project|team|group|table|migration|bcrypt|float|base|n?varchar|season|deploy|tester|raspberry\w*)\d/i;
 
+export const isNumberedThing = (value: string): boolean => NUMBERED_THING.test(value);
+
 /**
  * A shape that people give to passwords and seldom to names: a word and a number (`Summer2024!`), a word with digits for
  * letters (`Bl4ckbird`), or a jumble.
  */
 export function isTypicalPassword(value: string): boolean {
-  if (value.length < 8 || value.length > 32 || /[ /]/.test(value) || NUMBERED_THING.test(value)) return false;
+  if (value.length < 8 || value.length > 32 || /[ /]/.test(value) || isNumberedThing(value)) return false;
   const isNumbered =
     /^[A-Za-z][a-z]{4,}[!@#$%&*]?\d{2,4}[!@#$%&*]*$|^[A-Z][A-Za-z]{3,}\d*[!@#$%&*]\d+$|^[A-Z][A-Za-z]{3,}\d+[!#$%&*]+$/.test(
       value,
@@ -116,7 +118,7 @@ export function isTypicalPassword(value: string): boolean {
     /^(?![sk][38])[A-Za-z][a-z]*(?:[01345@$]{1,2}[a-z]+)+(?<!4j)\d{0,4}[!#$%&*]*$|^[A-Z][a-z]+[01345]{1,2}[A-Za-z]{4,}\d{1,4}[!#$%&*]*$/.test(
       value,
     );
-  const isJumbled = /[A-Z]/.test(value) && /[a-z]/.test(value) && isGenerated(value, 10);
+  const isJumbled = /[A-Z]/.test(value) && /[a-z]/.test(value) && isGenerated(value, /\d/.test(value) ? 8 : 10);
   return (isNumbered || isRespelled || isJumbled) && isAtLeast('chosen', value);
 }
 
