@@ -16,36 +16,43 @@ function besideLibrary(doesChoose = true) {
   return { box, away: box.session('a', { cwd: '../library' }) };
 }
 
-test("a save from a neighbour's folder goes to the session's own task, and says so", () => {
-  const { box, away } = besideLibrary();
+test.each([true, false])("a change from a neighbour's folder is refused (task chosen: %s)", (doesChoose) => {
+  const { box, away } = besideLibrary(doesChoose);
+  for (const command of [['save', '--next', 'Deploy'], ['complete'], ['archive']])
+    expect(() => away.ok(...command)).toThrow(`task is in ${box.project}. For that one, run the command there.`);
+  expect(away.ok('verify')).toContain('no findings');
+  expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['Limit', 'Proofread']);
+});
+
+test("a save from a scratch folder goes to the session's own task, but not one from a new repository", () => {
+  const { box } = besideLibrary();
+  fs.ensureDirSync(box.path('../scratch'));
+  const away = box.session('a', { cwd: '../scratch' });
   expect(away.ok('save', '--next', 'Deploy')).toContain(`this session's task, in ${box.project}`);
-  expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['Deploy', 'Proofread']);
+  box.git('init', '-q', '../scratch');
+  expect(() => away.ok('save', '--next', 'Scaffold')).toThrow('nothing was done');
+  expect(nextIn(box, '.')).toBe('Deploy');
 });
 
 test.each([
   ['--slot', (away) => away.ok('save', '--slot', 'main', '--progress', 'Begun')],
   ['restore', (away) => away.ok('restore')],
-])("after %s there, a save goes to the neighbour's task", (_, choose) => {
+])('after %s there, each save goes to the task of its folder', (_, choose) => {
   const { box, away } = besideLibrary();
   choose(away);
-  away.ok('save', '--next', 'Publish');
-  expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['Limit', 'Publish']);
+  for (const round of ['One', 'Two'])
+    for (const [session, place] of [
+      [away, 'Away'],
+      [box.session('a'), 'Home'],
+    ]) {
+      session.ok('save', '--next', place + round);
+      session.stop();
+    }
+  expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['HomeTwo', 'AwayTwo']);
 });
 
-test('where either task may be meant, nothing is done', () => {
-  const shown = besideLibrary(false);
-  expect(() => shown.away.ok('save', '--next', 'Deploy')).toThrow('add --slot NAME');
-  const { box, away } = besideLibrary();
-  away.ok('complete');
-  expect(() => away.ok('archive')).toThrow('add --slot NAME');
-  expect([nextIn(shown.box, '../library'), nextIn(box, '../library')]).toEqual(['Proofread', 'Proofread']);
-});
-
-test.each([
-  ['private', [], false],
-  ['private, and its worktree is removed', [], true],
-  ['shared, and not merged yet', ['--shared'], false],
-])('a session that steps into the main worktree keeps its task, which is %s', (_, flags, isRemoved) => {
+/** A session on a task that it began in a linked worktree, while the main one has another. */
+function inLinkedWorktree(...flags) {
   const box = installed({ fixture: '' });
   box.ok('init', '--goal', 'Search index', '--next', 'Tokenize');
   box.git('worktree', 'add', '-q', '../w', '-b', 'refunds');
@@ -53,11 +60,25 @@ test.each([
   inWorktree.start();
   inWorktree.ok('init', '--slot', 'refunds', '--goal', 'Ship refunds', ...flags);
   inWorktree.stop();
+  return { box, inWorktree, inMain };
+}
+
+test.each([false, true])('a session keeps its task in the main worktree (its own removed: %s)', (isRemoved) => {
+  const { box, inMain } = inLinkedWorktree();
   if (isRemoved) box.git('worktree', 'remove', '../w');
   for (const next of ['Deploy', 'Announce']) {
     expect(inMain.ok('save', '--next', next)).toContain('Saved .task-state/refunds');
     expect(inMain.start('compact')).toContain(`Next action: ${next}`);
   }
+  expect(nextIn(box, '.')).toBe('Tokenize');
+});
+
+test('in a worktree that lacks its task, a session saves to no other, and finds its own again', () => {
+  const { box, inWorktree, inMain } = inLinkedWorktree('--shared');
+  expect(() => inMain.ok('save', '--next', 'Deploy')).toThrow('nothing was done');
+  expect(inMain.start('compact')).toContain("none is known to be this session's");
+  expect(() => inMain.ok('save', '--next', 'Deploy')).toThrow('no longer here');
+  expect(inWorktree.start('compact')).toContain('Goal: Ship refunds');
   expect(nextIn(box, '.')).toBe('Tokenize');
 });
 

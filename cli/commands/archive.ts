@@ -13,7 +13,7 @@ export const command: Command = {
   examples: ['carryover archive --slot uploads'],
   run(args) {
     finishInterruptedMoves('.');
-    const { project, task } = currentTask(args);
+    const { project, task, notices } = currentTask(args);
     const handoffs = handoffCarrier(project);
     const path = archiveTask(requireNative(task), handoffs.copiesFor);
     const remarks = handoffs.discardOriginals();
@@ -22,6 +22,7 @@ export const command: Command = {
       text: [
         `Moved ${task.id} (${task.status}) to ${path}`,
         ...remarks,
+        ...(args.has('slot') ? [] : notices),
         `To bring it back: ${ownCommand()} reopen ${shellWord(basename(path))}`,
       ].join('\n'),
       json: { task: task.name, status: task.status, from: task.id, to: path, remarks },

@@ -2,7 +2,7 @@ import { occasionIn } from '../../lib/edit/edit-task.ts';
 import type { Changes } from '../../lib/formats/writer-contract.ts';
 import { keepEarlyStatus, useEarlyStatus } from '../../lib/session/early-status.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentTask, taskProject } from '../support/current.ts';
+import { currentTask, projectToChange } from '../support/current.ts';
 import { changesIn, SAVE_FLAGS } from '../support/save-flags.ts';
 import { saveChanges } from '../support/saving.ts';
 
@@ -24,7 +24,7 @@ export const command: Command = {
   ],
   writesText: true,
   async run(args) {
-    const project = taskProject(args);
+    const project = projectToChange(args);
     const changes = changesIn(args, project);
     useEarlyStatus(project.worktree);
     // Started first, so that git works while the notes are read.

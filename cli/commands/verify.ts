@@ -2,14 +2,14 @@ import { count } from '../../lib/base/plain.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { credentialsBesideNotes, verifyTask } from '../../lib/verify/verify.ts';
 import { type Command, SLOT } from '../support/command.ts';
-import { currentTask } from '../support/current.ts';
+import { currentProject, currentTask } from '../support/current.ts';
 import { shownPath } from '../support/records.ts';
 
 export const command: Command = {
   flags: SLOT,
   examples: ['carryover verify'],
   run(args) {
-    const { project, task } = currentTask(args);
+    const { project, task } = currentTask(args, currentProject());
     const own = ownCommand();
     const defects = [...credentialsBesideNotes(task, project.refs), ...verifyTask(task)].map((defect) => ({
       ...defect,

@@ -58,23 +58,25 @@ function moveNoticeFor(project: Project, task: Task): string[] {
 
 const placeNoticeFor = ({ workFolder }: Project): string[] =>
   pathWithin(workFolder, process.cwd()) === undefined
-    ? [`That is this session's task, in ${safeLine(workFolder)}. For a task of this folder, add --slot NAME`]
+    ? [`That is this session's task, in ${safeLine(workFolder)}`]
     : [];
 
-/** The project of the task that a command means. A session keeps its own wherever its shell has gone. */
-export function taskProject(args: Arguments): Project {
+/** The project whose task a command is to change. A session that has only changed directory changes none there. */
+export function projectToChange(args: Arguments): Project {
   const here = callerProject();
   const left = args.one('slot') ? undefined : taskLeftBehind(here);
-  if (left?.task && (left.isInHand || !here.refs.length)) return left.project;
-  if (!left || !here.refs.length) return currentProject(here);
+  if (!left || !(left.task || here.refs.length)) return currentProject(here);
+  // A scratch folder is no project, so nothing else can be meant.
+  if (left.isInHand && !here.refs.length && !here.worktree) return left.project;
   const names = here.refs.map(({ name }) => safeLine(name)).join(', ');
+  const choice = names ? `For a task of this folder (${names}), add --slot NAME` : 'To start one here: carryover init';
   throw new Refusal(
-    `this session's task ${left.task ? 'is' : 'was'} in ${safeLine(left.project.workFolder)}. Nothing was done. For a task of this folder (${names}), add --slot NAME`,
+    `nothing was done: this session's task ${left.task ? 'is' : 'was'} in ${safeLine(left.project.workFolder)}.${left.task ? ' For that one, run the command there.' : ''} ${choice}`,
   );
 }
 
 /** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
-export function currentTask(args: Arguments, project = taskProject(args)): Target {
+export function currentTask(args: Arguments, project = projectToChange(args)): Target {
   const slot = args.one('slot');
   const named = slot && namedTask(project, slot);
   if (named) return { project, task: named, notices: moveNoticeFor(project, named) };

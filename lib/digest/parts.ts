@@ -105,7 +105,10 @@ export function notesParts(task: Task, details: Details): { open: Part[]; known:
   for (const fact of [task.goal, task.next, ...todos.slice(0, MAX_LINES)]) seen.add(keyOf(fact?.text ?? ''));
   const essentialDecisions = (decisions?.pinned ?? 0) + LATEST_DECISIONS;
   return {
-    open: [partOf(LATEST_TITLE, 2, 1, once(latest)), ...open.map((part) => ({ ...part, isUrgent: true }))],
+    open: [
+      partOf(LATEST_TITLE, 2, 1, once(latest?.facts, latest?.total)),
+      ...open.map((part) => ({ ...part, isUrgent: true })),
+    ],
     known: [
       { ...partOf('Constraints', 4, Infinity, once(details.constraints)), unranked: Infinity },
       { ...partOf('Decisions', 5, essentialDecisions, logOnce(decisions), decisionLine), unranked: decisions?.pinned },

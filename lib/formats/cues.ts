@@ -52,7 +52,12 @@ const CUES = {
   reopens: '^ next,reopen*,up again,back on it,still to,still need*,still fail*,need to,重新打开,下一步,接下来',
   /** In the title of a log, or of an entry that tells how the work has gone on. */
   update:
-    'update*,session*,progress,log $,diary,journal,addendum,nachtrag,verlauf,bitácora,日志,日誌,更新,会话,會話,进展,進展,补充,補充',
+    'update*,session*,progress,log $,diary,journal,addendum,nachtrag,verlauf,bitácora,日志,日誌,记录,記錄,更新,会话,會話,进展,進展,补充,補充',
+  /** In a title above dates that are only planned. */
+  schedule:
+    'schedule*,timeline,timetable,milestone*,deadline*,dates,roadmap,changelog,zeitplan,cronograma,排期,时间表,時間表,时间线,里程碑',
+  /** In a line of a log that only looks ahead. */
+  planned: '^ next,^ todo,will,^ 下一步',
   /** In a sentence that overrules the plan: one of `whole` with one of `stopped`, or one of `overruled`. */
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划,这个方案,這個方案,这个项目,這個案子,這個專案,这个任务',

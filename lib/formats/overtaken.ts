@@ -69,17 +69,25 @@ export interface Position {
 /** The stems of each line of each entry. */
 type Said = string[][][];
 
-/** How much of a step's name an entry holds when it may be about that step, and when it plainly is. */
-const SHARE = { some: 0.3, plain: 0.5 };
+/** How much of a step's name an entry holds when it is about that step. */
+const PLAINLY = 0.5;
 
 const sharesIn = (said: Said, step: Fact): number[] =>
   said.map((lines) => Math.min(1, shareFound(stemsOfStep(step), lines.flat())));
 
-/** Without a first entry that sets out the plan, and so names steps that were not worked on. */
+/** A line on what is to come tells of no work, though at the end of a dated log it shows where the work is. */
+const isPlanned = (text: string, isNewest: boolean): boolean =>
+  !isNewest && text.length < 100 && hasCue(text, 'planned');
+
+/** Without what names steps that were not worked on, such as a first entry that sets out the plan. */
 function saidIn(updates: Update[], { next, left }: Position): Said {
-  const said = updates.map(({ title = '', facts }) => [title, ...facts.map(({ text }) => text)].map(stemsOf));
+  const said = updates.map(({ day, title = '', facts }, at) =>
+    [title, ...facts.map(({ text }) => text)]
+      .filter((text) => !isPlanned(text, !!day && at === updates.length - 1))
+      .map(stemsOf),
+  );
   const ahead = left.filter(({ line }) => line > next.line).slice(0, STEPS_AHEAD);
-  const named = [next, ...ahead].filter((step) => (sharesIn(said.slice(0, 1), step)[0] ?? 0) >= SHARE.plain);
+  const named = [next, ...ahead].filter((step) => (sharesIn(said.slice(0, 1), step)[0] ?? 0) >= PLAINLY);
   return named.length > 1 ? said.slice(1) : said;
 }
 
@@ -90,9 +98,8 @@ function hasLeft(said: Said, { next, lastDone }: Position): boolean {
   const at = shares.indexOf(most);
   const since = shares.length - 1 - at;
   // What was said of it before the last step was done only looked ahead.
-  const doneAt = lastDone ? sharesIn(said, lastDone).findIndex((share) => share >= SHARE.plain) : -1;
-  const isClear = since > 1 ? most >= SHARE.some : at > 0 && since > 0 && most >= SHARE.plain;
-  return isClear && at >= doneAt && (shares.at(-1) ?? 0) <= most / 2;
+  const doneAt = lastDone ? sharesIn(said, lastDone).findIndex((share) => share >= PLAINLY) : -1;
+  return most >= PLAINLY && since > 1 && at >= doneAt && (shares.at(-1) ?? 0) <= most / 2;
 }
 
 /** The log has gone on to a step soon after the next one, and has not come back. */
@@ -111,7 +118,7 @@ function hasGoneAhead(said: Said, { next, left }: Position): boolean {
     !EVERYDAY.includes(stem) && [own, ...later].filter((stems) => stems.includes(stem)).length < 2;
   const reached = later.slice(0, STEPS_AHEAD).filter((stems) => {
     const telling = stems.filter(isTelling);
-    return since.some((line) => shareFound(stems, line) >= SHARE.plain && shareFound(telling, line) > 0);
+    return since.some((line) => shareFound(stems, line) >= PLAINLY && shareFound(telling, line) > 0);
   });
   // Where the next step never came up, one later step may be no more than a look ahead.
   return reached.length > (lastAt < 0 ? 1 : 0);

@@ -3,7 +3,7 @@
 import { DAY, parseDate } from '../base/dates.ts';
 import type { Document, Span } from '../files/document.ts';
 import { itemsIn } from '../markdown/items.ts';
-import { factsOf, lastSections, noteOf, preamble } from '../markdown/sections.ts';
+import { factsOf, findSections, noteOf, preamble, type Section } from '../markdown/sections.ts';
 import type { Fact } from '../task/task.ts';
 import { hasCue } from './cues.ts';
 import { dayIn, isSoonAfter, YEAR } from './days.ts';
@@ -24,7 +24,24 @@ const BEFORE_DATE = /^\W{0,2}(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}|[Uu]pd
 const FRACTION = /^\W*\d+\/\d+ (?:\w+s|done|pass\w*)\b/;
 
 /** A section of a plan that has no meaning of its own. */
-const isLoose = (title: string): boolean => (topicOf(title) ?? 'notes') === 'notes';
+const isLoose = (title: string): boolean => (topicOf(title) ?? 'notes') === 'notes' && !hasCue(title, 'schedule');
+
+/** A title under which any dated line is an entry. Elsewhere a table or a YAML list of dates is as likely a schedule. */
+export const isLogTitle = (title: string): boolean => isLoose(title) && (hasCue(title, 'update') || !!topicOf(title));
+
+/** The last sections, or the first where the days go back from the top. */
+function recentSections(document: Document): Section[] {
+  const { headings } = document;
+  const top = headings.length > MOST_SECTIONS ? findSections(document, headings.slice(0, MOST_SECTIONS + 1)) : [];
+  const days = top.flatMap(({ title, heading }) => (heading.level > 1 && dayIn(title, 40)) || []);
+  return goesBack(days) ? top.slice(0, -1) : findSections(document, headings.slice(-MOST_SECTIONS));
+}
+
+/** A far earlier day at the end is one of the next year. */
+function goesBack([first = 0, ...rest]: (number | undefined)[]): boolean {
+  const span = first - (rest.at(-1) ?? first);
+  return span > 0 && span < YEAR / 2;
+}
 
 export function linesAtEnd(document: Document, { start, end }: Span, withRows = false): Fact[] {
   const from = Math.max(start, document.lineStart(Math.max(0, end - BYTES_OF_A_SECTION)));
@@ -55,23 +72,30 @@ export function inOrder(document: Document, updates: Update[]): Update[] {
     const time = parseDate(title ?? facts[0]?.text.slice(0, 40) ?? '');
     return time ? time < limit : isOld || !isSoonAfter(day, limit);
   });
-  const [first = 0, last = 0] = [past[0]?.day, past.at(-1)?.day];
-  // A far earlier day at the end is one of the next year.
-  return first > last && first - last < YEAR / 2 ? past.reverse() : past;
+  return goesBack(past.map(({ day }) => day)) ? past.reverse() : past;
+}
+
+/** From the end at which the span grows. */
+function datedLinesIn(document: Document, { start, end }: Span, withRows: boolean): Update[] {
+  const upTo = (limit: number): Update[] => datedAmong(linesAtEnd(document, { start, end: limit }, withRows));
+  const last = upTo(end);
+  const isCut = end - start > BYTES_OF_A_SECTION && goesBack(last.map(({ day }) => day));
+  return isCut ? upTo(document.lineStart(start + BYTES_OF_A_SECTION)) : last;
 }
 
 function datedBelow(document: Document, after: number): Update[] {
   const updates: Update[] = [];
   let readTo = 0;
-  for (const { heading, title, body } of lastSections(document, MOST_SECTIONS)) {
+  for (const { heading, title, body } of document.derived(recentSections)) {
     const isLog = hasCue(title, 'update') && !/\d/.test(title) && heading.level > 1;
     const isRead = heading.start < readTo || (document.lineNumber(heading.start) <= after && !isLog);
     // A hook writes those called "Auto-compact", and they tell nothing of the steps.
     if (isRead || (after && !isLoose(title)) || /^auto-/i.test(title)) continue;
     const day = heading.level > 1 ? dayIn(title, 40) : undefined;
     readTo = day ? body.end : heading.bodyEnd;
-    const facts = linesAtEnd(document, { start: body.start, end: readTo }, !day && topicOf(title) !== 'errors');
-    updates.push(...(day ? [{ day, title, facts }] : datedAmong(facts)));
+    const span = { start: body.start, end: readTo };
+    if (day) updates.push({ day, title, facts: linesAtEnd(document, span) });
+    else updates.push(...datedLinesIn(document, span, heading.level === 1 ? !after : isLogTitle(title)));
   }
   return updates;
 }
@@ -80,7 +104,7 @@ const numberIn = ({ title = '' }: Update): number => Number(/\d+/.exec(title)?.[
 
 /** Each section is an entry, or each line of the only one. In a plan, a section needs a title such as "Second session". */
 function undatedBelow(document: Document, after: number): Update[] {
-  const entries = lastSections(document, MOST_SECTIONS).flatMap(({ heading, title }): Update[] => {
+  const entries = document.derived(recentSections).flatMap(({ heading, title }): Update[] => {
     const isEntry = heading.level > 1 ? isLoose(title) && (!after || hasCue(title, 'update')) : !after;
     const isBelow = isEntry && document.lineNumber(heading.start) > after;
     const facts = isBelow ? linesAtEnd(document, { start: heading.end, end: heading.bodyEnd }) : [];

@@ -37,7 +37,8 @@ export function nameOf(title: string): string {
   return beforeSuffix.toLowerCase().replace(DECORATION, '').replace(/\s+/g, ' ').trim();
 }
 
-function findSections(document: Document, headings: Heading[] = document.headings): Section[] {
+/** Give some `headings` of a long log, to spare decoding every title. */
+export function findSections(document: Document, headings: Heading[] = document.headings): Section[] {
   const open: Section[] = [];
   return headings.map((heading) => {
     while ((open.at(-1)?.heading.level ?? 0) >= heading.level) (open.pop() as Section).body.end = heading.start;
@@ -49,10 +50,6 @@ function findSections(document: Document, headings: Heading[] = document.heading
 }
 
 export const sectionsOf = (document: Document): Section[] => document.derived(findSections);
-
-/** Of a long log, without decoding every title above them. */
-export const lastSections = (document: Document, count: number): Section[] =>
-  findSections(document, document.headings.slice(-count));
 
 export const sectionsNamed = (document: Document | undefined, ...names: string[]): Section[] =>
   document ? sectionsOf(document).filter(({ name }) => names.includes(name)) : [];

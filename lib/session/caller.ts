@@ -53,12 +53,11 @@ export interface LeftBehind {
   isInHand: boolean;
 }
 
-/** The task that the calling session has in another folder, if it has only changed directory and chosen none `here`. */
+/** The task that the calling session has in another folder, if it has only changed directory and never chosen one `here`. */
 export function taskLeftBehind(here: Project): LeftBehind | undefined {
   const { record, own = here } = recordOfCaller(here) ?? {};
   const stint = record?.task;
-  if (!stint || own === here || taskOfStint(here, stint)) return undefined;
-  if ((readChoice(here, record.id)?.at ?? 0) > stint.at) return undefined;
+  if (!stint || own === here || readChoice(here, record.id) || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
   return { project: own, task, isInHand: !!task && isOpen(task) && !stint.isShown };
 }

@@ -13,8 +13,7 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only once its own commands have worked on a task there, or in another worktree of the same repository, unless
- * that would part it from a task that it chose.
+ * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there.
  */
 export function projectOfSession(session: Session, cwd: string, here: Project): Project {
   const { startFolder } = session.life;
@@ -22,11 +21,7 @@ export function projectOfSession(session: Session, cwd: string, here: Project): 
   const own = projectFor(startFolder);
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
-  const { task } = session;
-  const has = ({ refs }: Project): boolean => refs.some(({ id }) => id === task?.id);
-  const wouldPart = !!task && !task.isShown && !task.isOver && has(own) && !has(here);
-  const follows = areWorktreesOfOneRepository(own, here) && !wouldPart;
-  return own.workFolder === here.workFolder || choseHere || follows ? here : own;
+  return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */

@@ -49,7 +49,7 @@ export interface Details {
   notes?: Fact[];
   warnings?: Fact[];
   /** The newest entries of a log that is kept apart from the steps, newest first. */
-  latest?: Fact[];
+  latest?: Log;
   decisions?: Log;
   findings?: Log;
   progress?: Log;

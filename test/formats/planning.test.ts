@@ -228,7 +228,7 @@ test('remarks, sub-bullets and the author’s own sections are kept', () => {
 });
 
 test('the logs give their newest entries, and no scaffolding', () => {
-  const { findings, latest } = taskOf({
+  const { findings, latest, progress } = taskOf({
     'task_plan.md': GOAL,
     'findings.md':
       '# F\n- [Write here]\n- Staff: [nurses]\n## Choices\n| What | Why |\n|-|-|\n| UTC | Zones |\n\n---\n*Keep me fresh*\n',
@@ -236,7 +236,7 @@ test('the logs give their newest entries, and no scaffolding', () => {
       '# P\n## Day 2026-03-02\n- Newer\n- **Status:** pending\n- src/a.ts (new)\n## Day 2026-03-01\n- Older\n',
   }).details();
   expect(texts(findings)).toEqual(['Staff: [nurses]', 'UTC — Zones']);
-  expect(texts(latest)).toEqual(['Day 2026-03-02: Newer', 'Day 2026-03-01: Older']);
+  expect([texts(latest), texts(progress)]).toEqual([['Newer'], ['Newer']]);
 });
 
 describe('an untidy plan', () => {

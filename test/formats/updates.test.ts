@@ -56,18 +56,42 @@ test.each([
   ['### Session 2\nOak is here\n### Session 1\nOrdered oak\n'],
 ])('the newest entry of %j comes first, from the plan or its log', (log) => {
   for (const plan of [planOf(`## Diary\n${log}`), planOf('', `# Diary\n${log}`)])
-    expect(plan.details().latest[0].text).toMatch(/^[^;]*Oak is here$/);
+    expect(plan.details().latest.facts[0].text).toMatch(/^[^;]*Oak is here$/);
 });
 
 test.each([
   ['a notice at the top', `> Update 2026-12-09: the yard has flooded, so we moved.\n\n${PLAN}`],
   ['a log above the steps', `## Updates\n- 2026-12-09: the yard has flooded.\n${PLAN}`],
 ])('%s holds entries too', (_, text) =>
-  expect(read('planning-with-files', { 'task_plan.md': text }).details().latest[0].text).toContain('flooded'),
+  expect(read('planning-with-files', { 'task_plan.md': text }).details().latest.facts[0].text).toContain('flooded'),
 );
 
+test.each([
+  '## Schedule\n- Nov 2: oak planks\n- Nov 9: paint\n- Nov 20: launch\n',
+  '## When\n| Day | Work |\n|-|-|\n| Nov 2 | oak planks |\n| Nov 9 | paint |\n',
+])('%j is no log', (below) => {
+  const plan = planOf(below);
+  expect([plan.next.text, plan.details().latest.facts]).toEqual(['Fix the oak planks', []]);
+});
+
+test.each(['2026-12-', 'Dec '])('a long log that grows at the top, dated %s, is read from there', (month) => {
+  const log = Array.from({ length: 30 }, (_, n) => `## ${month}${30 - n}\n- Work of day ${30 - n}\n`).join('');
+  expect(planOf('', log).details().latest.facts[0].text).toContain('day 30');
+});
+
+test('so is a long list of dated lines', () => {
+  const log = Array.from({ length: 30 }, (_, n) => `- Dec ${30 - n}: ${'work '.repeat(40)}\n`).join('');
+  expect(planOf('', `# Log\n${log}`).details().latest.facts[0].text).toContain('Dec 30');
+});
+
+test("of a plan's own entry and its log's, the newer comes first", () => {
+  const firstOf = (day) =>
+    planOf(`## Notes\n- ${day}: in the plan\n`, '## Dec 5\nin the log\n').details().latest.facts[0].text;
+  expect([firstOf('Dec 1'), firstOf('Dec 9')].join()).toMatch(/log,.*plan/);
+});
+
 test('a numbered heading is no date', () =>
-  expect(planOf('## 3. Marketing\nPosters.\n## 4. Maintenance\nOil.\n').details().latest).toEqual([]));
+  expect(planOf('## 3. Marketing\nPosters.\n## 4. Maintenance\nOil.\n').details().latest.facts).toEqual([]));
 
 test('the newest entry stands under the next action, and keeps its place in a full digest', () => {
   const box = sandbox({ git: false });
@@ -82,6 +106,8 @@ test.each([
   [['Began on the oak planks.', 'The owner wants a raft.', 'Lashed the barrels.'], undefined],
   [['Began on the oak planks.', 'The owner came by.', 'Two oak planks are on.'], 'Fix the oak planks'],
   [['In order: keel, oak planks, paint.', 'Cleared the shed.', 'Bought tar.'], 'Fix the oak planks'],
+  [['Began on the oak planks.', 'The port side is on.'], 'Fix the oak planks'],
+  [['Next: the oak planks.', 'Swept up.', 'Bought tar.'], 'Fix the oak planks'],
   [['Ordered oak planks.', 'Got to lay the keel.', 'Swept up.'], 'Fix the oak planks'],
 ])('after the days %j, the next action is %s', (days, next) =>
   expect(planOf('', days.map((text, at) => `## Dec ${at + 1}\n${text}\n`).join('')).next?.text).toBe(next),

@@ -245,15 +245,13 @@ test('a digest warns that an open terminal has said more since the words that it
   expect(request).not.toContain('Make it 30 days');
 });
 
-test("a save after the agent has changed to a neighbour's folder goes to the session's own task", async () => {
+test("a save after the agent has changed to a neighbour's folder is refused, and it is told why", async () => {
   const box = scene();
   box.write('../library/readme.md', '');
   box.ok('init', '--goal', 'Library docs', '--next', 'Proofread', { cwd: '../library' });
   const agent = await startAgent('claude', box);
-  const commands = [`${COMMAND} save`, `cd ../library && ${COMMAND} save --next Deploy`];
-  await agent.prompt('Look at the library.', { tools: commands.map((shell) => ({ shell })) });
-  await agent.clear();
-  expect(digestIn(await nextRequest('claude', agent))).toContain('Next action: Deploy');
+  const tools = [{ shell: `cd ../library && ${COMMAND} save --next Deploy` }];
+  expect(turns(await agent.prompt('Look at the library.', { tools }))[1]).toContain("this session's task is in");
   expect(box.ok('restore', { cwd: '../library' })).toContain('Next action: Proofread');
 });
 

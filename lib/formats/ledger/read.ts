@@ -90,7 +90,7 @@ export function read({ root, folder, files = [] }: TaskPlace & { root: string },
       questions: fields.questions,
       test: fields.test[0] && { ...fields.test[0], text: fields.test[0].text.replace(/^`([^`]+)`$/, '$1') },
       constraints: fields.constraints,
-      latest,
+      latest: logFrom(latest),
       notes: [
         ...labelled('Perhaps out of date: ', doubt ? [...doubt.steps, ...labelled('blocker: ', fields.blockers)] : []),
         ...(report && report.text.length > LONGEST_PHASE ? [report] : []),

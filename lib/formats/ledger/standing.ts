@@ -16,10 +16,9 @@ import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
-import { datedAmong, inOrder, linesAtEnd, quoted, type Update, updatesIn } from '../updates.ts';
+import { datedAmong, inOrder, isLogTitle, linesAtEnd, quoted, type Update, updatesIn } from '../updates.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
-import { meaningOf } from './meanings.ts';
 import { statedDate } from './streams.ts';
 
 export interface Standing {
@@ -146,7 +145,7 @@ function stepsBeyond(document: Document, named: Fact[]): Todo[] {
 
 /** Dated entries that were added to a YAML ledger, under a key such as `notes` or `updates`. */
 function updatesAmongKeys(document: Document, { nodes }: Fields): Update[] {
-  const loose = nodes.filter(({ key }) => !meaningOf(keyName(key).replaceAll('_', ' ')));
+  const loose = nodes.filter(({ key }) => isLogTitle(keyName(key).replaceAll('_', ' ')));
   return inOrder(
     document,
     loose.flatMap(({ start, end }) => datedAmong(linesAtEnd(document, { start: document.nextLine(start), end }))),

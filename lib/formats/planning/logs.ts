@@ -73,10 +73,11 @@ export const loggedUpdates = (log: Document | undefined): Update[] =>
     .map((update) => ({ ...update, facts: update.facts.filter((fact) => !isScaffolding(fact)) }))
     .filter(({ facts }) => facts.length);
 
-/** The last lines of a log that grows at the bottom, else its newest entries. */
-export function latestIn(log: Document | undefined, updates: Update[]): Fact[] {
+/** The newest of a log, whichever way it grows. */
+export function latestIn(log: Document | undefined, updates: Update[]): Log | undefined {
   const [oldest = 0, newest = 0] = [updates[0], updates.at(-1)].map((update) => update?.facts[0]?.line);
-  return newest < oldest ? updates.slice(-LATEST).reverse().flatMap(quoted) : (recentIn(log, LATEST)?.facts ?? []);
+  if (!log || newest >= oldest || olderDays(log).length) return recentIn(log, LATEST);
+  return { facts: updates.slice(-LATEST).reverse().flatMap(quoted), pinned: 0, total: updates.length };
 }
 
 /** A log that is older than the plan cannot overrule it. */

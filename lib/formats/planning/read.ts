@@ -2,7 +2,7 @@ import { lastSave } from '../../checkpoint/last-save.ts';
 import type { Notes } from '../../files/notes.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { withCurrentFocus } from '../../task/focus.ts';
-import { type Content, type Fact, warning } from '../../task/task.ts';
+import { type Content, type Details, type Fact, warning } from '../../task/task.ts';
 import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
 import { settledAmong, stillBlocks } from '../open-work.ts';
@@ -30,6 +30,14 @@ export function read(_place: unknown, notes: Notes): Content {
     ...plan
   } = document ? readPlan(document, log) : emptyPlan('unknown');
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
+  const logs = (): Pick<Details, 'latest' | 'progress'> => {
+    const progress = latestIn(notes.open(FILES.progress), logged);
+    const sources = [(log && progress?.facts) || [], quoted(own.at(-1))];
+    const isOwnNewer = (own.at(-1)?.day ?? 0) > (logged.at(-1)?.day ?? Infinity);
+    const facts = (isOwnNewer ? sources.reverse() : sources).flat();
+    const older = log && progress ? progress.total - progress.facts.length : 0;
+    return { progress, latest: { facts, pinned: 0, total: facts.length + older } };
+  };
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
     ...plan,
@@ -44,8 +52,7 @@ export function read(_place: unknown, notes: Notes): Content {
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),
       resources: resourcesIn(notes.open(FILES.findings)),
-      latest: [...quoted(own.at(-1)), ...latestIn(log, logged)],
-      progress: log ? undefined : recentIn(notes.open(FILES.progress), 3),
+      ...logs(),
       problems: logFrom(about('errors').map(withoutAttemptCount).reverse()),
     }),
     check: () => [
