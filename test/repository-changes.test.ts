@@ -96,6 +96,13 @@ describe('a conflict in the notes', () => {
     expect(taskIn(box).notes.conflicts()).toEqual([]);
   });
 
+  test('is not made by a row of arrows and an underline of the same length', async () => {
+    const { box, state } = await withSharedTask();
+    fs.appendFileSync(box.path(state), '\nTest run\n========\n>>>>>>>> starting worker 2\n');
+    await box.call('save', '--next', 'Deploy');
+    expect(taskIn(box).next.text).toBe('Deploy');
+  });
+
   test('that leaves no marker stops an archive', async () => {
     const { box, id } = await withSharedTask();
     const file = `${id}/architecture.md`;
@@ -147,8 +154,10 @@ describe("a teammate's edit of the notes by hand", () => {
     box.write('mine.js', '');
     await theyEdit();
     pull();
+    const written = savedTime(taskIn(box));
     await box.call('pause');
     expect(await warnings(box)).toContain('mine.js');
+    expect(savedTime(taskIn(box))).toBeGreaterThanOrEqual(written);
   });
 
   test('leaves saved what I had saved by hand', async () => {
@@ -187,14 +196,27 @@ describe("a teammate's edit of the notes by hand", () => {
     expect(await warnings(box)).toMatch(/^Newer than the notes.*mine\.js.*$/);
   });
 
-  test('is not what my own edit becomes when a pull follows it at once', async () => {
+  test.each(['--no-rebase', '--rebase'])('is not what my own edit becomes when a pull %s follows', async (how) => {
     const { box, state, pull } = await shared();
     box.git('commit', '-qm', 'other', '--allow-empty', THERE);
     box.write('mine.js', '');
     await tick();
     edit(box, state, 'Add limit', 'Test it');
     box.git('commit', '-qam', 'notes');
-    pull('--no-rebase');
+    pull(how);
+    expect(await warnings(box)).not.toContain('mine.js');
+  });
+
+  test('leaves my save standing while a rebase is stopped on the checkpoint', async () => {
+    const { box } = await shared();
+    await box.call('save', '--finding', 'theirs', THERE);
+    box.git('add', '-A', THERE);
+    box.git('commit', '-qm', 'save', THERE);
+    box.write('mine.js', '');
+    await box.call('save', '--finding', 'ours');
+    box.git('add', '.task-state');
+    box.git('commit', '-qm', 'save');
+    expect(() => box.git('pull', '-q', '--rebase', '../theirs', 'main')).toThrow();
     expect(await warnings(box)).not.toContain('mine.js');
   });
 

@@ -1,5 +1,5 @@
 import { modifiedAt, pathWithin } from '../files/read.ts';
-import { mayHaveTakenIn, wasCheckingOut, wasCommittedHere } from '../git/reflog.ts';
+import { commitsMadeHere, mayHaveTakenIn, wasCheckingOut } from '../git/reflog.ts';
 import { gitNow } from '../git/run.ts';
 import { mergeStoppedAt } from '../git/unmerged.ts';
 import { createdAt, type Worktree, worktreeAround } from '../git/worktree.ts';
@@ -10,6 +10,7 @@ import { worktreeKey } from './checkpoint.ts';
 
 /** git writes the files, and then records what it did, in whole seconds. */
 const RECORD_FOLLOWS_MS = 2000;
+const OWN_COMMITS = 50;
 
 /** git is started only if its own records show that it may have written the file. */
 function wasBroughtByGit(worktree: Worktree, path: string, time: number): boolean {
@@ -19,9 +20,25 @@ function wasBroughtByGit(worktree: Worktree, path: string, time: number): boolea
   const change = ask('status', '--porcelain', '--no-renames', '--untracked-files=all', '--ignore-submodules=all');
   // A merge stages what it brings, or leaves it unmerged.
   if (change) return isMerging && /^(?:[AM] |[ADU]{2})/.test(change);
-  const commit = change === undefined ? undefined : ask('rev-list', '--max-count=1', 'HEAD')?.trim();
-  if (commit === undefined) return isMerging || wasCheckingOut(worktree, time, RECORD_FOLLOWS_MS);
-  return !!commit && !wasCommittedHere(worktree, commit);
+  const entry = change === undefined ? undefined : ask('ls-tree', 'HEAD');
+  if (entry === undefined) return isMerging || wasCheckingOut(worktree, time, RECORD_FOLLOWS_MS);
+  // An ignored file is in no commit. A text that was committed here is one's own, under whatever id a rebase gave it.
+  const text = /^\d+ blob (\w+)/.exec(entry)?.[1];
+  const own = text ? commitsMadeHere(worktree, OWN_COMMITS) : [];
+  const search = [
+    'log',
+    '--no-walk',
+    '--ignore-missing',
+    '--format=%H',
+    '--raw',
+    '--no-abbrev',
+    '--no-renames',
+    '--no-color',
+    '-m',
+    '--no-show-signature',
+    ...own,
+  ];
+  return !!text && !(own.length && ask(...search)?.match(new RegExp(` ${text} [A-Z]`)));
 }
 
 function lastSaveHere({ folder, savedIn = [], earlierSave = 0, checkpoint }: Task, writtenAt: number): number {

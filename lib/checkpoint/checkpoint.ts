@@ -4,7 +4,7 @@ import { conflictSpans } from '../files/conflicts.ts';
 import { type Document, type Span, spanAt } from '../files/document.ts';
 import { isRevision } from '../git/commits.ts';
 import type { GitStatus } from '../git/status.ts';
-import type { Worktree } from '../git/worktree.ts';
+import { type Worktree, worktreeAround } from '../git/worktree.ts';
 import { credentialKind } from '../secrets/redact.ts';
 import type { Checkpoint } from '../task/saved-state.ts';
 import { fingerprint, isUntouchedSince, statsIn } from './fingerprint.ts';
@@ -20,6 +20,8 @@ export const withoutCheckpoint = (text: string): string =>
 export interface SavePoint extends Omit<Checkpoint, 'exact' | 'superseded' | 'supersededTime'> {
   version: 1;
   time: number;
+  /** When the notes were written, if git brought that edit after the last save here. */
+  written?: number;
   files: Record<string, string>;
   complete: boolean;
 }
@@ -109,18 +111,22 @@ export const isHashOf = (hash: unknown, documents: (Document | undefined)[]): bo
 export const formatCheckpoint = (stored: SavePoint & JsonObject): string =>
   `${OPENING}${JSON.stringify(stored).replaceAll('<', '\\u003c').replaceAll('>', '\\u003e')} ${CLOSING}`;
 
-/** Of two checkpoints that a merge has left in conflict, the first is the one that was here. */
-function ownLine(document: Document): Span | undefined {
-  const line = checkpointLine(document);
-  const conflict = line && spanAt(conflictSpans(document), line.start);
-  if (!conflict) return line;
+/** Of two checkpoints in conflict, the one that was taken in `folder`. A rebase puts it last, and a merge first. */
+function ownLine(document: Document, folder: string | undefined): Span | undefined {
+  const last = checkpointLine(document);
+  const conflict = last && spanAt(conflictSpans(document), last.start);
+  if (!conflict) return last;
   const start = document.raw.indexOf(OPENING, conflict.start);
-  return { start, end: document.lineEnd(start) };
+  const first = { start, end: document.lineEnd(start) };
+  const worktree = folder && worktreeAround(folder);
+  const isOwn = (line: Span): boolean =>
+    !!worktree && document.text(line.start, line.end).includes(`"${worktreeKey(worktree)}"`);
+  return [first, last].find(isOwn) ?? first;
 }
 
-export function storedCheckpoint(holder: Document | undefined): JsonObject | undefined {
+export function storedCheckpoint(holder: Document | undefined, folder?: string): JsonObject | undefined {
   const document = holder?.original;
-  const line = document && ownLine(document);
+  const line = document && ownLine(document, folder);
   const rest = line && document.text(line.start + OPENING.length, line.end).trim();
   return rest ? parseObject(rest.slice(0, -CLOSING.length)) : undefined;
 }

@@ -46,7 +46,7 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   const writtenAt = (file: string): number => notAfterArrival(mtimeOf(file), stats.get(file));
   const newest = (files: string[]): number => Math.max(0, ...files.map(writtenAt));
   const opened = (files: string[]) => files.map((file) => notes.open(file));
-  const stored = holder ? storedCheckpoint(notes.open(holder)) : undefined;
+  const stored = holder ? storedCheckpoint(notes.open(holder), notes.folder) : undefined;
 
   /** `time`, unless the notes were seen to say the same before it, as when git has stashed and restored them. */
   function firstSeen(time: number): Pick<SavedState, 'savedAt' | 'writtenAt' | 'earlierSave' | 'savedVersion'> {
@@ -80,7 +80,9 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   if (edited.length)
     return { savedIn, isByFileTime: true, ...firstSeen(newest(edited)), checkpoint: checkpointFrom(stored) };
   const saved = time === stated ? { savedAt: time } : firstSeen(time);
-  return { savedIn, ...saved, checkpoint: checkpointFrom(stored, saved.savedAt) };
+  const written = numberAt(stored, 'written');
+  const dated = written && { writtenAt: Math.min(written, Date.now()) };
+  return { savedIn, ...saved, ...dated, checkpoint: checkpointFrom(stored, saved.savedAt) };
 }
 
 const isEditedIn = (worktree: Worktree | undefined, checkpoint: Checkpoint | undefined): boolean =>
@@ -130,5 +132,6 @@ export function lastSavePoint(task: Task, worktree: Worktree | undefined): SaveP
     ([path]) => worktree && !exact?.complete && isAsAtEarlierSave(task, worktree, path),
   );
   const files = Object.fromEntries([...earlier, ...(exact?.files ?? [])]);
-  return { version: 1, time: Math.ceil(task.savedAt), ...place, files, complete: !!exact?.complete };
+  const written = notesTime(task) > task.savedAt ? Math.ceil(notesTime(task)) : undefined;
+  return { version: 1, time: Math.ceil(task.savedAt), written, ...place, files, complete: !!exact?.complete };
 }

@@ -44,7 +44,7 @@ const sidesOf = (document: Document): string[] | undefined =>
   document.mergeSides?.()?.map((side) => side.replaceAll('\r', ''));
 
 function spansOfSize(document: Document, size: number, { edges, dividers }: Markers): Span[] {
-  // A row of arrows may be an ornament, and a short one a prompt or a quotation.
+  // A row of arrows may be an ornament, and a short one a prompt or a quotation. So another size counts only in full.
   if (size !== USUAL_SIZE && !dividers.length) return [];
   const spans: Span[] = [];
   const isOpening = (at: number | undefined): boolean => document.raw[at ?? -1] === '<';
@@ -52,7 +52,7 @@ function spansOfSize(document: Document, size: number, { edges, dividers }: Mark
     const first = edges[index] as number;
     const isPaired = isOpening(first) && index + 1 < edges.length && !isOpening(edges[index + 1]);
     const last = isPaired ? (edges[++index] as number) : first;
-    if (size < USUAL_SIZE && !isPaired) continue;
+    if (size !== USUAL_SIZE && !isPaired) continue;
     const marked = { start: first, end: document.lineEnd(last) };
     const block = document.blockAt(first);
     const mayBeText = size < USUAL_SIZE || (block?.kind === 'code' && last < block.end);

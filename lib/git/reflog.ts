@@ -62,12 +62,16 @@ export const mayHaveTakenIn = (worktree: Worktree, time: number): boolean =>
     return (before !== after && !/^(?:commit(?! \(merge)|clone)\b/.test(message)) || undefined;
   });
 
-/** Whether `git commit` made this commit in this worktree. */
-export const wasCommittedHere = (worktree: Worktree, revision: string): boolean =>
-  search(
-    worktree,
-    (line) => (line.split(' ', 2)[1] === revision && /^commit\b/.test(entryOf(line).message)) || undefined,
-  );
+/** The last few commits that `git commit` made in this worktree, whatever has become of them. */
+export function commitsMadeHere(worktree: Worktree, most: number): string[] {
+  const commits: string[] = [];
+  search(worktree, (line) => {
+    const revision = line.split(' ', 2)[1] ?? '';
+    if (/^commit\b/.test(entryOf(line).message) && /^[\da-f]{40,64}$/.test(revision)) commits.push(revision);
+    return commits.length < most ? undefined : true;
+  });
+  return commits;
+}
 
 /** A stash shows in the reflog as the reset that follows it. */
 export const mayHaveStashed = (worktree: Worktree, since: number): boolean =>

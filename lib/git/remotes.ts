@@ -30,6 +30,12 @@ const addressOf = (url: string): string =>
 export const hasRemote = (worktree: Worktree, address: string): boolean =>
   readRemotes(worktree).some(({ url }) => addressOf(url) === addressOf(address));
 
+const nameIn = (url: string): string | undefined => addressOf(url).toLowerCase().split('/').at(-1);
+
+/** A port, a host's alias or another case changes an address, but not the name at its end. */
+export const hasRemoteNamedLike = (worktree: Worktree, address: string): boolean =>
+  readRemotes(worktree).some(({ url }) => nameIn(url) === nameIn(address));
+
 /** False only for a ref that is certainly not there, which spares the start of a git that would fail. */
 function mayHaveRef(worktree: Worktree, ref: string): boolean {
   const common = commonFolder(worktree);

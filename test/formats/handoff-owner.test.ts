@@ -53,6 +53,13 @@ test('a fresh clone of a deleted project gets its handoff, by any form of its ad
   expect(namesIn(box, '../app')).toEqual(['door']);
 });
 
+test('so does one whose address has another port and case', async () => {
+  const box = await written(GAME);
+  fs.removeSync(box.path('../app'));
+  clone(box, 'ssh://git@example.invalid:2222/Me/Game.git');
+  expect(namesIn(box, '../app')).toEqual(['door']);
+});
+
 test('one of the first release outlasts a change of remote, but goes to no later clone or plain folder', () => {
   const box = repository();
   clone(box, BLOG);

@@ -9,7 +9,7 @@ import { UNKNOWN } from './layout.ts';
 export const DETACHED = '(detached HEAD)';
 
 /** Where a handoff says that the repository stood, in the fields of a stored checkpoint. */
-export type Binding = Omit<SavePoint, 'version' | 'time'> & HandoffSource & { written?: string };
+export type Binding = Omit<SavePoint, 'version' | 'time' | 'written'> & HandoffSource & { written?: string };
 
 export function readBinding(document: Document | undefined): Binding {
   const span = document && frontMatter(document);

@@ -5,7 +5,7 @@ import { stringAt } from '../../base/json.ts';
 import { entriesOf, modifiedAt, pathWithin, readObjectIfAny, readTextIfAny } from '../../files/read.ts';
 import { isRevision } from '../../git/commits.ts';
 import { hasVisited } from '../../git/reflog.ts';
-import { hasRemote } from '../../git/remotes.ts';
+import { hasRemote, hasRemoteNamedLike } from '../../git/remotes.ts';
 import { gitNow } from '../../git/run.ts';
 import { checkoutId, commonFolder, statsOf, type Worktree, worktreeAround } from '../../git/worktree.ts';
 import { dropped, PROJECT_DROPS } from '../../home/drop-box.ts';
@@ -50,9 +50,10 @@ function movedTo(root: string, folder: string, all: string[]): string | undefine
   return [...recorded, ...beside].find((place) => projectId(place) === id);
 }
 
-/** Whether this is a clone of the repository that wrote a handoff. Clones of one template share commits, so a remote decides first. */
+/** Whether this is a clone of the repository that wrote a handoff. Clones of one template share commits, so a remote must fit too. */
 const isSameRepository = (worktree: Worktree, { remote, revision }: Origin): boolean =>
-  remote ? hasRemote(worktree, remote) : !!revision && hasVisited(worktree, revision);
+  (!!remote && hasRemote(worktree, remote)) ||
+  ((!remote || hasRemoteNamedLike(worktree, remote)) && !!revision && hasVisited(worktree, revision));
 
 function belongsTo(root: string, ownName: string, folder: string, all: string[]): boolean {
   const [id, path] = basename(folder).split('.');
