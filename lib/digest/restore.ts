@@ -194,7 +194,7 @@ export async function restoreDigest(
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
   const warningPart = textPart('Warnings', 4, [
-    ...choiceWarning(selection).map(safeLine),
+    ...choiceWarning(context, selection).map(safeLine),
     ...warnings,
     ...doubts,
     ...passedOverLines(found),

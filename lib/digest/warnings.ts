@@ -3,7 +3,7 @@ import { describeDrift } from '../drift/describe.ts';
 import { measureDrift } from '../drift/drift.ts';
 import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
-import type { Selection } from '../project/selection.ts';
+import { namedInstead, type Selection } from '../project/selection.ts';
 import type { SessionContext } from '../session/context.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
@@ -35,7 +35,9 @@ export async function repositoryWarnings(
   ];
 }
 
-export function choiceWarning({ task, tasks, reason }: Selection): string[] {
+export function choiceWarning({ project }: SessionContext, { task, tasks, reason }: Selection): string[] {
   const others = tasks.filter((other) => other !== task && isOpen(other)).map(({ name }) => name);
+  const named = namedInstead(project, task?.id);
+  if (named) return [`This session's task is not the plan that the project's files name as active, "${named.name}".`];
   return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
 }

@@ -4,6 +4,7 @@ import { projectAt, projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { isOpen, type Task } from '../task/task.ts';
+import { followFork } from './chain.ts';
 import { adoptChoice, callingSession, readChoice } from './choice.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
@@ -42,6 +43,7 @@ export function callerSession(project: Project): Session {
   const session = isHere ? record : newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
   if (caller) adoptChoice(project, session);
   if (caller) adoptTakeUp(project, session);
+  followFork(project, session);
   return session;
 }
 

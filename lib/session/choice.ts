@@ -76,11 +76,11 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
 
 /** For a session that carries on from another. A fork has a copy of its transcript, and so its changes of task too. */
 export function inheritTask(session: Session, { task }: Session, isFork = false): void {
-  session.task ??= task && {
-    ...(isFork ? { ...stintOf(task), earlier: task.earlier } : { id: task.id, identity: task.identity, isShown: true }),
-    at: session.life.startedAt,
-    isInherited: true,
-  };
+  if (!task) return;
+  const { id, identity } = task;
+  session.task ??= isFork
+    ? { ...task }
+    : { id, identity, isShown: true, at: session.life.startedAt, isInherited: true };
 }
 
 export function markTaskOver({ task }: Session): void {

@@ -1,24 +1,46 @@
 import { hasMovedTo } from '../formats/mrs/identity.ts';
 import { readTask } from '../formats/read-task.ts';
-import { type Selection, selectTask } from '../project/selection.ts';
+import { allTasks, type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
-import { bindTask, markTaskOver, releaseTask, terminalChoice } from './choice.ts';
-import { lastActive } from './life.ts';
+import { adoptChoice, bindTask, markTaskOver, releaseTask, terminalChoice } from './choice.ts';
+import { lastActive, livenessOf } from './life.ts';
+import { otherSessions } from './recent.ts';
 import type { Session, Stint } from './record.ts';
+
+/** Whether an open session in another terminal has chosen or written the task at this path. */
+export const isAnothersWork = (project: Project, session: Session, id: string): boolean =>
+  project.refs.some((ref) => ref.id === id) &&
+  otherSessions(project, session.id).some((other) => {
+    adoptChoice(project, other);
+    return other.task?.id === id && !other.task.isShown && livenessOf(other) === 'open';
+  });
+
+/** Until a fork's parent is known, a task is no safe guess if any session that it may be from was on another. */
+const mayBeForkOfOther = (project: Project, session: Session, task: Task): boolean =>
+  !!session.chain.mayBeFork &&
+  !session.task &&
+  otherSessions(project, session.id).some((other) => {
+    adoptChoice(project, other);
+    return other.harness === session.harness && other.task && !other.task.isOver && !isOnTask(other, task);
+  });
 
 /**
  * Which task a session means: its own, else the one chosen in a terminal, else what the project leaves no doubt about.
- * A session whose own task is finished or gone is not thereby working on another, unless it only came with a clear.
+ * A session whose own task is finished or gone is not thereby working on another, unless it only came with a clear,
+ * and no other terminal is at work in its place.
  */
 export function sessionSelection(project: Project, session: Session, isEligible?: (task: Task) => boolean): Selection {
   const isOwn = !!session.task && !session.task.isInherited;
   const claim = session.task ?? terminalChoice(project);
   const selection = selectTask(project, claim?.id, { identity: claim?.identity, isEligible });
+  if (selection.task && mayBeForkOfOther(project, session, selection.task))
+    return { tasks: allTasks(project), isLost: true };
   if (!claim || (selection.task && isOpen(selection.task))) return selection;
   if (isOwn && selection.task) markTaskOver(session);
   // A task that was finished before the session was resumed does not hide an open one.
   if (isOwn && (!selection.task || (session.task?.at ?? 0) >= session.life.startedAt)) return selection;
+  if (session.task && selection.isLost && isAnothersWork(project, session, claim.id)) return selection;
   if (!isOwn) releaseTask(session);
   return selectTask(project, undefined, { isEligible });
 }

@@ -92,7 +92,7 @@ export interface Session {
     at: number;
     /** The session's stints before this one, oldest first. */
     earlier?: Stint[];
-    /** It only came with a clear or a fork. */
+    /** It only came with a clear. */
     isInherited?: boolean;
     /** It has been seen to be finished, so what follows `at` was not for it. */
     isOver?: boolean;

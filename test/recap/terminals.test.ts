@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { installed } from '../support/hooks.ts';
@@ -496,6 +497,65 @@ test('a "continue" for work whose transcript has gone is told so', async () => {
   const b = box.open('b');
   fs.removeSync(a.transcript);
   expect(b.prompt('continue')).toContain('is no longer on offer, so no recap follows');
+});
+
+test("a fork is given no task that has taken its parent's slot, before or after its parent is known", () => {
+  const box = office('main');
+  const a = box.open('a');
+  a.ok('use', 'main');
+  a.works('Use metres');
+  a.quit();
+  box.ok('init', '--force', '--goal', 'Rebuild search');
+  const fork = box.open('f', 'fork');
+  expect(fork.digest).toBe('');
+  expect(() => fork.ok('save', '--next', 'Add the moon')).toThrow('--slot');
+  fs.copySync(a.transcript, fork.transcript);
+  expect(() => fork.ok('save', '--next', 'Add the moon')).toThrow('no longer here');
+});
+
+test.each([
+  ['another terminal', "none is known to be this session's"],
+  ['the user', 'Goal: Rebuild search'],
+])('after %s has put a new task in its slot, a cleared terminal gets "%s"', (who, text) => {
+  const box = office('main');
+  const a = box.open('a');
+  a.works('Use metres');
+  (who === 'the user' ? box : box.open('b')).ok('init', '--force', '--goal', 'Rebuild search');
+  expect(a.clear('c').digest).toContain(text);
+});
+
+describe('.active_plan', () => {
+  function plans() {
+    const box = office();
+    for (const name of ['tides', 'mail'])
+      box.write(`.planning/${name}/task_plan.md`, `## Goal\nThe ${name}\n## Steps\n- [ ] Begin\n`);
+    box.write('.planning/.active_plan', 'tides');
+    // File times tick coarsely.
+    const pointAt = (name) => sleep(25).then(() => box.write('.planning/.active_plan', name));
+    return { box, pointAt };
+  }
+
+  test('is followed at the next clear, and mentioned until then', async () => {
+    const { box, pointAt } = plans();
+    const a = box.open('a');
+    await pointAt('mail');
+    expect(a.start('compact')).toMatch(/Goal: The tides.*name as active, "mail"/s);
+    expect(a.clear('b').digest).toContain('Goal: The mail');
+  });
+
+  test("takes no terminal to another's plan", async () => {
+    const { box, pointAt } = plans();
+    const a = box.open('a');
+    await pointAt('mail');
+    box.open('x').ok('use', 'mail');
+    expect(a.clear('b').digest).toContain('Goal: The tides');
+  });
+
+  test('that names a finished plan brings back no older one', () => {
+    const { box } = plans();
+    box.write('.planning/tides/task_plan.md', '## Goal\nThe tides\n## Steps\n- [x] Begin\n');
+    expect(box.open('a').digest).toContain("none is known to be this session's");
+  });
 });
 
 test('what a fork left behind, and was saved, does not come back', () => {
