@@ -2,11 +2,17 @@
 
 import type { Item } from '../markdown/items.ts';
 import { ownState } from '../markdown/step-lists.ts';
-import { holdsAny, saysNothingIsNext, saysWholeIsDone, statusInText } from '../markdown/step-status.ts';
+import {
+  holdsAny,
+  saysNothingIsNext,
+  saysThereIsNone,
+  saysWholeIsDone,
+  statusInText,
+} from '../markdown/step-status.ts';
 import { safeClip } from '../secrets/redact.ts';
 import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
-import { hasCue, hasVerdict, isOrder } from './cues.ts';
+import { callsOff, hasCue, hasVerdict, isOrder } from './cues.ts';
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
@@ -20,15 +26,16 @@ export const unticked = (items: Item[]): Item[] => items.filter((item) => ownSta
 /** Authors also write that there are none, and keep those that are struck out or resolved. */
 export function stillBlocks({ text }: Fact): boolean {
   const isSettled = hasCue(text, 'settled') || saysNothingIsNext(text);
-  const isDenied =
-    isOrder(text) || (hasCue(text, 'unsettled') && !/^\W*no(?!ne of)|blocking|a blocker/i.test(text.slice(0, 500)));
+  // The "not" of "not blocked" denies nothing. That of "not fixed" does.
+  const saysNone = hasCue(text, 'noBlocker') && /^\W*no(?!ne of)|blocking|blockier|a blocker/i.test(text.slice(0, 500));
+  const isDenied = isOrder(text) || (hasCue(text, 'unsettled') && !saysNone);
   return !(isSettled && !isDenied) && !text.includes('~~') && statusInText(text).meaning !== 'done';
 }
 
 /** As notes, since the words that settle a blocker can mislead. */
 export const settledAmong = (blockers: Fact[]): Fact[] =>
   blockers
-    .filter((fact) => !stillBlocks(fact) && !/^\W*no|~~/i.test(fact.text))
+    .filter((fact) => !stillBlocks(fact) && !/^\W*no|~~/i.test(fact.text) && !saysThereIsNone(fact.text))
     .map((fact) => saying(fact, `Perhaps settled: ${fact.text}`));
 
 /** A line's own words, then the first few of each remark that follows in brackets or after a dash. */
@@ -36,14 +43,17 @@ const partsOf = (text: string): string[] =>
   text
     .slice(0, 500)
     .split(/[(（—–→]|(?<!\w)\[|->| - /)
-    .map((part, at) => (at ? (/^ *(?:[^ )）\],，:：;.]+ ?){0,4}/.exec(part)?.[0] ?? '') : part));
+    .map((part, at) => (at ? (/^ *(?:[^ )）\],，،:：;.]+ ?){0,4}/.exec(part)?.[0] ?? '') : part));
 
 /** A step with a remark such as "(optional)" or "— moved to the next release". */
 export function isWaived(text: string): boolean {
   const [head = '', ...remarks] = partsOf(text);
   // The verdict may also follow its reason: "— nobody will buy one, dropped".
   const [, ending = ''] = /[—–].*[,，] *(\S{1,12})$/.exec(text.slice(0, 500)) ?? [];
-  return /^\W*optional(?:ly\b|\**:)/i.test(head) || [...remarks, ending].some((remark) => hasVerdict(remark, 'waived'));
+  return (
+    /^\W*op[tc]ional(?:ly\b|mente\b|\**:)|^\**(?:可[选選]|اختياري)\**[:：]/i.test(head) ||
+    [...remarks, ending].some((remark) => hasVerdict(remark, 'waived'))
+  );
 }
 
 /** A listed step that only suggests or warns. */
@@ -51,7 +61,7 @@ export const isIdea = (text: string): boolean => isWaived(text) || hasCue(text, 
 
 /** A title above what is not to be done now. A numbered task may be called anything. */
 export const isAside = (title: string): boolean =>
-  /^\W*(?:task|step|phase) \d/i.test(title)
+  /^\W*(?:task|step|phase|tarea|paso|fase|aufgabe|schritt) \d/i.test(title)
     ? isWaived(title)
     : partsOf(title).some((part) => !/^(?:incl|and |with |含|包[括含])/.test(part) && hasCue(part, 'aside'));
 
@@ -89,10 +99,10 @@ export interface Halt {
 }
 
 const BEFORE_HALT =
-  /^\W*(?:currently|still|temporarily|(?:phase|step) \w+(?: is)?|(?:work|task) is) |^(?:目前|[当當]前)/i;
+  /^\W*(?:currently|still|temporarily|(?:phase|step|fase|paso|schritt) \w+(?: is| ist| está)?|(?:work|task) is) |^(?:目前|[当當]前)/i;
 
 const NAMES_A_THING =
-  /^[* ]*(?!on |by |until |for |at |since |while |waiting|pending)[a-z]|^(?![中于於在了至到等])[\u3400-\u9fff]/;
+  /^[* ]*(?!on |by |until |for |at |since |while |waiting|pending|por |hasta |desde |durch |wegen |bis |seit )[a-z]|^(?![中于於在了至到等])[\u3400-\u9fff]/;
 
 /** A clause that opens with "blocked" or the like: "In progress (blocked on the key)", but not "Blocked users see it". */
 export function haltIn(text: string): Halt | undefined {
@@ -109,9 +119,17 @@ export function haltIn(text: string): Halt | undefined {
   return undefined;
 }
 
-/** A line that says that the work as a whole was stopped or is finished. */
-export const overrules = ({ text }: Fact): boolean =>
+/** A line with a clause that calls the work off. Below the top of a file, "the task" may be one of many. */
+export const stopsWork = ({ text }: Fact, isAtTop = true): boolean =>
   text
+    .slice(0, 500)
+    .split(/[.;!,:] | - |[—–(（。；，：،]/)
+    .some((clause) => callsOff(clause, isAtTop) && !/for (?:the |to)(?:day|night)/i.test(clause));
+
+/** A line that says that the work as a whole was stopped or is finished. */
+export const overrules = (fact: Fact): boolean =>
+  stopsWork(fact, false) ||
+  fact.text
     .slice(0, 500)
     .split(/[.;!] | [—–-] |[。；]/)
     .some(

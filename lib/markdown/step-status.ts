@@ -13,13 +13,14 @@ const OPENINGS = new RegExp(
 );
 /** What follows a status, and not the first word of a sentence. */
 const CLOSING = new RegExp(
-  String.raw`^(?:中|\ufe0f)?[*_\x60\])）】 ]*(?:$|[:：—–,，;；(（。]|\.(?:\s|$)|-\s|\d{4}|${EMOJI})`,
+  String.raw`^(?:中|\ufe0f)?[*_\x60\])）】 ]*(?:$|[:：—–,，،;；(（。]|\.(?:\s|$)|-\s|\d{4}|${EMOJI})`,
 );
 /** In brackets or after a dash, a remark may follow too: "(done in March)", "— blocked by the audit". */
 const WITH_REMARK = /^(?:completed?|done|skipped|cancell?ed|blocked|deferred) (?:on|in|by|at|until|via|for|with) /i;
 
 /** Status words that also name a step, as in "Phase 2: Planning". */
-const ALSO_A_NAME = /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|等待)$/i;
+const ALSO_A_NAME =
+  /^(?:new|open|draft|ready|active|failed|closed|(?!pend|ongo)\w+ing|取消|终止|終止|等待|entwurf|borrador|مخطط)$/i;
 
 /** What points at the step in hand, and is no part of its text: "← we are here", "(in progress)". Not "prev <- next". */
 const POINTER =
@@ -74,9 +75,31 @@ export function holdsAny(text: string, words: string): boolean {
   return words.split(',').some((word) => lower.includes(word));
 }
 
+const NONE = 'no sin ninguno ninguna ningún nada kein keine keiner keins nichts لا ليس بدون';
+const AROUND_NONE =
+  'hay más por ahora el de momento actualmente hacer que conocido conocidos activos pendiente pendientes bloqueo bloqueos bloqueante bloqueantes bloqueadores impedimentos pasos tareas es gibt derzeit aktuell aktuellen momentan zurzeit bisher zur zeit im moment mehr zu tun offen offenen bekannt bekannten weiteren vorhanden blocker blockaden hindernisse schritte aufgaben يوجد توجد هناك شيء أي حاليا الآن حتى في الوقت الحالي عوائق معوقات خطوات مهام متبقية أخرى';
+const NONE_UNSPACED =
+  /^(?:目前|[当當]前|[暂暫][时時]?)?(?:[无無]|[没沒]有)(?:任何)?(?:阻[塞碍礙](?:[项項点點]|问题|問題)?)?$/;
+
+/** "Derzeit keine", "Sin bloqueos". Every word must be known, as "Keine Zugangsdaten" and "Sin acceso" tell of a lack. */
+export function saysThereIsNone(text: string): boolean {
+  if (!holdsAny(text.slice(0, 60), 'no ,sin ,ning,nada,kein,nichts,لا,ليس,بدون,无,無,没,沒')) return false;
+  const [sentence = ''] = text.slice(0, 100).split(/[.(（。—–]| - /);
+  const words = sentence.toLowerCase().match(/[a-z\d\u00c0-\u024f\u0621-\u064a\u3040-\ud7af][^\s,،*_!]*/g) ?? [];
+  const isIn = (list: string, word: string): boolean => ` ${list} `.includes(` ${word.replace('\u064b', '')} `);
+  if (words.length === 1 && NONE_UNSPACED.test(words.join(''))) return true;
+  return words.some((word) => isIn(NONE, word)) && words.every((word) => isIn(NONE, word) || isIn(AROUND_NONE, word));
+}
+
+/** The whole clause, so that "Todas las fases completadas salvo la última" is none of them. */
+const ALL_DONE_TRANSLATED =
+  'todas las fases completadas,todas las fases completas,todas las fases están completas,todas las tareas completadas,todo completado,todo terminado,todo hecho,proyecto completado,proyecto terminado,alle phasen abgeschlossen,alle phasen sind abgeschlossen,alle phasen erledigt,alle aufgaben erledigt,alle schritte erledigt,alles erledigt,alles fertig,projekt abgeschlossen,جميع المراحل مكتملة,كل المراحل مكتملة,اكتملت جميع المراحل,اكتمل المشروع';
+
 /** "All five phases are complete", "Task finished". */
 export function saysWholeIsDone(text: string): boolean {
   const head = text.slice(0, 100);
+  const bare = head.toLowerCase().replace(/^[*_ ✅]+|[*_ .!✅]+$/g, '');
+  if (ALL_DONE_TRANSLATED.split(',').includes(bare)) return true;
   const mayBe =
     holdsAny(head, 'all ,task ,work ,project ,plan ,every,任务,任務,所有,全部') &&
     holdsAny(head, 'complete,done,finished,完成,束');
@@ -90,4 +113,5 @@ export const saysAllIsDone = (text: string): boolean => taskStatusOf(text) === '
 export const saysNothingIsNext = (text: string): boolean =>
   (holdsAny(text.slice(0, 100), 'none,nothing,no ,n/a,无,無,ningun,kein') && NOTHING_NEXT.test(text.slice(0, 100))) ||
   (holdsAny(text.slice(-60), ' no f') && ENDS_WITH_NOTHING_NEXT.test(text.slice(-60))) ||
+  saysThereIsNone(text) ||
   saysAllIsDone(text);

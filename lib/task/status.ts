@@ -3,17 +3,19 @@
 /** English first, then the languages of the planning-with-files templates and a few more. `_` and `-` read as spaces. */
 const WORDS = {
   pending:
-    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,待开始,待開始,待办,待辦,待处理,待處理,待执行,待執行,等待,未解决,未解決,未修复,未修復,计划中,計劃中,대기,예정',
+    'pending,todo,to do,open,new,planned,planning,draft,proposed,queued,ready,upcoming,waiting,awaiting,unstarted,incomplete,unfinished,unresolved,reopened,failed,pendiente,pendente,por hacer,sin empezar,ausstehend,offen,geplant,à faire,en attente,ожидает,معلق,قيد الانتظار,待,待开始,待開始,待办,待辦,待处理,待處理,待执行,待執行,等待,未解决,未解決,未修复,未修復,计划中,計劃中,대기,예정,sin iniciar,sin comenzar,planificado,planificada,en espera,esperando,abierto,abierta,borrador,wartend,wartet,zu erledigen,unerledigt,entwurf,معلقة,في الانتظار,بانتظار,مخطط,مخططة',
   doing:
-    'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,em progresso,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행,진행 중',
+    'in progress,inprogress,active,doing,started,ongoing,underway,wip,working,running,executing,implementing,current,currently,partial,in review,investigating,en progreso,en curso,activo,em andamento,em progresso,in bearbeitung,in arbeit,laufend,aktiv,en cours,в работе,в процессе,قيد التنفيذ,جار,جاري,نشط,进行,進行,正在,执行中,執行中,开发中,開發中,作業中,진행,진행 중,en proceso,en marcha,en desarrollo,en revisión,activa,läuft,im gange,in umsetzung,جارية,جارٍ,نشطة,قيد العمل,قيد التقدم,قيد المراجعة',
   paused:
-    'paused,on hold,suspended,deferred,postponed,parked,shelved,pausado,en pausa,pausiert,zurückgestellt,en pause,приостановлено,متوقف,暂停,暫停,暂缓,暫緩,搁置,擱置,延期,保留中,보류',
-  blocked: 'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,卡在,卡住,ブロック,차단',
-  done: 'complete,completed,done,finished,resolved,fixed,solved,closed,shipped,merged,delivered,implemented,completado,completada,completo,completa,terminado,terminada,finalizado,finalizada,hecho,concluído,concluída,abgeschlossen,erledigt,fertig,terminé,terminée,завершено,готово,выполнено,مكتمل,مكتملة,منجز,تم,完成,完毕,完畢,已解决,已解決,已修复,已修復,已实现,已實現,已交付,完了,완료',
+    'paused,on hold,suspended,deferred,postponed,parked,shelved,pausado,en pausa,pausiert,zurückgestellt,en pause,приостановлено,متوقف,暂停,暫停,暂缓,暫緩,搁置,擱置,延期,保留中,보류,pausada,suspendido,suspendida,aplazado,aplazada,pospuesto,pospuesta,aparcado,aparcada,angehalten,ausgesetzt,vertagt,auf eis,متوقفة,موقوف,موقوفة,مؤجل,مؤجلة,تم التأجيل,تم الإيقاف,推迟,推遲,暂不做,暫不做',
+  blocked:
+    'blocked,stuck,bloqueado,bloqueada,blockiert,bloqué,заблокировано,محظور,阻塞,受阻,卡在,卡住,ブロック,차단,atascado,atascada,محظورة,محجوب,محجوبة,متعثر,متعثرة',
+  done: 'complete,completed,done,finished,resolved,fixed,solved,closed,shipped,merged,delivered,implemented,completado,completada,completo,completa,terminado,terminada,finalizado,finalizada,hecho,concluído,concluída,abgeschlossen,erledigt,fertig,terminé,terminée,завершено,готово,выполнено,مكتمل,مكتملة,منجز,تم,完成,完毕,完畢,已解决,已解決,已修复,已修復,已实现,已實現,已交付,完了,완료,hecha,listo,concluido,concluida,resuelto,resuelta,cerrado,cerrada,entregado,entregada,implementado,implementada,beendet,fertiggestellt,umgesetzt,behoben,gelöst,geschlossen,منجزة,منتهي,منتهية,انتهى,انتهت,اكتمل,اكتملت,تمت,تم الانتهاء,تم الإنجاز,تم التنفيذ,تم الحل,做完,已结束,已結束',
   cancelled:
-    "cancelled,canceled,abandoned,dropped,skipped,aborted,rejected,withdrawn,scrapped,descoped,wontfix,won't fix,won't do,will not do,not needed,not planned,no longer needed,cancelado,cancelada,abandonado,descartado,omitido,abgebrochen,verworfen,übersprungen,annulé,annulée,abandonné,отменено,ملغى,ملغاة,ملغي,取消,放弃,放棄,废弃,廢棄,作废,作廢,跳过,跳過,终止,終止,中止,취소",
-  superseded: 'superseded,replaced,obsolete,deprecated,reemplazado,obsoleto,ersetzt,取代,替代',
-  stale: 'stale,outdated,veraltet,过时,過時',
+    "cancelled,canceled,abandoned,dropped,skipped,aborted,rejected,withdrawn,scrapped,descoped,wontfix,won't fix,won't do,will not do,not needed,not planned,no longer needed,cancelado,cancelada,abandonado,descartado,omitido,abgebrochen,verworfen,übersprungen,annulé,annulée,abandonné,отменено,ملغى,ملغاة,ملغي,取消,放弃,放棄,废弃,廢棄,作废,作廢,跳过,跳過,终止,終止,中止,취소,abandonada,descartada,omitida,anulado,anulada,rechazado,rechazada,no se hará,no es necesario,ya no es necesario,ya no es necesaria,gestrichen,abgesagt,aufgegeben,storniert,abgelehnt,entfällt,entfallen,nicht nötig,nicht mehr nötig,nicht mehr benötigt,ملغية,ملغاه,ألغي,ألغيت,أُلغي,أُلغيت,تم الإلغاء,تم التخطي,مرفوض,مرفوضة,غير مطلوب,غير مطلوبة,不做",
+  superseded:
+    'superseded,replaced,obsolete,deprecated,reemplazado,obsoleto,ersetzt,取代,替代,reemplazada,sustituido,sustituida,obsoleta,abgelöst,مستبدل,مستبدلة,تم الاستبدال',
+  stale: 'stale,outdated,veraltet,过时,過時,desactualizado,desactualizada,überholt',
 };
 
 export type Meaning = keyof typeof WORDS;
@@ -28,25 +30,26 @@ const SIGNS: [Meaning, string][] = [
   ['pending', '⬜ ⏳ ☐ 🔲 ❌'],
 ];
 
-const LONGEST_WORD = 16;
+const LONGEST_WORD = 20;
 const LONGEST_LEAD = 50;
 /** A status that has been taken back, as in `~~active~~ → done`. */
 const STRUCK_OUT = /^[ *_]*~~[^~]*~~[ →>-]*/;
 const BEFORE_WORD = /^(?:\[(?:->|[^\]]?)\]|[^a-z\d\u00c0-\u1fff\u3040-\ud7af])*/;
 const SIGN = /\[(->|[^\]]?)\]|[\u2190-\u2bff]|\ud83d[\udc00-\udfff]/;
-const NEGATION = /^(?:not(?: yet)?|no|nicht|noch nicht|non|não|не|غير|لم) |^(?:尚?未|没有?|沒有?)/;
+const NEGATION = /^(?:not(?: yet)?|no|a[uú]n no|todavía no|nicht|noch nicht|non|não|не|غير|لم) |^(?:尚?未|没有?|沒有?)/;
 /** These are a status only when negated, as in 未开始 and "nicht begonnen". */
-const BEGUN = /^(?:begun|begonnen|gestartet|iniciad[oa]|commencé|начато|يبدأ|开始|開始|着手)/;
+const BEGUN =
+  /^(?:begun|begonnen|gestartet|iniciad[oa]|commencé|начато|empezad[oa]|comenzad[oa]|angefangen|يبدأ|تبدأ|开始|開始|着手)/;
 const PARTLY =
-  /^(?:almost|nearly|mostly|largely|partly|partially|half|\d\d?(?:\.\d+)? ?%|casi|fast|teilweise) ?|^(?:大?部分|基本)已?/;
+  /^(?:almost|nearly|mostly|largely|partly|partially|half|\d\d?(?:\.\d+)? ?%|casi|parcialmente|fast|teilweise|größtenteils|شبه) ?|^(?:大?部分|基本)已?/;
 const WHOLLY =
   /^(?:all(?: \d+)?(?: phases| tasks| steps| items| work)?(?: are| is)?|everything(?: is)?|already|fully|100 ?%) |^(?:(?:所有|全部)(?:阶段|階段|任务|任務)?)?[均都]?(?:已[经經被]?)?(?:全部)?/;
 /** "Completed on Friday" ends the work. "Completed phase 1" and "dropped the tables" only report a step. */
 const ENDS_THERE =
-  /^(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[了于於并並])|[*`]* (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|[a-z]+ly|today|yesterday|el|am|le|por|durch|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
+  /^(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[了于於并並،؛]|(?:بسبب|بتاريخ|بنجاح)(?![^ .]))|[*`]* (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|[a-z]+ly|today|yesterday|el|am|le|por|porque|durch|wegen|vom|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
 /** After "done", a list of what is done or an exception means that the rest is not. */
 const DONE_IN_PART =
-  /^[ *`]*(?:[:：](?![ *]*(?:$|\d{4}))|[,(—]? *(?:except|apart from|but|partially|partly|mostly|\d\d? ?%)(?![a-z]))/;
+  /^[ *`]*(?:[:：](?![ *]*(?:$|\d{4}))|[,،(—]? *(?:except|apart from|but|partially|partly|mostly|excepto|salvo|pero|außer|bis auf|aber|باستثناء|لكن|\d\d? ?%)(?![a-z]))/;
 
 let meanings: Map<string, Meaning> | undefined;
 
@@ -58,7 +61,7 @@ function wordAt(text: string): { meaning: Meaning; length: number } | undefined 
   for (let length = Math.min(LONGEST_WORD, text.length); length > 0; length--) {
     const meaning = meanings.get(text.slice(0, length));
     const isUnspaced = text.charCodeAt(0) >= 0x3040;
-    if (meaning && (isUnspaced || !/[a-z\u00c0-\u1fff]/.test(text.charAt(length)))) return { meaning, length };
+    if (meaning && (isUnspaced || !/(?![،؛])[a-z\u00c0-\u1fff]/.test(text.charAt(length)))) return { meaning, length };
   }
   return undefined;
 }
@@ -116,7 +119,7 @@ export function statedStatus(text = ''): StatedStatus | undefined {
   if (!meaning) return undefined;
   const start = sign?.index ?? before.length;
   const end = start + (word?.length ?? sign?.[0].length ?? 0);
-  const rest = text.slice(end).replace(/^(?:中|\ufe0f)?[\s*_`\])）】.,;:。，；：—–-]*/, '');
+  const rest = text.slice(end).replace(/^(?:中|\ufe0f)?[\s*_`\])）】.,;:。，；：،؛—–-]*/, '');
   return { meaning, start, end, isSign: !word, remark: /^[(（]([^()（）]*)[)）]\.?$/.exec(rest)?.[1] ?? rest };
 }
 

@@ -249,7 +249,7 @@ describe('an untidy plan', () => {
     ['steps that were given up', "## Tasks\n### Won't do\n- [ ] Fax\n### Todo\n- Sort\n", 'active', 'Sort'],
     ['a legend and a way back', '## Legend\n- [ ] todo\n## Rollback\n- [ ] Wipe\n## A\n- [ ] Sort\n', 'active', 'Sort'],
     ['an unfamiliar checklist before the steps', '## Habits\n- [ ] Lint\n## Steps\n- [ ] Sort\n', 'active', 'Sort'],
-    ['an unfamiliar checklist after the last step', `${DONE}## Vielleicht\n- [ ] Fax\n`, 'unknown', undefined],
+    ['an unfamiliar checklist after the last step', `${DONE}## Sonstiges\n- [ ] Fax\n`, 'unknown', undefined],
     ['an unfamiliar checklist that is begun', `${DONE}## Printer\n- [x] Plug in\n- [ ] Sort\n`, 'active', 'Sort'],
     ['a task with a word for ideas in it', '### Task 1: Future dates\n- [ ] Sort\n', 'active', 'Sort'],
     ['a placeholder for a step', '- [ ] [Step]\n- [ ] Sort\n', 'active', 'Sort'],

@@ -6,7 +6,7 @@ import { statusInText } from '../../markdown/step-status.ts';
 import { rawCells, rowsIn } from '../../markdown/tables.ts';
 import { bareStatus, type Meaning, statedStatus, todoStateFor, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { hasCue } from '../cues.ts';
+import { hasCue, hasVerdict } from '../cues.ts';
 import { isAside, isWaived, saying } from '../open-work.ts';
 import { topicOf } from '../topics.ts';
 import { type Checkbox, isStatusLine, plainItems, statusAmong } from './checkboxes.ts';
@@ -24,8 +24,9 @@ export interface Phase extends Fact, Span {
 }
 
 const NUMERALS = '一二三四五六七八九十';
+const ORDINALS = 'الأولى الثانية الثالثة الرابعة الخامسة السادسة السابعة الثامنة التاسعة العاشرة'.split(' ');
 const PHASE_LABEL =
-  /(?:^|[^a-z])(?:(?:phase|stage|step|milestone|fase|paso|schritt|étape|阶段|階段|步骤|步驟|المرحلة|фаза|этап|フェーズ) ?(\d+(?:\.\d+)*[a-z]?|(?<![a-z])(?:[a-z]|[ivx]+)\b|[一二三四五六七八九十]+)|第(.{1,3}?)(?:[阶階]段|步))/i;
+  /(?:^|[^a-z])(?:(?:phase|stage|step|milestone|fase|etapa|paso|schritt|étape|阶段|階段|步骤|步驟|المرحلة|фаза|этап|フェーズ) ?(\d+(?:\.\d+)*[a-z]?|(?<![a-z])(?:[a-z]|[ivx]+)\b|[一二三四五六七八九十]+|[١-٩](?![٠-٩])|ال(?:[أا]ولى|ثانية|ثالثة|رابعة|خامسة|سادسة|سابعة|ثامنة|تاسعة|عاشرة))|第(.{1,3}?)(?:[阶階]段|步))/i;
 
 /** "5" for `Phase 5`, `第五阶段` and `5. Deploy`. */
 export function phaseNumber(text: string): string | undefined {
@@ -33,7 +34,11 @@ export function phaseNumber(text: string): string | undefined {
   const number = (after ?? before ?? /^[^\w\u3040-\ud7af]{0,4}(\d{1,2}(?:\.\d+)*)(?!\d)/.exec(text)?.[1])
     ?.trim()
     .toLowerCase();
-  return number?.length === 1 && NUMERALS.includes(number) ? String(NUMERALS.indexOf(number) + 1) : number;
+  if (!number) return number;
+  const at = Math.max(
+    ...[[...NUMERALS], [...'١٢٣٤٥٦٧٨٩'], ORDINALS].map((names) => names.indexOf(number.replace('الاولى', 'الأولى'))),
+  );
+  return at < 0 ? number : String(at + 1);
 }
 
 /** By their numbers, since a file may hold the newest first, or come back to a phase under another heading. */
@@ -149,7 +154,9 @@ function tabledPhases(document: Document, items: Item[]): Phase[] {
     const written = cells[table.status] || (/todo/i.test(rawCells(item.source)[table.status] ?? '') ? 'todo' : '');
     const [stated, remark] = [statedStatus(written)?.meaning, remarkIn(written)];
     const { start, end } = item;
-    return [{ ...factAt(document, start, text), start, end, stated, state: todoStateFor(stated), todos: [], remark }];
+    // A cross alone means "not yet", but the words beside it may say "never".
+    const state = (!stated || stated === 'pending') && hasVerdict(written, 'waived') ? 'dropped' : todoStateFor(stated);
+    return [{ ...factAt(document, start, text), start, end, stated, state, todos: [], remark }];
   });
 }
 

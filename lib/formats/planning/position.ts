@@ -39,6 +39,13 @@ export function currentOf(phases: Phase[], named: Fact | undefined): Phase | und
   return doing ?? left.find(({ stated }) => stated === 'blocked') ?? (first?.state && first);
 }
 
+/** Whether a line points at `phase`, by its number or its name. */
+export function names({ text }: Fact, phase: Phase): boolean {
+  const number = phaseNumber(text);
+  const joined = (words: string): string => comparable(words).replace(/[ -]/g, '');
+  return number ? number === phaseNumber(phase.text) : joined(phase.text).includes(joined(text));
+}
+
 const STARTS_PHASE =
   /^\W*(?:start|begin|continue|proceed|execute|run|phase|开始|開始|进入|继续|执行|阶段)(?!.*(?:complete|done|完成))/i;
 

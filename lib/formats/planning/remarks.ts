@@ -9,7 +9,8 @@ import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
-import { type Phase, withRemark } from './phases.ts';
+import { type Phase, phaseNumber, withRemark } from './phases.ts';
+import { names } from './position.ts';
 import { isUnfilled, type Statements } from './statements.ts';
 
 const MOST_SECTIONS = 30;
@@ -48,15 +49,19 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
       !fieldOf(item) &&
       !remarked.some(({ line }) => line === document.lineNumber(item.start)),
   );
+  const halts = statements.labelledHalts().filter(({ line }) => line !== goal?.line && !phaseLines.has(line));
+  // With no current phase of our own, the plan's line is shown in its place.
+  const saysMore =
+    current &&
+    named &&
+    (named.text.length > current.text.length + 10 || !(phaseNumber(named.text) || names(named, current)));
   const inPhase = current && !current.todos.length ? itemsIn(document, current) : [];
   const unfinished = others.filter(({ stated, todos }) => stated === 'paused' || (stated && todos.length));
   return [
     ...filledNote('Title', [goal ? undefined : documentTitle(document)]),
     ...filledNote('Status', remarked),
-    ...filledNote('At the top', proseIn(opening)),
-    ...filledNote('Current phase', [
-      current && (named?.text.length ?? 0) > current.text.length + 10 ? named : undefined,
-    ]),
+    ...filledNote('At the top', [...halts, ...proseIn(opening)]),
+    ...filledNote('Current phase', [saysMore ? named : undefined]),
     ...filledNote('Unfinished phases', unfinished.map(withRemark)),
     ...filledNote('Phases of unknown status', others.filter(({ state }) => !state).map(withRemark)),
     ...filledNote('In this phase', proseIn(inPhase.filter((item) => !isStatusLine(item)))),

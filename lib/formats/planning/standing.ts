@@ -3,14 +3,15 @@
 import { clip, count } from '../../base/plain.ts';
 import { isDone, isLeft, isReady } from '../../markdown/step-lists.ts';
 import { saysAllIsDone, saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
-import { statedStatus, taskStatusOf } from '../../task/status.ts';
+import { bareStatus, statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
-import { hasCue } from '../cues.ts';
-import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks } from '../open-work.ts';
+import { hasCue, hasVerdict, isOrder, stemsOf } from '../cues.ts';
+import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks, stopsWork } from '../open-work.ts';
 import { overtaking, reopening, reportOn } from '../overtaken.ts';
 import type { Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
-import type { Statements } from './statements.ts';
+import { names } from './position.ts';
+import { isUnfilled, type Statements } from './statements.ts';
 
 /** What a plan's status is judged by, apart from its own status line. */
 interface Evidence {
@@ -50,6 +51,8 @@ function ownStatus(statements: Statements): { status: Status; at: Fact } | undef
   const at = lines[0] ?? statements.currentPhase();
   const status = at && statusIn(at);
   if (!status || (status === 'active' && !lines.length)) return undefined;
+  // A phase may be called "Paused subscriptions".
+  if (!lines.length && (status === 'paused' || status === 'blocked') && !haltIn(at.text)) return undefined;
   return status === 'completed' && lines.some((line) => statusIn(line) === 'active') ? undefined : { status, at };
 }
 
@@ -82,14 +85,51 @@ function hintsAtWork(statements: Statements): boolean {
 /** Anything longer is a report on the work. */
 const LONGEST_STATUS_BYTES = 30;
 
+const isStrange = ({ text }: Fact, phases: Phase[]): boolean =>
+  Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
+  !(statedStatus(text) || /[\d:：]/.test(text) || hasCue(text, 'underWay') || looksAhead(text)) &&
+  !phases.some((phase) => phase.text.includes(text));
+
+/** A "Current Phase" that calls its phase off, or names none and either tells of a stop or is not understood. */
+function disowns(named: Fact, { phases, loose, current }: Evidence): boolean {
+  const { text } = named;
+  if (phaseNumber(text)) {
+    const meaning = statusInText(text, true).meaning ?? bareStatus(text.replace(/^\D*\d+/, ''));
+    const isOnlyPhase = text.match(/\d+/g)?.filter((number) => number.length < 3).length === 1;
+    return meaning === 'cancelled' && isOnlyPhase && !!current && names(named, current) && !current.text.includes(text);
+  }
+  if (isUnfilled(named) || phases.some((phase) => names(named, phase))) return false;
+  const stems = stemsOf(text);
+  const steps = [...phases, ...(current?.todos ?? []), ...loose].slice(0, 200);
+  const isAboutStep = steps.some((step) => stemsOf(step.text).some((stem) => stems.includes(stem)));
+  const [opening = ''] = text.split(/[,;.:] | - |[—–(（。；，：،]/);
+  if (hasVerdict(opening, 'stopped') && !isOrder(opening) && !haltIn(text)) return true;
+  // "Debugging", "Depurando" and a longer phrase tell of work in hand.
+  const mayBeStatus = text.split(' ').length < 3 && !/(?:ing|ndo)\b/.test(text);
+  return !!current && !isAboutStep && mayBeStatus && isStrange(named, phases);
+}
+
+/** "Migration status" or "Decision". German joins the two words. */
+const mayBeOfWhole = (label: string): boolean =>
+  (hasCue(label, 'verdict') || label.endsWith('status')) && !hasCue(label, 'ofPart') && !phaseNumber(label);
+
+/** A line in plain sight that calls the work off. A pause is no news in a plan that is known to be halted. */
+function stopIn(statements: Statements, steps: Evidence, isHalted: boolean): Fact | undefined {
+  const named = statements.currentPhase();
+  const labelled = statements
+    .labelledHalts()
+    .filter(({ label, value }) => haltIn(value)?.status === 'cancelled' && mayBeOfWhole(label));
+  return [
+    ...[...statements.prominent(), ...(named ? [named] : [])].filter((fact) => stopsWork(fact)),
+    ...labelled,
+    ...(named && !isHalted && disowns(named, steps) ? [named] : []),
+  ].find(({ text }) => !(isHalted && hasCue(text, 'pause')));
+}
+
 /** A line that speaks against the open steps: a status that is not understood, a closing report, a later log. */
 function objectionTo(statements: Statements, { phases, current, logged: log }: Evidence): Fact | undefined {
   const [said] = statements.status();
-  const isStrange = ({ text }: Fact): boolean =>
-    Buffer.byteLength(text) < LONGEST_STATUS_BYTES &&
-    !(statedStatus(text) || /[\d:：]/.test(text) || hasCue(text, 'underWay') || looksAhead(text)) &&
-    !phases.some((phase) => phase.text.includes(text));
-  if (said && (isStrange(said) || (hasCue(said.text, 'stopped') && !statedStatus(said.text)))) return said;
+  if (said && (isStrange(said, phases) || (hasCue(said.text, 'stopped') && !statedStatus(said.text)))) return said;
   const number = current && phaseNumber(current.text);
   const endsPhase = ({ text }: Fact): boolean =>
     !!number && isPhaseTitle(text) && phaseNumber(text) === number && saysPhaseIsDone(text);
@@ -131,6 +171,10 @@ export function statusOf(statements: Statements, steps: Evidence): Verdict {
     if (all.some(isReady) && all.every(isLeft)) return doubting(own.at, 'but no step is marked as done');
     if (statements.wasReopened()) return doubting(own.at, 'but a dated entry below has steps under way');
   }
+  const status = own && own.status !== 'active' ? own.status : inferred;
+  const isOver = status === 'completed' || status === 'cancelled';
+  const stop = isOver ? undefined : stopIn(statements, steps, status === 'blocked' || status === 'paused');
+  if (stop) return doubting(stop);
   if (own && own.status !== 'active') return { status: own.status };
   if (inferred === 'completed') {
     const warning = own && doubtFrom(own.at, 'but every step is marked as done');
@@ -170,7 +214,7 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: To
   if (objection) return doubting(objection);
   // "Deferred:" and "Skipped:" head a part of the work.
   const isHalt = (fact: Fact): boolean =>
-    /block|paused(?! for (?:the |to)day)|on hold|阻塞|卡|暂停/i.test(
+    /block|paused(?! for (?:the |to)day)|on hold|bloquead|pausad|pausiert|en pausa|阻塞|卡|暂停|暫停|محظور|متوقف/i.test(
       haltIn(fact.text.replace(/^[\d\W]*\d\W+/, ''))?.clause ?? '',
     ) && stillBlocks(fact);
   const lastLines = verdict.status === 'active' ? [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)] : [];

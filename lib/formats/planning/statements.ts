@@ -20,9 +20,9 @@ import { saysNothingIsNext, statusInText } from '../../markdown/step-status.ts';
 import { rowsIn } from '../../markdown/tables.ts';
 import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { hasCue } from '../cues.ts';
+import { hasCue, hasVerdict } from '../cues.ts';
 import { dayIn } from '../days.ts';
-import { isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
+import { haltIn, isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
 import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
 
@@ -260,6 +260,27 @@ export class Statements {
     });
     const all = [...this.notices(), ...(field ? [field] : []), ...lines, ...footer];
     return [...new Map(all.map((fact) => [fact.line, fact])).values()].filter((fact) => !isUnfilled(fact));
+  }
+
+  /** Lines at the top such as "Rollout: paused", whose label may stand for the whole work or for anything else. */
+  labelledHalts(): (Fact & { label: string; value: string })[] {
+    return oneFieldEach(preamble(this.document)).flatMap((item) => {
+      const { name: label = '', value = '' } = fieldOf(item) ?? {};
+      const isHalt =
+        value && item.mark === undefined && !topicOf(label) && (haltIn(value) || hasVerdict(value, 'stopped'));
+      return isHalt ? [{ ...factAt(this.document, item.start, textOf(item)), label, value }] : [];
+    });
+  }
+
+  /** Where an author tells a reader how the whole work stands: in the title, below it, and beside the current phase. */
+  prominent(): Fact[] {
+    const beside = this.about('currentPhase', 'status').flatMap((section) => ownItems(this.document, section));
+    const items = [...preamble(this.document), ...beside].filter(({ kind }) => kind === 'paragraph');
+    const titles = this.sections
+      .filter(({ heading }) => heading.level < 3)
+      .slice(0, 2)
+      .map(({ heading, title }) => factAt(this.document, heading.start, title));
+    return [...titles, ...factsOf(this.document, items.slice(0, 20))];
   }
 
   currentPhase(): Fact | undefined {
