@@ -60,7 +60,7 @@ function inLinkedWorktree(...flags) {
   inWorktree.start();
   inWorktree.ok('init', '--slot', 'refunds', '--goal', 'Ship refunds', ...flags);
   inWorktree.stop();
-  return { box, inWorktree, inMain };
+  return { box, inMain };
 }
 
 test.each([false, true])('a session keeps its task in the main worktree (its own removed: %s)', (isRemoved) => {
@@ -73,13 +73,12 @@ test.each([false, true])('a session keeps its task in the main worktree (its own
   expect(nextIn(box, '.')).toBe('Tokenize');
 });
 
-test('in a worktree that lacks its task, a session saves to no other, and finds its own again', () => {
-  const { box, inWorktree, inMain } = inLinkedWorktree('--shared');
+test('in a worktree that lacks its task, a session saves to no other until it has stayed there past the turn', () => {
+  const { box, inMain } = inLinkedWorktree('--shared');
+  inMain.shell('git merge refunds', 'CONFLICT', 1);
   expect(() => inMain.ok('save', '--next', 'Deploy')).toThrow('nothing was done');
-  expect(inMain.start('compact')).toContain("none is known to be this session's");
-  expect(() => inMain.ok('save', '--next', 'Deploy')).toThrow('no longer here');
-  expect(inWorktree.start('compact')).toContain('Goal: Ship refunds');
   expect(nextIn(box, '.')).toBe('Tokenize');
+  expect(inMain.start('compact')).toContain('Goal: Search index');
 });
 
 test('a renamed project without git keeps its recap', () => {

@@ -70,9 +70,10 @@ export function projectToChange(args: Arguments): Project {
   if (left.isInHand && !here.refs.length && !here.worktree) return left.project;
   const names = here.refs.map(({ name }) => safeLine(name)).join(', ');
   const choice = names ? `For a task of this folder (${names}), add --slot NAME` : 'To start one here: carryover init';
-  throw new Refusal(
-    `nothing was done: this session's task ${left.task ? 'is' : 'was'} in ${safeLine(left.project.workFolder)}.${left.task ? ' For that one, run the command there.' : ''} ${choice}`,
-  );
+  const place = safeLine(left.project.workFolder);
+  const state =
+    left.task && isOpen(left.task) ? `is in ${place}. For that one, run the command there` : `was in ${place}`;
+  throw new Refusal(`nothing was done: this session's task ${state}. ${choice}`);
 }
 
 /** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */

@@ -1,9 +1,10 @@
 import { count, someOf } from '../base/plain.ts';
 import { describeDrift } from '../drift/describe.ts';
 import { measureDrift } from '../drift/drift.ts';
+import { readTask } from '../formats/read-task.ts';
 import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
-import { namedInstead, type Selection } from '../project/selection.ts';
+import type { Selection } from '../project/selection.ts';
 import type { SessionContext } from '../session/context.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
@@ -37,7 +38,10 @@ export async function repositoryWarnings(
 
 export function choiceWarning({ project }: SessionContext, { task, tasks, reason }: Selection): string[] {
   const others = tasks.filter((other) => other !== task && isOpen(other)).map(({ name }) => name);
-  const named = namedInstead(project, task?.id);
-  if (named) return [`This session's task is not the plan that the project's files name as active, "${named.name}".`];
+  const named = project.refs.find(
+    ({ isPointedAt, format, id }) => isPointedAt && format === task?.format && id !== task.id,
+  );
+  if (named && isOpen(readTask(named)))
+    return [`This session's task is not the plan that the project's files name as active, "${named.name}".`];
   return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
 }

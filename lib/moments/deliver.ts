@@ -5,7 +5,7 @@ import { newDeletionNotice } from '../formats/mrs/spare/deleted.ts';
 import type { Reply } from '../harness/harness.ts';
 import { onlySaysGoOn } from '../recap/go-on.ts';
 import { offer } from '../session/chain.ts';
-import { forgetDigest, type Occasion, recordDigest, takeOwed } from '../session/delivery.ts';
+import { forgetDigest, type Occasion, oweDigest, recordDigest, takeOwed } from '../session/delivery.ts';
 import { dropEarlyStatus, keepEarlyStatus } from '../session/early-status.ts';
 import { keepTask } from '../session/own-task.ts';
 import { takeUp } from '../session/take-up.ts';
@@ -21,7 +21,8 @@ async function send(hook: HookContext, request: DigestRequest): Promise<Reply | 
   const selection = await selectionOf(hook);
   const task = selection.task && isOpen(selection.task) ? selection.task : undefined;
   // A fork has its parent's digest in its history, and its parent is known only once its transcript is written.
-  if (!task && session.chain.mayBeFork && request.occasion === 'resume') return undefined;
+  if (!task && session.chain.mayBeFork && request.occasion === 'resume')
+    return selection.isLost ? oweDigest(session, 'resume') : undefined;
   const { text, toUser, hash, takesUp, pointsTo, status } = await restoreDigest(hook, selection, request);
   // Restoring a task makes it the session's own, and a recap makes its work the session's own.
   if (task) keepTask(session, task);

@@ -3,7 +3,8 @@ import { continues } from '../formats/handoff/continues.ts';
 import { hasMovedTo } from '../formats/mrs/identity.ts';
 import { readTask } from '../formats/read-task.ts';
 import { currentBranch, otherWorktrees, worktreeAt } from '../git/worktree.ts';
-import type { Project, TaskRef } from '../task/place.ts';
+import type { Project } from '../task/place.ts';
+import { notesTime } from '../task/saved-state.ts';
 import { isOpen, type Task } from '../task/task.ts';
 
 export interface Selection {
@@ -37,11 +38,12 @@ function belongsElsewhere({ worktree }: Project, { checkpoint }: Task): boolean 
   return others.some((other) => other.kind === 'linked' && worktreeKey(other) === checkpoint.worktree);
 }
 
-/** The task that a format's own files name as active, if that is another of the same format as task `id`. */
-export function namedInstead({ refs }: Project, id: string | undefined): TaskRef | undefined {
-  const format = refs.find((ref) => ref.id === id)?.format;
-  return refs.find((ref) => ref.pointedAt !== undefined && ref.format === format && ref.id !== id);
-}
+/** When the plan that is named as active is over, an older one is not thereby taken up again. */
+const wasLeft = (task: Task, tasks: Task[]): boolean =>
+  tasks.some(
+    (named) =>
+      named.isPointedAt && named.format === task.format && !isOpen(named) && notesTime(task) <= notesTime(named),
+  );
 
 interface Options {
   /** That of the task which `ownId` named when it was chosen. */
@@ -63,12 +65,8 @@ export function selectTask(
   const tasks = allTasks(project);
   const moved = tasks.find((task) => hasMovedTo(task, identity));
   if (ownId) return { task: moved, tasks, isLost: !moved };
-  const eligible = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task));
-  // When the plan that is named as active is over, the older ones are not thereby taken up again.
-  const open = eligible.filter(
-    (task) => eligible.some(({ pointedAt }) => pointedAt !== undefined) || !namedInstead(project, task.id),
-  );
-  const named = open.length > 1 && open.find(({ pointedAt }) => pointedAt !== undefined);
+  const open = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task) && !wasLeft(task, tasks));
+  const named = open.length > 1 && only(open.filter(({ isPointedAt }) => isPointedAt));
   if (named) return { task: named, reason: 'the plan that its own files name as active', tasks };
   if (open.length < 2 || !project.worktree) return { task: only(open), tasks };
   const branch = currentBranch(project.worktree);

@@ -16,9 +16,10 @@ function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): num
   ];
   if (!since) return 0;
   const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
-  // An agent that was shown one task, and ends the turn on another that it fetched, has been asked for that one.
+  // An agent that was shown one task, and ends its first turn on another that it fetched, has been asked for that one.
   const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
-  const isCorrection = before?.isShown && !isWritten && hasStayed;
+  const isCorrection =
+    before?.isShown && !isWritten && hasStayed && prompt === events.find(({ kind }) => kind === 'said');
   const isAboutIt =
     prompt?.kind === 'said' &&
     (isNew || isCorrection || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));

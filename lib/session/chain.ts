@@ -4,12 +4,10 @@ import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
 import { projectAt } from '../project/project.ts';
-import { namedInstead } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
 import { adoptChoice, inheritTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markSubagent } from './life.ts';
-import { isAnothersWork } from './own-task.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
@@ -25,12 +23,6 @@ function clearedAmong(siblings: Session[]): Session | undefined {
   const [open, ...alsoOpen] = siblings.filter((other) => !endedAt(other));
   const ended = siblings.find((other) => endedAt(other) > (open?.life.startedAt ?? 0));
   return ended ?? (open && !alsoOpen.length && !isMidTurn(open) ? open : undefined);
-}
-
-/** Whether another plan has been named as active since the session last chose or wrote its own, and not by another terminal. */
-function isPointedAway(project: Project, session: Session): boolean {
-  const named = namedInstead(project, session.task?.id);
-  return !!named && (named.pointedAt ?? 0) > (session.task?.at ?? 0) && !isAnothersWork(project, session, named.id);
 }
 
 /** Ends the session whose place a new one takes, and hands on its task where the link between them is certain. */
@@ -55,7 +47,7 @@ export function replaceEarlier(project: Project, harness: Harness, session: Sess
   end(replaced);
   saveSession(replaced);
   if (isClear) session.chain.replaced = replaced.id;
-  if (isClear && isLinked && !isPointedAway(project, replaced)) inheritTask(session, replaced);
+  if (isClear && isLinked) inheritTask(session, replaced);
 }
 
 /** For a harness whose subagent is a session of its own, and is briefed with its first tool result. */

@@ -77,10 +77,10 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
 /** For a session that carries on from another. A fork has a copy of its transcript, and so its changes of task too. */
 export function inheritTask(session: Session, { task }: Session, isFork = false): void {
   if (!task) return;
-  const { id, identity } = task;
+  const { id, identity, isOver } = task;
   session.task ??= isFork
     ? { ...task }
-    : { id, identity, isShown: true, at: session.life.startedAt, isInherited: true };
+    : { id, identity, isShown: true, at: session.life.startedAt, isInherited: true, isOver };
 }
 
 export function markTaskOver({ task }: Session): void {

@@ -9,7 +9,7 @@ import { otherSessions } from './recent.ts';
 import type { Session, Stint } from './record.ts';
 
 /** Whether an open session in another terminal has chosen or written the task at this path. */
-export const isAnothersWork = (project: Project, session: Session, id: string): boolean =>
+const isAnothersWork = (project: Project, session: Session, id: string): boolean =>
   project.refs.some((ref) => ref.id === id) &&
   otherSessions(project, session.id).some((other) => {
     adoptChoice(project, other);
@@ -40,7 +40,8 @@ export function sessionSelection(project: Project, session: Session, isEligible?
   if (isOwn && selection.task) markTaskOver(session);
   // A task that was finished before the session was resumed does not hide an open one.
   if (isOwn && (!selection.task || (session.task?.at ?? 0) >= session.life.startedAt)) return selection;
-  if (session.task && selection.isLost && isAnothersWork(project, session, claim.id)) return selection;
+  const isUnfinished = session.task && !session.task.isOver;
+  if (isUnfinished && selection.isLost && isAnothersWork(project, session, claim.id)) return selection;
   if (!isOwn) releaseTask(session);
   return selectTask(project, undefined, { isEligible });
 }

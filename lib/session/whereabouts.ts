@@ -13,15 +13,18 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there.
+ * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there. In
+ * mid-turn it does not follow to a worktree that lacks its task, since the agent may only have stepped in.
  */
-export function projectOfSession(session: Session, cwd: string, here: Project): Project {
+export function projectOfSession(session: Session, cwd: string, here: Project, isMidTurn = false): Project {
   const { startFolder } = session.life;
   if (startFolder === cwd || !existsSync(startFolder)) return here;
   const own = projectFor(startFolder);
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
-  return own.workFolder === here.workFolder || choseHere || areWorktreesOfOneRepository(own, here) ? here : own;
+  const hasTask = ({ refs }: Project): boolean => refs.some(({ id }) => id === session.task?.id);
+  const follows = areWorktreesOfOneRepository(own, here) && !(isMidTurn && hasTask(own) && !hasTask(here));
+  return own.workFolder === here.workFolder || choseHere || follows ? here : own;
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */

@@ -6,7 +6,7 @@ import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
-import { adoptChoice, readChoice, releaseTask } from './choice.ts';
+import { adoptChoice, releaseTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
@@ -46,13 +46,10 @@ function locate({ harness, moment, event }: Call, id: string): { project: Projec
   if (isLaunch) moveTo(session, startFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
-    : projectOfSession(session, cwd, here);
+    : projectOfSession(session, cwd, here, moment === 'tool');
   if (project === here && known && known.life.workFolder !== here.workFolder) {
     moveTo(session, cwd);
-    const { task } = session;
-    // One that it chose stays its own where it is out of sight, so that no save goes to another in its place.
-    const isInHand = task && !task.isShown && !task.isOver && !readChoice(here, id);
-    if (!isInHand && !here.refs.some((ref) => ref.id === task?.id)) releaseTask(session);
+    if (!here.refs.some((ref) => ref.id === session.task?.id)) releaseTask(session);
   }
   return { project, session, isNew: !known };
 }

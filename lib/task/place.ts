@@ -13,8 +13,8 @@ export interface TaskPlace {
   files?: string[];
   /** What links in its notes may not leave, if not the project. */
   boundary?: string;
-  /** When a file of its format, such as `.active_plan`, came to name it as the one in hand. */
-  pointedAt?: number;
+  /** The project's own files name it as the task in hand, as `.planning/.active_plan` does. */
+  isPointedAt?: boolean;
 }
 
 export interface Format {

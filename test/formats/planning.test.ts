@@ -165,7 +165,7 @@ describe('what a plan states outranks what its ticks suggest', () => {
     const box = sandbox({ git: false });
     for (const name of ['mail', 'tides']) box.write(`.planning/${name}/task_plan.md`, GOAL);
     box.write('.planning/.active_plan', pointer);
-    expect(tasksIn(box).map(({ pointedAt }) => !!pointedAt)).toEqual([false, true]);
+    expect(tasksIn(box).map(({ isPointedAt }) => isPointedAt)).toEqual([undefined, true]);
   });
 });
 

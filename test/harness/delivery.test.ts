@@ -138,7 +138,7 @@ test('a task that nobody has saved for weeks of commits costs one line and no re
   expect(digestIn(await nextRequest('claude', agent))).toContain('Goal: Port the importer');
 });
 
-test('the model is told when .active_plan has come to name another plan, and gets that one after /clear', async () => {
+test('the model is told when .active_plan has come to name another plan', async () => {
   const box = scene({ fixture: '' });
   for (const name of ['tides', 'mail'])
     box.write(`.planning/${name}/task_plan.md`, `## Goal\nThe ${name}\n## Steps\n- [ ] Begin\n`);
@@ -146,10 +146,8 @@ test('the model is told when .active_plan has come to name another plan, and get
   const agent = await startAgent('claude', box);
   await agent.prompt('Look around.');
   box.write('.planning/.active_plan', 'mail');
-  await agent.compact();
-  expect(digestIn(await nextRequest('claude', agent))).toMatch(/Goal: The tides.*name as active, "mail"/s);
   await agent.clear();
-  expect(digestIn(await nextRequest('claude', agent))).toContain('Goal: The mail');
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(/Goal: The tides.*name as active, "mail"/s);
 });
 
 test('the model is warned of a plan that its log has outlasted, halted or overtaken', async () => {

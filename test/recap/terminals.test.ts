@@ -1,42 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { installed } from '../support/hooks.ts';
-import { work } from './support.ts';
+import { describe, expect, test } from 'vitest';
+import { office } from './office.ts';
 
 const BESIDE = '[in another session]';
 const OVERRULED = 'may overrule the words below';
 const UNTIED = 'may be about other work than this task';
 const said = (text) => text.match(/^> .*/gm)?.map((line) => line.slice(2)) ?? [];
-
-/** A project with these tasks, whose sessions go through the hooks. Each terminal is a process of its own. */
-function office(...slots) {
-  const box = installed({ fixture: '' });
-  for (const slot of slots) box.ok('init', '--slot', slot, '--goal', `The ${slot} goal`);
-  function terminal() {
-    const child = spawn('sleep', ['600']);
-    onTestFinished(() => void child.kill());
-    const crash = () => child.kill('SIGKILL') && once(child, 'exit');
-    function start(id, source = 'startup', harness = 'claude') {
-      const session = box.session(id, { pid: child.pid, harness });
-      return {
-        ...session,
-        digest: session.start(source),
-        works(request, file = 'a.js') {
-          session.did(...work(request, box.path(file)));
-          session.stop();
-        },
-        quit: () => session.fire('SessionEnd'),
-        clear: (next) => start(next, 'clear'),
-        crash,
-      };
-    }
-    return start;
-  }
-  return { ...box, open: (id, source = 'startup', harness = 'claude') => terminal()(id, source, harness) };
-}
 
 describe('sessions side by side', () => {
   test('are merged by time and marked, with one save point, through later clears and compactions', () => {
@@ -497,65 +466,6 @@ test('a "continue" for work whose transcript has gone is told so', async () => {
   const b = box.open('b');
   fs.removeSync(a.transcript);
   expect(b.prompt('continue')).toContain('is no longer on offer, so no recap follows');
-});
-
-test("a fork is given no task that has taken its parent's slot, before or after its parent is known", () => {
-  const box = office('main');
-  const a = box.open('a');
-  a.ok('use', 'main');
-  a.works('Use metres');
-  a.quit();
-  box.ok('init', '--force', '--goal', 'Rebuild search');
-  const fork = box.open('f', 'fork');
-  expect(fork.digest).toBe('');
-  expect(() => fork.ok('save', '--next', 'Add the moon')).toThrow('--slot');
-  fs.copySync(a.transcript, fork.transcript);
-  expect(() => fork.ok('save', '--next', 'Add the moon')).toThrow('no longer here');
-});
-
-test.each([
-  ['another terminal', "none is known to be this session's"],
-  ['the user', 'Goal: Rebuild search'],
-])('after %s has put a new task in its slot, a cleared terminal gets "%s"', (who, text) => {
-  const box = office('main');
-  const a = box.open('a');
-  a.works('Use metres');
-  (who === 'the user' ? box : box.open('b')).ok('init', '--force', '--goal', 'Rebuild search');
-  expect(a.clear('c').digest).toContain(text);
-});
-
-describe('.active_plan', () => {
-  function plans() {
-    const box = office();
-    for (const name of ['tides', 'mail'])
-      box.write(`.planning/${name}/task_plan.md`, `## Goal\nThe ${name}\n## Steps\n- [ ] Begin\n`);
-    box.write('.planning/.active_plan', 'tides');
-    // File times tick coarsely.
-    const pointAt = (name) => sleep(25).then(() => box.write('.planning/.active_plan', name));
-    return { box, pointAt };
-  }
-
-  test('is followed at the next clear, and mentioned until then', async () => {
-    const { box, pointAt } = plans();
-    const a = box.open('a');
-    await pointAt('mail');
-    expect(a.start('compact')).toMatch(/Goal: The tides.*name as active, "mail"/s);
-    expect(a.clear('b').digest).toContain('Goal: The mail');
-  });
-
-  test("takes no terminal to another's plan", async () => {
-    const { box, pointAt } = plans();
-    const a = box.open('a');
-    await pointAt('mail');
-    box.open('x').ok('use', 'mail');
-    expect(a.clear('b').digest).toContain('Goal: The tides');
-  });
-
-  test('that names a finished plan brings back no older one', () => {
-    const { box } = plans();
-    box.write('.planning/tides/task_plan.md', '## Goal\nThe tides\n## Steps\n- [x] Begin\n');
-    expect(box.open('a').digest).toContain("none is known to be this session's");
-  });
 });
 
 test('what a fork left behind, and was saved, does not come back', () => {

@@ -1,15 +1,14 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, modifiedAt, readTextIfAny } from '../../files/read.ts';
+import { entriesOf, readTextIfAny } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
 
 const CONTAINER = '.planning';
-const POINTER = `${CONTAINER}/.active_plan`;
 export const FILES = { plan: 'task_plan.md', findings: 'findings.md', progress: 'progress.md' } as const;
 
 /** The name in `.planning/.active_plan`, which some write as a path. */
 function activePlan(root: string): string | undefined {
-  const pointer = join(root, POINTER);
+  const pointer = join(root, CONTAINER, '.active_plan');
   const text = lstatSync(pointer, { throwIfNoEntry: false })?.isFile() ? readTextIfAny(pointer) : undefined;
   return text
     ?.slice(0, 1000)
@@ -30,9 +29,7 @@ function find(root: string, names: string[]): TaskPlace[] {
     }))
     .filter(({ folder }) => existsSync(join(folder, FILES.plan)));
   const active = named.length ? activePlan(root) : undefined;
-  const marked = named.map((place) =>
-    place.name === active ? { ...place, pointedAt: modifiedAt(join(root, POINTER)) } : place,
-  );
+  const marked = named.map((place) => (place.name === active ? { ...place, isPointedAt: true } : place));
   return names.includes(FILES.plan) ? [inRoot, ...marked] : marked;
 }
 
