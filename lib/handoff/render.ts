@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { comparable, count } from '../base/plain.ts';
 import type { Document } from '../files/document.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
-import { isCopied, withoutSource } from '../formats/handoff/labels.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
 import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
@@ -11,32 +10,23 @@ import { readBase, readRemotes } from '../git/remotes.ts';
 import { checkoutId, targetStats } from '../git/worktree.ts';
 import { escapeText } from '../markdown/escape.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
+import { stateOfMark } from '../markdown/todos.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeClip, safeLine } from '../secrets/redact.ts';
 import { namesFinishedTodo } from '../task/focus.ts';
-import { identityOf, type Task } from '../task/task.ts';
-import {
-  dirtyWork,
-  given,
-  pathInProject,
-  type Statement,
-  settleSteps,
-  shortlist,
-  summarise,
-  withoutRepeats,
-} from './summary.ts';
-import { type Line, linesOf, restOf, withTick } from './typed.ts';
+import { identityOf, isFinished, type Task } from '../task/task.ts';
+import { authorCopy, byItsLooks, copiesIn, keyOf, type TracedLine, trace, typedAuthor } from './copies.ts';
+import { copiedWords, EARLIER, orphanSection, renderPart, SINGLE } from './render-part.ts';
+import { dirtyWork, given, pathInProject, type Statement, settleSteps, summarise, withoutRepeats } from './summary.ts';
+import { linesOf, restOf, titleOfPart, withTick } from './typed.ts';
 
-const MAX_COPIED = 20;
-const EARLIER = 'Before this handoff: ';
 const STALENESS_RULE =
   'This handoff is stale in another repository, on another branch, or once the files differ from the revision and dirty paths above; `carryover orient` compares them. The repository then outranks it: read the diff, and reset nothing to match this file.';
+/** The key of the rule as the first release worded it. */
+const FIRST_RULE = '14szsum';
 
 const ALL_PARTS = Object.keys(PARTS) as Part[];
-/** Parts that hold one value. */
-const SINGLE: Part[] = ['goal', 'next', 'test', 'staleness'];
-const MARKS: Partial<Record<Part, string>> = { done: '[x] ', todos: '[ ] ' };
 
 /** What git knows beyond its status. */
 export interface Lineage {
@@ -88,13 +78,12 @@ function sourcesOf({ project }: HandoffRequest, task: Task | undefined): Stateme
  * The lines of the previous handoff that came from a flag or were typed by hand. Those that it copied from its task are
  * left out, to be copied afresh, unless there is no longer a task to copy from.
  */
-function keptFrom(lines: Line[], part: Part, hasTask: boolean): Statement[] {
-  return lines
-    .filter(({ text }) => !isCopied(text) || (!hasTask && !['changed', 'sources'].includes(part)))
-    .map(({ text, mark }) => ({
-      mark,
-      text: text && part === 'checked' && !text.startsWith(EARLIER) ? EARLIER + text : text,
-    }));
+function keptFrom(lines: TracedLine[], part: Part, hasTask: boolean): Statement[] {
+  return lines.flatMap(({ text, source, key }): Statement[] => {
+    if (source) return hasTask || ['changed', 'sources'].includes(part) ? [] : [{ text, source, key }];
+    if (part === 'staleness' && key === FIRST_RULE) return [];
+    return [{ text: text && part === 'checked' && !text.startsWith(EARLIER) ? EARLIER + text : text }];
+  });
 }
 
 /** Whether an earlier line asks for a step that has since ended, or for a check that this call reports. */
@@ -113,40 +102,17 @@ function replacedLine(part: Part, text: string, earlier: Document | undefined): 
   return `The task's notes replaced the ${PARTS[part].toLowerCase()}${quote}.`;
 }
 
-/** The same for a line as it was written and as it is written again. */
-const keyOf = (text: string): string => comparable(withoutSource(text).replace(EARLIER, '')).slice(0, 400);
-
-/** `orphans` are the `earlier` lines that are gone, but have something typed below them. */
-function renderPart(part: Part, statements: Statement[], earlier: Line[]): { body: string; orphans: Line[] } {
-  const isSingle = SINGLE.includes(part);
-  const { kept, left } = isSingle ? { kept: statements.slice(0, 1), left: [] } : shortlist(statements, MAX_COPIED);
-  const unplaced = new Map<string, Line>();
-  for (const { text, below } of earlier.filter((line) => line.below))
-    unplaced.set(keyOf(text), { text, below: (unplaced.get(keyOf(text))?.below ?? '') + below });
-  const takeBelow = (text: string): string => {
-    const below = unplaced.get(keyOf(text))?.below ?? '';
-    unplaced.delete(keyOf(text));
-    return below;
-  };
-  const lines = kept.map(({ text, source, mark }) => {
-    const box = part === 'todos' && mark?.trim() ? `[${mark}] ` : (MARKS[part] ?? '');
-    const line = isSingle
-      ? escapeText(text)
-      : `- ${box}${escapeText(source ? `${safeClip(text, 500)} (source: ${source})` : text)}`;
-    return line + takeBelow(text);
-  });
-  if (left[0]) lines.push(`\nAnd ${count(left.length, 'more item')} (source: ${escapeText(left[0].source ?? '')})`);
-  return { body: (lines.join('\n') + takeBelow('')).trim() || UNKNOWN, orphans: [...unplaced.values()] };
+/** Of an unlisted handoff's lines that are gone, none can be told from an edited one. So a comment keeps them. */
+function doubtfulComment(doubtful: TracedLine[], parts: Record<Part, Statement[]>): string[] {
+  const current = new Set(doubtful.length ? Object.values(parts).flat().map(copiedWords).map(keyOf) : []);
+  const lines = doubtful.filter(({ key }) => !current.has(key)).map(({ text }) => `- ${escapeText(text)}\n`);
+  return lines.length ? [`<!-- Earlier lines that the notes and git no longer give:\n${lines.join('')}-->`] : [];
 }
-
-/** Left in its part, a remark would pass for a step, or for a remark on another line. */
-const orphanSection = ({ text, below }: Line): string =>
-  `## Remarks on an earlier line: ${escapeText(withoutSource(text))}${below.replace(/^ {1,3}(?=\S)/gm, '')}`;
 
 /**
  * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
- * `unknown` holds the titles of the parts that nothing gave a value, and `replaced` a line for each value that
- * the notes displaced.
+ * `unknown` holds the titles of the parts that nothing gave a value, and `replaced` reports what was
+ * displaced or moved.
  */
 export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: Task, previous?: Task) {
   const earlier =
@@ -168,36 +134,52 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
     sources: sourcesOf(request, task),
     staleness: [{ text: STALENESS_RULE }],
   };
-  const earlierLines = (part: Part): Line[] => linesOf(earlier, part, SINGLE.includes(part) ? 1 : Infinity);
   // A single value names no source. But while the notes are untouched, one that differs from theirs was typed.
   const areNotesAsCopied = !!task && !!previous && lastTouched(task) < previous.savedAt;
+  const listed = earlier && copiesIn(earlier);
   const replaced: string[] = [];
+  const traced = new Map<Part, TracedLine[]>();
   for (const part of ALL_PARTS) {
-    const kept = keptFrom(earlierLines(part), part, !!task).filter(
-      ({ text }) => text && !isOver(text, part, request, task),
-    );
+    const isSingle = SINGLE.includes(part);
+    const current = parts[part].filter(({ source }) => source).map(copiedWords);
+    const found = trace(linesOf(earlier, part, isSingle ? 1 : Infinity), part, listed ?? [], current);
+    const lines = listed || isSingle ? found : found.map(byItsLooks);
+    traced.set(part, lines);
+    const kept = keptFrom(lines, part, !!task).filter(({ text }) => text && !isOver(text, part, request, task));
     const [[now], [before]] = [parts[part], kept];
-    const isContested = SINGLE.includes(part) && now?.source && before && keyOf(now.text) !== keyOf(before.text);
+    const isContested = isSingle && now?.source && before && keyOf(now.text) !== keyOf(before.text);
     if (isContested && !areNotesAsCopied) replaced.push(replacedLine(part, before.text, earlier));
-    parts[part] = withoutRepeats(isContested && areNotesAsCopied ? kept : [...parts[part], ...kept]);
+    const typedFirst = part === 'staleness' || (isContested && areNotesAsCopied);
+    parts[part] = withoutRepeats(typedFirst ? [...kept, ...parts[part]] : [...parts[part], ...kept]);
   }
-  const settled = settleSteps(parts);
-  const bodies = ALL_PARTS.map((part) => ({
-    title: PARTS[part],
-    ...renderPart(part, settled[part], earlierLines(part)),
-  }));
-  const binding = bindingOf(request, task, lineage);
+  const ticked = (traced.get('todos') ?? []).flatMap(({ mark, text }) => (isFinished(stateOfMark(mark)) ? text : []));
+  const settled = settleSteps(parts, ticked);
+  const bodies = ALL_PARTS.map((part) => ({ part, ...renderPart(part, settled[part], traced.get(part) ?? []) }));
+  const binding = {
+    ...bindingOf({ ...request, author: (earlier && typedAuthor(earlier)) ?? request.author }, task, lineage),
+    copied: [authorCopy(request.author), ...bodies.flatMap(({ copies }) => copies)].join(' '),
+  };
   const { keys = [], opening, added = [] } = earlier ? restOf(earlier, Object.keys(binding)) : {};
+  const orphans = bodies.flatMap((body) => body.orphans);
+  const comment = doubtfulComment(
+    bodies.flatMap((body) => body.doubtful),
+    parts,
+  );
   const blocks = [
     [asFrontMatter(binding).slice(0, -'\n---\n'.length), ...keys, '---'].join('\n'),
     opening || '# Task handoff',
-    ...bodies.map(({ title, body }) => `## ${title}\n${body}`),
+    ...bodies.map(({ part, body }) => `## ${titleOfPart(earlier, part)}\n${body}`),
     ...added,
-    ...bodies.flatMap(({ orphans }) => orphans.map(orphanSection)),
+    ...orphans.map(orphanSection),
+    ...comment,
   ];
+  const text = `${blocks.join('\n\n')}\n`;
+  if (orphans.length) replaced.push(`Moved to the end: your words on ${count(orphans.length, 'earlier line')}.`);
+  if (comment.length)
+    replaced.push('Moved to a comment at the end: earlier lines that the notes and git no longer give.');
   return {
-    text: `${blocks.join('\n\n')}\n`,
+    text: (earlier?.start ? '\ufeff' : '') + text.replaceAll('\n', earlier?.lineEnding ?? '\n'),
     replaced,
-    unknown: bodies.filter(({ body }) => body === UNKNOWN).map(({ title }) => title),
+    unknown: bodies.filter(({ body }) => body === UNKNOWN).map(({ part }) => PARTS[part]),
   };
 }

@@ -7,6 +7,7 @@ import type { DirtyFile } from '../git/status.ts';
 import { isStatePath } from '../project/project.ts';
 import { safeLine } from '../secrets/redact.ts';
 import { isSameText, matching } from '../task/matching.ts';
+import { sameStepAs } from '../task/steps.ts';
 import { type Fact, openTodos, type Task } from '../task/task.ts';
 
 /** A line of a handoff. It is redacted already, but for a path from git, which is redacted only if it is shown. */
@@ -16,8 +17,8 @@ export interface Statement {
   source?: string;
   /** Given on this command line. */
   isNew?: boolean;
-  /** What a person put in its checkbox. */
-  mark?: string;
+  /** For a copy whose task is gone: the hash of the words that were copied. */
+  key?: string;
 }
 
 export type Summary = ReturnType<typeof summarise>;
@@ -80,8 +81,11 @@ export function summarise(request: HandoffRequest, task: Task | undefined) {
   };
 }
 
-/** A step that `--done` names, by all of its text or by some words, is no longer open or next. */
-export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next'>>(parts: Parts): Parts {
+/** A step that `--done` names, by all of its text or by some words, is no longer open or next. Nor is a `ticked` one next. */
+export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next'>>(
+  parts: Parts,
+  ticked: string[] = [],
+): Parts {
   const { done, todos, next } = parts;
   const open = withoutRepeats([...todos, ...next]);
   const named = done.map((step) => {
@@ -93,7 +97,8 @@ export function settleSteps<Parts extends Pick<Summary, 'done' | 'todos' | 'next
   const finished = new Set(named.filter(({ isNew }) => isNew).map(({ text }) => comparable(text)));
   const isLeft = ({ text }: Statement): boolean => !finished.has(comparable(text));
   const left = todos.filter(isLeft);
-  const [first] = next[0] && !isLeft(next[0]) ? left : next;
+  const waiting = left.filter(({ text }) => !ticked.some(sameStepAs(text)));
+  const [first] = next[0] && !isLeft(next[0]) ? waiting : next;
   return { ...parts, done: named, todos: left, next: first ? [first] : [] };
 }
 

@@ -2,10 +2,10 @@
 
 import { comparable } from '../base/plain.ts';
 
-const CLAIM = / [—–-]{1,2} OWNED\b.{0,200}$/;
+const CLAIM = / [—–-]{1,2} OWNED\b.*/s;
 const NUMBERED = /^(?:(?:phase|阶段) ?(\d[\d.]*[a-z]?) ?[:：.—–-] ?|(\d+(?:\.\d+)*)\.? )(.+)/s;
 
-/** The `— OWNED, started DATE` that ends a claimed todo. */
+/** The `— OWNED, started DATE` that ends a claimed todo, with whatever was typed after it. */
 export const claimOn = (text: string): string | undefined => CLAIM.exec(text)?.[0];
 
 export const withoutClaim = (text: string): string => text.replace(CLAIM, '');

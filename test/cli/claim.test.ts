@@ -37,7 +37,7 @@ describe.each([
     box.write(file, box.read(file).replace('by ada', 'by ada (needs the schema first)'));
     expect(box.run('claim', 'Store', '--release', '--by', 'ad').exitCode).toBe(1);
     box.ok('claim', '--release', '--by', 'ada');
-    expect(box.read(file)).toMatch(/- \[ \] Store(?!.*OWNED).* \(needs the schema first\)\n/);
+    expect(box.read(file)).toMatch(/- \[ \] Store(?!.*OWNED).*\n {2}- needs the schema first\n/);
   });
 
   test('a claim does not pass for a save, and a release restores the bytes', () => {

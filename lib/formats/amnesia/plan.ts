@@ -1,11 +1,11 @@
 import type { Document } from '../../files/document.ts';
-import { appendLines, insert, reword, splice } from '../../markdown/edit.ts';
+import { appendLines, insert, reword } from '../../markdown/edit.ts';
 import { escapeText } from '../../markdown/escape.ts';
 import { allItems, type Item, itemsIn } from '../../markdown/items.ts';
 import { type Section, sectionsNamed, sectionsOf } from '../../markdown/sections.ts';
 import { isOpenBox, isTodo, itemsBelow, todosFrom, withMark } from '../../markdown/todos.ts';
-import { claimOn } from '../../task/steps.ts';
 import type { Todo } from '../../task/task.ts';
+import { withClaimEnded } from '../claims.ts';
 
 const DROPPED_ON = / \(dropped: [\d-]{10}\)/;
 
@@ -30,21 +30,17 @@ export function stepsOf(plan: Document): Todo[] {
   return todosFrom(plan, allItems(plan), (item) => steps.has(item));
 }
 
-/** Sets a step's checkbox. One that is finished is no longer anyone's. */
-function marked(written: string, { source }: Item, mark: string): string {
-  const line = withMark(written, mark).replace(DROPPED_ON, '');
-  const claim = mark === ' ' ? undefined : claimOn(source);
-  return claim ? line.replace(claim, '') : line;
-}
+const marked = (words: string, mark: string): string => withMark(words, mark).replace(DROPPED_ON, '');
 
+/** Sets a step's checkbox. One that is finished is no longer anyone's. */
 export const withStepMarked = (plan: Document, item: Item, mark: string): Document =>
-  splice(plan, item, marked(plan.text(item.start, item.end), item, mark));
+  (mark === ' ' ? reword : withClaimEnded)(plan, item, (words) => marked(words, mark));
 
 /** The plan's legend may not explain `[-]`, so the line says it in words too. Its open subtasks go with it. */
 export function withStepDropped(plan: Document, step: Item, day: string): Document {
   const subtasks = itemsBelow(step, allItems(plan)).filter(isOpenBox);
   const drop = (before: Document, item: Item): Document =>
-    reword(before, item, (words) => `${marked(words, item, '-')} (dropped: ${day})`);
+    withClaimEnded(before, item, (words) => `${marked(words, '-')} (dropped: ${day})`);
   return [step, ...subtasks].reduceRight(drop, plan);
 }
 

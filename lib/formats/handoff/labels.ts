@@ -10,7 +10,5 @@ export const labelled = (label: string, facts: Fact[]): Fact[] =>
 
 const SOURCE = / \(source: .+\)$/;
 
-export const withoutSource = (text: string): string => text.slice(0, -400) + text.slice(-400).replace(SOURCE, '');
-
 /** Whether a line of a handoff came from the task's notes or from git, and not from its author. */
-export const isCopied = (text: string): boolean => withoutSource(text) !== text;
+export const isCopied = (text: string): boolean => SOURCE.test(text.slice(-400));

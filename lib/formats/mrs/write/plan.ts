@@ -2,7 +2,7 @@ import { Misuse, Refusal } from '../../../base/errors.ts';
 import { comparable } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendBlock, insert } from '../../../markdown/edit.ts';
-import { appendRow, setCells } from '../../../markdown/edit-table.ts';
+import { appendRow } from '../../../markdown/edit-table.ts';
 import { setStatusWord } from '../../../markdown/edit-value.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { type Item, itemsIn, textOf } from '../../../markdown/items.ts';
@@ -25,6 +25,7 @@ import {
 } from '../read/plan.ts';
 import { todoItems, todosOf } from '../read/todos.ts';
 import type { PendingFiles } from './pending-files.ts';
+import { replaceCells } from './replace-cells.ts';
 
 export const phaseBlock = (number: string | number, name: string, status: string): string =>
   `## Phase ${number}: ${escapeText(name)}\n**Status:** ${status}`;
@@ -136,7 +137,7 @@ export function registerPlan(pending: PendingFiles, { path, status }: PlanFile):
         `${path} ${objection}. Nothing was written. A "Plan roots: DIR/" line in the Plan Registry allows other folders.`,
       );
     const row = rows.find((candidate) => registeredPath(candidate) === path);
-    if (row) return status ? setCells(plan, row, { status }) : plan;
+    if (row) return status ? replaceCells(plan, row, path, { status }) : plan;
     return appendRow(plan, 'Plan Registry', ['File', 'Source Skill', 'Date', 'Status'], {
       file: path,
       source: pending.author,

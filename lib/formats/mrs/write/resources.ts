@@ -1,19 +1,17 @@
-import { dayOf } from '../../../base/dates.ts';
 import { Misuse, Refusal } from '../../../base/errors.ts';
 import { oneLine } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
-import { appendComment, appendLines, numberAfter } from '../../../markdown/edit.ts';
-import { appendRow, type Cells, setCells } from '../../../markdown/edit-table.ts';
+import { appendLines, numberAfter } from '../../../markdown/edit.ts';
+import { appendRow, type Cells } from '../../../markdown/edit-table.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { cell, type Row } from '../../../markdown/tables.ts';
-import { redact } from '../../../secrets/redact.ts';
 import type { Task } from '../../../task/task.ts';
 import type { RecordChange, RecordEdit } from '../../writer-contract.ts';
 import { bareCell, isResourceType, RESOURCE_TYPES, resourceRows } from '../read/resources.ts';
+import { replaceCells } from './replace-cells.ts';
 import { openOrStart } from './templates.ts';
 
 const HEADER = ['ID', 'Type', 'Name / Purpose', 'Pointer', 'Env', 'Access', 'Sensitivity', 'Verified'];
-const TYPED_COLUMNS = ['name', 'pointer', 'env', 'access', 'verified'];
 
 const TYPE_SIGNS: [RegExp, string][] = [
   [/^(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|sqlite):/i, 'database'],
@@ -58,16 +56,6 @@ function outdated(row: Row, { pointer }: Cells): Cells {
   };
 }
 
-/** In a comment, since a note would bring the old values into digests, and a log those of a restricted row. */
-function withReplaced(document: Document, id: string, row: Row, cells: Cells): Document {
-  const replaced = TYPED_COLUMNS.flatMap((name) => {
-    const [value, earlier] = [cells[name], cell(row, name)];
-    return value !== undefined && earlier && oneLine(value) !== earlier ? `${name} "${redact(earlier)}"` : [];
-  });
-  const text = escapeText(`${dayOf(Date.now())}: replaced in ${id}: ${replaced.join(', ')}`);
-  return replaced.length ? appendComment(document, `<!-- ${text} -->`) : document;
-}
-
 function update(document: Document, id: string, given: Cells): [Document, string] {
   const [row, twin] = resourceRows(document).filter(
     (candidate) => bareCell(candidate, 'id').toUpperCase() === id && candidate.columns.includes('pointer'),
@@ -77,8 +65,7 @@ function update(document: Document, id: string, given: Cells): [Document, string
     throw new Refusal(
       `the row at ${document.file}:${document.lineNumber(row.item.start)} has a stray |. Write it as \\|`,
     );
-  const cells = { ...outdated(row, given), ...given };
-  return [withReplaced(setCells(document, row, cells), id, row, cells), id];
+  return [replaceCells(document, row, id, { ...outdated(row, given), ...given }), id];
 }
 
 export function editResource(task: Task, change: RecordChange): RecordEdit {

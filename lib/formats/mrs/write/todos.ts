@@ -7,6 +7,7 @@ import { sectionsNamed } from '../../../markdown/sections.ts';
 import { isOpenBox, itemsBelow, todoTitle } from '../../../markdown/todos.ts';
 import { isSameText } from '../../../task/matching.ts';
 import { type Ending, type Step, stepsFrom, type TodoEditor } from '../../change-todos.ts';
+import { remarkOnClaim } from '../../claims.ts';
 import { reopenedEntry } from '../../old-plan.ts';
 import { itemsOfList, LISTS, type List, todoItems } from '../read/todos.ts';
 import { appendEntry } from './logs.ts';
@@ -56,6 +57,7 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const { mark, label } = ENDINGS[ending];
   const lines = [
     `- [${mark}] ${todoTitle(todo.unmasked ?? todo.source)} (${label}: ${pending.day})${comments}`,
+    ...remarkOnClaim(todo, ' '.repeat(notes[0]?.indent ?? 2)),
     ...notes.map(({ start, end }) => state.text(start, end)),
   ];
   const isListed = todoItems(state, ending).some((item) => isSameText(todoTitle(textOf(item)), step.title));
@@ -67,7 +69,7 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   );
   const without = removeItem(emptied, todo);
   const listed = ending === 'dropped' ? withDroppedList(without) : without;
-  pending.set('state', appendLines(listed, LISTS[ending], isListed && !notes.length && !comments ? [] : lines));
+  pending.set('state', appendLines(listed, LISTS[ending], isListed && lines.length === 1 && !comments ? [] : lines));
   if (staying.length) pending.report.push(`Kept as todos: ${count(staying.length, 'unticked sub-step')}`);
   else finishPhaseOf(pending, todo, ending);
 }
