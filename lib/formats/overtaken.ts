@@ -153,13 +153,14 @@ export function overtaking(updates: Update[], position: Position): Fact | undefi
   );
 }
 
-/** For work that is called complete: an entry closed it, and a later one tells of something to do. */
+/** For work that is called complete: an entry closed it and a later one tells of something to do, or the last lists some. */
 export function reopening(updates: Update[]): Fact | undefined {
   const closedAt = updates.findLastIndex(({ facts }) =>
     facts.some((fact) => hasCue(fact.text, 'closing') || overrules(fact)),
   );
   const since = closedAt < 0 ? [] : updates.slice(closedAt + 1);
-  return since.some(({ facts }) => facts.some(({ text }) => hasCue(text, 'reopens')))
-    ? quoted(since.at(-1))[0]
+  const isLeftOpen = updates.length > 1 && updates.at(-1)?.isOpenEnded && closedAt < updates.length - 1;
+  return isLeftOpen || since.some(({ facts }) => facts.some(({ text }) => hasCue(text, 'reopens')))
+    ? quoted(updates.at(-1))[0]
     : undefined;
 }

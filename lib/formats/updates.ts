@@ -15,6 +15,8 @@ export interface Update {
   /** Its heading, if it has one of its own. */
   title?: string;
   facts: Fact[];
+  /** It lists unticked boxes. */
+  isOpenEnded?: boolean;
 }
 
 const MOST_SECTIONS = 20;
@@ -51,6 +53,9 @@ export function linesAtEnd(document: Document, { start, end }: Span, withRows = 
     items.filter(({ mark, kind }) => mark === undefined && (withRows || kind !== 'row')),
   );
 }
+
+const endsOpen = ({ raw }: Document, { start, end }: Span): boolean =>
+  /^ *[-*] \[ \]/m.test(raw.slice(Math.max(start, end - BYTES_OF_A_SECTION), end));
 
 /** Each line that opens with a date, with the undated lines below it. */
 export function datedAmong(lines: Fact[]): Update[] {
@@ -94,7 +99,8 @@ function datedBelow(document: Document, after: number): Update[] {
     const day = heading.level > 1 ? dayIn(title, 40) : undefined;
     readTo = day ? body.end : heading.bodyEnd;
     const span = { start: body.start, end: readTo };
-    if (day) updates.push({ day, title, facts: linesAtEnd(document, span) });
+    if (day)
+      updates.push({ day, title, facts: linesAtEnd(document, span), isOpenEnded: !after && endsOpen(document, span) });
     else updates.push(...datedLinesIn(document, span, heading.level === 1 ? !after : isLogTitle(title)));
   }
   return updates;

@@ -1,4 +1,5 @@
 import type { Document, Heading, Span } from '../files/document.ts';
+import { bareStatus } from '../task/status.ts';
 import { unescapeText } from './escape.ts';
 import { maskLabelledSecrets } from './labelled-secrets.ts';
 
@@ -33,6 +34,12 @@ export const textOf = (item: Item): string => (item.kind === 'code' ? item.sourc
 /** Placeholders, and the many spellings of "none". */
 export const isNothing = (source: string): boolean => source.length < 60 && NOTHING.test(source);
 
+/** "Status: complete" needs no reason, so a sentence on the next line is a paragraph of its own. */
+const isWholeStatus = (item: Item, next: string): boolean =>
+  item.source.length < 40 &&
+  !/^[a-z(—–-]/.test(next) &&
+  ['done', 'pending'].includes(bareStatus(fieldOf(item)?.value) ?? '');
+
 /** Everything in a span but its headings, blank lines and comments. */
 export function itemsIn(document: Document, span: Span): Item[] {
   const items: Item[] = [];
@@ -60,7 +67,11 @@ export function itemsIn(document: Document, span: Span): Item[] {
     } else if (source.startsWith('|')) {
       items.push({ kind: 'row', source, indent, start, end });
       open = undefined;
-    } else if (!bullet && open && (indent > open.indent || (open.kind === 'paragraph' && !FIELD.test(source)))) {
+    } else if (
+      !bullet &&
+      open &&
+      (indent > open.indent || (open.kind === 'paragraph' && !FIELD.test(source) && !isWholeStatus(open, source)))
+    ) {
       open.source += ` ${source}`;
       open.end = end;
     } else {

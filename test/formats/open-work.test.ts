@@ -199,3 +199,37 @@ test('phases without steps take the next one from the list that is being ticked'
   expect(planOf(`${GOAL}${phases}## Todo\n- [x] Dry\n- [ ] Weigh\n`).next.text).toBe('Weigh');
   expect(planOf(`${GOAL}${phases}## Todo\n- [ ] Tidy the shed\n`).next.text).toBe('2. Prepare');
 });
+
+test.each([
+  ['a sentence follows a status', '### Phase 1\n**Status:** complete\nAll rows are in.\n### Phase 2\n- [ ] Weigh\n'],
+  [
+    'a numbered heading goes on from a phase',
+    '## Work\n### 1. Load (done)\n### 2. Scales (not started)\n- [ ] Weigh\n',
+  ],
+  [
+    'a heading repeats a row',
+    '## Progress\n| Milestone | Status |\n|-|-|\n| M2 Scales | pending |\n## M2 Scales\n- [ ] Weigh\n',
+  ],
+])('where %s, its steps are todos', (_, text) => {
+  const task = planOf(GOAL + text);
+  expect([task.status, texts(task.todos).includes('Weigh'), texts(task.notes).join()]).toEqual([
+    'active',
+    true,
+    expect.not.stringMatching(/unticked|unknown/),
+  ]);
+});
+
+test('a plan whose phases were mostly cancelled was not completed', () => {
+  const cancelled = (number) => `### Phase ${number}\n- [ ] Weigh\n- **Status:** cancelled\n`;
+  const statusOf = (...numbers) => planOf(GOAL + DONE + numbers.map(cancelled).join('')).status;
+  expect([statusOf(2), statusOf(2, 3)]).toEqual(['completed', 'cancelled']);
+});
+
+test('of two plans in one file, the one that has work left and says so is read', () => {
+  const plan = (goal, mark, status) =>
+    `# Task Plan: ${goal}\n## Goal\n${goal}\n## Steps\n- [${mark}] Weigh\n## Status\n${status}\n`;
+  expect(standing(planOf(plan('Seeds', 'x', 'Completed') + plan('Bulbs', ' ', 'In progress')))).toEqual([
+    'active',
+    'Weigh',
+  ]);
+});

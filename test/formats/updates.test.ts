@@ -169,6 +169,7 @@ test('work that an entry closed and a later one takes up again is not complete',
   const closed = '## Dec 8\nAll done.\n';
   expect(statusOf(`${closed}## Dec 21\n- She leaks\n- Next: caulk the bow\n`)).toBe('unknown');
   expect(statusOf('## Dec 8\nTask complete.\n## Dec 9\nReopened.\n## Dec 10\nFound a leak.\n')).toBe('unknown');
+  expect(statusOf('## Dec 8\nKeel laid.\n## Dec 9\nThe review wants more.\n- [ ] A drain\n')).toBe('unknown');
   expect(statusOf(`${closed}## Dec 9\nShe still floats.\n`)).toBe('completed');
   expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
 });

@@ -40,13 +40,15 @@ export function asidesIn(document: Document, boxes: Checkbox[], { phases, curren
   const asides = new Map<Todo, string>(boxes.flatMap((box) => (box.setAsideBy ? [[box, box.setAsideBy]] : [])));
   const known = new Set(phases.flatMap(({ todos }) => todos));
   const phaseStarts = new Set(phases.map(({ start }) => start));
+  // A table may list the phases, with their steps under headings of the same names.
+  const unfinished = new Set(phases.filter((phase) => !fateOf(phase)).map(({ text }) => text));
   const hasPhases = phases.some(({ state }) => state);
   let hasSteps = hasPhases || hasOtherSteps;
   for (const { title, body } of sections.filter(({ heading }) => !phaseStarts.has(heading.start))) {
     const inside = within(boxes, body);
     const topic = topicOf(title);
     const isCheck = hasPhases && !inside.some((box) => known.has(box)) && (topic === 'goal' || hasCue(title, 'check'));
-    const namesWork = TOPICS_OF_WORK.includes(topic ?? '') || isPhaseTitle(title);
+    const namesWork = TOPICS_OF_WORK.includes(topic ?? '') || isPhaseTitle(title) || unfinished.has(title);
     if (isCheck || topic === 'blockers' || isAside(title)) for (const box of inside) asides.set(box, title);
     else if (namesWork || (!topic && hasCue(title, 'moreWork'))) for (const box of inside) known.add(box);
     hasSteps ||= namesWork;

@@ -100,7 +100,8 @@ function headedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       if (topic || holdsPhases || skipTo > heading.start || !(isInList || isNumbered)) continue;
     }
     const phase = phaseOfSection(document, section, boxes);
-    if (!isNamed && !phase.stated && !(isInList && (isNumbered || phase.state))) continue;
+    const isInSeries = !!phase.state && phases.at(-1)?.end === heading.start && follows(phase, phases.at(-1));
+    if (!isNamed && !phase.stated && !isInSeries && !(isInList && (isNumbered || phase.state))) continue;
     phases.push(phase);
     skipTo = body.end;
   }

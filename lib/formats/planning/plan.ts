@@ -48,7 +48,7 @@ const CURRENT_TITLE = /^\W*(?:current|active)\b|[([](?:current|active)[)\]]|^[å½
 
 /**
  * A file that has served one task after another is read only if it shows which is current: by a title, or because
- * the only one with work left has the latest date or has a phase in progress.
+ * the only one with work left has the latest date or is in progress.
  */
 function manyPlans(document: Document, holders: Section[], phases: Phase[], boxes: Checkbox[]): Plan {
   const planIn = ({ heading, body }: Section): Plan =>
@@ -66,7 +66,9 @@ function manyPlans(document: Document, holders: Section[], phases: Phase[], boxe
   const byAge = holders.toSorted((a, b) => Number(parseDate(a.title)) - Number(parseDate(b.title)));
   const [current, rival] = titled.size ? titled : unfinished;
   const plan = current && !rival && holders.length > 1 ? planIn(current) : undefined;
-  if (plan && (titled.size || doing.length || (plan.goal && isDated && current === byAge.at(-1)))) return plan;
+  const isSaidToBe = plan?.statements?.status().some(({ text }) => statedStatus(text)?.meaning === 'doing');
+  if (plan && (titled.size || doing.length || isSaidToBe || (plan.goal && isDated && current === byAge.at(-1))))
+    return plan;
   const isFinished = boxes.length > 0 && !phases.some(isLeft);
   const status = boxes.some(isLeft) ? 'active' : isFinished ? 'completed' : 'unknown';
   const latest = status === 'completed' && holders.length > 1 ? byAge.slice(isDated ? -1 : -3).reverse() : [];

@@ -65,7 +65,8 @@ function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoub
   if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
-  return steps.some(({ state }) => state === 'done') ? 'completed' : 'cancelled';
+  const isMostlyCancelled = phases.filter(({ stated }) => stated === 'cancelled').length > phases.length / 2;
+  return steps.some(isDone) && !isMostlyCancelled ? 'completed' : 'cancelled';
 }
 
 /** Whether anything that was not read as a step hints at more work. Then ticks alone do not complete the plan. */
