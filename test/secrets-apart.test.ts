@@ -68,6 +68,8 @@ const MASKED: string[] = [
   'DB_PASSWORD=«blue river stone»',
   'docker run -e PASSWORD=«sunshine» web seed',
   'PASSWORD="«blue river stone #4»"',
+  "INSERT INTO u (at, password) VALUES (a(b(c(now(), ')'))), '«sunshine»'), (ARRAY[1, 2], '«letmein»')",
+  'INSERT INTO u (name, password) VALUES ("O\'Neil, A", "«sunshine»"), ("b)", "«letmein»")',
   "INSERT INTO u (name, password) VALUES ('O\\'Neil', '«sunshine»'), ('C:\\', '«letmein»')",
   'PGPASSWORD=«sunshine» psql shop',
   'auth:\n  user: bob\n  pass: «sunshine»',
@@ -112,6 +114,8 @@ const ORDINARY: string[] = [
   'const secrets = {\n  db: process.env.DB2_SECRET,\n  mail: base64Decode(raw),\n};',
   'keys:\n  - v1-deps-{{ checksum "package-lock.json" }}\n  - v1-deps-',
   'kind: Secret\nmetadata:\n  name: db\n  uid: 550e8400-e29b-41d4-a716-446655440000',
+  'credentials:\n  model: gpt4oMini\n  bucket: assets2024',
+  '密钥：\n  分支: feature2024',
   "INSERT INTO users (name, password) VALUES\n('Tr0ub4dor', $1),\n('sunshine', NULL);",
 
   '- name: DB_USER\n  value: postgres\n- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password\n- name: DB\n  value: shop',

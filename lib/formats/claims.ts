@@ -8,8 +8,8 @@ import { claimOn } from '../task/steps.ts';
 const STAMP = /^ \S+ OWNED(?:,? started \d{4}-\d\d-\d\d(?: \d\d:\d\d)?)?/;
 const BY = /^,? by /;
 const AFTER_NAME = / [(—–-]|[;:,.] |[（；，。]|\.?$/;
-/** One word, or a session such as `Claude Code 1a2b3c4d`. In anything longer, a remark may have begun. */
-const SURELY_A_NAME = /^(?:\S+|(?:[A-Z]\w* ){1,3}(?=\S*\d|[a-f]{8})[\w-]{8})$/;
+/** One word, `Amy Lee`, or a session such as `Claude Code 1a2b3c4d`. In anything else, a remark may have begun. */
+const SURELY_A_NAME = /^(?:\S+|[A-Z][a-z]+ [A-Z][a-z]+|(?:[A-Z]\w* ){1,3}(?=\S*\d|[a-f]{8})[\w-]{8})$/;
 
 /** All that follows "by" in a todo's claim: a name, and perhaps a remark. */
 export const holderOf = (text: string): string | undefined => /, by (.+)/.exec(claimOn(text) ?? '')?.[1];

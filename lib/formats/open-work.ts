@@ -119,18 +119,25 @@ export function haltIn(text: string): Halt | undefined {
   return undefined;
 }
 
+/** Without what a later clause takes back: "Paused on Friday, resumed today". */
+function stillHolding({ text }: Fact): string {
+  const head = text.slice(0, 500);
+  const clauses = hasCue(head, 'stopped') ? head.split(/(?<=[.;!,] |[—–。；，،]| and )/) : [head];
+  // The first clause may be "Resumed work was cancelled".
+  const at = clauses.findLastIndex((one, index) => index && hasCue(one, 'resumed') && !hasCue(one, 'unsettled'));
+  return clauses.slice(at + 1).join('');
+}
+
 /** A line with a clause that calls the work off. Below the top of a file, "the task" may be one of many. */
-export const stopsWork = ({ text }: Fact, isAtTop = true): boolean =>
-  text
-    .slice(0, 500)
+export const stopsWork = (fact: Fact, isAtTop = true): boolean =>
+  stillHolding(fact)
     .split(/[.;!,:] | - |[—–(（。；，：،]/)
     .some((clause) => callsOff(clause, isAtTop) && !/for (?:the |to)(?:day|night)/i.test(clause));
 
 /** A line that says that the work as a whole was stopped or is finished. */
 export const overrules = (fact: Fact): boolean =>
   stopsWork(fact, false) ||
-  fact.text
-    .slice(0, 500)
+  stillHolding(fact)
     .split(/[.;!] | [—–-] |[。；]/)
     .some(
       (part) =>

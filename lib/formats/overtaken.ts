@@ -159,7 +159,7 @@ export function reopening(updates: Update[]): Fact | undefined {
     facts.some((fact) => hasCue(fact.text, 'closing') || overrules(fact)),
   );
   const since = closedAt < 0 ? [] : updates.slice(closedAt + 1);
-  const isLeftOpen = updates.length > 1 && updates.at(-1)?.isOpenEnded && closedAt < updates.length - 1;
+  const isLeftOpen = updates.length > 1 && closedAt < updates.length - 1 && updates.at(-1)?.listsWork?.();
   return isLeftOpen || since.some(({ facts }) => facts.some(({ text }) => hasCue(text, 'reopens')))
     ? quoted(updates.at(-1))[0]
     : undefined;

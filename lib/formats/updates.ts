@@ -1,12 +1,15 @@
 // The entries of a log, or those that were added to a plan or a ledger.
 
 import { DAY, parseDate } from '../base/dates.ts';
-import type { Document, Span } from '../files/document.ts';
-import { itemsIn } from '../markdown/items.ts';
+import { type Document, type Heading, indexAt, type Span } from '../files/document.ts';
+import { type Item, itemsIn } from '../markdown/items.ts';
 import { factsOf, findSections, noteOf, preamble, type Section } from '../markdown/sections.ts';
+import { ownState } from '../markdown/step-lists.ts';
+import { isOpenBox } from '../markdown/todos.ts';
 import type { Fact } from '../task/task.ts';
 import { hasCue } from './cues.ts';
 import { dayIn, isSoonAfter, YEAR } from './days.ts';
+import { isAside, isIdea, stepsAndIdeas } from './open-work.ts';
 import { topicOf } from './topics.ts';
 
 export interface Update {
@@ -15,8 +18,8 @@ export interface Update {
   /** Its heading, if it has one of its own. */
   title?: string;
   facts: Fact[];
-  /** It lists unticked boxes. */
-  isOpenEnded?: boolean;
+  /** Whether it has an unticked box that is meant as work. */
+  listsWork?: () => boolean;
 }
 
 const MOST_SECTIONS = 20;
@@ -45,17 +48,23 @@ function goesBack([first = 0, ...rest]: (number | undefined)[]): boolean {
   return span > 0 && span < YEAR / 2;
 }
 
-export function linesAtEnd(document: Document, { start, end }: Span, withRows = false): Fact[] {
-  const from = Math.max(start, document.lineStart(Math.max(0, end - BYTES_OF_A_SECTION)));
-  const items = itemsIn(document, { start: from, end });
-  return factsOf(
+const itemsAtEnd = (document: Document, { start, end }: Span): Item[] =>
+  itemsIn(document, { start: Math.max(start, document.lineStart(Math.max(0, end - BYTES_OF_A_SECTION))), end });
+
+export const linesAtEnd = (document: Document, span: Span, withRows = false): Fact[] =>
+  factsOf(
     document,
-    items.filter(({ mark, kind }) => mark === undefined && (withRows || kind !== 'row')),
+    itemsAtEnd(document, span).filter(({ mark, kind }) => mark === undefined && (withRows || kind !== 'row')),
+  );
+
+function listsWork(document: Document, span: Span): boolean {
+  const [items] = stepsAndIdeas(itemsAtEnd(document, span));
+  const titleAbove = ({ start }: Item): string =>
+    findSections(document, [document.headings[indexAt(document.headings, start)] as Heading])[0]?.title ?? '';
+  return items.some(
+    (item) => isOpenBox(item) && ownState(item).state === 'open' && !isIdea(item.source) && !isAside(titleAbove(item)),
   );
 }
-
-const endsOpen = ({ raw }: Document, { start, end }: Span): boolean =>
-  /^ *[-*] \[ \]/m.test(raw.slice(Math.max(start, end - BYTES_OF_A_SECTION), end));
 
 /** Each line that opens with a date, with the undated lines below it. */
 export function datedAmong(lines: Fact[]): Update[] {
@@ -100,7 +109,12 @@ function datedBelow(document: Document, after: number): Update[] {
     readTo = day ? body.end : heading.bodyEnd;
     const span = { start: body.start, end: readTo };
     if (day)
-      updates.push({ day, title, facts: linesAtEnd(document, span), isOpenEnded: !after && endsOpen(document, span) });
+      updates.push({
+        day,
+        title,
+        facts: linesAtEnd(document, span),
+        listsWork: () => !after && listsWork(document, span),
+      });
     else updates.push(...datedLinesIn(document, span, heading.level === 1 ? !after : isLogTitle(title)));
   }
   return updates;

@@ -25,8 +25,9 @@ export interface TracedLine extends Line {
 }
 
 const SOURCES = / ?\(source: ((?:[^()]|\([^()]{0,200}\)){1,400})\)/g;
-/** A source as the command writes it: git, or a file of notes. */
-const OWN_SOURCE = /^(?:git, |the task's notes$|the project$)|\.(?:md|ya?ml)(?::\d+)?$/;
+/** The sources that the command writes. */
+const NAMED_SOURCE = /^(?:git, |the task's notes$|the project$)/;
+const FILE_SOURCE = /\.(?:md|ya?ml)(?::\d+)?$/;
 
 /** A Markdown formatter's changes leave it the same. */
 export const keyOf = (text: string): string => shortHash(comparable(text.replaceAll('\\', '')));
@@ -83,9 +84,10 @@ export function trace(lines: Line[], part: Part, copies: string[], current: stri
   return lines.map((line, at) => untouched[at] ?? asEdited(line) ?? { ...line, key: keyOf(line.text) });
 }
 
-/** Where a handoff lists no copies, a line that ends by citing notes or git is taken for one. */
-export function byItsLooks(line: TracedLine): TracedLine {
+/** A merge, a move to another part or an older release leaves copies unlisted. They still end by citing the notes or git. */
+export function byItsLooks(line: TracedLine, isOwnFile: (source: string) => boolean): TracedLine {
   const found = line.source ? undefined : readings(line.text)[0];
-  const isCited = found && OWN_SOURCE.test(found.source) && line.text.endsWith(`${found.source})`);
-  return isCited ? { ...line, ...found, key: keyOf(found.text), isGuessed: true } : line;
+  if (!found || !line.text.endsWith(`${found.source})`)) return line;
+  const isCopy = NAMED_SOURCE.test(found.source) || (FILE_SOURCE.test(found.source) && isOwnFile(found.source));
+  return isCopy ? { ...line, ...found, key: keyOf(found.text), isGuessed: true } : line;
 }

@@ -58,7 +58,3 @@ export function renderPart(part: Part, statements: Statement[], earlier: TracedL
   const orphans = [...unplaced].filter((line) => line.below || line.isEdited);
   return { body, copies, orphans, doubtful: [...unplaced].filter((line) => line.isGuessed && !line.below) };
 }
-
-/** Left in its part, a remark would pass for a step, or for a remark on another line. */
-export const orphanSection = ({ text, below }: TracedLine): string =>
-  `## Remarks on an earlier line: ${escapeText(text)}${below.replace(/\n {1,3}(?=\S)/g, '\n')}`;

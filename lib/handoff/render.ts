@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { comparable, count } from '../base/plain.ts';
+import { comparable } from '../base/plain.ts';
 import type { Document } from '../files/document.ts';
 import { DETACHED } from '../formats/handoff/binding.ts';
 import { PARTS, type Part, UNKNOWN } from '../formats/handoff/layout.ts';
@@ -8,7 +8,6 @@ import type { HandoffRequest } from '../formats/writer-contract.ts';
 import { readCommits } from '../git/commits.ts';
 import { readBase, readRemotes } from '../git/remotes.ts';
 import { checkoutId, targetStats } from '../git/worktree.ts';
-import { escapeText } from '../markdown/escape.ts';
 import { restrictedSpans } from '../markdown/restricted.ts';
 import { stateOfMark } from '../markdown/todos.ts';
 import { asFrontMatter } from '../markdown/yaml/write.ts';
@@ -17,7 +16,8 @@ import { safeClip, safeLine } from '../secrets/redact.ts';
 import { namesFinishedTodo } from '../task/focus.ts';
 import { identityOf, isFinished, type Task } from '../task/task.ts';
 import { authorCopy, byItsLooks, copiesIn, keyOf, type TracedLine, trace, typedAuthor } from './copies.ts';
-import { copiedWords, EARLIER, orphanSection, renderPart, SINGLE } from './render-part.ts';
+import { copiedWords, EARLIER, renderPart, SINGLE } from './render-part.ts';
+import { citedNotes, setAside } from './set-aside.ts';
 import { dirtyWork, given, pathInProject, type Statement, settleSteps, summarise, withoutRepeats } from './summary.ts';
 import { linesOf, restOf, titleOfPart, withTick } from './typed.ts';
 
@@ -102,13 +102,6 @@ function replacedLine(part: Part, text: string, earlier: Document | undefined): 
   return `The task's notes replaced the ${PARTS[part].toLowerCase()}${quote}.`;
 }
 
-/** Of an unlisted handoff's lines that are gone, none can be told from an edited one. So a comment keeps them. */
-function doubtfulComment(doubtful: TracedLine[], parts: Record<Part, Statement[]>): string[] {
-  const current = new Set(doubtful.length ? Object.values(parts).flat().map(copiedWords).map(keyOf) : []);
-  const lines = doubtful.filter(({ key }) => !current.has(key)).map(({ text }) => `- ${escapeText(text)}\n`);
-  return lines.length ? [`<!-- Earlier lines that the notes and git no longer give:\n${lines.join('')}-->`] : [];
-}
-
 /**
  * A handoff of `task`, or of the flags alone. It takes the place of `previous`, and keeps what was typed into that.
  * `unknown` holds the titles of the parts that nothing gave a value, and `replaced` reports what was
@@ -137,13 +130,15 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
   // A single value names no source. But while the notes are untouched, one that differs from theirs was typed.
   const areNotesAsCopied = !!task && !!previous && lastTouched(task) < previous.savedAt;
   const listed = earlier && copiesIn(earlier);
+  // Where no copies are listed, the notes may since have moved.
+  const isOwnFile = (source: string): boolean => !listed || !!citedNotes(task, source);
   const replaced: string[] = [];
   const traced = new Map<Part, TracedLine[]>();
   for (const part of ALL_PARTS) {
     const isSingle = SINGLE.includes(part);
     const current = parts[part].filter(({ source }) => source).map(copiedWords);
     const found = trace(linesOf(earlier, part, isSingle ? 1 : Infinity), part, listed ?? [], current);
-    const lines = listed || isSingle ? found : found.map(byItsLooks);
+    const lines = isSingle ? found : found.map((line) => byItsLooks(line, isOwnFile));
     traced.set(part, lines);
     const kept = keptFrom(lines, part, !!task).filter(({ text }) => text && !isOver(text, part, request, task));
     const [[now], [before]] = [parts[part], kept];
@@ -160,26 +155,22 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
     copied: [authorCopy(request.author), ...bodies.flatMap(({ copies }) => copies)].join(' '),
   };
   const { keys = [], opening, added = [] } = earlier ? restOf(earlier, Object.keys(binding)) : {};
-  const orphans = bodies.flatMap((body) => body.orphans);
-  const comment = doubtfulComment(
-    bodies.flatMap((body) => body.doubtful),
-    parts,
+  const aside = setAside(
+    { orphans: bodies.flatMap(({ orphans }) => orphans), doubtful: bodies.flatMap(({ doubtful }) => doubtful) },
+    () => Object.values(parts).flat().map(copiedWords),
+    task,
   );
   const blocks = [
     [asFrontMatter(binding).slice(0, -'\n---\n'.length), ...keys, '---'].join('\n'),
     opening || '# Task handoff',
     ...bodies.map(({ part, body }) => `## ${titleOfPart(earlier, part)}\n${body}`),
     ...added,
-    ...orphans.map(orphanSection),
-    ...comment,
+    ...aside.blocks,
   ];
   const text = `${blocks.join('\n\n')}\n`;
-  if (orphans.length) replaced.push(`Moved to the end: your words on ${count(orphans.length, 'earlier line')}.`);
-  if (comment.length)
-    replaced.push('Moved to a comment at the end: earlier lines that the notes and git no longer give.');
   return {
     text: (earlier?.start ? '\ufeff' : '') + text.replaceAll('\n', earlier?.lineEnding ?? '\n'),
-    replaced,
+    replaced: [...replaced, ...aside.report],
     unknown: bodies.filter(({ body }) => body === UNKNOWN).map(({ part }) => PARTS[part]),
   };
 }

@@ -98,9 +98,21 @@ function inColumn(text: string, label: Label): Found[] {
 
 const FIRST_ROW = /[^()]{0,400}\)\s{1,64}values\s{0,64}\(/iy;
 const NEXT_ROW = /\s{0,64},(?:[ \t]{0,64}--[^\n]{0,100}\n)?\s{0,64}\(/y;
-/** Up to the comma or bracket that ends a value, past strings and calls. Each turn begins differently, so none is tried twice. */
-const SQL_VALUE =
-  /(?:'(?:\\'(?![,)])|(?!\\'[^,)])[^'\n]){0,1000}'|\((?:[^()\n]|\([^()\n]{0,64}\)){0,256}\)|[^,'()]){1,128}[,)]/y;
+/** A string, a run of other characters, or any one. A backslash before the quote that ends a value escapes nothing. */
+const SQL_TOKEN = /(['"])(?:\\\1(?![,)])|(?!\1|\\\1[^,)])[^\n]){0,1000}\1|[^,'"()[\]]{1,128}|./sy;
+const MAX_SQL_TOKENS = 200;
+
+/** Past the comma or bracket that ends a value, or 0. */
+function endOfValue(text: string, start: number): number {
+  for (let [at, depth, count] = [start, 0, 0]; at < text.length && count < MAX_SQL_TOKENS; count++) {
+    const token = matchAt(SQL_TOKEN, text, at)?.[0] as string;
+    at += token.length;
+    if (!depth && (token === ',' || token === ')')) return at;
+    if (token === '(' || token === '[') depth++;
+    else if (depth && (token === ')' || token === ']')) depth--;
+  }
+  return 0;
+}
 
 /** `INSERT INTO users (name, password) VALUES ('amy', 'x'), ('bob', 'y')` */
 function inserted(text: string, label: Label): Found[] {
@@ -114,7 +126,7 @@ function inserted(text: string, label: Label): Found[] {
       /^N?['"]/.test(text.slice(start, start + 2)) &&
       judge(text, label, valueAt(text, start), 'literal');
     if (secret) found.push(secret);
-    at = endOf(SQL_VALUE, text, start);
+    at = endOfValue(text, start);
     // A statement inside a value would be read again from its own label.
     if (!at || /\)\s+values/i.test(text.slice(start, at))) break;
     if (text[at - 1] === ')') [at, passed] = [endOf(NEXT_ROW, text, at), 0];

@@ -18,6 +18,8 @@ describe('a plan that is called off', () => {
     'Task cancelled by the user',
     'This plan was cancelled.',
     'The project has been called off',
+    'Task stopped by the user',
+    'Project paused, not to be resumed',
     '项目已取消',
     '任務已取消',
     '專案已終止',
@@ -67,6 +69,10 @@ describe('an active plan that only holds such words', () => {
     'Stornierte Bestellungen anzeigen',
     '已取消订单页面的开发',
     'Debugging',
+    'QA',
+    'Backend',
+    'Seed',
+    '编码',
   ])('quotes the current phase "%s"', (line) => {
     expect(withCurrent(line)).toMatchObject(ACTIVE);
     expect(texts(withCurrent(line).notes)).toContain(`Current phase: ${line}`);
@@ -87,6 +93,9 @@ describe('an active plan that only holds such words', () => {
     'Project emails paused',
     'Task cancelled events are lost',
     'Task 3 skipped',
+    'Task killed by OOM',
+    'Work paused on Friday, resumed today',
+    'The project was paused in May and resumed in June',
     'Mostrar el pedido cancelado',
     '订单已取消时发送邮件',
     'تم إلغاء الطلب',
@@ -122,6 +131,15 @@ describe('steps', () => {
   test.each(['❌ 不做', '❌ out of scope', '❌ entfällt'])('a row marked %s is not next', (status) => {
     const rows = `| 1 | a | ✅ |\n| 2 | b | ${status} |\n| 3 | c | ⏳ |\n`;
     expect(planOf(`## Goal\nG\n## 阶段\n| 阶段 | 内容 | 状态 |\n|---|---|---|\n${rows}`).next?.text).toBe('3. c');
+  });
+
+  test.each([
+    ['做完了', 'b'],
+    ['完成了所有步骤', 'b'],
+    ['做完了建表', 'a'],
+  ])('after a phase whose status is %s, the next is %s', (status, next) => {
+    const phases = `### 阶段 1\n- [ ] a\n- **状态：** ${status}\n### 阶段 2\n- [ ] b\n`;
+    expect(planOf(`## 目标\nG\n## 当前阶段\n阶段 1\n${phases}`).next?.text).toBe(next);
   });
 
   test('Arabic phases are known by their ordinals', () => {

@@ -223,6 +223,8 @@ test('a plan whose phases were mostly cancelled was not completed', () => {
   const cancelled = (number) => `### Phase ${number}\n- [ ] Weigh\n- **Status:** cancelled\n`;
   const statusOf = (...numbers) => planOf(GOAL + DONE + numbers.map(cancelled).join('')).status;
   expect([statusOf(2), statusOf(2, 3)]).toEqual(['completed', 'cancelled']);
+  for (const word of ['skipped', 'not needed'])
+    expect(planOf(GOAL + DONE + [2, 3].map(cancelled).join('').replaceAll('cancelled', word)).status).toBe('completed');
 });
 
 test('of two plans in one file, the one that has work left and says so is read', () => {

@@ -170,6 +170,13 @@ test('work that an entry closed and a later one takes up again is not complete',
   expect(statusOf(`${closed}## Dec 21\n- She leaks\n- Next: caulk the bow\n`)).toBe('unknown');
   expect(statusOf('## Dec 8\nTask complete.\n## Dec 9\nReopened.\n## Dec 10\nFound a leak.\n')).toBe('unknown');
   expect(statusOf('## Dec 8\nKeel laid.\n## Dec 9\nThe review wants more.\n- [ ] A drain\n')).toBe('unknown');
+  for (const box of [
+    '- [ ] A drain (optional)',
+    '- [ ] ~~A drain~~',
+    '```\n- [ ] A drain\n```',
+    '### Ideas\n- [ ] A drain',
+  ])
+    expect(statusOf(`## Dec 8\nKeel laid.\n## Dec 9\nShe floats.\n${box}\n`)).toBe('completed');
   expect(statusOf(`${closed}## Dec 9\nShe still floats.\n`)).toBe('completed');
   expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
 });

@@ -74,6 +74,34 @@ describe('a handoff that is written again', () => {
     expect(await write()).toContain('Moved to a comment');
     expect(body()).toMatch(/Remaining steps\n- \[ \] Mail [^\n]*\n\n.*give:\n- Hooks repeat twice\n-->\n$/s);
   });
+
+  test.each([
+    ['moved to another part', /(## Remaining steps\n)(.*Migrate.*\n)([\s\S]*## Blockers\n)Unknown\n/, '$1$3$2'],
+    ['merged in from another branch', /copied: .*/, 'copied: a.b'],
+  ])('does not take a copy that was %s for a typed line', async (_, from, to) => {
+    const { box, write, body, change } = await handedOver();
+    change(from, to);
+    await box.call('save', '--done', 'Migrate');
+    await write();
+    expect(body().match(/.*Migrate \(source/g)).toEqual(['- [x] Migrate (source']);
+  });
+
+  test.each([
+    ['no list of copies', /copied: .*\n/, '', /^$/],
+    ['a remark below', /- Hooks repeat.*/, '$&\n  - ask Jo', /now restricted\nSensitivity: restricted\n- ask Jo\n$/],
+    ['a comment', /- Hooks repeat.*/, '$& <!-- Jo -->', /now restricted\nSensitivity: restricted\n<!-- Jo -->\n$/],
+    ['an edit', /- Hooks repeat/, '$& (Jo)', /now restricted\nSensitivity: restricted\n\nHooks repeat \(Jo\)\n$/],
+  ])('with %s, withholds a line that the notes have since restricted', async (kind, from, to, end) => {
+    const { box, write, body, change } = await handedOver();
+    change(from, to);
+    edit(box, `${MAIN}/findings.md`, 'Hooks repeat', '$& (Sensitivity: restricted)');
+    for (const _ of [1, 2]) {
+      expect(await write()).not.toContain('Hooks');
+      expect(/## Remarks.*/s.exec(body())?.[0] ?? '').toMatch(end);
+      expect(body().includes('Hooks')).toBe(kind === 'an edit');
+    }
+    expect((await box.call('orient')).text).not.toContain('Hooks');
+  });
 });
 
 describe.each([
@@ -96,6 +124,7 @@ describe.each([
     [', by jo until Friday', 'Was claimed by jo until Friday'],
     [`, by jo: ${'long '.repeat(60)}end`, `${'long '.repeat(60)}end`],
     [', by Claude Code 1a2b3c4d', undefined],
+    [', by Amy Lee', undefined],
   ])('%s', async (typed, note) => {
     for (const flag of ['--done', '--drop']) expect(await after(typed, 'save', flag, 'Mail')).toBe(note);
   });

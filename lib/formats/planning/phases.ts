@@ -16,6 +16,8 @@ export interface Phase extends Fact, Span {
   stated?: Meaning;
   /** The stated one, or else what its checkboxes show. Nothing where neither says. */
   state?: Todo['state'];
+  /** It was cancelled, and not skipped for want of need. */
+  isGivenUp?: boolean;
   todos: Checkbox[];
   /** What the status line goes on to say. */
   remark?: string;
@@ -76,6 +78,7 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
     end: section.body.end,
     stated,
     state: isLeftOut ? 'dropped' : (todoStateFor(stated) ?? counted),
+    isGivenUp: stated === 'cancelled' && hasCue(written ?? section.title, 'givenUpForGood'),
     todos,
     remark: remarkIn(written),
   };

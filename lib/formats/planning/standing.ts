@@ -65,7 +65,7 @@ function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoub
   if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
-  const isMostlyCancelled = phases.filter(({ stated }) => stated === 'cancelled').length > phases.length / 2;
+  const isMostlyCancelled = phases.filter(({ isGivenUp }) => isGivenUp).length > phases.length / 2;
   return steps.some(isDone) && !isMostlyCancelled ? 'completed' : 'cancelled';
 }
 
@@ -91,6 +91,9 @@ const isStrange = ({ text }: Fact, phases: Phase[]): boolean =>
   !(statedStatus(text) || /[\d:：]/.test(text) || hasCue(text, 'underWay') || looksAhead(text)) &&
   !phases.some((phase) => phase.text.includes(text));
 
+/** "Nixed" tells what became of the work. "QA" and "Debugging" name a part of it. */
+const PARTICIPLE = /(?:[^e]ed|[ai]do|\b(?:ab|auf|ein)?ge\w{3,}(?:t|en))\W*$|^(?:已|تم )/i;
+
 /** A "Current Phase" that calls its phase off, or names none and either tells of a stop or is not understood. */
 function disowns(named: Fact, { phases, loose, current }: Evidence): boolean {
   const { text } = named;
@@ -105,8 +108,7 @@ function disowns(named: Fact, { phases, loose, current }: Evidence): boolean {
   const isAboutStep = steps.some((step) => stemsOf(step.text).some((stem) => stems.includes(stem)));
   const [opening = ''] = text.split(/[,;.:] | - |[—–(（。；，：،]/);
   if (hasVerdict(opening, 'stopped') && !isOrder(opening) && !haltIn(text)) return true;
-  // "Debugging", "Depurando" and a longer phrase tell of work in hand.
-  const mayBeStatus = text.split(' ').length < 3 && !/(?:ing|ndo)\b/.test(text);
+  const mayBeStatus = text.split(' ').length < 3 && PARTICIPLE.test(text);
   return !!current && !isAboutStep && mayBeStatus && isStrange(named, phases);
 }
 
