@@ -17,6 +17,12 @@ export const isOpenBox = (item: Item): boolean => item.mark !== undefined && !is
 /** A todo's own words, without its dates or claim. */
 export const todoTitle = (text: string): string => withoutClaim(text).replace(BOOKKEEPING, '');
 
+/** What was typed into the brackets of a todo's dates, beyond a date and a source. */
+export const remarkAmongDates = (text: string): string =>
+  (BOOKKEEPING.exec(withoutClaim(text))?.[0] ?? '')
+    .replace(/^ \(\w+: (?:[\d/.-]+(?: \d\d:\d\d)?)?(?:, source: (?:(?! [—–-] )[^,;])*)?[\s,;—–-]*/, '')
+    .slice(0, -1);
+
 export const isTodo = (item: Item): boolean => item.kind !== 'code' && item.kind !== 'row' && !isNothing(item.source);
 
 export function todoFrom(document: Document, item: Item): Todo {

@@ -133,6 +133,17 @@ describe.each([
     expect(await after(', by Smith, Jo — tired', 'claim', '--release', '--by', 'Smith, Jo')).toBe('tired'));
 });
 
+test.each([
+  [', ask Bob first', '\n  - ask Bob first'],
+  [' — after 5 pm; not on Friday', '\n  - after 5 pm; not on Friday'],
+  [' ', ''],
+])("%j among a todo's dates outlives them", (typed, note) => {
+  const box = started('--todo', 'Mail');
+  edit(box, `${MAIN}/task_state.md`, /Mail \(added: [^)]*/, `$&${typed}`);
+  box.save('--done', 'Mail');
+  expect(/\[x\] Mail \(completed: [\d-]+\)(.*?)\n\n/s.exec(box.read(`${MAIN}/task_state.md`))[1]).toBe(note);
+});
+
 describe('a field of a problem that is replaced', () => {
   const FILE = `${MAIN}/problems.md`;
 

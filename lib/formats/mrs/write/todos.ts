@@ -4,7 +4,7 @@ import { appendLines, commentsOn, insert, removeItem, splice } from '../../../ma
 import { escapeText } from '../../../markdown/escape.ts';
 import { type Item, runsOf, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
-import { isOpenBox, itemsBelow, todoTitle } from '../../../markdown/todos.ts';
+import { isOpenBox, itemsBelow, remarkAmongDates, todoTitle } from '../../../markdown/todos.ts';
 import { isSameText } from '../../../task/matching.ts';
 import { type Ending, type Step, stepsFrom, type TodoEditor } from '../../change-todos.ts';
 import { remarkOnClaim } from '../../claims.ts';
@@ -55,9 +55,12 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const notes = below.filter((item) => !shifts.has(item));
   const comments = commentsOn(state, todo);
   const { mark, label } = ENDINGS[ending];
+  const [written, indent] = [todo.unmasked ?? todo.source, ' '.repeat(notes[0]?.indent ?? 2)];
+  const remark = remarkAmongDates(written);
   const lines = [
-    `- [${mark}] ${todoTitle(todo.unmasked ?? todo.source)} (${label}: ${pending.day})${comments}`,
-    ...remarkOnClaim(todo, ' '.repeat(notes[0]?.indent ?? 2)),
+    `- [${mark}] ${todoTitle(written)} (${label}: ${pending.day})${comments}`,
+    ...(remark ? [`${indent}- ${remark}`] : []),
+    ...remarkOnClaim(todo, indent),
     ...notes.map(({ start, end }) => state.text(start, end)),
   ];
   const isListed = todoItems(state, ending).some((item) => isSameText(todoTitle(textOf(item)), step.title));
