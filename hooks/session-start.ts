@@ -10,7 +10,8 @@ runHook('session-start', (hook) => {
   tidyRecords(project, session);
   if (!reachesModel(hook)) return event.origin === 'resume' ? oweDigest(session, 'resume') : undefined;
   // A session that quit just after a compaction may still be owed that digest.
-  const occasion = takeOwed(session) ?? occasionOfStart(session, event.origin ?? 'startup');
+  const owed = takeOwed(session);
+  const occasion = owed && owed !== 'resume' ? owed : (occasionOfStart(session, event.origin ?? 'startup') ?? owed);
   if (occasion === 'compact') forgetWhatWasSaid(hook);
   return occasion && deliverDigest(hook, occasion);
 });

@@ -1,5 +1,5 @@
 import fs from 'fs-extra';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { installed } from './support/hooks.ts';
 
 const nextIn = (box, cwd, slot = 'main') =>
@@ -49,6 +49,46 @@ test.each([
       session.stop();
     }
   expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['HomeTwo', 'AwayTwo']);
+});
+
+test("after a look at a neighbour's notes, a session still saves the task that it was shown at home", () => {
+  const { box, away } = besideLibrary(false);
+  away.ok('restore');
+  away.stop();
+  box.session('a').ok('save', '--next', 'Deploy');
+  expect([nextIn(box, '.'), nextIn(box, '../library')]).toEqual(['Deploy', 'Proofread']);
+});
+
+describe("in a worktree that lacks the session's plan", () => {
+  const plan = (goal) => `## Goal\n${goal}\n## Steps\n- [ ] Begin\n`;
+  function steppedIn() {
+    const box = installed({ fixture: '' });
+    box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+    box.write('.planning/mail/task_plan.md', plan('Mail'));
+    box.write('../w/.planning/tides/task_plan.md', plan('Tides'));
+    box.session('a').start();
+    return { box, away: box.session('a', { cwd: '../w' }) };
+  }
+
+  test('the words of a turn that ends there go with the plan there', () => {
+    const { box, away } = steppedIn();
+    away.did({ request: 'Use fathoms' }, { edit: box.path('../w/a.js') });
+    away.shell('cat .planning/tides/task_plan.md');
+    away.stop();
+    away.fire('SessionEnd');
+    expect([box.ok('restore'), box.ok('restore', { cwd: '../w' })].map((text) => text.includes('fathoms'))).toEqual([
+      false,
+      true,
+    ]);
+  });
+
+  test('a plan that the agent writes becomes its own', () => {
+    const { box, away } = steppedIn();
+    box.write('../w/.planning/.active_plan', 'tides');
+    box.write('../w/.planning/moon/task_plan.md', plan('Moon'));
+    away.shell('cat > .planning/moon/task_plan.md');
+    expect(away.start('compact')).toContain('Goal: Moon');
+  });
 });
 
 /** A session on a task that it began in a linked worktree, while the main one has another. */

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../base/json.ts';
 import type { Harness, HookEvent, Moment, Reply } from '../harness/harness.ts';
 import type { SessionContext } from '../session/context.ts';
+import type { Located } from '../session/with-session.ts';
 
 /** All that one run of a hook knows. */
-export interface HookContext extends SessionContext {
+export interface HookContext extends SessionContext, Located {
   harness: Harness;
   moment: Moment;
   event: HookEvent;

@@ -172,6 +172,8 @@ export function restUnlessOwed(hook: HookContext): void {
   const { project, harness, session } = hook;
   const { owed, note, prepared } = session.delivery;
   const awaitsPrompt = !!session.chain.offered && harness.reachesModel.includes('prompt');
+  // The session moves to that worktree if the turn ends there.
+  if (hook.visited) wakeAt(session.id, 'stop');
   if (owed) wakeAt(session.id, 'prompt', 'tool');
   else if (awaitsPrompt && (note || prepared)) wakeAt(session.id, 'prompt');
   else if (awaitsPrompt) sleepFromFirstPrompt(session.id, SURELY_MORE, lookout(hook));

@@ -32,8 +32,9 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
   const command = (): string => ownCommand(!harness.resetsPath);
   const call = { harness, moment, event, scope: process.argv[4] ?? 'global' };
   let folder = '';
-  const { result, isRecorded } = await withSession(call, async (project, session) => {
-    const hook: HookContext = { ...call, project, session, config: loadConfig().config, command, report, payload };
+  const { result, isRecorded } = await withSession(call, async (located) => {
+    const { project } = located;
+    const hook: HookContext = { ...call, ...located, config: loadConfig().config, command, report, payload };
     folder = project.workFolder;
     if (project.worktree) project.worktree.patienceMs = GIT_PATIENCE_MS;
     useEarlyStatus(project.worktree);

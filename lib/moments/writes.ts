@@ -6,7 +6,7 @@ import { modifiedAt, pathWithin, throughLinks } from '../files/read.ts';
 import { readTask } from '../formats/read-task.ts';
 import { readStatus } from '../git/status.ts';
 import type { ToolCall } from '../harness/harness.ts';
-import { bindTask } from '../session/choice.ts';
+import { bindTask, chooseTask } from '../session/choice.ts';
 import type { TaskRef } from '../task/place.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
@@ -31,19 +31,23 @@ function holds({ root, folder, owns, files }: TaskRef, path: string): boolean {
 }
 
 /** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */
-export function bindToWrittenTask({ project, session, event }: HookContext, { editedPaths, command }: ToolCall): void {
+export function bindToWrittenTask(hook: HookContext, { editedPaths, command }: ToolCall): void {
+  const { project, visited, session, event } = hook;
   const located = (path: string): string => throughLinks(resolve(event.cwd ?? project.workFolder, path));
   const byShell = shellTargets(command ?? '')
     .map(located)
     .filter((path) => Date.now() - modifiedAt(path) < JUST_WRITTEN_MS);
   for (const absolute of [...byShell, ...editedPaths.map(located)]) {
     // The innermost, as one layout keeps its slots inside another's folder.
-    const [ref] = project.refs
+    const [ref] = [...project.refs, ...(visited?.refs ?? [])]
       .filter((candidate) => holds(candidate, absolute))
       .sort((a, b) => b.folder.length - a.folder.length);
     const task = ref && readTask(ref);
-    if (task)
-      bindTask(session, task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) });
+    if (!task) continue;
+    const choice = task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) };
+    // The next hook follows a choice to its worktree.
+    if (visited?.refs.includes(ref)) chooseTask(visited, choice, session.id);
+    else bindTask(session, choice);
   }
 }
 

@@ -38,11 +38,14 @@ function belongsElsewhere({ worktree }: Project, { checkpoint }: Task): boolean 
   return others.some((other) => other.kind === 'linked' && worktreeKey(other) === checkpoint.worktree);
 }
 
-/** When the plan that is named as active is over, an older one is not thereby taken up again. */
-const wasLeft = (task: Task, tasks: Task[]): boolean =>
+/** When the plan that is named as active is over, one that nobody has turned to since is not thereby taken up again. */
+const wasLeft = (task: Task, tasks: Task[], lastChosen: Options['lastChosen']): boolean =>
   tasks.some(
     (named) =>
-      named.isPointedAt && named.format === task.format && !isOpen(named) && notesTime(task) <= notesTime(named),
+      named.isPointedAt &&
+      named.format === task.format &&
+      !isOpen(named) &&
+      Math.max(notesTime(task), lastChosen?.(task) ?? 0) <= notesTime(named),
   );
 
 interface Options {
@@ -50,13 +53,14 @@ interface Options {
   identity?: string;
   /** Which tasks may be meant without having been chosen. */
   isEligible?(task: Task): boolean;
+  lastChosen?(task: Task): number;
 }
 
 /** The chosen task; else the only open one; else the only one saved on this branch or worktree. Never the newest. */
 export function selectTask(
   project: Project,
   ownId: string | undefined,
-  { identity, isEligible = isOpen }: Options = {},
+  { identity, isEligible = isOpen, lastChosen }: Options = {},
 ): Selection {
   const ref = project.refs.find(({ id }) => id === ownId);
   const own = ref && readTask(ref);
@@ -65,7 +69,9 @@ export function selectTask(
   const tasks = allTasks(project);
   const moved = tasks.find((task) => hasMovedTo(task, identity));
   if (ownId) return { task: moved, tasks, isLost: !moved };
-  const open = tasks.filter((task) => isEligible(task) && !belongsElsewhere(project, task) && !wasLeft(task, tasks));
+  const open = tasks.filter(
+    (task) => isEligible(task) && !belongsElsewhere(project, task) && !wasLeft(task, tasks, lastChosen),
+  );
   const named = open.length > 1 && only(open.filter(({ isPointedAt }) => isPointedAt));
   if (named) return { task: named, reason: 'the plan that its own files name as active', tasks };
   if (open.length < 2 || !project.worktree) return { task: only(open), tasks };

@@ -27,7 +27,7 @@ export interface Choice {
   isWritten?: boolean;
 }
 
-const choiceFile = ({ workFolder }: Project, sessionId: string): string =>
+const choiceFile = ({ workFolder }: Pick<Project, 'workFolder'>, sessionId: string): string =>
   `choices/${projectKey(workFolder)}.${sessionKey(sessionId)}`;
 
 export function readChoice(project: Project, sessionId: string): (Choice & { at: number }) | undefined {
@@ -126,6 +126,11 @@ export function chooseTask(project: Project, choice: Choice, sessionId = calling
   const same = earlier?.id === choice.id && earlier.identity === choice.identity ? earlier : undefined;
   const [isNew, isWritten] = [choice.isNew || same?.isNew, choice.isWritten && (same?.isWritten ?? true)];
   drop(choiceFile(project, chooser), JSON.stringify({ ...choice, isNew, isWritten, at: Date.now() }));
+}
+
+/** For a session that leaves its folder for another, so that it finds its task again when it comes back. */
+export function leaveTaskBehind({ id, life, task }: Session): void {
+  if (task) drop(choiceFile(life, id), JSON.stringify({ id: task.id, identity: task.identity, at: task.at }));
 }
 
 /** A session belongs to the task that it last wrote or restored. A person who moves to another task ends their `use`. */

@@ -1,4 +1,5 @@
-import { hasMovedTo } from '../formats/mrs/identity.ts';
+import { archivedTasks } from '../formats/archived.ts';
+import { hasMovedTo, identityIn } from '../formats/mrs/identity.ts';
 import { readTask } from '../formats/read-task.ts';
 import { allTasks, type Selection, selectTask } from '../project/selection.ts';
 import type { Project } from '../task/place.ts';
@@ -16,34 +17,63 @@ const isAnothersWork = (project: Project, session: Session, id: string): boolean
     return other.task?.id === id && !other.task.isShown && livenessOf(other) === 'open';
   });
 
-/** Until a fork's parent is known, a task is no safe guess if any session that it may be from was on another. */
+const RECENTLY_ARCHIVED = 10;
+
+/** No hook may have seen a task finished before it was archived. One that `init --force` displaced is still open. */
+function isFinished(project: Project, stint: NonNullable<Session['task']>): boolean {
+  if (stint.isOver) return true;
+  const archived = (): Task | undefined =>
+    archivedTasks(project.root, RECENTLY_ARCHIVED)
+      .filter(({ folder }) => !!stint.identity && identityIn(folder) === stint.identity)
+      .map(readTask)[0];
+  const task = taskOfStint(project, stint) ?? archived();
+  return !!task && !isOpen(task);
+}
+
+/** When another session last chose this task or wrote to it. */
+const lastChosen = (project: Project, session: Session, task: Task): number =>
+  Math.max(
+    0,
+    ...otherSessions(project, session.id).map((other) => {
+      adoptChoice(project, other);
+      return other.task && !other.task.isShown && isOnTask(other, task) ? other.task.at : 0;
+    }),
+  );
+
+/** Until a fork's parent is known, a task is no safe guess if any session that it may be from had another in hand. */
 const mayBeForkOfOther = (project: Project, session: Session, task: Task): boolean =>
   !!session.chain.mayBeFork &&
   !session.task &&
   otherSessions(project, session.id).some((other) => {
     adoptChoice(project, other);
-    return other.harness === session.harness && other.task && !other.task.isOver && !isOnTask(other, task);
+    return (
+      other.harness === session.harness && other.task && !isOnTask(other, task) && !isFinished(project, other.task)
+    );
   });
 
 /**
  * Which task a session means: its own, else the one chosen in a terminal, else what the project leaves no doubt about.
- * A session whose own task is finished or gone is not thereby working on another, unless it only came with a clear,
- * and no other terminal is at work in its place.
+ * A session whose own task is finished or gone is not thereby working on another. A fork is free of a finished one. So is
+ * a cleared session, and of one that is gone too, unless another terminal is at work in its place.
  */
 export function sessionSelection(project: Project, session: Session, isEligible?: (task: Task) => boolean): Selection {
   const isOwn = !!session.task && !session.task.isInherited;
   const claim = session.task ?? terminalChoice(project);
-  const selection = selectTask(project, claim?.id, { identity: claim?.identity, isEligible });
+  const options = { isEligible, lastChosen: (task: Task): number => lastChosen(project, session, task) };
+  const selection = selectTask(project, claim?.id, { ...options, identity: claim?.identity });
   if (selection.task && mayBeForkOfOther(project, session, selection.task))
     return { tasks: allTasks(project), isLost: true };
   if (!claim || (selection.task && isOpen(selection.task))) return selection;
   if (isOwn && selection.task) markTaskOver(session);
   // A task that was finished before the session was resumed does not hide an open one.
-  if (isOwn && (!selection.task || (session.task?.at ?? 0) >= session.life.startedAt)) return selection;
-  const isUnfinished = session.task && !session.task.isOver;
-  if (isUnfinished && selection.isLost && isAnothersWork(project, session, claim.id)) return selection;
+  if (isOwn && (session.task?.at ?? 0) >= session.life.startedAt) return selection;
+  if (selection.isLost && session.task) {
+    if (isOwn && !session.chain.forkedFrom) return selection;
+    if (!isFinished(project, session.task) && (isOwn || isAnothersWork(project, session, claim.id))) return selection;
+  }
   if (!isOwn) releaseTask(session);
-  return selectTask(project, undefined, { isEligible });
+  else markTaskOver(session);
+  return selectTask(project, undefined, options);
 }
 
 /** Binds the session to a task that it has been shown. That is no choice of its own, so an earlier one keeps its time. */

@@ -6,14 +6,14 @@ import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
-import { adoptChoice, releaseTask } from './choice.ts';
+import { adoptChoice, leaveTaskBehind, readChoice, releaseTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { projectOfSession } from './whereabouts.ts';
+import { areWorktreesOfOneRepository, projectOfSession } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -35,8 +35,15 @@ function lockSession(id: string): (() => void) | undefined {
 const existingFolder = (...paths: (string | undefined)[]): string =>
   realpathSync.native(paths.find((path) => path && existsSync(path)) ?? '.');
 
+export interface Located {
+  project: Project;
+  session: Session;
+  /** Another worktree, which the agent has stepped into during this turn. */
+  visited?: Project;
+}
+
 /** The session's record, or a new one, and the project that it works in. */
-function locate({ harness, moment, event }: Call, id: string): { project: Project; session: Session; isNew: boolean } {
+function locate({ harness, moment, event }: Call, id: string): Located & { isNew: boolean } {
   const cwd = existingFolder(event.cwd);
   const startFolder = existingFolder(process.env[harness.hookVariables.startFolder ?? ''], cwd);
   const here = projectFor(cwd);
@@ -48,22 +55,24 @@ function locate({ harness, moment, event }: Call, id: string): { project: Projec
     ? projectFor(existingFolder(session.life.startFolder))
     : projectOfSession(session, cwd, here, moment === 'tool');
   if (project === here && known && known.life.workFolder !== here.workFolder) {
+    if (!isLaunch && readChoice(here, id)) leaveTaskBehind(session);
     moveTo(session, cwd);
     if (!here.refs.some((ref) => ref.id === session.task?.id)) releaseTask(session);
   }
-  return { project, session, isNew: !known };
+  const isVisit = !event.inSubagent && project !== here && areWorktreesOfOneRepository(project, here);
+  return { project, session, isNew: !known, visited: isVisit ? here : undefined };
 }
 
 /** Lends a hook its session's record, under a lock, and stores what the hook changes. */
 export async function withSession<Result>(
   call: Call,
-  work: (project: Project, session: Session) => Promise<Result>,
+  work: (located: Located) => Promise<Result>,
 ): Promise<{ result?: Result; isRecorded: boolean }> {
   const { harness, moment, event, scope } = call;
   const id = event.sessionId ?? '';
   const release = id ? lockSession(id) : undefined;
   try {
-    const { project, session, isNew } = locate(call, id);
+    const { project, session, visited, isNew } = locate(call, id);
     if (isAnsweredByOther(session, scope)) return { isRecorded: true };
     if (!event.inSubagent) observe(session, project, harness, event);
     // A hook that the agent does not wait for may outlive its session.
@@ -75,7 +84,7 @@ export async function withSession<Result>(
       replaceEarlier(project, harness, session, event.origin === 'clear');
     adoptChoice(project, session);
     adoptTakeUp(project, session);
-    const result = await work(project, session);
+    const result = await work({ project, session, visited });
     noteAnswer(session, scope);
     const isRecorded = !!release && saveSession(session);
     if (isRecorded) openGate(id);

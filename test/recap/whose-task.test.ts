@@ -50,6 +50,16 @@ describe('.active_plan', () => {
     fs.utimesSync(box.path('.planning/tides/task_plan.md'), 1000, 1000);
     expect(box.open('b').digest).toMatch(/Goal: The mail(?!.*name as active)/s);
   });
+
+  test('that names a finished plan hides none that a session has chosen since', () => {
+    const box = plans();
+    box.write('.planning/tides/task_plan.md', '## Goal\nThe tides\n## Steps\n- [x] Begin\n');
+    const a = box.open('a');
+    a.ok('use', 'mail');
+    a.works('Use metres');
+    a.quit();
+    expect(box.open('b').digest).toMatch(/Goal: The mail.*> Use metres/s);
+  });
 });
 
 test('a fork that had to wait for its parent to be known gets the notes then', () => {
@@ -64,11 +74,43 @@ test('a fork that had to wait for its parent to be known gets the notes then', (
   expect([fork.digest, fork.prompt()]).toEqual(['', expect.stringContaining('Goal: The tides goal')]);
 });
 
-test('a terminal that has finished its task is cleared into the next, though another began that', () => {
+test.each(['stop', 'archive'])(
+  'after complete and %s, a clear gives the next task, though another began it',
+  (then) => {
+    const box = office('main');
+    const a = box.open('a');
+    a.ok('complete');
+    if (then === 'stop') a.stop();
+    else a.ok('archive');
+    box.open('b').ok('init', '--goal', 'Rebuild search');
+    expect(a.clear('c').digest).toContain('Goal: Rebuild search');
+  },
+);
+
+test('a task that was finished after a clear keeps no fork from the next, but a resumed session stays off it', () => {
   const box = office('main');
+  const first = box.open('a');
+  first.works('Use metres');
+  const b = first.clear('b');
+  b.works('Close it');
+  b.ok('complete');
+  b.quit();
+  box.ok('init', '--goal', 'Rebuild search');
+  const fork = box.open('f', 'fork');
+  expect(fork.digest).toContain('Goal: Rebuild search');
+  fs.copySync(b.transcript, fork.transcript);
+  expect(fork.ok('save', '--next', 'Tokenize')).toContain('Saved');
+  expect(() => box.open('b', 'resume').ok('save', '--next', 'Reopen')).toThrow('no longer here');
+});
+
+test("a fork that is still owed its notes gets the user's words at a compaction", () => {
+  const box = office('tides', 'mail');
+  box.ok('use', 'tides');
+  box.open('x').ok('use', 'mail');
   const a = box.open('a');
-  a.ok('complete');
-  a.stop();
-  box.open('b').ok('init', '--goal', 'Rebuild search');
-  expect(a.clear('c').digest).toContain('Goal: Rebuild search');
+  a.works('Use metres');
+  a.quit();
+  const fork = box.open('f', 'fork');
+  fs.copySync(a.transcript, fork.transcript);
+  expect(fork.start('compact')).toContain('> Use metres');
 });
