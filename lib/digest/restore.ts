@@ -33,7 +33,7 @@ import {
 } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
-import { choiceWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
+import { choiceWarning, leftWorktreeWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
 
 export interface DigestRequest {
   occasion: Occasion;
@@ -194,6 +194,7 @@ export async function restoreDigest(
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
   const warningPart = textPart('Warnings', 4, [
+    ...(request.occasion === 'clear' ? leftWorktreeWarning(context, task).map(safeLine) : []),
     ...choiceWarning(context, selection).map(safeLine),
     ...warnings,
     ...doubts,

@@ -5,7 +5,9 @@ import { readTask } from '../formats/read-task.ts';
 import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
 import type { Selection } from '../project/selection.ts';
+import { terminalHistory } from '../session/chain.ts';
 import type { SessionContext } from '../session/context.ts';
+import { isOnTask } from '../session/own-task.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
 import { slotFlag } from './frame.ts';
@@ -44,4 +46,14 @@ export function choiceWarning({ project }: SessionContext, { task, tasks, reason
   if (named && isOpen(readTask(named)))
     return [`This session's task is not the plan that the project's files name as active, "${named.name}".`];
   return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
+}
+
+/** Claude Code goes back to the folder that it was started in at a clear. */
+export function leftWorktreeWarning({ project, session, command }: SessionContext, task: Task): string[] {
+  const [before] = terminalHistory(project, session);
+  const folder = before?.life.workFolder;
+  if (!before?.task || before.task.isOver || folder === project.workFolder || isOnTask(before, task)) return [];
+  return [
+    `Before the clear, this terminal was on another task, in ${folder}. For that one, run there: ${command()} restore`,
+  ];
 }

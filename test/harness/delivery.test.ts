@@ -2,7 +2,18 @@ import { utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { GOAL } from '../support/hooks.ts';
 import { AGENTS, COMPACTION_TOKENS, startAgent } from './support/agent.ts';
-import { DIGEST, digestIn, edit, LOOK, nextRequest, occurrences, REMINDER, scene, turns } from './support/scene.ts';
+import {
+  COMMAND,
+  DIGEST,
+  digestIn,
+  edit,
+  LOOK,
+  nextRequest,
+  occurrences,
+  REMINDER,
+  scene,
+  turns,
+} from './support/scene.ts';
 
 function expectOneDigest(request, nextAction) {
   expect(occurrences(request, DIGEST)).toBe(1);
@@ -148,6 +159,21 @@ test('the model is told when .active_plan has come to name another plan', async 
   box.write('.planning/.active_plan', 'mail');
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toMatch(/Goal: The tides.*name as active, "mail"/s);
+});
+
+test('after a clear, the model is told of the task that the terminal had in another worktree', async () => {
+  const box = scene({ fixture: '' });
+  box.git('worktree', 'add', '-q', '.worktrees/w', '-b', 'tides');
+  box.write('.planning/mail/task_plan.md', '## Goal\nThe mail\n## Steps\n- [ ] Begin\n');
+  box.write('.worktrees/w/.planning/tides/task_plan.md', '## Goal\nThe tides\n## Steps\n- [ ] Begin\n');
+  const agent = await startAgent('claude', box);
+  await agent.prompt('Go to the tides, in fathoms.', { tools: [{ shell: `cd .worktrees/w && ${COMMAND} use tides` }] });
+  await agent.clear();
+  const [first, second] = turns(
+    await agent.prompt('Go on.', { tools: [{ shell: `cd .worktrees/w && ${COMMAND} restore` }] }),
+  );
+  expect(digestIn(first)).toMatch(/Goal: The mail.*was on another task, in \S+\.worktrees\/w\. For that one/s);
+  expect(digestIn(second)).toMatch(/Goal: The tides.*in fathoms/s);
 });
 
 test('the model is warned of a plan that its log has outlasted, halted or overtaken', async () => {
