@@ -78,6 +78,8 @@ const CUES = {
   stopped: `${GIVEN_UP},stopped,halted,frozen,killed,obsolete,outdated,out of date,stale,archived,replaced,搁着,擱著,终止,中止,停止,过时,归档,${GIVEN_UP_AFTER_NOUN},aborted,withdrawn,discontinued,detenido,detenida,archivado,archivada,obsoleto,obsoleta,reemplazado,reemplazada,se canceló,gestoppt,eingestellt,storniert,veraltet,archiviert,ersetzt,تم إلغاء,تم إيقاف,تم تأجيل,被取消,終止,過時,歸檔`,
   givenUpForGood:
     'cancel*,abandon*,aborted,scrapped,anulad*,abgebrochen,abgesagt,aufgegeben,取消,放弃,放棄,终止,終止,中止,ملغ*,الإلغاء,ألغي*',
+  /** A pause of a phase that holds up those after it, as "deferred" does not. */
+  standstill: 'paused,on hold,suspended,en pausa,pausad*,pausiert,angehalten,暂停,暫停,متوقف*',
   /** A stop that also befalls a running program. */
   mishap: 'killed,frozen,stopped,halted,aborted,stale',
   /** After a stop, in the same line. */
@@ -162,13 +164,20 @@ export function callsOff(clause: string, isAtTop: boolean): boolean {
   });
 }
 
-/** "Add the index", but not "Build is green" or "Fix deployed". */
+/** A whole sentence may follow these: "Check CI is green". */
+const CHECKS = ['check', 'verify', 'confirm', 'ensure', 'validate', 'test', 'see', 'wait'];
+
+/** "Add the index", but not "Build is green", "Write path is merged" or "Fix deployed". */
 export function isOrder(text: string): boolean {
   const [first = '', ...rest] = wordsIn(text.slice(0, 60))
     .replace(/^(?:now |[\d ]+)/, '')
     .split(' ');
   const forms = first.charCodeAt(0) < 0x3040 ? [first] : [first.slice(0, 1), first.slice(0, 2)];
-  const isSubject = /^(?:is|was|passes)\b|^[a-z]{3,}[^e]ed(?:$| (?:and|to|in|on|at)\b)/.test(rest.join(' '));
+  const after = rest.join(' ');
+  const isSubject =
+    /^(?:is|was|passes)\b|^[a-z]{3,}[^e]ed(?:$| (?:and|to|in|on|at)\b)/.test(after) ||
+    (!CHECKS.includes(first) &&
+      /^(?!wh|th|it )[a-z]+ (?:is|was|are|were) (?:\w+ed|done|live|green|complete)\b/.test(after));
   return !isSubject && forms.some((form) => ` ${VERBS} `.includes(` ${form} `));
 }
 

@@ -19,6 +19,9 @@ test.each([
   [`${LIST}## Status\n**Currently in Phase 2** - steaming planks\n`, 'Phase 2: Hull — steaming planks'],
   [`${LIST}## Status\n**Currently in Phase 1** - steaming planks\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nPhase 1 is over. Next: buy oak\n`, 'Phase 2: Hull — buy oak'],
+  [`${LIST}## Status\nPhase 2 - Frames are done. Build the deck next.\n`, 'Phase 2: Hull — Build the deck'],
+  [`${LIST}## Status\n阶段2 - 龙骨已装好，接下来铺甲板\n`, 'Phase 2: Hull — 铺甲板'],
+  [`${LIST}## Status\nPhase 2 - Frames are done. Next: Phase 3\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nGoing well. Next: Phase 3\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nBuild fails on main\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nPhase 2: finished the frames\n`, 'Phase 2: Hull'],
@@ -159,4 +162,31 @@ test('the date that closes a file is no step, and a title over "None" no open wo
   const stepsOf = (last) => texts(planOf(`${GOAL}## Next action\nSand it.\n\n${last}\n`).todos);
   expect([stepsOf('_Updated 2026-12-19_'), stepsOf('Update 2 planks')]).toEqual([[], ['Sand it.', 'Update 2 planks']]);
   expect(planOf(`${GOAL}${finished(1)}## Known issues\nNone.\n`).status).toBe('completed');
+});
+
+test.each([
+  ['Phase 2: Hull (on hold)', 'paused', 'Plank'],
+  ['2. 船身（暂停）', 'paused', 'Plank'],
+  ['Phase 2: Hull (deferred)', 'active', 'Launch'],
+])('with "%s" before a phase that is not begun, the plan is %s', (title, status, next) => {
+  const plan = planOf(
+    `${GOAL}## Phases\n${finished(1)}### ${title}\n- [ ] Plank\n${phase(3, 'pending', '[ ] Launch')}`,
+  );
+  expect([plan.status, plan.next?.text]).toEqual([status, next]);
+});
+
+test('a dated notice at the top is quoted', () =>
+  expect(texts(planOf(`# Boat\n> 2026-06-08: Ann wants oak\n\n${GOAL}${LIST}`).notes)).toContain(
+    'At the top: 2026-06-08: Ann wants oak',
+  ));
+
+test.each([
+  ['Write path is merged and recording', 'Add the index'],
+  ['Check CI is green', 'Check CI is green'],
+  ['Remove what is unused', 'Remove what is unused'],
+])('after a ledger\'s "now: %s", the next action is %s', (now, next) => {
+  const files = {
+    'thoughts/shared/handoffs/a/2026-12-03_09-55_a.yaml': `goal: G\nnow: ${now}\nnext:\n  - Add the index\n`,
+  };
+  expect(read('ledger', files).next.text).toBe(next);
 });

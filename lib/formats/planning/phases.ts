@@ -16,8 +16,8 @@ export interface Phase extends Fact, Span {
   stated?: Meaning;
   /** The stated one, or else what its checkboxes show. Nothing where neither says. */
   state?: Todo['state'];
-  /** It was cancelled, and not skipped for want of need. */
-  isGivenUp?: boolean;
+  /** The words that `stated` is read from. They tell "cancelled" from "skipped", and "paused" from "deferred". */
+  statedAs?: string;
   todos: Checkbox[];
   /** What the status line goes on to say. */
   remark?: string;
@@ -78,7 +78,7 @@ function phaseOfSection(document: Document, section: Section, boxes: Checkbox[])
     end: section.body.end,
     stated,
     state: isLeftOut ? 'dropped' : (todoStateFor(stated) ?? counted),
-    isGivenUp: stated === 'cancelled' && hasCue(written ?? section.title, 'givenUpForGood'),
+    statedAs: written ?? section.title,
     todos,
     remark: remarkIn(written),
   };
@@ -99,7 +99,8 @@ function headedPhases(document: Document, boxes: Checkbox[]): Phase[] {
       const topic = topicOf(title);
       const holdsPhases = heading.bodyEnd < body.end && isPhaseTitle(sections[at + 1]?.title ?? '');
       if (topic === 'phases') listEnd = Math.max(listEnd, body.end);
-      if (heading.level > 1 && isAside(title)) skipTo = body.end;
+      const isHalted = isNumbered && statusInText(title).meaning === 'paused' && hasCue(title, 'standstill');
+      if (heading.level > 1 && isAside(title) && !isHalted) skipTo = body.end;
       if (topic || holdsPhases || skipTo > heading.start || !(isInList || isNumbered)) continue;
     }
     const phase = phaseOfSection(document, section, boxes);
@@ -160,7 +161,7 @@ function tabledPhases(document: Document, items: Item[]): Phase[] {
     const { start, end } = item;
     // A cross alone means "not yet", but the words beside it may say "never".
     const state = (!stated || stated === 'pending') && hasVerdict(written, 'waived') ? 'dropped' : todoStateFor(stated);
-    return [{ ...factAt(document, start, text), start, end, stated, state, todos: [], remark }];
+    return [{ ...factAt(document, start, text), start, end, stated, statedAs: written, state, todos: [], remark }];
   });
 }
 

@@ -5,7 +5,7 @@ import { factAt, joinFacts, type Section, sectionsOf } from '../../markdown/sect
 import { firstReady, isDone, isLeft } from '../../markdown/step-lists.ts';
 import { statusInText } from '../../markdown/step-status.ts';
 import { without } from '../../markdown/withhold.ts';
-import { statedStatus, taskStatusOf } from '../../task/status.ts';
+import { statedStatus } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { stillBlocks } from '../open-work.ts';
 import { type Topic, topicOf } from '../topics.ts';
@@ -14,7 +14,7 @@ import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
 import { lastLogged, loggedUpdates } from './logs.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
-import { currentOf, firstStep, statedSteps, statedWait, stepIn } from './position.ts';
+import { currentOf, firstStep, pausedPhase, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
 import { afterUpdates, haltsOf, phaseContradictions, statusOf } from './standing.ts';
 import { isUnfilled, Statements } from './statements.ts';
@@ -139,9 +139,7 @@ export function readPlan(document: Document, log?: Document): Plan {
   const told = named ? [named, ...said] : said;
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
   const inHand = named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing');
-  // Elsewhere, a paused phase is one that was put off.
-  const pausedIn = taskStatusOf(said[0]?.text) === 'paused' && !named && phases.find(isLeft);
-  const current = pausedIn && pausedIn.stated === 'paused' ? pausedIn : currentOf(phases, inHand);
+  const current = (!named && pausedPhase(phases, said[0])) || currentOf(phases, inHand);
   const { asides, inDoubt } = asidesIn(document, own, { phases, current, hasOtherSteps: remaining.length > 0 });
   const isStep = (box: Todo): boolean => !asides.has(box);
   const steps = own.filter(isStep);

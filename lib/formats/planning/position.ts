@@ -6,9 +6,9 @@ import { itemsIn } from '../../markdown/items.ts';
 import { factsOf, sectionsOf } from '../../markdown/sections.ts';
 import { firstReady, isDone, isLeft, isReady, stateShownBy, withDetails } from '../../markdown/step-lists.ts';
 import { saysNothingIsNext } from '../../markdown/step-status.ts';
-import { bareStatus } from '../../task/status.ts';
+import { bareStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
-import { hasCue, saysTheSame } from '../cues.ts';
+import { hasCue, isOrder, saysTheSame } from '../cues.ts';
 import { haltIn, saying, stepFrom } from '../open-work.ts';
 import { type Checkbox, isStatusLine } from './checkboxes.ts';
 import { follows, isPhaseTitle, type Phase, phaseNumber, withRemark } from './phases.ts';
@@ -37,6 +37,16 @@ export function currentOf(phases: Phase[], named: Fact | undefined): Phase | und
   const first = later.find(isWaiting) ?? left.find((phase) => phase.state && phase.stated !== 'paused');
   // Nothing is known to come next where the first in line has no status that we can read.
   return doing ?? left.find(({ stated }) => stated === 'blocked') ?? (first?.state && first);
+}
+
+/** The paused phase at which the work stopped. One that is deferred, or that the work has gone past, was only put off. */
+export function pausedPhase(phases: Phase[], status: Fact | undefined): Phase | undefined {
+  const first = phases.find(isLeft);
+  if (first?.stated !== 'paused') return undefined;
+  if (status) return taskStatusOf(status.text) === 'paused' ? first : undefined;
+  const isBegun = (phase: Phase): boolean => phase.state === 'doing' || isDone(phase) || phase.todos.some(isDone);
+  const hasGoneOn = phases.slice(phases.indexOf(first) + 1).some(isBegun);
+  return hasCue(first.statedAs ?? '', 'standstill') && !hasGoneOn ? first : undefined;
 }
 
 /** Whether a line points at `phase`, by its number or its name. */
@@ -93,8 +103,12 @@ export function firstStep(steps: (Todo | Checkbox)[]): Todo | undefined {
   return step && part ? { ...part, text: withDetails(step.text, [part]) } : step;
 }
 
-const NEXT_CLAUSE = /(?:^|[.;,—–] |[。；，])[*_]*(?:next(?: step| up)?|下一步)[*_]*[:：][*_ ]*(.+)/is;
+const NEXT_CLAUSE =
+  /(?:^|[.;,—–] |[。；，])[*_]*(?:(?:next(?: step| up)?|下一步)[*_]*[:：]|接下[来來][:：]?)[*_ ]*(.+)/is;
+const ENDS_IN_NEXT = /[.;] ([^.;]{8,200}) next\.?$/;
 const AFTER_PHASE_LABEL = /(?: [—–-]|[—–，：]|:)[* ]*(.{8,})/s;
+
+const isReport = (text: string): boolean => /^\w+ed /.test(text) || hasCue(text, 'state');
 
 /** The last line of the log, if it says what is next, and the log is about this phase and no later one. */
 function loggedNext(phase: Phase, logged: Fact[]): Fact[] {
@@ -113,10 +127,12 @@ function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefine
     const text = fact.text.slice(0, 500);
     const isOwn = !!phaseNumber(text) && phaseNumber(text) === phaseNumber(phase.text);
     const isStale = Number(phaseNumber(phase.text)) - Number(phaseNumber(text)) > 1 || follows(fact, phase);
-    const finer = (isOwn ? AFTER_PHASE_LABEL : NEXT_CLAUSE).exec(text)?.[1];
-    if (!finer || isStale || (!isOwn && phaseNumber(finer)) || saysNothingIsNext(finer)) return [];
-    const isReport = /^\w+ed /.test(finer) || hasCue(finer, 'state');
-    return isReport || saysTheSame(finer, name) || phase.remark?.includes(finer) ? [] : [saying(fact, finer)];
+    const order = ENDS_IN_NEXT.exec(text)?.[1];
+    const announced = NEXT_CLAUSE.exec(text)?.[1] ?? (order && isOrder(order) ? order : undefined);
+    const whole = isOwn ? AFTER_PHASE_LABEL.exec(text)?.[1] : undefined;
+    const finer = whole && !(announced && isReport(whole)) ? whole : announced;
+    if (!finer || isStale || (finer !== whole && phaseNumber(finer)) || saysNothingIsNext(finer)) return [];
+    return isReport(finer) || saysTheSame(finer, name) || phase.remark?.includes(finer) ? [] : [saying(fact, finer)];
   });
   // A sign such as 🔄 is a status only beside a finished line.
   return (lines.some(isDone) && lines.find(({ state, text }) => state === 'doing' && !bareStatus(text))) || said[0];

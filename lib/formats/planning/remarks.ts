@@ -7,6 +7,7 @@ import { documentTitle, factsOf, noteOf, ownItems, preamble } from '../../markdo
 import { isLeft } from '../../markdown/step-lists.ts';
 import { bareStatus } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
+import { dayIn } from '../days.ts';
 import { isQualifiedGoal } from '../topics.ts';
 import { isStatusLine } from './checkboxes.ts';
 import { type Phase, phaseNumber, withRemark } from './phases.ts';
@@ -46,7 +47,7 @@ export function notesOn(document: Document, statements: Statements, { goal, phas
   const opening = preamble(document).filter(
     (item) =>
       item.kind === 'paragraph' &&
-      !fieldOf(item) &&
+      (!fieldOf(item) || !!dayIn(item.source, 2)) &&
       !remarked.some(({ line }) => line === document.lineNumber(item.start)),
   );
   const halts = statements.labelledHalts().filter(({ line }) => line !== goal?.line && !phaseLines.has(line));

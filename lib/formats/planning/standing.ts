@@ -65,7 +65,10 @@ function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoub
   if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
-  const isMostlyCancelled = phases.filter(({ isGivenUp }) => isGivenUp).length > phases.length / 2;
+  const givenUp = phases.filter(
+    ({ stated, statedAs = '' }) => stated === 'cancelled' && hasCue(statedAs, 'givenUpForGood'),
+  );
+  const isMostlyCancelled = givenUp.length > phases.length / 2;
   return steps.some(isDone) && !isMostlyCancelled ? 'completed' : 'cancelled';
 }
 
