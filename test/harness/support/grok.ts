@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { cliFile, type Driver, type HookReport, type LaunchContext, type Message, PLATFORM, textOf } from './driver.ts';
 
@@ -89,7 +90,14 @@ export const grok: Driver = {
       ({ sessionId } = await program.call('session/new', place));
     }
     const prompt = (text: string) => program.call('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+    const started = new Promise((resolve) =>
+      program.on('message', ({ params }) => {
+        if (params?.update?.event_name === 'session_start' && !params._meta?.isReplay) resolve(undefined);
+      }),
+    );
     await (resumedId ? program.call('session/load', { sessionId, ...place }) : clear());
+    // Grok does not wait for the hook that tells of a resume, and a scripted model can answer before that has run.
+    if (resumedId) await Promise.race([started, setTimeout(5000)]);
     return { id: () => sessionId, prompt, clear, compact: () => prompt('/compact') };
   },
 };
