@@ -62,7 +62,10 @@ describe('.active_plan', () => {
   });
 });
 
-test('a fork that had to wait for its parent to be known gets the notes then', () => {
+test.each([
+  ['prompt', (fork) => fork.prompt(), /Goal: The tides goal/],
+  ['compaction', (fork) => fork.start('compact'), /Goal: The tides goal.*> Use metres/s],
+])('a fork that had to wait for its parent to be known gets its digest at the next %s', (_, act, digest) => {
   const box = office('tides', 'mail');
   box.ok('use', 'tides');
   box.open('x').ok('use', 'mail');
@@ -71,7 +74,7 @@ test('a fork that had to wait for its parent to be known gets the notes then', (
   a.quit();
   const fork = box.open('f', 'fork');
   fs.copySync(a.transcript, fork.transcript);
-  expect([fork.digest, fork.prompt()]).toEqual(['', expect.stringContaining('Goal: The tides goal')]);
+  expect([fork.digest, act(fork)]).toEqual(['', expect.stringMatching(digest)]);
 });
 
 test.each(['stop', 'archive'])(
@@ -101,16 +104,4 @@ test('a task that was finished after a clear keeps no fork from the next, but a 
   fs.copySync(b.transcript, fork.transcript);
   expect(fork.ok('save', '--next', 'Tokenize')).toContain('Saved');
   expect(() => box.open('b', 'resume').ok('save', '--next', 'Reopen')).toThrow('no longer here');
-});
-
-test("a fork that is still owed its notes gets the user's words at a compaction", () => {
-  const box = office('tides', 'mail');
-  box.ok('use', 'tides');
-  box.open('x').ok('use', 'mail');
-  const a = box.open('a');
-  a.works('Use metres');
-  a.quit();
-  const fork = box.open('f', 'fork');
-  fs.copySync(a.transcript, fork.transcript);
-  expect(fork.start('compact')).toContain('> Use metres');
 });
