@@ -82,6 +82,28 @@ describe("in a worktree that lacks the session's plan", () => {
     ]);
   });
 
+  test('a look at the plan there moves no words', () => {
+    const { box, away } = steppedIn();
+    away.did({ request: 'Never on Sundays' }, { edit: box.path('a.js') });
+    away.shell('cat .planning/tides/task_plan.md');
+    away.stop();
+    expect(away.start('compact')).toMatch(/Goal: Mail.*Never on Sundays/s);
+  });
+
+  test('a session that has worked there finds its first plan again among several', () => {
+    const { box, away } = steppedIn();
+    box.write('.planning/search/task_plan.md', plan('Search'));
+    for (const [session, file] of [
+      [away, '../w/a.js'],
+      [box.session('a'), 'a.js'],
+    ]) {
+      session.did({ request: 'Go on here' }, { edit: box.path(file) });
+      session.shell('ls .planning');
+      session.stop();
+    }
+    expect(box.session('a').start('compact')).toContain('Goal: Mail');
+  });
+
   test('a plan that the agent writes becomes its own', () => {
     const { box, away } = steppedIn();
     box.write('../w/.planning/.active_plan', 'tides');
@@ -113,11 +135,14 @@ test.each([false, true])('a session keeps its task in the main worktree (its own
   expect(nextIn(box, '.')).toBe('Tokenize');
 });
 
-test('in a worktree that lacks its task, a session saves to no other until it has stayed there past the turn', () => {
+test('in a worktree that lacks its task, a session saves to no other until it has ended a turn with edits there', () => {
   const { box, inMain } = inLinkedWorktree('--shared');
   inMain.shell('git merge refunds', 'CONFLICT', 1);
   expect(() => inMain.ok('save', '--next', 'Deploy')).toThrow('nothing was done');
   expect(nextIn(box, '.')).toBe('Tokenize');
+  expect(inMain.start('compact')).toContain('Goal: Ship refunds');
+  inMain.did({ request: 'Now the index' }, { edit: box.path('index.js') });
+  inMain.stop();
   expect(inMain.start('compact')).toContain('Goal: Search index');
 });
 

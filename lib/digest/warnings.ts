@@ -4,10 +4,11 @@ import { measureDrift } from '../drift/drift.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
+import { projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
 import { terminalHistory } from '../session/chain.ts';
 import type { SessionContext } from '../session/context.ts';
-import { isOnTask } from '../session/own-task.ts';
+import { isOnTask, taskOfStint } from '../session/own-task.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
 import { slotFlag } from './frame.ts';
@@ -52,7 +53,9 @@ export function choiceWarning({ project }: SessionContext, { task, tasks, reason
 export function leftWorktreeWarning({ project, session, command }: SessionContext, task: Task): string[] {
   const [before] = terminalHistory(project, session);
   const folder = before?.life.workFolder;
-  if (!before?.task || before.task.isOver || folder === project.workFolder || isOnTask(before, task)) return [];
+  if (!folder || folder === project.workFolder || isOnTask(before, task)) return [];
+  const left = taskOfStint(projectFor(folder), before.task);
+  if (!left || !isOpen(left)) return [];
   return [
     `Before the clear, this terminal was on another task, in ${folder}. For that one, run there: ${command()} restore`,
   ];

@@ -172,7 +172,7 @@ export function restUnlessOwed(hook: HookContext): void {
   const { project, harness, session } = hook;
   const { owed, note, prepared } = session.delivery;
   const awaitsPrompt = !!session.chain.offered && harness.reachesModel.includes('prompt');
-  // The session moves to that worktree if the turn ends there.
+  // The end of the turn decides whether the session has moved there.
   if (hook.visited) wakeAt(session.id, 'stop');
   if (owed) wakeAt(session.id, 'prompt', 'tool');
   else if (awaitsPrompt && (note || prepared)) wakeAt(session.id, 'prompt');

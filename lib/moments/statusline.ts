@@ -18,7 +18,7 @@ export async function statusLine(payload: JsonObject): Promise<string> {
   const folder = realpathSync.native(cwd && existsSync(cwd) ? cwd : '.');
   const here = projectFor(folder);
   const known = loadSession(stringAt(payload, 'session_id') ?? '', here.root);
-  const project = known ? projectOfSession(known, folder, here) : here;
+  const project = known ? projectOfSession(known, folder, here, 'mid-turn') : here;
   if (known) adoptChoice(project, known);
   const { task, tasks } = sessionSelection(project, known ?? callerSession(project));
   if (!task) return tasks.some(isOpen) ? `${count(tasks.filter(isOpen).length, 'open task')}, none chosen` : '';

@@ -17,7 +17,7 @@ import { projectOfSession } from './whereabouts.ts';
 export function callerProject(cwd = process.cwd()): Project {
   const here = projectFor(cwd);
   const record = callingSession(here)?.record;
-  const own = record && projectOfSession(record, cwd, here);
+  const own = record && projectOfSession(record, cwd, here, 'command');
   if (!own || own === here) return here;
   const isBelow = pathWithin(own.workFolder, here.workFolder) !== undefined;
   return isBelow && (own.refs.length || !here.refs.length) ? own : here;

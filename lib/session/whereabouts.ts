@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathWithin, throughLinks } from '../files/read.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { readChoice } from './choice.ts';
 import type { Session } from './record.ts';
+import { latestOf } from './transcript.ts';
 
 export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
   if (!one || !other || one.top === other.top) return false;
@@ -11,20 +14,37 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
   return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
 }
 
+/** One worktree may lie inside the other. */
+function editedLastIn(session: Session, here: Project, own: Project): boolean {
+  const edit = latestOf(session, 'work', 400).find((event) => event.kind === 'edit');
+  const path = edit && throughLinks(resolve(here.workFolder, edit.path));
+  const [innermost] = [here, own]
+    .filter(({ workFolder }) => path && pathWithin(workFolder, path))
+    .sort((a, b) => b.workFolder.length - a.workFolder.length);
+  return innermost === here;
+}
+
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there. In
- * mid-turn it does not follow to a worktree that lacks its task, since the agent may only have stepped in.
+ * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there. The agent
+ * may only have stepped into a worktree that lacks its task. So hooks follow it there once a turn with edits there has ended.
  */
-export function projectOfSession(session: Session, cwd: string, here: Project, isMidTurn = false): Project {
+export function projectOfSession(
+  session: Session,
+  cwd: string,
+  here: Project,
+  when: 'command' | 'mid-turn' | 'between turns',
+): Project {
   const { startFolder } = session.life;
   if (startFolder === cwd || !existsSync(startFolder)) return here;
   const own = projectFor(startFolder);
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
+  if (own.workFolder === here.workFolder || choseHere) return here;
+  if (!areWorktreesOfOneRepository(own, here)) return own;
   const hasTask = ({ refs }: Project): boolean => refs.some(({ id }) => id === session.task?.id);
-  const follows = areWorktreesOfOneRepository(own, here) && !(isMidTurn && hasTask(own) && !hasTask(here));
-  return own.workFolder === here.workFolder || choseHere || follows ? here : own;
+  if (when === 'command' || !hasTask(own) || hasTask(here)) return here;
+  return when === 'between turns' && editedLastIn(session, here, own) ? here : own;
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */

@@ -6,7 +6,7 @@ import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
-import { adoptChoice, leaveTaskBehind, readChoice, releaseTask } from './choice.ts';
+import { adoptChoice, leaveTaskBehind, releaseTask } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
@@ -38,7 +38,7 @@ const existingFolder = (...paths: (string | undefined)[]): string =>
 export interface Located {
   project: Project;
   session: Session;
-  /** Another worktree, which the agent has stepped into during this turn. */
+  /** Another worktree, which the agent has only stepped into. */
   visited?: Project;
 }
 
@@ -53,9 +53,9 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   if (isLaunch) moveTo(session, startFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
-    : projectOfSession(session, cwd, here, moment === 'tool');
+    : projectOfSession(session, cwd, here, moment === 'tool' ? 'mid-turn' : 'between turns');
   if (project === here && known && known.life.workFolder !== here.workFolder) {
-    if (!isLaunch && readChoice(here, id)) leaveTaskBehind(session);
+    if (!isLaunch) leaveTaskBehind(session);
     moveTo(session, cwd);
     if (!here.refs.some((ref) => ref.id === session.task?.id)) releaseTask(session);
   }

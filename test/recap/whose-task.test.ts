@@ -105,3 +105,17 @@ test('a task that was finished after a clear keeps no fork from the next, but a 
   expect(fork.ok('save', '--next', 'Tokenize')).toContain('Saved');
   expect(() => box.open('b', 'resume').ok('save', '--next', 'Reopen')).toThrow('no longer here');
 });
+
+test.each([
+  [[], true],
+  [['complete', 'archive'], false],
+])('after %j in another worktree, a clear points to the task there: %s', (commands, isNamed) => {
+  const box = office('main');
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const away = box.session('a', { cwd: '../w', pid: process.pid });
+  away.start();
+  away.ok('init', '--slot', 'tides', '--goal', 'Tides', '--shared');
+  away.stop();
+  for (const command of commands) away.ok(command);
+  expect(box.session('b', { pid: process.pid }).start('clear').includes('was on another task')).toBe(isNamed);
+});
