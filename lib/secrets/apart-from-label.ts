@@ -98,8 +98,9 @@ function inColumn(text: string, label: Label): Found[] {
 
 const FIRST_ROW = /[^()]{0,400}\)\s{1,64}values\s{0,64}\(/iy;
 const NEXT_ROW = /\s{0,64},(?:[ \t]{0,64}--[^\n]{0,100}\n)?\s{0,64}\(/y;
-/** A string, a run of other characters, or any one. A backslash before the quote that ends a value escapes nothing. */
-const SQL_TOKEN = /(['"])(?:\\\1(?![,)])|(?!\1|\\\1[^,)])[^\n]){0,1000}\1|[^,'"()[\]]{1,128}|./sy;
+/** A string, a comment, a run of other characters, or any one. A backslash before the quote that ends a value escapes nothing. */
+const SQL_TOKEN =
+  /(['"])(?:\\\1(?![,)])|(?!\1|\\\1[^,)])[^\n]){0,1000}\1|\/\*.{0,200}?\*\/|-- [^\n]{0,200}\n|[^,'"()[\]/-]{1,128}|./sy;
 const MAX_SQL_TOKENS = 200;
 
 /** Past the comma or bracket that ends a value, or 0. */

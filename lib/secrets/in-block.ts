@@ -54,9 +54,10 @@ const ENDS_ENTRY = /^[,;.]?[ \t]*(?:$|\n|["`|)\]}]|<\/)|^,? [(#—–/"'-]|^, ?[
 /** An entry that says which secret is meant, or where it is. */
 const DESCRIBES =
   /(?<![a-z])(?:k?ids?|u?uid|name|ref|arn|version|hash|sha\d*|(?:check|sha)?sum|digest|integrity|fingerprint|commit|revision|etag|public|pub|class|type|in|at|by|on|of|see|since)\W*$/;
-/** An entry that names an account or a thing which the secrets go with. */
-const NAMES_THING =
-  /(?:user(?:name)?|login|account|owner|host|source|target|key|namespace|project|profile|role|branch|tag|region|package|lib(?:rary)?|model|bucket|cluster|queue|topic|table|schema|image|env(?:ironment)?|用[户戶]名?|[账帳][号號]|主[机機]|分支|模型|[环環]境)[^\w\u3400-\u9fff]*$/i;
+const NAMES_ACCOUNT =
+  /(?:user(?:name)?|login|account|owner|host|source|target|key|namespace|project|profile|role|branch|tag|region|package|lib(?:rary)?)\W*$/i;
+/** Among keys these are settings. Among passwords, any name may say what one is for. */
+const NAMES_SETTING = /(?:model|bucket|分支|模型)[\s"':=：]*$/i;
 
 const IN_ADDRESS = /[:/][^\s"'*]*[:=]$/;
 const SIGN = /[:=：]\W{0,8}$/;
@@ -77,11 +78,12 @@ function isSecret(text: string, label: Label, lead: string, value: Value): boole
   if (!mayBeId && judgeVague(text, { ...label, before: label.before + lead }, value)) return true;
   if (label.strength === 'vague' || !endsEntry) return false;
   // In small letters it may be a name, unless the entry gives it outright.
-  if (/^[a-z\d_.-]+$/.test(word) && !isNamed && label.strength !== 'password') return false;
-  if (/^[a-z\d][\w.-]+$/.test(word) && NAMES_THING.test(lead.slice(-24))) return false;
+  const isAmongKeys = label.strength !== 'password';
+  if (/^[a-z\d_.-]+$/.test(word) && (NAMES_ACCOUNT.test(lead.slice(-24)) || (!isNamed && isAmongKeys))) return false;
+  if (isAmongKeys && /^[\w.-]+$/.test(word) && NAMES_SETTING.test(lead.slice(-24))) return false;
   if (isTypicalPassword(word)) return true;
   // Among passwords, what is given for a name needs less.
-  if (label.strength !== 'password' || !isPlural(label) || !isNamed) return false;
+  if (isAmongKeys || !isPlural(label) || !isNamed) return false;
   const isMadeUp = /^[A-Za-z]{5,}\d+$|\w[!@#$%]/.test(word) && isAtLeast('chosen', word) && !isNumberedThing(word);
   return isMadeUp || isPhrase(word);
 }
