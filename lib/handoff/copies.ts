@@ -25,8 +25,8 @@ export interface TracedLine extends Line {
 }
 
 const SOURCES = / ?\(source: ((?:[^()]|\([^()]{0,200}\)){1,400})\)/g;
-/** The sources that the command writes. */
-const NAMED_SOURCE = /^(?:git, |the task's notes$|the project$)/;
+/** The sources that the command writes. A person who cites the notes or git words it less exactly. */
+const NAMED_SOURCE = /^(?:git, \w+ and uncommitted|git, committed since the base|the task's notes|the project)$/;
 const FILE_SOURCE = /\.(?:md|ya?ml)(?::\d+)?$/;
 
 /** A Markdown formatter's changes leave it the same. */

@@ -131,14 +131,15 @@ export function renderHandoff(request: HandoffRequest, lineage: Lineage, task?: 
   const areNotesAsCopied = !!task && !!previous && lastTouched(task) < previous.savedAt;
   const listed = earlier && copiesIn(earlier);
   // Where no copies are listed, the notes may since have moved.
-  const isOwnFile = (source: string): boolean => !listed || !!citedNotes(task, source);
+  const isOwnFile = (part: Part, source: string): boolean =>
+    !listed || (!!citedNotes(task, source) && (part === 'state' || /:\d+$/.test(source)));
   const replaced: string[] = [];
   const traced = new Map<Part, TracedLine[]>();
   for (const part of ALL_PARTS) {
     const isSingle = SINGLE.includes(part);
     const current = parts[part].filter(({ source }) => source).map(copiedWords);
     const found = trace(linesOf(earlier, part, isSingle ? 1 : Infinity), part, listed ?? [], current);
-    const lines = isSingle ? found : found.map((line) => byItsLooks(line, isOwnFile));
+    const lines = isSingle ? found : found.map((line) => byItsLooks(line, (source) => isOwnFile(part, source)));
     traced.set(part, lines);
     const kept = keptFrom(lines, part, !!task).filter(({ text }) => text && !isOver(text, part, request, task));
     const [[now], [before]] = [parts[part], kept];

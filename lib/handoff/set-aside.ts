@@ -15,20 +15,23 @@ export function citedNotes(task: Task | undefined, source = ''): Document | unde
   return file ? task.notes.opened(file) : undefined;
 }
 
-/** The line may have been edited, so a good part of its words is enough. */
-function isNowRestricted({ text, source }: TracedLine, task: Task | undefined): boolean {
+/** How much of a line's words the cited notes now have in restricted entries. */
+function restrictedShare({ text, source }: TracedLine, task: Task | undefined): number {
   const document = citedNotes(task, source);
   const spans = document ? restrictedSpans(document) : [];
   const hidden = spans.map(({ start, end }) => document?.text(start, end).toLowerCase()).join();
-  const words = text.toLowerCase().match(/[^\s!-/:-@，。：；（）]{3,}/g) ?? [];
-  return words.filter((word) => hidden.includes(word)).join('').length > words.join('').length / 3;
+  const words = text.toLowerCase().match(/[^\s!-/:-@，。：；（）]+/g) ?? [];
+  return words.filter((word) => hidden.includes(word)).join('').length / (words.join('').length || 1);
 }
 
+/** A line may have been edited, so a part of its words is enough. */
+const LIKELY_RESTRICTED = 1 / 3;
+
 /** Left in its part, a remark would pass for a step, or for a remark on another line. */
-function sectionFor(line: TracedLine, isRestricted: boolean): string {
+function sectionFor(line: TracedLine, share: number): string {
   const below = line.below.replace(/\n {1,3}(?=\S)/g, '\n');
-  if (!isRestricted) return `## Remarks on an earlier line: ${escapeText(line.text)}${below}`;
-  const typed = line.isEdited ? `\n\n${escapeText(line.text)}` : '';
+  if (share < LIKELY_RESTRICTED) return `## Remarks on an earlier line: ${escapeText(line.text)}${below}`;
+  const typed = line.isEdited || (line.isGuessed && share < 1) ? `\n\n${escapeText(line.text)}` : '';
   return `## Remarks on a line that is now restricted\nSensitivity: restricted${typed}${below.replace(/^ /, '\n')}`;
 }
 
@@ -42,11 +45,12 @@ interface Gone {
 /** The blocks that end the handoff, and what to tell its author. `current` has the words that it copies today. */
 export function setAside({ orphans, doubtful }: Gone, current: () => string[], task: Task | undefined) {
   const keys = new Set(doubtful.length ? current().map(keyOf) : []);
-  const lines = doubtful
-    .filter((line) => !keys.has(line.key) && !isNowRestricted(line, task))
-    .map(({ text }) => `- ${escapeText(text)}\n`);
-  const blocks = orphans.map((line) => sectionFor(line, isNowRestricted(line, task)));
-  const report = orphans.length ? [`Moved to the end: your words on ${count(orphans.length, 'earlier line')}.`] : [];
+  // One that the restricted notes hold word for word has nothing of a person's to keep.
+  const gone = doubtful.filter((line) => !keys.has(line.key) && restrictedShare(line, task) < 1);
+  const isWithheld = (line: TracedLine): boolean => restrictedShare(line, task) >= LIKELY_RESTRICTED;
+  const lines = gone.filter((line) => !isWithheld(line)).map(({ text }) => `- ${escapeText(text)}\n`);
+  const blocks = [...orphans, ...gone.filter(isWithheld)].map((line) => sectionFor(line, restrictedShare(line, task)));
+  const report = blocks.length ? [`Moved to the end: your words on ${count(blocks.length, 'earlier line')}.`] : [];
   if (lines.length) {
     blocks.push(`<!-- Earlier lines that the notes and git no longer give:\n${lines.join('')}-->`);
     report.push('Moved to a comment at the end: earlier lines that the notes and git no longer give.');

@@ -20,7 +20,7 @@ export const todoTitle = (text: string): string => withoutClaim(text).replace(BO
 /** What was typed into the brackets of a todo's dates, beyond a date and a source. */
 export const remarkAmongDates = (text: string): string =>
   (BOOKKEEPING.exec(withoutClaim(text))?.[0] ?? '')
-    .replace(/^ \(\w+: (?:[\d/.-]+(?: \d\d:\d\d)?)?(?:, source: (?:(?! [—–-] )[^,;])*)?[\s,;—–-]*/, '')
+    .replace(/^ \(\w+: (?:[\d/.-]+(?:[T ]\d\d:[\d:.+Z-]+)?)?(?:, source: (?:(?! [—–-] )[^,;])*)?[\s,;—–-]*/, '')
     .slice(0, -1);
 
 export const isTodo = (item: Item): boolean => item.kind !== 'code' && item.kind !== 'row' && !isNothing(item.source);

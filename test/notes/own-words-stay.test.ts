@@ -75,6 +75,23 @@ describe('a handoff that is written again', () => {
     expect(body()).toMatch(/Remaining steps\n- \[ \] Mail [^\n]*\n\n.*give:\n- Hooks repeat twice\n-->\n$/s);
   });
 
+  test('keeps a typed line that cites the notes or git in its own way', async () => {
+    const typed = [`Hooks never run twice (source: ${MAIN}/findings.md)`, 'Broke in May (source: git, bisect)'];
+    const { box, write, body } = await handedOver(...typed.flatMap((line) => ['--constraint', line]));
+    edit(box, `${MAIN}/findings.md`, 'Hooks repeat', '$& (Sensitivity: restricted)');
+    await write();
+    expect(body()).toContain(`- ${typed.join('\n- ')}\n`);
+  });
+
+  test('withholds, and does not lose, an unlisted line that is only in part restricted', async () => {
+    const { box, write, body, change } = await handedOver();
+    change(/copied: .*\n/, '');
+    change('- Hooks repeat', '$& on Fridays');
+    edit(box, `${MAIN}/findings.md`, 'Hooks repeat', '$& (Sensitivity: restricted)');
+    expect(await write()).toContain('Moved to the end');
+    expect(body()).toMatch(/Sensitivity: restricted\n\nHooks repeat on Fridays\n$/);
+  });
+
   test.each([
     ['moved to another part', /(## Remaining steps\n)(.*Migrate.*\n)([\s\S]*## Blockers\n)Unknown\n/, '$1$3$2'],
     ['merged in from another branch', /copied: .*/, 'copied: a.b'],
@@ -136,6 +153,7 @@ describe.each([
 test.each([
   [', ask Bob first', '\n  - ask Bob first'],
   [' — after 5 pm; not on Friday', '\n  - after 5 pm; not on Friday'],
+  [', [ ] ask Bob', '\n  - \\[ ] ask Bob'],
   [' ', ''],
 ])("%j among a todo's dates outlives them", (typed, note) => {
   const box = started('--todo', 'Mail');

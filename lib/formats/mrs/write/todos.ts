@@ -1,7 +1,7 @@
 import { count } from '../../../base/plain.ts';
 import type { Document } from '../../../files/document.ts';
 import { appendLines, commentsOn, insert, removeItem, splice } from '../../../markdown/edit.ts';
-import { escapeText } from '../../../markdown/escape.ts';
+import { escapeText, unescapeText } from '../../../markdown/escape.ts';
 import { type Item, runsOf, textOf } from '../../../markdown/items.ts';
 import { sectionsNamed } from '../../../markdown/sections.ts';
 import { isOpenBox, itemsBelow, remarkAmongDates, todoTitle } from '../../../markdown/todos.ts';
@@ -59,7 +59,7 @@ function finish(pending: PendingFiles, step: Step, ending: Ending): void {
   const remark = remarkAmongDates(written);
   const lines = [
     `- [${mark}] ${todoTitle(written)} (${label}: ${pending.day})${comments}`,
-    ...(remark ? [`${indent}- ${remark}`] : []),
+    ...(remark ? [`${indent}- ${escapeText(unescapeText(remark))}`] : []),
     ...remarkOnClaim(todo, indent),
     ...notes.map(({ start, end }) => state.text(start, end)),
   ];
