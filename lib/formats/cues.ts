@@ -76,15 +76,14 @@ const CUES = {
   whole:
     'this plan,plan is,plan was,plan above,plan below,phases above,phases below,this work,this task,this project,project is,project was,this effort,this ledger,本方案,本计划,本計劃,该计划,此计划,本任务,本項目,本项目,项目已,任务已,以上计划,这个方案,這個方案,这个项目,這個案子,這個專案,这个任务,este plan,este proyecto,esta tarea,dieser plan,dieses projekt,diese aufgabe,هذه الخطة,هذا المشروع,هذه المهمة,本計畫,本任務,本專案,該計劃,此計劃,此計畫,項目已,專案已,任務已,這個任務',
   stopped: `${GIVEN_UP},stopped,halted,frozen,killed,obsolete,outdated,out of date,stale,archived,replaced,搁着,擱著,终止,中止,停止,过时,归档,${GIVEN_UP_AFTER_NOUN},aborted,withdrawn,discontinued,detenido,detenida,archivado,archivada,obsoleto,obsoleta,reemplazado,reemplazada,se canceló,gestoppt,eingestellt,storniert,veraltet,archiviert,ersetzt,تم إلغاء,تم إيقاف,تم تأجيل,被取消,終止,過時,歸檔`,
-  givenUpForGood:
-    'cancel*,abandon*,aborted,scrapped,anulad*,abgebrochen,abgesagt,aufgegeben,取消,放弃,放棄,终止,終止,中止,ملغ*,الإلغاء,ألغي*',
+  /** In the status of a phase that is left out although the work went well. */
+  needless:
+    'skip*,not needed,no longer needed,omitid*,necesari*,übersprungen,entfällt,entfallen,nötig,benötigt,跳过,跳過,不做,التخطي,مطلوب*',
   /** A pause of a phase that holds up those after it, as "deferred" does not. */
   standstill: 'paused,on hold,suspended,en pausa,pausad*,pausiert,angehalten,暂停,暫停,متوقف*',
-  /** A stop that also befalls a running program. */
-  mishap: 'killed,frozen,stopped,halted,aborted,stale',
   /** After a stop, in the same line. */
   resumed:
-    '^ resumed,^ now resumed,work resumed,^ unpaused,^ reopened,picked up again,^ reanudad*,^ retomad*,wieder aufgenommen,已恢复 $,已恢復 $,تم استئناف',
+    '^ resumed,^ now resumed,work resumed,^ unpaused,^ reopened,picked up again,^ reanudad*,^ retomad*,wieder aufgenommen,تم استئناف',
   /** A stop that is not for good. */
   pause:
     'paused,on hold,parked,postponed,deferred,shelved,frozen,en pausa,pausad*,aplazad*,pospuest*,suspendid*,pausiert,auf eis,vertagt,zurückgestellt,暂停,暫停,暂缓,暫緩,搁置,擱置,متوقف*,مؤجل*,إيقاف,تأجيل',
@@ -159,7 +158,7 @@ export function callsOff(clause: string, isAtTop: boolean): boolean {
     const isObject = !!object && nouns.includes(object[1] ?? '');
     const ends = isObject ? AFTER_VERDICT.test(rest.slice(object[0].length)) : hasVerdict(clause, 'stopped');
     // "Task killed by OOM" describes a bug.
-    const isOfProgram = subject === 'task' && hasCue(cue, 'mishap') && !/^(?:\$|\d|(?:by|at) (?:the )?user)/.test(rest);
+    const isOfProgram = subject === 'task' && cue === ' killed ';
     return nouns.includes(subject) && !others.length && ends && !isOfProgram;
   });
 }

@@ -125,7 +125,8 @@ function stillHolding({ text }: Fact): string {
   const clauses = hasCue(head, 'stopped') ? head.split(/(?<=[.;!,] |[—–。；，،]| and )/) : [head];
   // The first clause may be "Resumed work was cancelled".
   const at = clauses.findLastIndex((one, index) => index && hasCue(one, 'resumed') && !hasCue(one, 'unsettled'));
-  return clauses.slice(at + 1).join('');
+  const rest = clauses.slice(at + 1).join('');
+  return hasCue(rest, 'stopped') ? head : rest;
 }
 
 /** A line with a clause that calls the work off. Below the top of a file, "the task" may be one of many. */

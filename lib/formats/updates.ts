@@ -6,7 +6,7 @@ import { type Item, itemsIn } from '../markdown/items.ts';
 import { factsOf, findSections, noteOf, preamble, type Section } from '../markdown/sections.ts';
 import { ownState } from '../markdown/step-lists.ts';
 import { isOpenBox } from '../markdown/todos.ts';
-import type { Fact } from '../task/task.ts';
+import { type Fact, isFinished } from '../task/task.ts';
 import { hasCue } from './cues.ts';
 import { dayIn, isSoonAfter, YEAR } from './days.ts';
 import { isAside, isIdea, stepsAndIdeas } from './open-work.ts';
@@ -59,10 +59,13 @@ export const linesAtEnd = (document: Document, span: Span, withRows = false): Fa
 
 function listsWork(document: Document, span: Span): boolean {
   const [items] = stepsAndIdeas(itemsAtEnd(document, span));
-  const titleAbove = ({ start }: Item): string =>
-    findSections(document, [document.headings[indexAt(document.headings, start)] as Heading])[0]?.title ?? '';
+  const isUnderAside = ({ start }: Item): boolean => {
+    const heading = document.headings[indexAt(document.headings, start)] as Heading;
+    return heading.start >= span.start && findSections(document, [heading]).some(({ title }) => isAside(title));
+  };
   return items.some(
-    (item) => isOpenBox(item) && ownState(item).state === 'open' && !isIdea(item.source) && !isAside(titleAbove(item)),
+    (item) =>
+      isOpenBox(item) && !isFinished(ownState(item).state ?? 'open') && !isIdea(item.source) && !isUnderAside(item),
   );
 }
 

@@ -46,7 +46,7 @@ const WHOLLY =
   /^(?:all(?: \d+)?(?: phases| tasks| steps| items| work)?(?: are| is)?|everything(?: is)?|already|fully|100 ?%) |^(?:(?:所有|全部)(?:阶段|階段|任务|任務)?)?[均都]?(?:已[经經被]?)?(?:全部)?/;
 /** "Completed on Friday" ends the work. "Completed phase 1" and "dropped the tables" only report a step. */
 const ENDS_THERE =
-  /^了?(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[于於并並،؛]|所有|全部|(?:بسبب|بتاريخ|بنجاح)(?![^ .]))|[*`]* (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|[a-z]+ly|today|yesterday|el|am|le|por|porque|durch|wegen|vom|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
+  /^了?(?:[ *`]*(?:$|[^ *`a-z\d\u00c0-\u1fff\u3040-\ud7af]|\d{4}|[于於并並،؛]|(?:بسبب|بتاريخ|بنجاح)(?![^ .]))|[*`]* (?:on|at|in|by|as|and|with|via|per|for|after|because|due|since|[a-z]+ly|today|yesterday|el|am|le|por|porque|durch|wegen|vom|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+)\b)/;
 /** After "done", a list of what is done or an exception means that the rest is not. */
 const DONE_IN_PART =
   /^[ *`]*(?:[:：](?![ *]*(?:$|\d{4}))|[,،(—]? *(?:except|apart from|but|partially|partly|mostly|excepto|salvo|pero|außer|bis auf|aber|باستثناء|لكن|\d\d? ?%)(?![a-z]))/;

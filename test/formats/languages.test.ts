@@ -18,7 +18,9 @@ describe('a plan that is called off', () => {
     'Task cancelled by the user',
     'This plan was cancelled.',
     'The project has been called off',
-    'Task stopped by the user',
+    'Task stopped because legal said no',
+    'Project paused in May, resumed in June, cancelled in December',
+    '项目已取消，代码已恢复',
     'Project paused, not to be resumed',
     '项目已取消',
     '任務已取消',
@@ -135,7 +137,7 @@ describe('steps', () => {
 
   test.each([
     ['做完了', 'b'],
-    ['完成了所有步骤', 'b'],
+    ['已完成所有接口的设计', 'a'],
     ['做完了建表', 'a'],
   ])('after a phase whose status is %s, the next is %s', (status, next) => {
     const phases = `### 阶段 1\n- [ ] a\n- **状态：** ${status}\n### 阶段 2\n- [ ] b\n`;

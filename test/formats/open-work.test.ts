@@ -223,8 +223,9 @@ test('a plan whose phases were mostly cancelled was not completed', () => {
   const cancelled = (number) => `### Phase ${number}\n- [ ] Weigh\n- **Status:** cancelled\n`;
   const statusOf = (...numbers) => planOf(GOAL + DONE + numbers.map(cancelled).join('')).status;
   expect([statusOf(2), statusOf(2, 3)]).toEqual(['completed', 'cancelled']);
-  for (const word of ['skipped', 'not needed'])
-    expect(planOf(GOAL + DONE + [2, 3].map(cancelled).join('').replaceAll('cancelled', word)).status).toBe('completed');
+  const statusWith = (word) =>
+    planOf(GOAL + DONE + [2, 3].map(cancelled).join('').replaceAll('cancelled', word)).status;
+  expect(['skipped', 'not needed', 'dropped'].map(statusWith)).toEqual(['completed', 'completed', 'cancelled']);
 });
 
 test('of two plans in one file, the one that has work left and says so is read', () => {

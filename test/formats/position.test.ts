@@ -175,6 +175,16 @@ test.each([
   expect([plan.status, plan.next?.text]).toEqual([status, next]);
 });
 
+test.each([
+  ['its remark', 'on hold (not in this release)', '', ''],
+  ['the next step', 'on hold', '## Next Step\nLaunch\n', ''],
+  ['the log', 'on hold', '', '## 2026-05-01\n- Phase 3 is under way\n'],
+])('a phase on hold is passed over where %s says more', (_, status, more, log) => {
+  const text = GOAL + more + finished(1) + phase(2, status, '[ ] Plank') + phase(3, 'pending', '[ ] Launch');
+  const plan = read('planning-with-files', { 'task_plan.md': text, 'progress.md': log });
+  expect([plan.status, plan.next?.text]).toEqual(['active', 'Launch']);
+});
+
 test('a dated notice at the top is quoted', () =>
   expect(texts(planOf(`# Boat\n> 2026-06-08: Ann wants oak\n\n${GOAL}${LIST}`).notes)).toContain(
     'At the top: 2026-06-08: Ann wants oak',

@@ -177,6 +177,12 @@ test('work that an entry closed and a later one takes up again is not complete',
     '### Ideas\n- [ ] A drain',
   ])
     expect(statusOf(`## Dec 8\nKeel laid.\n## Dec 9\nShe floats.\n${box}\n`)).toBe('completed');
+  for (const entry of [
+    '\n- [ ] A drain (in progress)',
+    '\n- [ ] A drain (blocked on parts)',
+    ': PR rejected\n- [ ] A drain',
+  ])
+    expect(statusOf(`## Dec 8\nKeel laid.\n## Dec 9${entry}\n\nShe leaks.\n`)).toBe('unknown');
   expect(statusOf(`${closed}## Dec 9\nShe still floats.\n`)).toBe('completed');
   expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
 });

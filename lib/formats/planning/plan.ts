@@ -139,7 +139,8 @@ export function readPlan(document: Document, log?: Document): Plan {
   const told = named ? [named, ...said] : said;
   // An older template has no section for it, and says "Currently in Phase 2" as its status.
   const inHand = named ?? said.find(({ text }) => statedStatus(text)?.meaning === 'doing');
-  const current = (!named && pausedPhase(phases, said[0])) || currentOf(phases, inHand);
+  const logged = lastLogged(log);
+  const current = (!named && pausedPhase(phases, statements, logged)) || currentOf(phases, inHand);
   const { asides, inDoubt } = asidesIn(document, own, { phases, current, hasOtherSteps: remaining.length > 0 });
   const isStep = (box: Todo): boolean => !asides.has(box);
   const steps = own.filter(isStep);
@@ -150,7 +151,6 @@ export function readPlan(document: Document, log?: Document): Plan {
   // Phases without steps of their own may have them in one list, whose ticks then show that it is in use.
   const isListInUse = !current || (!current.todos.length && current.state === 'doing' && loose.some(isDone));
   const listed = isListInUse ? firstStep(loose) : undefined;
-  const logged = lastLogged(log);
   const halts = haltsOf(statements, current);
   const evidence = { phases, loose, current, inPhase, stated, halts, inDoubt, logged };
   const stood = statusOf(statements, evidence);

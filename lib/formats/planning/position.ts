@@ -40,13 +40,18 @@ export function currentOf(phases: Phase[], named: Fact | undefined): Phase | und
 }
 
 /** The paused phase at which the work stopped. One that is deferred, or that the work has gone past, was only put off. */
-export function pausedPhase(phases: Phase[], status: Fact | undefined): Phase | undefined {
+export function pausedPhase(phases: Phase[], statements: Statements, logged: Fact[]): Phase | undefined {
+  const [status] = statements.status();
   const first = phases.find(isLeft);
   if (first?.stated !== 'paused') return undefined;
   if (status) return taskStatusOf(status.text) === 'paused' ? first : undefined;
   const isBegun = (phase: Phase): boolean => phase.state === 'doing' || isDone(phase) || phase.todos.some(isDone);
-  const hasGoneOn = phases.slice(phases.indexOf(first) + 1).some(isBegun);
-  return hasCue(first.statedAs ?? '', 'standstill') && !hasGoneOn ? first : undefined;
+  const mayHaveGoneOn =
+    !!first.remark ||
+    statements.nextSteps().length > 0 ||
+    phases.slice(phases.indexOf(first) + 1).some(isBegun) ||
+    logged.some((line) => follows(line, first));
+  return hasCue(first.statedAs ?? '', 'standstill') && !mayHaveGoneOn ? first : undefined;
 }
 
 /** Whether a line points at `phase`, by its number or its name. */

@@ -65,9 +65,7 @@ function inferredStatus({ phases, loose, current, inPhase, stated, halts, inDoub
   if (stated.length || current || left.some(isReady)) return 'active';
   if (inDoubt || !steps.length || left.some(({ state }) => !state)) return 'unknown';
   if (left.length) return phases.some((phase) => phase.stated === 'paused') ? 'paused' : 'blocked';
-  const givenUp = phases.filter(
-    ({ stated, statedAs = '' }) => stated === 'cancelled' && hasCue(statedAs, 'givenUpForGood'),
-  );
+  const givenUp = phases.filter(({ stated, statedAs = '' }) => stated === 'cancelled' && !hasCue(statedAs, 'needless'));
   const isMostlyCancelled = givenUp.length > phases.length / 2;
   return steps.some(isDone) && !isMostlyCancelled ? 'completed' : 'cancelled';
 }
