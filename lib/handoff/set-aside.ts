@@ -15,23 +15,29 @@ export function citedNotes(task: Task | undefined, source = ''): Document | unde
   return file ? task.notes.opened(file) : undefined;
 }
 
-/** How much of a line's words the cited notes now have in restricted entries. */
-function restrictedShare({ text, source }: TracedLine, task: Task | undefined): number {
-  const document = citedNotes(task, source);
-  const spans = document ? restrictedSpans(document) : [];
-  const hidden = spans.map(({ start, end }) => document?.text(start, end).toLowerCase()).join();
-  const words = text.toLowerCase().match(/[^\s!-/:-@，。：；（）]+/g) ?? [];
-  return words.filter((word) => hidden.includes(word)).join('').length / (words.join('').length || 1);
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[^\s!-/:-@[-`，。：；（）]+/g) ?? [];
+
+const restrictedWords = (document: Document): string =>
+  ` ${restrictedSpans(document)
+    .flatMap(({ start, end }) => wordsOf(document.text(start, end)))
+    .join(' ')} `;
+
+type Restriction = 'whole' | 'part' | undefined;
+
+/** Whether the cited notes now have a line in a restricted entry. It may have been edited, so a third of it counts. */
+function restrictionOf({ text, source }: TracedLine, task: Task | undefined): Restriction {
+  const hidden = citedNotes(task, source)?.derived(restrictedWords) ?? '';
+  const words = wordsOf(text);
+  if (words.length && hidden.includes(` ${words.join(' ')} `)) return 'whole';
+  const found = words.filter((word) => hidden.includes(` ${word} `));
+  return found.join('').length > words.join('').length / 3 ? 'part' : undefined;
 }
 
-/** A line may have been edited, so a part of its words is enough. */
-const LIKELY_RESTRICTED = 1 / 3;
-
 /** Left in its part, a remark would pass for a step, or for a remark on another line. */
-function sectionFor(line: TracedLine, share: number): string {
+function sectionFor(line: TracedLine, restriction: Restriction): string {
   const below = line.below.replace(/\n {1,3}(?=\S)/g, '\n');
-  if (share < LIKELY_RESTRICTED) return `## Remarks on an earlier line: ${escapeText(line.text)}${below}`;
-  const typed = line.isEdited || (line.isGuessed && share < 1) ? `\n\n${escapeText(line.text)}` : '';
+  if (!restriction) return `## Remarks on an earlier line: ${escapeText(line.text)}${below}`;
+  const typed = restriction === 'part' && (line.isEdited || line.isGuessed) ? `\n\n${escapeText(line.text)}` : '';
   return `## Remarks on a line that is now restricted\nSensitivity: restricted${typed}${below.replace(/^ /, '\n')}`;
 }
 
@@ -45,11 +51,11 @@ interface Gone {
 /** The blocks that end the handoff, and what to tell its author. `current` has the words that it copies today. */
 export function setAside({ orphans, doubtful }: Gone, current: () => string[], task: Task | undefined) {
   const keys = new Set(doubtful.length ? current().map(keyOf) : []);
+  const gone = doubtful.filter((line) => !keys.has(line.key));
+  const lines = gone.filter((line) => !restrictionOf(line, task)).map(({ text }) => `- ${escapeText(text)}\n`);
   // One that the restricted notes hold word for word has nothing of a person's to keep.
-  const gone = doubtful.filter((line) => !keys.has(line.key) && restrictedShare(line, task) < 1);
-  const isWithheld = (line: TracedLine): boolean => restrictedShare(line, task) >= LIKELY_RESTRICTED;
-  const lines = gone.filter((line) => !isWithheld(line)).map(({ text }) => `- ${escapeText(text)}\n`);
-  const blocks = [...orphans, ...gone.filter(isWithheld)].map((line) => sectionFor(line, restrictedShare(line, task)));
+  const withheld = gone.filter((line) => restrictionOf(line, task) === 'part');
+  const blocks = [...orphans, ...withheld].map((line) => sectionFor(line, restrictionOf(line, task)));
   const report = blocks.length ? [`Moved to the end: your words on ${count(blocks.length, 'earlier line')}.`] : [];
   if (lines.length) {
     blocks.push(`<!-- Earlier lines that the notes and git no longer give:\n${lines.join('')}-->`);
