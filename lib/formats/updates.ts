@@ -106,8 +106,10 @@ function datedBelow(document: Document, after: number): Update[] {
   for (const { heading, title, body } of document.derived(recentSections)) {
     const isLog = hasCue(title, 'update') && !/\d/.test(title) && heading.level > 1;
     const isRead = heading.start < readTo || (document.lineNumber(heading.start) <= after && !isLog);
+    // "Progress" may head the steps or a log.
+    const mayBeLog = !after || isLoose(title) || (isLog && topicOf(title) === 'phases');
     // A hook writes those called "Auto-compact", and they tell nothing of the steps.
-    if (isRead || (after && !isLoose(title)) || /^auto-/i.test(title)) continue;
+    if (isRead || !mayBeLog || /^auto-/i.test(title)) continue;
     const day = heading.level > 1 ? dayIn(title, 40) : undefined;
     readTo = day ? body.end : heading.bodyEnd;
     const span = { start: body.start, end: readTo };

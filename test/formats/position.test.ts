@@ -200,3 +200,15 @@ test.each([
   };
   expect(read('ledger', files).next.text).toBe(next);
 });
+
+test('a table below the goal holds its steps, and dated lines under "Progress" are their log', () => {
+  const table = '| Phase | What | Status |\n|-|-|-|\n| 1 | Plank the hull | in_progress |\n| 2 | Paint | pending |\n';
+  const log = '## Progress\n- 2026-01-26: Bought oak.\n- 2026-01-28: Finished planking the hull.\n';
+  const plan = read(
+    'planning-with-files',
+    { 'task_plan.md': GOAL + table + log },
+    { 'task_plan.md': Date.UTC(2026, 1) },
+  );
+  expect(plan).toMatchObject({ goal: { text: 'Build a boat' }, status: 'unknown' });
+  expect(planOf(`**Current:** Step 1: Plank the hull\n${GOAL}${table}`).next.text).toBe('1. Plank the hull');
+});

@@ -127,7 +127,7 @@ function loggedNext(phase: Phase, logged: Fact[]): Fact[] {
 function inHand(document: Document, phase: Phase, told: Fact[]): Fact | undefined {
   const items = itemsIn(document, phase).filter((item) => item.start > phase.start && !isStatusLine(item));
   const lines = factsOf(document, items).map(stepFrom);
-  const name = phase.text.replace(/^[^:：]*[:：]/, '');
+  const name = phase.text.replace(/^[^:：]*[:：]|^\d+\. /, '');
   const said = told.flatMap((fact) => {
     const text = fact.text.slice(0, 500);
     const isOwn = !!phaseNumber(text) && phaseNumber(text) === phaseNumber(phase.text);

@@ -188,8 +188,9 @@ export class Statements {
     // A line in bold or a field begins something else.
     const end = all.findIndex(({ kind, source }, at) => at > 0 && kind === 'paragraph' && source.startsWith('**'));
     const own = end < 0 ? all : all.slice(0, end);
-    // Checkboxes below a sentence are steps towards it.
-    const items = own[0]?.mark === undefined ? own.filter(({ mark }) => mark === undefined) : own;
+    // Checkboxes and tables below a sentence are steps towards it.
+    const isStep = ({ mark, kind }: Item): boolean => mark !== undefined || kind === 'row';
+    const items = own[0] && !isStep(own[0]) ? own.filter((item) => !isStep(item)) : own;
     const below = own.length
       ? undefined
       : this.sections.find(({ heading }) => heading.start === section.heading.bodyEnd);
