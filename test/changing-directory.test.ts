@@ -104,6 +104,22 @@ describe("in a worktree that lacks the session's plan", () => {
     expect(box.session('a').start('compact')).toContain('Goal: Mail');
   });
 
+  test.each([[[]], [['../w/a.js', '../body.md']]])(
+    'with the edits %j, a plan that was only shown holds no session',
+    (files) => {
+      const { box, away } = steppedIn();
+      away.did({ request: 'Today the tides' }, ...files.map((file) => ({ edit: box.path(file) })));
+      expect(away.start('compact')).toContain('Goal: Tides');
+    },
+  );
+
+  test('a session that comes back from there needs no edit to have its first plan again', () => {
+    const { box, away } = steppedIn();
+    away.did({ request: 'Today the tides' }, { edit: box.path('../w/a.js') });
+    expect(away.start('compact')).toContain('Goal: Tides');
+    expect(box.session('a').start('compact')).toContain('Goal: Mail');
+  });
+
   test('a plan that the agent writes becomes its own', () => {
     const { box, away } = steppedIn();
     box.write('../w/.planning/.active_plan', 'tides');
@@ -144,6 +160,18 @@ test('in a worktree that lacks its task, a session saves to no other until it ha
   inMain.did({ request: 'Now the index' }, { edit: box.path('index.js') });
   inMain.stop();
   expect(inMain.start('compact')).toContain('Goal: Search index');
+});
+
+test('a task that is chosen just before a change of worktree stays chosen', () => {
+  const box = installed({ fixture: '' });
+  box.ok('init', '--goal', 'Mail');
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const home = box.session('a');
+  home.start();
+  home.ok('init', '--slot', 'tides', '--goal', 'Tides');
+  for (const session of [box.session('a', { cwd: '../w' }), home])
+    expect(session.start('compact')).toContain('Goal: Tides');
+  expect(home.ok('save', '--finding', 'Fathoms')).toContain('Saved .task-state/tides');
 });
 
 test('a renamed project without git keeps its recap', () => {

@@ -38,7 +38,7 @@ function sectionFor(line: TracedLine, restriction: Restriction): string {
   const below = line.below.replace(/\n {1,3}(?=\S)/g, '\n');
   if (!restriction) return `## Remarks on an earlier line: ${escapeText(line.text)}${below}`;
   const typed = restriction === 'part' && (line.isEdited || line.isGuessed) ? `\n\n${escapeText(line.text)}` : '';
-  return `## Remarks on a line that is now restricted\nSensitivity: restricted${typed}${below.replace(/^ /, '\n')}`;
+  return `## Remarks on a line that may now be restricted\nSensitivity: restricted${typed}${below.replace(/^ /, '\n')}`;
 }
 
 interface Gone {

@@ -27,10 +27,12 @@ export interface Choice {
   isWritten?: boolean;
 }
 
-const choiceFile = ({ workFolder }: Pick<Project, 'workFolder'>, sessionId: string): string =>
+type Place = Pick<Project, 'workFolder'>;
+
+const choiceFile = ({ workFolder }: Place, sessionId: string): string =>
   `choices/${projectKey(workFolder)}.${sessionKey(sessionId)}`;
 
-export function readChoice(project: Project, sessionId: string): (Choice & { at: number }) | undefined {
+export function readChoice(project: Place, sessionId: string): (Choice & { at: number }) | undefined {
   return dropped(choiceFile(project, sessionId))
     .map(readObjectIfAny)
     .map((saved) => ({
@@ -92,7 +94,7 @@ export function releaseTask(session: Session): void {
 }
 
 /** Takes over what the session's own commands have chosen since its last hook. */
-export function adoptChoice(project: Project, session: Session): void {
+export function adoptChoice(project: Place, session: Session): void {
   const choice = readChoice(project, session.id);
   if (choice && choice.at > (session.task?.at ?? 0)) bindTask(session, choice, choice.at);
 }
@@ -129,7 +131,10 @@ export function chooseTask(project: Project, choice: Choice, sessionId = calling
 }
 
 /** For a session that leaves its folder for another, so that it finds its task again when it comes back. */
-export function leaveTaskBehind({ id, life, task }: Session): void {
+export function leaveTaskBehind(session: Session): void {
+  // One command line may have chosen a task and then changed directory.
+  adoptChoice(session.life, session);
+  const { id, life, task } = session;
   if (task) drop(choiceFile(life, id), JSON.stringify({ id: task.id, identity: task.identity, at: task.at }));
 }
 

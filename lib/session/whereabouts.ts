@@ -4,7 +4,9 @@ import { pathWithin, throughLinks } from '../files/read.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
+import { isOpen } from '../task/task.ts';
 import { readChoice } from './choice.ts';
+import { taskOfStint } from './own-task.ts';
 import type { Session } from './record.ts';
 import { latestOf } from './transcript.ts';
 
@@ -14,20 +16,22 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
   return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
 }
 
-/** One worktree may lie inside the other. */
-function editedLastIn(session: Session, here: Project, own: Project): boolean {
-  const edit = latestOf(session, 'work', 400).find((event) => event.kind === 'edit');
-  const path = edit && throughLinks(resolve(here.workFolder, edit.path));
-  const [innermost] = [here, own]
-    .filter(({ workFolder }) => path && pathWithin(workFolder, path))
-    .sort((a, b) => b.workFolder.length - a.workFolder.length);
-  return innermost === here;
+/** Which of the two the session last edited a file in. One worktree may lie inside the other. */
+function lastEdited(session: Session, here: Project, own: Project): Project | undefined {
+  const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
+  for (const event of latestOf(session, 'work', 400)) {
+    const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
+    const edited = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
+    if (edited) return edited;
+  }
+  return undefined;
 }
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
  * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there. The agent
- * may only have stepped into a worktree that lacks its task. So hooks follow it there once a turn with edits there has ended.
+ * may only have stepped into a worktree that lacks its open task. So hooks follow it there only after the turn, and not
+ * while its work shows that it is still on that task.
  */
 export function projectOfSession(
   session: Session,
@@ -42,9 +46,12 @@ export function projectOfSession(
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
   if (own.workFolder === here.workFolder || choseHere) return here;
   if (!areWorktreesOfOneRepository(own, here)) return own;
-  const hasTask = ({ refs }: Project): boolean => refs.some(({ id }) => id === session.task?.id);
-  if (when === 'command' || !hasTask(own) || hasTask(here)) return here;
-  return when === 'between turns' && editedLastIn(session, here, own) ? here : own;
+  const isSeenHere = here.refs.some(({ id }) => id === session.task?.id);
+  const task = when === 'command' || isSeenHere ? undefined : taskOfStint(own, session.task);
+  if (!task || !isOpen(task)) return here;
+  if (when === 'mid-turn') return own;
+  const hasComeBack = !!readChoice(here, session.id);
+  return hasComeBack ? here : (lastEdited(session, here, own) ?? (session.task?.isShown ? here : own));
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */

@@ -105,9 +105,9 @@ describe('a handoff that is written again', () => {
 
   test.each([
     ['no list of copies', /copied: .*\n/, '', /^$/],
-    ['a remark below', /- Hooks repeat.*/, '$&\n  - ask Jo', /now restricted\nSensitivity: restricted\n- ask Jo\n$/],
-    ['a comment', /- Hooks repeat.*/, '$& <!-- Jo -->', /now restricted\nSensitivity: restricted\n<!-- Jo -->\n$/],
-    ['an edit', /- Hooks repeat/, '$& (Jo)', /now restricted\nSensitivity: restricted\n\nHooks repeat \(Jo\)\n$/],
+    ['a remark below', /- Hooks repeat.*/, '$&\n  - ask Jo', /be restricted\nSensitivity: restricted\n- ask Jo\n$/],
+    ['a comment', /- Hooks repeat.*/, '$& <!-- Jo -->', /be restricted\nSensitivity: restricted\n<!-- Jo -->\n$/],
+    ['an edit', /- Hooks repeat/, '$& (Jo)', /be restricted\nSensitivity: restricted\n\nHooks repeat \(Jo\)\n$/],
   ])('with %s, withholds a line that the notes have since restricted', async (kind, from, to, end) => {
     const { box, write, body, change } = await handedOver();
     change(from, to);
