@@ -4,9 +4,7 @@ import { pathWithin, throughLinks } from '../files/read.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { isOpen } from '../task/task.ts';
 import { readChoice } from './choice.ts';
-import { taskOfStint } from './own-task.ts';
 import type { Session } from './record.ts';
 import { latestOf } from './transcript.ts';
 
@@ -46,9 +44,8 @@ export function projectOfSession(
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
   if (own.workFolder === here.workFolder || choseHere) return here;
   if (!areWorktreesOfOneRepository(own, here)) return own;
-  const isSeenHere = here.refs.some(({ id }) => id === session.task?.id);
-  const task = when === 'command' || isSeenHere ? undefined : taskOfStint(own, session.task);
-  if (!task || !isOpen(task)) return here;
+  const hasTask = ({ refs }: Project): boolean => refs.some(({ id }) => id === session.task?.id);
+  if (when === 'command' || session.task?.isOver || !hasTask(own) || hasTask(here)) return here;
   if (when === 'mid-turn') return own;
   const hasComeBack = !!readChoice(here, session.id);
   return hasComeBack ? here : (lastEdited(session, here, own) ?? (session.task?.isShown ? here : own));
