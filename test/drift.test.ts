@@ -537,12 +537,17 @@ test('a clone of notes kept by hand knows the commits that came after them', asy
   for (const cwd of ['.', '../clone']) expect(await warnings(box, cwd)).toContain('2 commits, 2 changed files');
 });
 
-test("an edit inside a submodule is drift, and a neighbour's notes are not", async () => {
+function withEditInSubmodule() {
   const box = withTask();
   box.git('clone', '-q', '.', '../library');
   box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
   box.commit();
   box.write('vendor/src/refund.js', 'saved');
+  return box;
+}
+
+test("an edit inside a submodule is drift, and a neighbour's notes are not", async () => {
+  const box = withEditInSubmodule();
   await box.call('save');
   box.write('packages/other/.task-state/main/progress.md', '- theirs');
   expect(await warnings(box)).toBe('');
@@ -551,11 +556,7 @@ test("an edit inside a submodule is drift, and a neighbour's notes are not", asy
 });
 
 test("committing a submodule's saved work, and then its pointer, is no drift, but moving it elsewhere is", async () => {
-  const box = withTask();
-  box.git('clone', '-q', '.', '../library');
-  box.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', box.path('../library'), 'vendor');
-  box.commit();
-  box.write('vendor/src/refund.js', 'saved');
+  const box = withEditInSubmodule();
   await tick();
   await box.call('save');
   await tick();
