@@ -6,6 +6,7 @@ import { modifiedAt } from '../files/read.ts';
 import { currentBranch, targetStats, type Worktree, worktreeAround } from '../git/worktree.ts';
 import { type Checkpoint, notesTime, type SavedState } from '../task/saved-state.ts';
 import type { Task } from '../task/task.ts';
+import { hasArrived } from './arrival.ts';
 import {
   checkpointFrom,
   hashWithFormatting,
@@ -132,6 +133,6 @@ export function lastSavePoint(task: Task, worktree: Worktree | undefined): SaveP
     ([path]) => worktree && !exact?.complete && isAsAtEarlierSave(task, worktree, path),
   );
   const files = Object.fromEntries([...earlier, ...(exact?.files ?? [])]);
-  const written = notesTime(task) > task.savedAt ? Math.ceil(notesTime(task)) : undefined;
+  const written = hasArrived(task) ? Math.ceil(notesTime(task)) : undefined;
   return { version: 1, time: Math.ceil(task.savedAt), written, ...place, files, complete: !!exact?.complete };
 }

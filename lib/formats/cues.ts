@@ -145,10 +145,11 @@ const LINKING =
 
 /** "Plan cancelled", "Das Projekt wurde abgebrochen", but not "Project emails paused" or "Cancelled project page". */
 export function callsOff(clause: string, isAtTop: boolean): boolean {
-  if (!hasCue(clause, 'stopped')) return false;
+  const stops = matchesOf(clause, 'stopped');
+  if (!stops.length) return false;
   const words = ` ^ ${wordsIn(clause)} $ `;
   const nouns = (isAtTop ? WORK : WHOLE_WORK).split(' ');
-  return matchesOf(clause, 'stopped').some(([cue, rest]) => {
+  return stops.some(([cue, rest]) => {
     // Arabic puts the verb first.
     const object = /^(?:هذ[اه] )?(\S+) /.exec(/[\u0620-\u064a] $/.test(cue) ? rest : '');
     const [subject = '', ...others] = `${words.slice(3, words.indexOf(cue))} ${object?.[1] ?? ''}`

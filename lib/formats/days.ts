@@ -2,14 +2,17 @@
 
 /** In English, Spanish and German. */
 const MONTHS = [
-  ...[
-    'jan|january|januar|ene|enero',
-    'feb|february|februar|febrero',
-    'mar|march|mär|märz|marzo',
-    'apr|april|abr|abril',
-  ],
-  ...['may|mai|mayo', 'jun|june|juni|junio', 'jul|july|juli|julio', 'aug|august|agosto'],
-  ...['sep|sept|september|septiembre', 'oct|october|okt|oktober|octubre', 'nov|november|noviembre'],
+  'jan|january|januar|ene|enero',
+  'feb|february|februar|febrero',
+  'mar|march|mär|märz|marzo',
+  'apr|april|abr|abril',
+  'may|mai|mayo',
+  'jun|june|juni|junio',
+  'jul|july|juli|julio',
+  'aug|august|agosto',
+  'sep|sept|september|septiembre',
+  'oct|october|okt|oktober|octubre',
+  'nov|november|noviembre',
   'dec|december|dez|dezember|dic|diciembre',
 ];
 const MONTH = `(?:${MONTHS.join('|')})\\b`;

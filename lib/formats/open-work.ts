@@ -129,23 +129,23 @@ function stillHolding({ text }: Fact): string {
   return hasCue(rest, 'stopped') ? head : rest;
 }
 
-/** A line with a clause that calls the work off. Below the top of a file, "the task" may be one of many. */
-export const stopsWork = (fact: Fact, isAtTop = true): boolean =>
-  stillHolding(fact)
+const hasStoppingClause = (text: string, isAtTop: boolean): boolean =>
+  text
     .split(/[.;!,:] | - |[—–(（。；，：،]/)
     .some((clause) => callsOff(clause, isAtTop) && !/for (?:the |to)(?:day|night)/i.test(clause));
 
+/** A line at the top of a file that calls the work off. Further down, "the task" may be one of many. */
+export const stopsWork = (fact: Fact): boolean => hasStoppingClause(stillHolding(fact), true);
+
 /** A line that says that the work as a whole was stopped or is finished. */
-export const overrules = (fact: Fact): boolean =>
-  stopsWork(fact, false) ||
-  stillHolding(fact)
-    .split(/[.;!] | [—–-] |[。；]/)
-    .some(
-      (part) =>
-        saysWholeIsDone(part) ||
-        part.split(': ').some((piece) => hasCue(piece, 'overruled')) ||
-        (hasCue(part, 'whole') && part.split(/[,，:：(（]/).some((clause) => hasVerdict(clause, 'stopped'))),
-    );
+export function overrules(fact: Fact): boolean {
+  const text = stillHolding(fact);
+  const endsWork = (part: string): boolean =>
+    saysWholeIsDone(part) ||
+    part.split(': ').some((piece) => hasCue(piece, 'overruled')) ||
+    (hasCue(part, 'whole') && part.split(/[,，:：(（]/).some((clause) => hasVerdict(clause, 'stopped')));
+  return hasStoppingClause(text, false) || text.split(/[.;!] | [—–-] |[。；]/).some(endsWork);
+}
 
 /** The warning for a line that puts the steps in doubt. They are then quoted, and the status and next action Unknown. */
 export const doubtFrom = (fact: Fact, objection = 'so the steps may be out of date'): Fact =>

@@ -70,8 +70,8 @@ function isSecret(text: string, label: Label, lead: string, value: Value): boole
   if (word.length < 6 || IN_ADDRESS.test(lead)) return false;
   // Only people put symbols in a secret, and only in quotes is a call or a member no code.
   const mayHaveSymbols = label.strength !== 'vague' && (value.quote || !CODE.test(word));
-  if (!(mayHaveSymbols || PLAIN_KEY.test(word)) || (!SIGN.test(lead) && /^[\w.-]+[:=][^=]/.test(word))) return false;
   const isNamed = SIGN.test(lead);
+  if (!(mayHaveSymbols || PLAIN_KEY.test(word)) || (!isNamed && /^[\w.-]+[:=][^=]/.test(word))) return false;
   const endsEntry = ENDS_ENTRY.test(value.after);
   if ((!endsEntry && !isNamed) || DESCRIBES.test(snakeCase(lead.slice(-24)))) return false;
   const mayBeId = !isNamed && !value.quote && /^(?:[\da-f]{40}|[\da-f-]{36})$/.test(word);

@@ -23,9 +23,8 @@ export function callerProject(cwd = process.cwd()): Project {
   return isBelow && (own.refs.length || !here.refs.length) ? own : here;
 }
 
-/** The calling session's record with its latest choice of task, and the project that the record is of. */
-function recordOfCaller(here: Project): { record: Session; own: Project } | undefined {
-  const record = callingSession(here)?.record;
+/** A session's record with its latest choice of task, and the project that the record is of. */
+function withProject(here: Project, record: Session | undefined): { record: Session; own: Project } | undefined {
   if (!record) return undefined;
   const { workFolder } = record.life;
   const own =
@@ -37,7 +36,7 @@ function recordOfCaller(here: Project): { record: Session; own: Project } | unde
 /** The calling session as its next hook would find it. In a plain terminal, a new one with no id. */
 export function callerSession(project: Project): Session {
   const caller = callingSession(project);
-  const { record, own } = recordOfCaller(project) ?? {};
+  const { record, own } = withProject(project, caller?.record) ?? {};
   // Another worktree, or the project under a new name, may hold the very same task.
   const isHere = record && (own === project || taskOfStint(project, record.task));
   const session = isHere ? record : newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
@@ -57,7 +56,7 @@ export interface LeftBehind {
 
 /** The task that the calling session has in another folder, if it has only changed directory and never chosen one `here`. */
 export function taskLeftBehind(here: Project): LeftBehind | undefined {
-  const { record, own = here } = recordOfCaller(here) ?? {};
+  const { record, own = here } = withProject(here, callingSession(here)?.record) ?? {};
   const stint = record?.task;
   if (!stint || own === here || readChoice(here, record.id) || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);

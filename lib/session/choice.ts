@@ -47,8 +47,12 @@ export function readChoice(project: Place, sessionId: string): (Choice & { at: n
 }
 
 const stintOf = ({ id, identity, since, isNew, isShown, isWritten }: Stint): Stint => ({
-  ...{ id, identity, since },
-  ...{ isNew, isShown, isWritten },
+  id,
+  identity,
+  since,
+  isNew,
+  isShown,
+  isWritten,
 });
 
 /** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */

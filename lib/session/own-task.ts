@@ -9,13 +9,19 @@ import { lastActive, livenessOf } from './life.ts';
 import { otherSessions } from './recent.ts';
 import type { Session, Stint } from './record.ts';
 
+/** The project's other sessions, with the tasks that their next hooks would find them on. */
+function othersWithChoices(project: Project, session: Session): Session[] {
+  const others = otherSessions(project, session.id);
+  for (const other of others) adoptChoice(project, other);
+  return others;
+}
+
 /** Whether an open session in another terminal has chosen or written the task at this path. */
 const isAnothersWork = (project: Project, session: Session, id: string): boolean =>
   project.refs.some((ref) => ref.id === id) &&
-  otherSessions(project, session.id).some((other) => {
-    adoptChoice(project, other);
-    return other.task?.id === id && !other.task.isShown && livenessOf(other) === 'open';
-  });
+  othersWithChoices(project, session).some(
+    (other) => other.task?.id === id && !other.task.isShown && livenessOf(other) === 'open',
+  );
 
 const RECENTLY_ARCHIVED = 10;
 
@@ -34,22 +40,19 @@ function isFinished(project: Project, stint: NonNullable<Session['task']>): bool
 const lastChosen = (project: Project, session: Session, task: Task): number =>
   Math.max(
     0,
-    ...otherSessions(project, session.id).map((other) => {
-      adoptChoice(project, other);
-      return other.task && !other.task.isShown && isOnTask(other, task) ? other.task.at : 0;
-    }),
+    ...othersWithChoices(project, session).map((other) =>
+      other.task && !other.task.isShown && isOnTask(other, task) ? other.task.at : 0,
+    ),
   );
 
 /** Until a fork's parent is known, a task is no safe guess if any session that it may be from had another in hand. */
 const mayBeForkOfOther = (project: Project, session: Session, task: Task): boolean =>
   !!session.chain.mayBeFork &&
   !session.task &&
-  otherSessions(project, session.id).some((other) => {
-    adoptChoice(project, other);
-    return (
-      other.harness === session.harness && other.task && !isOnTask(other, task) && !isFinished(project, other.task)
-    );
-  });
+  othersWithChoices(project, session).some(
+    (other) =>
+      other.harness === session.harness && other.task && !isOnTask(other, task) && !isFinished(project, other.task),
+  );
 
 /**
  * Which task a session means: its own, else the one chosen in a terminal, else what the project leaves no doubt about.

@@ -124,7 +124,7 @@ function stopIn(statements: Statements, steps: Evidence, isHalted: boolean): Fac
     .labelledHalts()
     .filter(({ label, value }) => haltIn(value)?.status === 'cancelled' && mayBeOfWhole(label));
   return [
-    ...[...statements.prominent(), ...(named ? [named] : [])].filter((fact) => stopsWork(fact)),
+    ...[...statements.prominent(), ...(named ? [named] : [])].filter(stopsWork),
     ...labelled,
     ...(named && !isHalted && disowns(named, steps) ? [named] : []),
   ].find(({ text }) => !(isHalted && hasCue(text, 'pause')));
