@@ -174,6 +174,17 @@ test('a task that is chosen just before a change of worktree stays chosen', () =
   expect(home.ok('save', '--finding', 'Fathoms')).toContain('Saved .task-state/tides');
 });
 
+test('a session that changes worktree gets its digest though no choice can be stored', () => {
+  const box = installed({ fixture: '' });
+  box.ok('init', '--goal', 'Mail');
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  box.session('a').start();
+  fs.removeSync(`${box.state}/choices`);
+  fs.outputFileSync(`${box.state}/choices`, '');
+  const away = box.session('a', { cwd: '../w', env: { TMPDIR: `${box.state}/choices/tmp` } });
+  expect(away.start('compact')).toContain('Goal: Mail');
+});
+
 test('a renamed project without git keeps its recap', () => {
   const box = installed({ fixture: '', git: false });
   const session = box.session('a');

@@ -139,7 +139,11 @@ export function leaveTaskBehind(session: Session): void {
   // One command line may have chosen a task and then changed directory.
   adoptChoice(session.life, session);
   const { id, life, task } = session;
-  if (task) drop(choiceFile(life, id), JSON.stringify({ id: task.id, identity: task.identity, at: task.at }));
+  try {
+    if (task) drop(choiceFile(life, id), JSON.stringify({ id: task.id, identity: task.identity, at: task.at }));
+  } catch {
+    // With nowhere to write, the hook still has its text to deliver.
+  }
 }
 
 /** A session belongs to the task that it last wrote or restored. A person who moves to another task ends their `use`. */
