@@ -99,7 +99,7 @@ describe.each(['by save', 'by hand'])('notes written %s', (way) => {
     });
     box.write('new.js', 'one');
     expect(await warnings(box)).toBe('');
-    box.git('stash', '-qu');
+    box.git('stash', '-q', '-u');
     box.git('stash', 'pop', '-q');
     expect(await warnings(box)).toBe('');
     box.git('rebase', '-q', '--autostash', '--force-rebase', '--ignore-date', 'HEAD~');
@@ -237,7 +237,7 @@ describe('after a hand edit that no hook has seen', () => {
 
   test('a file that a stash brought back is Unknown, and one that changed after that is newer', async () => {
     const box = await edited();
-    box.git('stash', '-qu');
+    box.git('stash', '-q', '-u');
     box.git('stash', 'pop', '-q');
     box.write('later.js', 'new');
     expect(await warnings(box)).toMatch(/1 changed file: later\.js \(new\)\.\n.*git stash.*Unknown: README\.md\.$/);

@@ -251,7 +251,7 @@ describe('saved work that has moved', () => {
     box.git('switch', '-q', 'main');
     box.git('mv', 'src', 'lib');
     box.commit();
-    box.git('-c', 'merge.directoryRenames=true', 'rebase', '-q', 'main', 'feature');
+    box.git('-c', 'merge.directoryRenames=true', 'rebase', '-q', '--merge', 'main', 'feature');
     expect(await warnings(box)).toMatch(/^Newer than the notes.*lib\/refund\.js/);
   });
 

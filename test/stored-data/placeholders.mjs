@@ -37,7 +37,8 @@ export const GIT_ENV = {
   ),
 };
 
-export const MAKE_REPOSITORY = 'git init -q -b main && git commit -q --allow-empty -m start';
+export const MAKE_REPOSITORY =
+  'git init -q && git symbolic-ref HEAD refs/heads/main && git commit -q --allow-empty -m start';
 
 /** The user's settings before the install. */
 export const ORIGINAL_SETTINGS = {

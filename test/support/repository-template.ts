@@ -9,7 +9,8 @@ export default function setup(project) {
   const env = { HOME: folder, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
   const git = (...args) => execaSync('git', args, { cwd: folder, env, extendEnv: false });
   fs.writeFileSync(join(folder, 'README.md'), 'A project.\n');
-  git('init', '-q', '-b', 'main');
+  git('init', '-q');
+  git('symbolic-ref', 'HEAD', 'refs/heads/main');
   fs.emptyDirSync(join(folder, '.git/hooks'));
   git('add', '-A');
   git('-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-qm', 'start');

@@ -24,7 +24,8 @@ export function sandbox({
   const env = {
     HOME: home,
     TMPDIR: tmp,
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    // GIT_FOLDER holds another version of git to test with.
+    PATH: [process.env.GIT_FOLDER, dirname(process.execPath), '/usr/bin', '/bin'].filter(Boolean).join(':'),
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'test',
     GIT_AUTHOR_EMAIL: 'test@example.invalid',
