@@ -2,6 +2,7 @@
 
 import type { Document } from '../files/document.ts';
 import { insert, reword } from '../markdown/edit.ts';
+import { escapeText, unescapeText } from '../markdown/escape.ts';
 import type { Item } from '../markdown/items.ts';
 import { claimOn } from '../task/steps.ts';
 
@@ -33,7 +34,7 @@ export function remarkOnClaim(todo: Item, indent: string, holder?: string): stri
   const remark = remarkIn(claimOn(todo.unmasked ?? todo.source) ?? '', holder)
     .replace(/^\s*(?:[;:,.；，。]|[—–-]+(?= ))?\s*/, '')
     .replace(/^\(([^()]*)\)$/, '$1');
-  return remark ? [`${indent}- ${remark}`] : [];
+  return remark ? [`${indent}- ${escapeText(unescapeText(remark))}`] : [];
 }
 
 /** Takes the claim off a todo, and lets `change` alter the rest of its line. */

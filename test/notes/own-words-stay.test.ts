@@ -139,6 +139,7 @@ describe.each([
     [', by Claude Code 1a2b3c4d; half done <!-- c -->', 'half done'],
     [' see notes.txt', 'see notes.txt'],
     [', by jo until Friday', 'Was claimed by jo until Friday'],
+    [', by jo — [ ] ask Bob', '\\[ ] ask Bob'],
     [`, by jo: ${'long '.repeat(60)}end`, `${'long '.repeat(60)}end`],
     [', by Claude Code 1a2b3c4d', undefined],
     [', by Amy Lee', undefined],
