@@ -71,6 +71,17 @@ describe('a conflict in the notes', () => {
     expect(taskIn(box).notes.conflicts()).toHaveLength(1);
   });
 
+  test('is withheld in a code fence once it is staged or committed with its markers', async () => {
+    const { box, state } = await withSharedTask();
+    edit(box, state, NEXT, FENCED);
+    await diverge(box, (side) => edit(box, state, 'to first', `to ${side}`));
+    stop(box, 'merge', 'other');
+    box.git('add', '-A');
+    await expectWithheld(box);
+    box.commit();
+    await expectWithheld(box);
+  });
+
   test.each([3, 8, 32])('is withheld with markers of size %i, or settled by a save', async (size) => {
     for (const isNeedless of [false, true]) {
       const { box, state } = await withSharedTask();
@@ -93,6 +104,7 @@ describe('a conflict in the notes', () => {
     stop(box, 'merge', 'other');
     expect((await box.call('save')).text).toContain('Settled');
     expect(box.read(state)).toContain(QUOTED);
+    box.commit();
     expect(taskIn(box).notes.conflicts()).toEqual([]);
   });
 
@@ -147,6 +159,38 @@ describe("a teammate's edit of the notes by hand", () => {
     expect(savedTime(taskIn(box))).toBeGreaterThan(savedAt);
     edit(box, state, 'a limit', 'my limit');
     expect(await warnings(box)).toBe('');
+  });
+
+  test.each(['save', 'pause'])('is none by command either (%s), and my last save stands', async (command) => {
+    const { box, pull } = await shared();
+    box.write('saved.js', '');
+    await box.call('save', '--finding', 'mine');
+    box.commit();
+    const { savedAt } = taskIn(box);
+    box.git('pull', '-q', '--ff-only', box.project, 'main', THERE);
+    for (const finding of ['first', 'second']) {
+      await tick();
+      await box.call('save', '--finding', finding, THERE);
+      await box.call(command, THERE);
+      box.git('commit', '-qam', 'save', THERE);
+      pull();
+      for (const _ of ['first seen', 'remembered']) {
+        expect(taskIn(box).savedAt).toBe(savedAt);
+        expect(savedTime(taskIn(box))).toBeGreaterThan(savedAt);
+        expect(await warnings(box)).toBe('');
+      }
+    }
+    await box.call('save');
+    expect(taskIn(box).savedAt).toBe(savedTime(taskIn(box)));
+  });
+
+  test('is a save in a clone that was made after it, and in a project that is renamed', async () => {
+    const { box } = await shared();
+    const { savedAt } = taskIn(box);
+    box.git('clone', '-q', '.', '../later');
+    fs.copySync(box.project, box.path('../renamed'));
+    for (const place of ['../later', '../renamed'])
+      expect(readTask(findProject(box.path(place)).refs[0]).savedAt).toBe(savedAt);
   });
 
   test('stays none through a pause', async () => {

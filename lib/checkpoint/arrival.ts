@@ -6,7 +6,7 @@ import { createdAt, type Worktree, worktreeAround } from '../git/worktree.ts';
 import type { Task } from '../task/task.ts';
 import { worktreeKey } from './checkpoint.ts';
 
-// An edit that a pull, merge or checkout brings was made without sight of the work here, so it is no save of that work.
+// A save that a pull, merge or checkout brings was made without sight of the work here, so it is no save of that work.
 
 /** git writes the files, and then records what it did, in whole seconds. */
 const RECORD_FOLLOWS_MS = 2000;
@@ -41,26 +41,39 @@ function wasBroughtByGit(worktree: Worktree, path: string, time: number): boolea
   return !!text && !(own.length && ask(...search)?.match(new RegExp(` ${text} [A-Z]`)));
 }
 
-function lastSaveHere({ folder, savedIn = [], earlierSave = 0, checkpoint }: Task, writtenAt: number): number {
+/** The time of the last save by command that was committed here, or 0. Later saves from elsewhere have replaced its line. */
+function lastCommittedSave(worktree: Worktree, file: string): number {
+  const [path, own] = [pathWithin(worktree.top, file), commitsMadeHere(worktree, OWN_COMMITS)];
+  if (!path || !own.length) return 0;
+  const mark = `"worktree":"${worktreeKey(worktree)}"`;
+  const lines = gitNow(worktree, ['--literal-pathspecs', 'grep', '-hF', '--no-color', '-e', mark, ...own, '--', path]);
+  return Math.max(0, ...Array.from(lines?.matchAll(/"time":(\d+)/g) ?? [], ([, time]) => Number(time)));
+}
+
+function lastSaveHere(task: Task, savedAt: number): number {
+  const { folder, savedIn = [], earlierSave = 0, isByFileTime, checkpoint, checkpointFile } = task;
   const worktree = worktreeAround(folder);
-  const [newest] = savedIn.map((file) => `${folder}/${file}`).sort((a, b) => modifiedAt(b) - modifiedAt(a));
-  const path = worktree && newest && pathWithin(worktree.top, newest);
-  if (!worktree || !path || !wasBroughtByGit(worktree, path, writtenAt)) return writtenAt;
-  const byCommand = checkpoint?.worktree === worktreeKey(worktree) ? (checkpoint.supersededTime ?? 0) : 0;
+  const holder = checkpointFile && `${folder}/${checkpointFile}`;
+  const files = savedIn.map((file) => `${folder}/${file}`);
+  const changed = isByFileTime ? files.sort((a, b) => modifiedAt(b) - modifiedAt(a))[0] : holder;
+  const path = worktree && changed && pathWithin(worktree.top, changed);
+  if (!path || !wasBroughtByGit(worktree, path, isByFileTime ? savedAt : modifiedAt(changed))) return savedAt;
+  const isOwn = checkpoint?.worktree === worktreeKey(worktree);
+  const byCommand = isOwn ? (checkpoint.supersededTime ?? savedAt) : holder ? lastCommittedSave(worktree, holder) : 0;
   // A time of 0 would pass for notes that have none.
-  return Math.min(writtenAt, Math.max(earlierSave, byCommand) || createdAt(worktree) || 1);
+  return Math.min(savedAt, Math.max(earlierSave, byCommand) || createdAt(worktree) || 1);
 }
 
 /**
- * Sets `savedAt` back to the last save here, if git brought the edit. That is found out only when it is asked for, and
+ * Sets `savedAt` back to the last save here, if git brought a later one. That is found out only when it is asked for, and
  * only until a hook has remembered it: most tasks are read just for their status.
  */
 export function discountArrival(task: Task): Task {
-  const { isByFileTime, writtenAt, earlierSave, checkpoint } = task;
-  if (!isByFileTime || !writtenAt || earlierSave === undefined || checkpoint?.exact) return task;
+  const { savedAt: stated, writtenAt, earlierSave, checkpoint, checkpointFile } = task;
+  if (!writtenAt || earlierSave === undefined || (checkpoint?.exact && !checkpointFile)) return task;
   let savedAt: number | undefined;
   const get = (): number => {
-    savedAt ??= lastSaveHere(task, writtenAt);
+    savedAt ??= lastSaveHere(task, stated);
     return savedAt;
   };
   return Object.defineProperty(task, 'savedAt', { get, enumerable: true });

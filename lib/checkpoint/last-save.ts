@@ -20,7 +20,7 @@ import { matchesFingerprint } from './fingerprint.ts';
 import { readFirstSeen, seenCheckpoints } from './first-seen.ts';
 
 // The one rule for when a task was saved. A save is a change to what its files say, by command or by hand.
-// A hand edit that git has only brought here is told apart in arrival.ts.
+// One that git has only brought here is told apart in arrival.ts.
 
 interface SavedFiles {
   /** Those that describe the present, in the order of the checkpoint's `notes` hash. */
@@ -78,12 +78,25 @@ export function lastSave(notes: Notes, { current, logs = [], holder }: SavedFile
   }
   const isEdited = !(stated > 0) || (areTouched && !isHashOf(stored.notes, opened(current)));
   const edited = [...(isEdited ? current : []), ...editedLogs(stored)];
+  const files = { savedIn, checkpointFile: holder };
   if (edited.length)
-    return { savedIn, isByFileTime: true, ...firstSeen(newest(edited)), checkpoint: checkpointFrom(stored) };
-  const saved = time === stated ? { savedAt: time } : firstSeen(time);
-  const written = numberAt(stored, 'written');
-  const dated = written && { writtenAt: Math.min(written, Date.now()) };
-  return { savedIn, ...saved, ...dated, checkpoint: checkpointFrom(stored, saved.savedAt) };
+    return { ...files, isByFileTime: true, ...firstSeen(newest(edited)), checkpoint: checkpointFrom(stored) };
+  const written = Math.min(numberAt(stored, 'written') ?? 0, Date.now());
+  const mayHaveArrived = isTouched(holder) && isFromElsewhere(stored, notes.folder);
+  const seen = (mayHaveArrived || time !== stated) && firstSeen(written || time);
+  const takenAt = seen && !written ? notesTime(seen) : time;
+  return {
+    ...files,
+    ...seen,
+    savedAt: Math.min(takenAt, seen ? seen.savedAt : time),
+    ...(written && { writtenAt: written }),
+    checkpoint: checkpointFrom(stored, takenAt),
+  };
+}
+
+function isFromElsewhere(stored: JsonObject, folder: string): boolean {
+  const worktree = worktreeAround(folder);
+  return !!worktree && !!stored.worktree && stored.worktree !== worktreeKey(worktree);
 }
 
 const isEditedIn = (worktree: Worktree | undefined, checkpoint: Checkpoint | undefined): boolean =>

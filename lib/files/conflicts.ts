@@ -32,7 +32,7 @@ function markersBySize({ raw, start }: Document): Map<number, Markers> {
   return bySize;
 }
 
-/** Whether git wrote this text: it lists the file as unmerged, and neither side had the text before. */
+/** Whether git wrote this text: the file had a conflict in the last merge, and neither side had the text before. */
 function isFromMerge(document: Document, { start, end }: Span): boolean {
   const sides = document.derived(sidesOf);
   if (!sides) return false;

@@ -4,7 +4,7 @@ import { modifiedAt, pathWithin } from '../files/read.ts';
 import { gitNow } from './run.ts';
 import { type Worktree, worktreeAround } from './worktree.ts';
 
-// What git says of a merge that is not finished. It is asked only where the text of a file cannot tell.
+// What git says of a merge that had conflicts. It is asked only where the text of a file cannot tell.
 
 const LEFT_BY_A_STOP = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'];
 
@@ -12,11 +12,16 @@ const LEFT_BY_A_STOP = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT
 export const mergeStoppedAt = ({ gitFolder }: Worktree): number =>
   Math.max(...LEFT_BY_A_STOP.map((name) => modifiedAt(`${gitFolder}/${name}`)));
 
+interface Version {
+  id: string;
+  path: string;
+}
+
 /** Each version that git holds of those of the files that it lists as unmerged. Nothing when git fails. */
-export function unmergedVersions(worktree: Worktree, files: string[]): { id: string; path: string }[] | undefined {
+export function unmergedVersions(worktree: Worktree, files: string[], ...options: string[]): Version[] | undefined {
   const paths = files.flatMap((file) => pathWithin(worktree.top, file) || []);
   if (!paths.length) return [];
-  const output = gitNow(worktree, ['--literal-pathspecs', 'ls-files', '--unmerged', '-z', '--', ...paths]);
+  const output = gitNow(worktree, ['--literal-pathspecs', 'ls-files', '--unmerged', ...options, '-z', '--', ...paths]);
   if (output === undefined) return undefined;
   return Array.from(output.matchAll(/\d+ (\w+) \d\t([^\0]+)\0/g), ([, id = '', path = '']) => ({ id, path }));
 }
@@ -24,7 +29,8 @@ export function unmergedVersions(worktree: Worktree, files: string[]): { id: str
 function mergeSidesOf(file: string): string[] | undefined {
   const worktree = worktreeAround(dirname(file));
   if (!worktree) return undefined;
-  const versions = unmergedVersions(worktree, [file]);
+  // `git add` settles a file whether or not its markers are gone. git remembers the sides until the next merge or checkout.
+  const versions = unmergedVersions(worktree, [file], '--resolve-undo');
   // Without git's word, any file may be part of a merge that has stopped.
   if (!versions) return mergeStoppedAt(worktree) ? [] : undefined;
   return versions.length ? versions.map(({ id }) => gitNow(worktree, ['cat-file', 'blob', id]) ?? '') : undefined;

@@ -8,7 +8,7 @@ export interface Checkpoint {
   worktree?: string;
   /** Present while the notes are as that save left them. */
   exact?: {
-    /** The task's `savedAt`. */
+    /** When it was taken. */
     time: number;
     /** A fingerprint for each uncommitted file. It is empty for one that a person listed by name alone. */
     files: Map<string, string>;
@@ -27,13 +27,15 @@ export interface SavedState {
   savedAt: number;
   /** When the notes came to say what they do, if files date that. It is after `savedAt` where git brought the edit. */
   writtenAt?: number;
-  /** For an edit that no hook has seen: the last save that is known to have been made here before it, or 0. */
+  /** For a version that no hook has seen: the last save that is known to have been made here before it, or 0. */
   earlierSave?: number;
   /** No command recorded `savedAt`: it is the time of a file, which a clone or a copy renews. */
   isByFileTime?: boolean;
   checkpoint?: Checkpoint;
   /** The files, relative to the task's folder, in which an edit by hand counts as a save. */
   savedIn?: string[];
+  /** The one of them that holds a command's checkpoint. */
+  checkpointFile?: string;
   /** A hash of what those files say, while `writtenAt` is yet to be remembered under it. */
   savedVersion?(): string;
   /** The date of the last save in the notes' own words. */
