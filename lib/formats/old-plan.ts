@@ -7,10 +7,10 @@ export const reopenedEntry = (title: string): string => `Reopened todo: ${title}
 /** It does not quote the decision, which `recall` must no longer find. */
 export const supersededEntry = (reason: string): string => `Superseded a decision, because: ${reason}`;
 
-/** Introduces the earlier text of a goal, next action or current phase. */
+/** Introduces the earlier text of a goal, status, next action or current phase. */
 export const replacedEntry = (what: string): string => `Replaced this ${what.toLowerCase()}:`;
 
 export const isAboutOldPlan = (text: string): boolean =>
-  /^(?:(?:Dropped|Reopened) todo|Superseded a decision, because|Replaced(?: this (?:goal|next action|current phase))?):/.test(
+  /^(?:(?:Dropped|Reopened) todo|Superseded a decision, because|Replaced(?: this (?:goal|status|next action|current phase))?):/.test(
     text,
   );

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { repository } from '../support/repository.ts';
 import { inProcess, started } from './in-process.ts';
 import { append, edit, filesIn, MAIN, taskIn, texts } from './support.ts';
 
@@ -56,6 +57,24 @@ describe('a save keeps what was written by hand', () => {
     expect(box.read(STATE)).toContain(`${after}\n`);
     expect(taskIn(box).status).toBe('paused');
   });
+
+  test.each([
+    ['native', STATE, `${MAIN}/progress.md`, /(?<=## Status\n)paused/],
+    ['amnesia', 'PROMPT.md', 'HISTORY.md', /(?<=Status: )paused/],
+  ])(
+    'the reason for a pause is shown, and goes to the log when the work resumes (%s)',
+    async (format, file, log, word) => {
+      const box = repository();
+      await box.call('init', '--goal', 'Ship refunds', ...(format === 'amnesia' ? ['--format', format] : []));
+      await box.call('pause');
+      edit(box, file, word, 'paused — waiting for Bob');
+      expect((await box.call('restore')).text).toContain('Status: paused — waiting for Bob');
+      await box.call('save', '--status', 'active');
+      expect((await box.call('restore')).text).not.toContain('Bob');
+      expect(box.read(file)).not.toContain('Bob');
+      expect(box.read(log)).toContain('paused — waiting for Bob');
+    },
+  );
 
   test('a line below the signature stays', () => {
     const box = started();

@@ -20,6 +20,7 @@ import { isSameText } from '../../task/matching.ts';
 import type { Fact } from '../../task/task.ts';
 import { type Ended, isSpent } from '../change-todos.ts';
 import { replacedEntry } from '../old-plan.ts';
+import { outdatesRemark } from '../status-remark.ts';
 import type { Changes } from '../writer-contract.ts';
 import { stepsOf } from './plan.ts';
 
@@ -109,11 +110,12 @@ export function addStateLine(pending: PendingTriad, label: string, value: string
 export function setStateLine(pending: PendingTriad, label: string, value: string, names = [label.toLowerCase()]): void {
   const field = stateField(pending.prompt, ...names);
   if (!field) addStateLine(pending, label, value);
-  else if (label === 'Status') pending.prompt = setStatusWord(pending.prompt, field.item, value);
+  else if (label === 'Status' && !outdatesRemark(field.value, value))
+    pending.prompt = setStatusWord(pending.prompt, field.item, value);
   else {
     const notes = field.value && !isSameText(field.value, value) ? notesOn(pending.prompt, field.item) : [];
     const written = pending.prompt.text(field.item.start, field.item.end);
-    if (notes.length || hasSeveralLines(written))
+    if (label === 'Status' || notes.length || hasSeveralLines(written))
       pending.log.push(`Replaced: ${[written, ...notes.map(textOf)].join('; ')}`);
     pending.prompt = setField(notes.reduceRight(removeItem, pending.prompt), field.item, value);
   }

@@ -32,6 +32,7 @@ import {
 } from '../../task/task.ts';
 import { searchable } from '../history.ts';
 import { isAboutOldPlan } from '../old-plan.ts';
+import { remarkOnStatus } from '../status-remark.ts';
 import { decisionKey, supersededIn, withoutNumber } from './decisions.ts';
 import { readJournal, undatedJournalText, withoutBoldTitle } from './journal.ts';
 import { FILES } from './layout.ts';
@@ -119,6 +120,7 @@ function detailsOf(prompt: Document, plan: Document, history: Document, todos: T
     commands: commands.filter(({ text }) => !test || (text !== test.text && !text.endsWith(`\`${test.text}\``))),
     test,
     notes: [
+      ...remarkOnStatus(state.status),
       ...ownSections(prompt, (section) => DEFINED_SECTIONS.includes(section.name) || isStateSection(section)),
       ...state.others.filter(({ text }) => !namesFinishedTodo(todos, text)),
     ],

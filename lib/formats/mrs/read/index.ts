@@ -20,6 +20,7 @@ import { taskStatusOf } from '../../../task/status.ts';
 import type { Content, Details, Fact } from '../../../task/task.ts';
 import { historyOf, recordView, searchable } from '../../history.ts';
 import { isAboutOldPlan } from '../../old-plan.ts';
+import { remarkOnStatus } from '../../status-remark.ts';
 import { checkTask } from '../check/index.ts';
 import { STATE_SECTIONS } from '../check/state.ts';
 import { FILES } from '../layout.ts';
@@ -61,6 +62,7 @@ function detailsOf(root: string, notes: Notes): Details {
     blockers: blockerFiles.flatMap((document) => factsOf(document, blockersIn(document))),
     questions: factsUnder(state, 'open questions'),
     notes: [
+      ...remarkOnStatus(leadingValue(state, 'status')),
       ...ownSections(state, ({ name }) => DEFINED_SECTIONS.includes(name)),
       ...remarksUnder(state, 'next action', 'current phase'),
       ...ledgersInFlight(root, notes.folder, plan),

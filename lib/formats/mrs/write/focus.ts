@@ -1,6 +1,6 @@
-// Setting the goal, the current phase and the next action in task_state.md.
+// Setting the goal, the status, the current phase and the next action in task_state.md.
 
-import { hasSeveralLines, setValue, writtenValue } from '../../../markdown/edit-value.ts';
+import { hasSeveralLines, setStatus, setValue, writtenValue } from '../../../markdown/edit-value.ts';
 import { escapeText, unescapeText } from '../../../markdown/escape.ts';
 import { labelOf, leadingValue, remarksUnder, valueNamed } from '../../../markdown/sections.ts';
 import { todoTitle } from '../../../markdown/todos.ts';
@@ -10,6 +10,7 @@ import { isSameText } from '../../../task/matching.ts';
 import { openTodos } from '../../../task/task.ts';
 import { type Ended, isAboutEndedWork, isSpent } from '../../change-todos.ts';
 import { replacedEntry } from '../../old-plan.ts';
+import { outdatesRemark } from '../../status-remark.ts';
 import type { Changes } from '../../writer-contract.ts';
 import { FILES } from '../layout.ts';
 import { isOver, phaseNamed } from '../read/plan.ts';
@@ -18,7 +19,7 @@ import { appendEntry } from './logs.ts';
 import type { PendingFiles } from './pending-files.ts';
 import { enterPhase, phaseAfter } from './plan.ts';
 
-const [PHASE, NEXT] = ['Current Phase', 'Next Action'];
+const [STATUS, PHASE, NEXT] = ['Status', 'Current Phase', 'Next Action'];
 
 const stated = (pending: PendingFiles, title: string): string =>
   leadingValue(pending.open('state'), title.toLowerCase())?.text ?? '';
@@ -59,6 +60,11 @@ export function changeGoal(pending: PendingFiles, goal: string, reason?: string)
     pending.set(name, setValue(document, 'Goal', goal, 'whole'));
   }
   if (reason && !logged.length) appendEntry(pending, 'progress', `Set the goal, because: ${reason}`);
+}
+
+export function putStatus(pending: PendingFiles, status: string): void {
+  if (outdatesRemark(stated(pending, STATUS), status)) replace(pending, STATUS, status, true);
+  else pending.change('state', (state) => setStatus(state, status));
 }
 
 function changePhase(pending: PendingFiles, wanted: string | undefined, ended: Ended[]): void {

@@ -4,7 +4,7 @@ import { compactStamp, stamp } from '../../../base/dates.ts';
 import { Refusal } from '../../../base/errors.ts';
 import { Document } from '../../../files/document.ts';
 import { appendLines, removeItem } from '../../../markdown/edit.ts';
-import { setStatus, setValue } from '../../../markdown/edit-value.ts';
+import { setValue } from '../../../markdown/edit-value.ts';
 import { escapeText } from '../../../markdown/escape.ts';
 import { findField } from '../../../markdown/items.ts';
 import { preamble, valueNamed } from '../../../markdown/sections.ts';
@@ -16,7 +16,7 @@ import type { Changes, Edit, Occasion } from '../../writer-contract.ts';
 import { FILES, unusedName } from '../layout.ts';
 import { BLOCKER_FILES, blockersIn } from '../read/todos.ts';
 import { changeDecisions } from './decisions.ts';
-import { changeFocus, changeGoal, currentPhase } from './focus.ts';
+import { changeFocus, changeGoal, currentPhase, putStatus } from './focus.ts';
 import { appendEntry } from './logs.ts';
 import { settleNeedlessConflicts } from './merged.ts';
 import { PendingFiles } from './pending-files.ts';
@@ -47,7 +47,7 @@ function changeBlockers(pending: PendingFiles, { blockers, unblocked }: Changes)
 function changeStatus(pending: PendingFiles, task: Task, changes: Changes): void {
   const status = statusAfter(task.status, changes, () => blockersOf(pending));
   if (!status) return;
-  pending.change('state', (state) => setStatus(state, status));
+  putStatus(pending, status);
   pending.report.push(`Status: ${status}`);
   if ([status, task.status].includes('completed')) markWithTask(pending, currentPhase(pending), status === 'completed');
 }
