@@ -40,6 +40,7 @@ export async function startAgent(
     trust = true,
     allowShell = true,
     program,
+    forkOf,
     args: extra = [],
   }: Partial<LaunchContext> & { args?: string[] } = {},
 ) {
@@ -64,6 +65,7 @@ export async function startAgent(
     trust,
     allowShell,
     program,
+    forkOf,
     hasAnswered: () => script.hasAnswered,
     launch: (file, args, more) => keep(new Program(file, [...args, ...extra], placeWith(more))),
     launchTerminal: (file, args, more) => keep(new Terminal(file, [...args, ...extra], placeWith(more))),

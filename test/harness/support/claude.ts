@@ -76,13 +76,14 @@ export const claude: Driver = {
     },
   },
 
-  async open({ launch, env, url, report, allowShell, program: other }, resumedId) {
+  async open({ launch, env, url, report, allowShell, program: other, forkOf }, resumedId) {
     const [file, ...first] = other ?? [
       cliFile(`@anthropic-ai/claude-code-${PLATFORM}/claude`),
       '--include-hook-events',
     ];
     const allowed = ['--allowedTools', allowShell ? 'Bash,Write,Edit' : 'Write,Edit'];
-    const args = [...first, ...FLAGS, ...allowed, ...(resumedId ? ['--resume', resumedId] : [])];
+    const fork = forkOf ? ['--resume', forkOf, '--fork-session'] : [];
+    const args = [...first, ...FLAGS, ...allowed, ...(resumedId ? ['--resume', resumedId] : fork)];
     const program = launch(file as string, args, {
       ANTHROPIC_API_KEY: 'sk-ant-dummy',
       ANTHROPIC_BASE_URL: url,

@@ -82,7 +82,7 @@ export const codex: Driver = {
     ],
   },
 
-  async open({ launch, cwd, env, url, report, trust }, resumedId) {
+  async open({ launch, cwd, env, url, report, trust, forkOf }, resumedId) {
     mkdirSync(env.CODEX_HOME ?? join(env.HOME as string, '.codex'), { recursive: true });
     const args = ['app-server', ...settings(url).flatMap((setting) => ['-c', setting])];
     const program = launch(binary(), args, { MOCK_API_KEY: 'dummy' });
@@ -92,7 +92,8 @@ export const codex: Driver = {
     if (trust) await approve(program, cwd);
     const newThread = async (sessionStartSource: string): Promise<string> =>
       (await program.call('thread/start', { cwd, sessionStartSource })).thread.id;
-    let threadId = resumedId ?? (await newThread('startup'));
+    const fork = async (): Promise<string> => (await program.call('thread/fork', { threadId: forkOf, cwd })).thread.id;
+    let threadId = resumedId ?? (await (forkOf ? fork() : newThread('startup')));
     if (resumedId) await program.call('thread/resume', { threadId });
 
     async function turn(request: string, more = {}): Promise<void> {

@@ -58,6 +58,8 @@ export interface LaunchContext {
   program?: string[];
   /** False to run no command that the settings do not allow. Only Claude Code's driver takes it. */
   allowShell: boolean;
+  /** The session that the first one is a fork of. Only Claude Code's and Codex's drivers take it. */
+  forkOf?: string;
 }
 
 /** A running CLI with a session open. */

@@ -1,0 +1,187 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { startAgent } from './support/agent.ts';
+import { COMMAND, digestIn, edit, nextRequest, scene, turns } from './support/scene.ts';
+
+const GONE = "this session's task is no longer here";
+const UNKNOWN = "none is known to be this session's";
+
+const carryover = (args) => ({ shell: `${COMMAND} ${args}` });
+const cd = (folder) => ({ shell: `cd ${folder}` });
+
+/** A project whose one task is "Ship refunds". */
+function refunds(...flags) {
+  const box = scene({ fixture: '' });
+  box.ok('init', '--goal', 'Ship refunds', '--next', 'Add the limit', ...flags);
+  return box;
+}
+
+/** Runs a turn, and gives what the model was sent about its last tool call. */
+async function lastResult(agent, prompt, tools) {
+  const [before, after] = turns(await agent.prompt(prompt, { tools })).slice(-2);
+  expect(after.slice(0, before.length)).toBe(before);
+  return after.slice(before.length);
+}
+
+/** The first request after a compaction. It holds no earlier digest. */
+async function afterCompaction(name, agent) {
+  await agent.compact();
+  return nextRequest(name, agent, 'What is left?');
+}
+
+async function afterClear(agent) {
+  await agent.clear();
+  return nextRequest('claude', agent, 'What is left?');
+}
+
+describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
+  /** A fork's parent is known from its transcript, which is written while a real model would still be answering. */
+  function saveInFork(box, fork, prompt) {
+    const hasPrompt = (file) =>
+      file.endsWith(`${fork.sessionId()}.jsonl`) && box.read(`${box.home}/.${name}/${file}`).includes(prompt);
+    const isWritten = () => readdirSync(`${box.home}/.${name}`, { recursive: true }).some(hasPrompt);
+    return lastResult(fork, prompt, [{ run: () => vi.waitUntil(isWritten, 20_000) }, carryover('save --next Publish')]);
+  }
+
+  test("saves to its parent's task, and keeps it when the parent goes on to another", async () => {
+    const box = refunds();
+    box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
+    const parent = await startAgent(name, box);
+    await parent.prompt('Use RSA.', { tools: [carryover('use keys')] });
+    // Quitting writes out the transcript that the fork copies.
+    await parent.resume();
+    const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    expect(await saveInFork(box, fork, 'Try curves instead.')).toContain('Saved .task-state/keys');
+    await parent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
+
+    const request = await afterCompaction(name, fork);
+    expect(digestIn(request)).toMatch(/Goal: Rotate the keys.*Next action: Publish.*> Use RSA\.\n> Try curves/s);
+    expect(digestIn(request)).not.toContain('integer cents');
+  });
+
+  test("neither gets nor saves to a task that took its parent's slot", async () => {
+    const box = refunds();
+    const parent = await startAgent(name, box);
+    await parent.prompt('Money is integer cents.', { tools: [carryover('save')] });
+    await parent.quit();
+    box.ok('init', '--force', '--goal', 'Rebuild search', '--next', 'Tokenize');
+    const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    expect(await saveInFork(box, fork, 'Save the refunds.')).toContain(GONE);
+    expect(box.ok('restore')).toContain('Next action: Tokenize');
+
+    expect(await afterCompaction(name, fork)).toMatch(new RegExp(`${UNKNOWN}.*> Money is integer cents`, 's'));
+    expect(turns(fork.requests).join()).not.toContain('Goal: Rebuild search');
+  });
+
+  test("gets the next task once its parent's is finished", async () => {
+    const box = refunds();
+    const parent = await startAgent(name, box);
+    await parent.prompt('Close the refunds.', { tools: [carryover('complete')] });
+    await parent.quit();
+    box.ok('init', '--goal', 'Rebuild search');
+    const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    expect(await saveInFork(box, fork, 'Stem the words.')).toContain('Saved .task-state/main');
+    expect(digestIn(turns(fork.requests)[0])).toContain('Goal: Rebuild search');
+    expect(box.ok('restore')).toMatch(/Goal: Rebuild search.*Next action: Publish/s);
+  });
+});
+
+describe('when a new task has taken its slot, Claude Code', () => {
+  test("is refused a save, and after a clear gets the new task without the old one's words", async () => {
+    const box = refunds();
+    const agent = await startAgent('claude', box);
+    await agent.prompt('Money is integer cents.', { tools: [carryover('save')] });
+    box.ok('init', '--force', '--goal', 'Rebuild search', '--next', 'Tokenize');
+    expect(await lastResult(agent, 'Never on Sundays.', [carryover('save --next Deploy')])).toContain(GONE);
+
+    const request = await afterClear(agent);
+    expect(digestIn(request)).toMatch(/Goal: Rebuild search.*Next action: Tokenize/s);
+    expect(request).not.toMatch(/Ship refunds|integer cents|Sundays/);
+  });
+
+  test('stays off it after a clear if another terminal is at work on it, and gets its own back with reopen', async () => {
+    const box = refunds();
+    const [agent, other] = [await startAgent('claude', box), await startAgent('claude', box)];
+    await agent.prompt('Money is integer cents.', { tools: [carryover('save')] });
+    await other.prompt('Stem the words.', { tools: [carryover('init --force --goal "Rebuild search"')] });
+    const request = await afterClear(agent);
+    expect(request).toContain(UNKNOWN);
+    expect(request).not.toMatch(/Goal: Rebuild search|Stem the words/);
+    expect(await lastResult(agent, 'Save it.', [carryover('save --next Deploy')])).toContain(GONE);
+
+    const restored = await lastResult(agent, 'Get it back.', ['reopen main --as refunds', 'restore'].map(carryover));
+    expect(digestIn(restored)).toMatch(/Goal: Ship refunds.*> Money is integer cents/s);
+    expect(restored).not.toContain('Stem the words');
+  });
+});
+
+describe('when the agent changes directory, Claude Code', () => {
+  test('keeps its task in a package that has a plan of its own', async () => {
+    const box = refunds();
+    box.write('web/task_plan.md', '## Goal\nRestyle the login\n## Steps\n- [ ] Delete the theme\n');
+    const agent = await startAgent('claude', box);
+    await agent.prompt('Money is integer cents.', { tools: [cd('web'), carryover('save --next Deploy')] });
+    const request = await afterCompaction('claude', agent);
+    expect(digestIn(request)).toMatch(/Goal: Ship refunds.*Next action: Deploy.*> Money is integer cents/s);
+    expect(request).not.toContain('Restyle the login');
+    expect(await lastResult(agent, 'Where are you?', [{ shell: 'pwd' }])).toContain(box.path('web'));
+  });
+
+  test("keeps its task outside the project, and writes to a neighbour's only with --slot", async () => {
+    const box = refunds();
+    for (const folder of ['scratch', 'library']) box.write(`../${folder}/readme.md`, '');
+    box.ok('init', '--goal', 'Library docs', { cwd: '../library' });
+    // Claude Code takes its shell back from any folder that it has not been given.
+    const agent = await startAgent('claude', box, { args: ['--add-dir', box.base] });
+    const tools = [carryover('use main'), cd('../scratch'), carryover('save --next Deploy')];
+    expect(await lastResult(agent, 'Try it out.', tools)).toContain(`this session's task, in ${box.project}`);
+    expect(await lastResult(agent, 'Finish up.', [cd('../library'), carryover('complete')])).toContain(
+      'nothing was done',
+    );
+    const request = await afterCompaction('claude', agent);
+    expect(digestIn(request)).toMatch(/Goal: Ship refunds.*Next action: Deploy/s);
+    expect(request).not.toContain('Library docs');
+
+    await agent.prompt('Now the library.', { tools: [carryover('save --slot main --next Proofread')] });
+    expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Library docs.*Next action: Proofread/s);
+  });
+});
+
+describe('among worktrees, Claude Code', () => {
+  test('keeps its task and words through EnterWorktree, a clear, and the removal of the worktree', async () => {
+    const box = refunds();
+    box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
+    const agent = await startAgent('claude', box);
+    const tool = (name, args) => [
+      { name: 'ToolSearch', args: { query: `select:${name}` } },
+      { name, args },
+    ];
+    await agent.prompt('Use RSA.', { tools: [carryover('use keys'), ...tool('EnterWorktree', { name: 'w' })] });
+    expect(digestIn(await afterClear(agent))).toMatch(
+      /Goal: Rotate the keys.*You work in \S+worktrees\/w\..*> Use RSA/s,
+    );
+
+    const leave = tool('ExitWorktree', { action: 'remove', discard_changes: true });
+    await agent.prompt('Only 4096 bits.', { tools: [carryover('save --next Publish'), ...leave] });
+    expect(box.exists('.claude/worktrees/w')).toBe(false);
+    const request = await afterClear(agent);
+    expect(digestIn(request)).toMatch(/Goal: Rotate the keys.*Next action: Publish.*> Use RSA.*> Only 4096 bits/s);
+    expect(request).not.toContain('Ship refunds');
+  });
+
+  test('keeps its task in one that lacks it, until a turn ends with an edit there', async () => {
+    const box = refunds('--shared');
+    box.write('.git/info/exclude', '.worktrees\n');
+    box.git('worktree', 'add', '-q', '.worktrees/w', '-b', 'tides');
+    box.ok('init', '--shared', '--goal', 'Chart the tides', '--next', 'Draw', { cwd: '.worktrees/w' });
+    const agent = await startAgent('claude', box);
+    const tools = [carryover('save'), edit('limit.js'), cd('.worktrees/w'), carryover('save --next Deploy')];
+    expect(await lastResult(agent, 'Add the limit.', tools)).toContain(`this session's task is in ${box.project}.`);
+    const request = await afterCompaction('claude', agent);
+    expect(digestIn(request)).toContain('Goal: Ship refunds');
+    expect(request).not.toContain('Chart the tides');
+
+    await agent.prompt('Now the chart.', { tools: [edit('.worktrees/w/chart.js')] });
+    expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Chart the tides.*Next action: Draw/s);
+  });
+});
