@@ -3,7 +3,7 @@
 import { SAME_SUBJECT } from './beside-label.ts';
 import { extentOf, type Found, judgeVague, matchAt, type Value, valueAt } from './judge.ts';
 import { isPlural, type Label, lineBefore } from './labels.ts';
-import { isPhrase } from './phrases.ts';
+import { isFreelyChosen, isPhrase } from './phrases.ts';
 import { isAtLeast, isNumberedThing, isTypicalPassword, snakeCase } from './values.ts';
 
 /** The rest of a line that heads a block: closing marks, a remark, more words, a colon, an opening bracket, a comment. */
@@ -64,6 +64,13 @@ const SIGN = /[:=：]\W{0,8}$/;
 const PLAIN_KEY = /^(?=.*\d)[\w+/-]+={0,2}$/;
 const CODE = /^[$@&*]?[A-Za-z_][\w:]*(?:\.[A-Za-z_]\w*)*(?:$(?<=\.\w+)|->|[([<]\W*$|[([].*[)\]]$|\()/;
 
+/** What is said of passwords as a whole, or of the form that asks for one. Any other name is that of an account. */
+const NAMES_ASPECT =
+  /(?:policy|mode|level|algo(?:rithm)?|strategy|provider|driver|backend|engine|storage|store|manager|encod\w+|hash\w+|format|method|scheme|complexity|strength|expir\w+|rotat\w+|table|broker|status|state|charset|locale|language|title|label|button|submit|action|controller|layout|template|author|reviewer|contact)s?\W*$/i;
+
+const isPlainPassword = (word: string, lead: string): boolean =>
+  /^[a-z]+$/.test(word) && isFreelyChosen(word) && isAtLeast('word', word) && !NAMES_ASPECT.test(lead.slice(-24));
+
 /** Entries also describe and configure, so a value has to have a secret's own shape. */
 function isSecret(text: string, label: Label, lead: string, value: Value): boolean {
   const word = value.text;
@@ -85,7 +92,7 @@ function isSecret(text: string, label: Label, lead: string, value: Value): boole
   // Among passwords, what is given for a name needs less.
   if (isAmongKeys || !isPlural(label) || !isNamed) return false;
   const isMadeUp = /^[A-Za-z]{5,}\d+$|\w[!@#$%]/.test(word) && isAtLeast('chosen', word) && !isNumberedThing(word);
-  return isMadeUp || isPhrase(word);
+  return isMadeUp || isPhrase(word) || isPlainPassword(word, lead);
 }
 
 function inEntry(text: string, label: Label, { start, end }: Found): Found[] {

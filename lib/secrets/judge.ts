@@ -91,15 +91,11 @@ export function extentOf(text: string, { start, end, quote }: Value): Found {
 /** Words up to the end of the line, or up to a comment. */
 const WORDS = /[A-Za-z]{3,16}(?: [A-Za-z\d]{1,16}){1,11}!?(?=\.?[ \t]{0,64}(?:$|\n)| {1,64}#)/y;
 
-/** Words with spaces are mostly a remark or a command. They count in a line `PASSWORD=a b c`, or as a passphrase of four. */
+/** Without quotes, only the line's end shows where a password with spaces ends. Within a command, a space ends it. */
 function spacedPhraseAt(text: string, label: Label, { start, quote }: Value): Found | undefined {
-  if (quote) return undefined;
-  const isSetting = text[label.end] === '=' && /^\s*(?:export |set )?$/.test(lineBefore(label));
-  const least = isSetting ? 2 : /passphrase$/i.test(label.name) ? 4 : 0;
-  const words = least && matchAt(WORDS, text, start)?.[0];
-  return words && words.split(' ').length >= least && isPhrase(words)
-    ? { start, end: start + words.length }
-    : undefined;
+  const isArgument = text[label.end] === '=' && !/^\s*(?:export |set )?$/.test(lineBefore(label));
+  const words = !quote && !isArgument && matchAt(WORDS, text, start)?.[0];
+  return words && isPhrase(words) ? { start, end: start + words.length } : undefined;
 }
 
 /** What could be a password, but is no key or token: a short word, a count, a record's id in a store, a commit. */
