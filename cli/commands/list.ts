@@ -1,6 +1,6 @@
 import { age } from '../../lib/base/dates.ts';
 import { savedTime } from '../../lib/checkpoint/last-save.ts';
-import { allTasks } from '../../lib/project/selection.ts';
+import { allTasks, selectTask } from '../../lib/project/selection.ts';
 import { safeClip } from '../../lib/secrets/redact.ts';
 import { callerProject, callerSession } from '../../lib/session/caller.ts';
 import { terminalChoice } from '../../lib/session/choice.ts';
@@ -15,7 +15,8 @@ export const command: Command = {
   run() {
     const project = callerProject();
     if (!project.refs.length) return { text: missingTask(project), json: { root: null, tasks: [] } };
-    const chosen = callerSession(project).task?.id ?? terminalChoice(project)?.id;
+    const choice = callerSession(project).task ?? terminalChoice(project);
+    const chosen = choice && selectTask(project, choice.id, { identity: choice.identity }).task?.id;
     const tasks = allTasks(project).map((task) => {
       const done = task.todos.filter(({ state }) => state === 'done');
       return {

@@ -1,11 +1,13 @@
+import { basename } from 'node:path';
 import { Misuse, Refusal } from '../../lib/base/errors.ts';
 import { pathWithin } from '../../lib/files/read.ts';
-import { mrs } from '../../lib/formats/mrs/layout.ts';
+import { mrs, unusedName } from '../../lib/formats/mrs/layout.ts';
 import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
 import { callerProject, callerSelection, callerSession, taskLeftBehind } from '../../lib/session/caller.ts';
+import { archivedPlace } from '../../lib/session/own-task.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { nameInCommand } from '../../lib/task/slot-name.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
@@ -76,6 +78,15 @@ export function projectToChange(args: Arguments): Project {
   throw new Refusal(`nothing was done: this session's task ${state}. ${choice}`);
 }
 
+/** Another task may have its name by now, so it comes back under a free one. */
+function wayBack(project: Project): string {
+  const stint = callerSession(project).task;
+  const archived = stint && archivedPlace(project, stint);
+  if (!archived) return '';
+  const name = unusedName(archived.name, (taken) => project.refs.some((ref) => ref.name === taken));
+  return `It was archived. To bring it back: carryover reopen ${nameInCommand(basename(archived.id))} --as ${nameInCommand(name)}\n`;
+}
+
 /** The task that a command means: the one named with --slot, else the session's own, else the only candidate. */
 export function currentTask(args: Arguments, project = projectToChange(args)): Target {
   const slot = args.one('slot');
@@ -85,10 +96,8 @@ export function currentTask(args: Arguments, project = projectToChange(args)): T
   const meant = task ?? (!isLost && tasks.length === 1 ? tasks[0] : undefined);
   if (meant) return { project, task: meant, notices: placeNoticeFor(project) };
   const rows = tasks.map(({ name, status, goal }) => [`  ${safeLine(name)}`, status, safeClip(goal?.text ?? '', 70)]);
-  throw new Refusal(
-    missingTask(
-      project,
-      `${isLost ? "this session's task is no longer here" : 'several tasks are here'}. Add --slot NAME, or run: carryover use NAME\n${columns(rows)}`,
-    ),
-  );
+  const lead = isLost
+    ? `this session's task is no longer here. ${wayBack(project)}For another task, add`
+    : 'several tasks are here. Add';
+  throw new Refusal(missingTask(project, `${lead} --slot NAME, or run: carryover use NAME\n${columns(rows)}`));
 }

@@ -14,6 +14,7 @@ import { safeClip, safeLine } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import type { Occasion } from '../session/delivery.ts';
 import { livenessOf } from '../session/life.ts';
+import { lastOnTask } from '../session/own-task.ts';
 import { loadSession } from '../session/record.ts';
 import { askedOn, type Link, linksBefore, openTo } from '../session/take-up.ts';
 import { isOpen, type Task } from '../task/task.ts';
@@ -33,7 +34,7 @@ import {
 } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
-import { choiceWarning, leftWorktreeWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
+import { choiceWarning, leftTaskWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
 
 export interface DigestRequest {
   occasion: Occasion;
@@ -101,7 +102,9 @@ async function sourcesFor(
   if (!work) return { recap: own };
   // Among several tasks, words that were for none of them are not passed off as the work of one.
   const isWanted =
-    work.isCertain || askedBy === 'prompt' || (isRestore && (!task || !!work.latest.task || project.refs.length < 2));
+    work.isCertain ||
+    askedBy === 'prompt' ||
+    (isRestore && (!task || lastOnTask(work.latest, task) > 0 || project.refs.length < 2));
   if (isWanted) return { found: work, recap: work.recap, takesUp: work.recap.links };
   return askedBy ? { recap: own } : { pointsTo: work };
 }
@@ -194,7 +197,7 @@ export async function restoreDigest(
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
   const warningPart = textPart('Warnings', 4, [
-    ...(request.occasion === 'clear' ? leftWorktreeWarning(context, task).map(safeLine) : []),
+    ...(request.occasion === 'clear' ? leftTaskWarning(context, task).map(safeLine) : []),
     ...choiceWarning(context, selection).map(safeLine),
     ...warnings,
     ...doubts,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { count, someOf } from '../base/plain.ts';
 import { describeDrift } from '../drift/describe.ts';
 import { measureDrift } from '../drift/drift.ts';
@@ -6,9 +7,9 @@ import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
 import { projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
-import { terminalHistory } from '../session/chain.ts';
 import type { SessionContext } from '../session/context.ts';
 import { isOnTask, taskOfStint } from '../session/own-task.ts';
+import { loadSession } from '../session/record.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
 import { slotFlag } from './frame.ts';
@@ -50,10 +51,10 @@ export function choiceWarning({ project }: SessionContext, { task, tasks, reason
 }
 
 /** Claude Code goes back to the folder that it was started in at a clear. */
-export function leftWorktreeWarning({ project, session, command }: SessionContext, task: Task): string[] {
-  const [before] = terminalHistory(project, session);
+export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
+  const before = session.chain.replaced ? loadSession(session.chain.replaced) : undefined;
   const folder = before?.life.workFolder;
-  if (!folder || folder === project.workFolder || isOnTask(before, task)) return [];
+  if (!folder || folder === project.workFolder || !existsSync(folder) || isOnTask(before, task)) return [];
   const left = taskOfStint(projectFor(folder), before.task);
   if (!left || !isOpen(left)) return [];
   return [

@@ -74,11 +74,14 @@ function candidates(context: SessionContext, { task, tasks, isRestore, promised 
     const { transcript, hadTranscript } = other.life;
     if (!transcript || !(hadTranscript || existsSync(transcript)) || isHeld(other)) return false;
     adoptChoice(project, other);
-    if (task && other.task) return lastOnTask(other, task) > 0;
+    if (task && lastOnTask(other, task)) return true;
+    if (task && other.task) return false;
     return lastActive(other) > oldest && !tasks.some((each) => isOpen(each) && isOnTask(other, each));
   };
+  const hasLeftTaskHere = (other: Session): boolean =>
+    !!task && !!other.life.earlierFolders?.includes(project.workFolder) && lastOnTask(other, task) > 0;
   const elsewhere = others
-    .filter((other) => workedHere(other, project) && fits(other))
+    .filter((other) => (workedHere(other, project) || hasLeftTaskHere(other)) && fits(other))
     .map((other) => ({ other, time: (task && lastOnTask(other, task)) || lastActive(other) }))
     .sort((a, b) => b.time - a.time)
     .map(({ other }) => other);
@@ -162,7 +165,7 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
   // A session that is passed over may have said something later about this work.
   let doubtedAt = 0;
   const completed = (work: EarlierWork): EarlierWork => {
-    const isOfTask = task && (work.isCertain || (isRestore && work.latest.task));
+    const isOfTask = task && (work.isCertain || (isRestore && lastOnTask(work.latest, task)));
     const { recap, withheld } = isOfTask ? withWorkBeside(context, work.recap, others, task, isRestore) : work;
     const times = [doubtedAt, recap.doubtedAt ?? 0, lastSaidOver(context, recap.sessions, task)];
     return { ...work, withheld, recap: { ...recap, doubtedAt: Math.max(...times) } };
@@ -178,7 +181,7 @@ export async function findEarlierWork(context: SessionContext, search: Search): 
     const work = readWork(context, other, search);
     if (task && !isOnTask(other, task)) doubtedAt = Math.max(doubtedAt, work.recap.doubtedAt ?? 0);
     if (!work.recap.messages.length && !(other.task && work.recap.edits.size)) continue;
-    const isOnThisTask = !!task && !!other.task;
+    const isOnThisTask = !!task && lastOnTask(other, task) > 0;
     // It left the task with nothing done for it, and those that it continues are candidates themselves.
     if (isOnThisTask && !isOnTask(other, task) && !work.recap.events.has(other)) continue;
     if (own.includes(other) && isOnThisTask) return completed(work);

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { TranscriptEvent } from '../harness/transcript.ts';
-import { isStintOn, stintsOf } from '../session/own-task.ts';
+import { stintsOf } from '../session/binding.ts';
+import { isStintOn } from '../session/own-task.ts';
 import type { Session, Stint } from '../session/record.ts';
 import type { Task } from '../task/task.ts';
 import { onlySaysGoOn } from './go-on.ts';
@@ -14,7 +15,7 @@ function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): num
     stints[index] as Stint,
     stints[index + 1],
   ];
-  if (!since) return 0;
+  if (!since || !id) return since ?? 0;
   const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
   // An agent that was shown one task, and ends its first turn on another that it fetched, has been asked for that one.
   const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
@@ -58,13 +59,13 @@ export function timesFor(
   task: Task | undefined,
   looseFrom: number,
 ): (at: number) => boolean | undefined {
-  const own = session.task;
-  if (!own || !task) {
-    const from = Math.max(looseFrom, own ? startOf(stintsOf(session), own.earlier?.length ?? 0, events) : 0);
+  const [own, stints] = [session.task, stintsOf(session)];
+  const spans = task ? spansOn(session, events, task) : [];
+  if (!task || !(own || spans.length)) {
+    const from = Math.max(looseFrom, stints.length ? startOf(stints, stints.length - 1, events) : 0);
     return (at) => at >= from;
   }
-  const spans = spansOn(session, events, task);
-  if (!spans.length) return (at) => !!own.isOver && at >= Math.max(own.at, looseFrom);
+  if (!spans.length) return (at) => !!own?.isOver && at >= Math.max(own.at, looseFrom);
   const isIn = (at: number): boolean => spans.some(({ from, to }) => from <= at && at < to);
   // A session that was only shown a task, and then left it, may have been at the other work from its first word.
   const wasMeant =
@@ -82,8 +83,9 @@ export const workedOn = (session: Session, events: TranscriptEvent[], task: Task
 
 /** The `looseFrom` of the sessions that this one continues: their talk goes with the task that it began on. */
 export function looseBefore(session: Session, task: Task | undefined, looseFrom: number): number {
-  const [first] = stintsOf(session);
+  const stints = stintsOf(session);
+  const [first] = stints;
   if (!first) return looseFrom;
-  if (!task) return session.task?.since ?? looseFrom;
+  if (!task) return stints.at(-1)?.since ?? looseFrom;
   return isStintOn(first, task) ? (first.since ?? 0) : Infinity;
 }

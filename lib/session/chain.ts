@@ -1,18 +1,17 @@
-import { existsSync } from 'node:fs';
 import { isSameProcess } from '../base/process.ts';
 import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
-import { projectAt } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { adoptChoice, inheritTask } from './choice.ts';
+import { inheritStints, inheritTask } from './binding.ts';
+import { adoptChoice } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markSubagent } from './life.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { isMidTurn, openingOf, transcriptOf } from './transcript.ts';
-import { areWorktreesOfOneRepository, workedHere } from './whereabouts.ts';
+import { wasInOtherWorktree, workedHere } from './whereabouts.ts';
 
 // How a session follows on from others: in the same terminal after a clear, as a fork, or after a pointer.
 
@@ -67,9 +66,7 @@ export function terminalHistory(project: Project, session: Session): Session[] {
     if (!earlier) break;
     history.push(earlier);
   }
-  const isNear = ({ life: { workFolder } }: Session): boolean =>
-    existsSync(workFolder) && areWorktreesOfOneRepository(project, projectAt(workFolder));
-  return history.filter((earlier) => workedHere(earlier, project) || isNear(earlier));
+  return history.filter((earlier) => workedHere(earlier, project) || wasInOtherWorktree(earlier, project));
 }
 
 export function offer(session: Session, earlierId: string | undefined): void {
@@ -83,19 +80,31 @@ export function suspectFork(session: Session): void {
 const wordsOf = (session: Session): TranscriptEvent[] =>
   transcriptOf(session, { effort: MEGABYTE, workRows: 0 }).events;
 
+/** When the user first said something to a parent that its fork has no copy of. */
+function partingOf(fork: TranscriptEvent[], parent: TranscriptEvent[]): number {
+  const copied = new Set(fork.map(({ at }) => at));
+  const said = parent.filter(({ kind }) => kind === 'said' || kind === 'compaction');
+  return said[said.findLastIndex(({ at }) => copied.has(at)) + 1]?.at ?? Infinity;
+}
+
 /** No payload names a fork's parent, but the fork opens with a copy of the parent's first message or last compaction. */
 export function followFork(project: Project, session: Session): void {
-  const opening = session.chain.mayBeFork && openingOf(wordsOf(session));
+  const words = session.chain.mayBeFork ? wordsOf(session) : [];
+  const opening = openingOf(words);
   if (!opening) return;
   session.chain.mayBeFork = undefined;
+  let theirs: TranscriptEvent[] = [];
   const parent = otherSessions(project, session.id)
     .filter(({ harness }) => harness === session.harness)
     .sort((a, b) => lastActive(b) - lastActive(a))
-    .find((other) => wordsOf(other).some(({ kind, at }) => kind === opening.kind && at === opening.at));
+    .find((other) => {
+      theirs = wordsOf(other);
+      return theirs.some(({ kind, at }) => kind === opening.kind && at === opening.at);
+    });
   if (!parent) return;
   adoptChoice(project, parent);
   adoptTakeUp(project, parent);
-  inheritTask(session, parent, true);
+  inheritStints(session, parent, partingOf(words, theirs));
   const { continues, extents } = parent.chain;
   if (!session.chain.continues) Object.assign(session.chain, { continues, extents });
   session.chain.forkedFrom = parent.life.transcript;

@@ -6,9 +6,10 @@ import { HARNESSES } from '../harness/index.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, removeRecord, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
+import { bindTask } from './binding.ts';
 import { livenessOf } from './life.ts';
 import { otherSessions } from './recent.ts';
-import { loadSession, type Session, type Stint } from './record.ts';
+import { loadSession, type Session } from './record.ts';
 import { isMidTurn } from './transcript.ts';
 
 // The task that a session, or a person in a plain terminal, has chosen. A command leaves its choice in a file, because
@@ -16,7 +17,6 @@ import { isMidTurn } from './transcript.ts';
 
 /** Stands in for a session when a person runs `use` in a plain terminal. */
 const TERMINAL = 'terminal';
-const MAX_STINTS = 50;
 
 export interface Choice {
   id: string;
@@ -46,61 +46,12 @@ export function readChoice(project: Place, sessionId: string): (Choice & { at: n
     .sort((a, b) => b.at - a.at)[0];
 }
 
-const stintOf = ({ id, identity, since, isNew, isShown, isWritten }: Stint): Stint => ({
-  id,
-  identity,
-  since,
-  isNew,
-  isShown,
-  isWritten,
-});
-
-/** Makes a task the session's own. The talk so far goes with it, but for what was said on another task. */
-export function bindTask(session: Session, { id, identity, isNew, isShown, isWritten }: Stint, at = Date.now()): void {
-  const last = session.task;
-  const isSame = !!last && (identity && last.identity ? last.identity === identity : last.id === id);
-  const turn =
-    !last || isSame
-      ? last
-      : {
-          // Talk after a finished task leads up to the next one.
-          since: last.isOver ? last.at : at,
-          isNew: isNew && !last.isOver,
-          earlier: [...(last.earlier ?? []), stintOf(last)].slice(-MAX_STINTS),
-        };
-  session.task = {
-    id,
-    identity: identity ?? (isSame ? last?.identity : undefined),
-    at,
-    since: turn?.since,
-    isNew: turn?.isNew,
-    isShown: isShown && (!isSame || last.isShown),
-    isWritten: isSame ? (isWritten || isShown) && last.isWritten : isWritten && !!last && !last.isOver,
-    earlier: turn?.earlier,
-  };
-}
-
-/** For a session that carries on from another. A fork has a copy of its transcript, and so its changes of task too. */
-export function inheritTask(session: Session, { task }: Session, isFork = false): void {
-  if (!task) return;
-  const { id, identity, isOver } = task;
-  session.task ??= isFork
-    ? { ...task }
-    : { id, identity, isShown: true, at: session.life.startedAt, isInherited: true, isOver };
-}
-
-export function markTaskOver({ task }: Session): void {
-  if (task) task.isOver = true;
-}
-
-export function releaseTask(session: Session): void {
-  session.task = undefined;
-}
-
 /** Takes over what the session's own commands have chosen since its last hook. */
 export function adoptChoice(project: Place, session: Session): void {
   const choice = readChoice(project, session.id);
-  if (choice && choice.at > (session.task?.at ?? 0)) bindTask(session, choice, choice.at);
+  // What it chose in a folder that it has left counts again only when it is back.
+  const leftAt = session.life.workFolder === project.workFolder ? 0 : (session.left?.at(-1)?.since ?? 0);
+  if (choice && choice.at > (session.task?.at ?? leftAt)) bindTask(session, choice, choice.at);
 }
 
 /** Where a shell names its harness but not its session: the one whose process is above ours, or else alone in mid-turn. */
@@ -120,6 +71,10 @@ export function callingSession(project: Project): { id: string; harness: Harness
     const id = process.env[harness.sessionVariable ?? ''] ?? unnamedSession(project, harness)?.id;
     return id ? [{ id, harness, record: loadSession(id, project.root) }] : [];
   }).sort((a, b) => (b.record?.life.startedAt ?? 0) - (a.record?.life.startedAt ?? 0))[0];
+}
+
+export function forgetChoice(project: Place, sessionId: string): void {
+  dropped(choiceFile(project, sessionId)).forEach(removeRecord);
 }
 
 export const terminalChoice = (project: Project): Choice | undefined => readChoice(project, TERMINAL);
@@ -150,7 +105,7 @@ export function leaveTaskBehind(session: Session): void {
 export function noteWorkOn(project: Project, choice: Choice): void {
   try {
     if (callingSession(project)) chooseTask(project, choice);
-    else if (terminalChoice(project)?.id !== choice.id) dropped(choiceFile(project, TERMINAL)).forEach(removeRecord);
+    else if (terminalChoice(project)?.id !== choice.id) forgetChoice(project, TERMINAL);
   } catch {
     // With nowhere to write, the command's own work still stands.
   }

@@ -13,6 +13,7 @@ import { isMidTurn, latestOf } from './transcript.ts';
 // Where and when a session runs, and whether it still does.
 
 const SAME_EVENT_MS = 5000;
+const FOLDERS_KEPT = 8;
 
 function isScripted(session: Session, { hookVariables: { attended }, scriptedFlag }: Harness): boolean {
   if (attended) return process.env[attended] === '0';
@@ -26,6 +27,8 @@ export function observe(session: Session, project: Project, harness: Harness, ev
   const { life } = session;
   const pid = Number(process.env[harness.hookVariables.pid ?? ''] || process.env.CARRYOVER_PARENT);
   life.process = pid > 1 ? identify(pid) : undefined;
+  if (life.workFolder !== project.workFolder)
+    life.earlierFolders = [...new Set([life.workFolder, ...(life.earlierFolders ?? [])])].slice(0, FOLDERS_KEPT);
   life.workFolder = project.workFolder;
   life.transcript = event.transcript ?? life.transcript;
   life.hadTranscript ||= !!life.transcript && existsSync(life.transcript);

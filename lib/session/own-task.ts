@@ -2,9 +2,10 @@ import { archivedTasks } from '../formats/archived.ts';
 import { hasMovedTo, identityIn } from '../formats/mrs/identity.ts';
 import { readTask } from '../formats/read-task.ts';
 import { allTasks, type Selection, selectTask } from '../project/selection.ts';
-import type { Project } from '../task/place.ts';
+import type { Project, TaskRef } from '../task/place.ts';
 import { identityOf, isOpen, type Task } from '../task/task.ts';
-import { adoptChoice, bindTask, markTaskOver, releaseTask, terminalChoice } from './choice.ts';
+import { bindTask, markTaskOver, releaseTask, stintsOf } from './binding.ts';
+import { adoptChoice, terminalChoice } from './choice.ts';
 import { lastActive, livenessOf } from './life.ts';
 import { otherSessions } from './recent.ts';
 import type { Session, Stint } from './record.ts';
@@ -25,14 +26,16 @@ const isAnothersWork = (project: Project, session: Session, id: string): boolean
 
 const RECENTLY_ARCHIVED = 10;
 
+/** Where a stint's task is now, if it was archived lately. */
+export const archivedPlace = ({ root }: Project, { identity }: Stint): TaskRef | undefined =>
+  archivedTasks(root, RECENTLY_ARCHIVED).find(({ folder }) => !!identity && identityIn(folder) === identity);
+
 /** No hook may have seen a task finished before it was archived. One that `init --force` displaced is still open. */
 function isFinished(project: Project, stint: NonNullable<Session['task']>): boolean {
   if (stint.isOver) return true;
-  const archived = (): Task | undefined =>
-    archivedTasks(project.root, RECENTLY_ARCHIVED)
-      .filter(({ folder }) => !!stint.identity && identityIn(folder) === stint.identity)
-      .map(readTask)[0];
-  const task = taskOfStint(project, stint) ?? archived();
+  const live = taskOfStint(project, stint);
+  const archived = live ? undefined : archivedPlace(project, stint);
+  const task = live ?? (archived && readTask(archived));
   return !!task && !isOpen(task);
 }
 
@@ -97,8 +100,6 @@ export function taskOfStint({ refs }: Project, stint: Stint | undefined): Task |
 }
 
 export const isOnTask = ({ task: own }: Session, task: Task): boolean => !!own && isStintOn(own, task);
-
-export const stintsOf = ({ task }: Session): Stint[] => (task ? [...(task.earlier ?? []), task] : []);
 
 /** When a session was last at work on this task, or 0 if it never was. */
 export function lastOnTask(session: Session, task: Task): number {

@@ -54,6 +54,8 @@ export interface Session {
     /** The folder that it began in, from which its project is found. */
     startFolder: string;
     workFolder: string;
+    /** The last few that it had before. */
+    earlierFolders?: string[];
     startedAt: number;
     endedAt?: number;
     process?: ProcessId;
@@ -86,7 +88,7 @@ export interface Session {
     /** The transcript of the session that it is a fork of. */
     forkedFrom?: string;
   };
-  /** The task that it works on: session/choice.ts. */
+  /** The task that it works on: session/binding.ts. */
   task?: Stint & {
     /** When the session last chose it or wrote to it. */
     at: number;
@@ -97,6 +99,8 @@ export interface Session {
     /** It has been seen to be finished, so what follows `at` was not for it. */
     isOver?: boolean;
   };
+  /** In place of `task`, once it has left that in another folder: its stints. The last has an empty id, and is on no task. */
+  left?: Stint[];
   /** What the model has been sent, and is still to be sent: session/delivery.ts. */
   delivery: {
     /** Why a digest is due, while no hook that reaches the model has run. */
@@ -147,7 +151,8 @@ const isListed = (item: unknown): boolean =>
   isObject(item) && typeof item.title === 'string' && Array.isArray(item.blockedBy);
 const isStint = (item: unknown): boolean => isObject(item) && typeof item.id === 'string';
 
-function isSound({ version, id, harness, life, chain, delivery, pressure, task, recalled, list }: Session): boolean {
+function isSound(session: Session): boolean {
+  const { version, id, harness, life, chain, delivery, pressure, task, left, recalled, list } = session;
   return (
     version === 2 &&
     [life, chain, delivery, pressure].every(isObject) &&
@@ -156,8 +161,8 @@ function isSound({ version, id, harness, life, chain, delivery, pressure, task, 
     [life.transcript, task?.id, delivery.note?.text, chain.replaced, chain.offered, chain.forkedFrom].every(
       isOptionalText,
     ) &&
-    [chain.continues, recalled, task?.earlier].every(isOptionalList) &&
-    (task?.earlier ?? []).every(isStint) &&
+    [chain.continues, life.earlierFolders, recalled, task?.earlier, left].every(isOptionalList) &&
+    [...(task?.earlier ?? []), ...(left ?? [])].every(isStint) &&
     (!list || (Array.isArray(list.items) && list.items.every(isListed)))
   );
 }

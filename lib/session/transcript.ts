@@ -3,6 +3,9 @@ import { type Depth, latestEvents, readTranscript, type Transcript } from '../ha
 import type { TranscriptEvent } from '../harness/transcript.ts';
 import type { Session } from './record.ts';
 
+/** More rows about work than all but the longest turns have. */
+export const ROWS_OF_A_TURN = 400;
+
 export const openingOf = (events: TranscriptEvent[]): TranscriptEvent | undefined =>
   events.find(({ kind }) => kind === 'said' || kind === 'compaction');
 
@@ -30,6 +33,11 @@ export function latestOf(
   const compaction = typeof signal === 'object' ? signal.transcriptText : usage;
   return latestEvents(reader, life.transcript, { work: `${work}|${edits}|${words}`, usage, compaction }[about], rows);
 }
+
+/** When the present turn began, or the one that has just ended. Now, if that lies too far back to tell. */
+export const lastPromptAt = (session: Session): number =>
+  latestOf(session, 'work', ROWS_OF_A_TURN).find((event) => event.kind === 'said' && event.aside === undefined)?.at ??
+  Date.now();
 
 export function isMidTurn(session: Session): boolean {
   const last = latestOf(session, 'work', 4).find(({ kind }) => kind !== 'usage' && kind !== 'compaction');

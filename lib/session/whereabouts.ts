@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathWithin, throughLinks } from '../files/read.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
-import { projectFor } from '../project/project.ts';
+import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { readChoice } from './choice.ts';
 import type { Session } from './record.ts';
-import { latestOf } from './transcript.ts';
+import { latestOf, ROWS_OF_A_TURN } from './transcript.ts';
 
 export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
   if (!one || !other || one.top === other.top) return false;
@@ -14,10 +14,14 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
   return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
 }
 
-/** Which of the two the session last edited a file in. One worktree may lie inside the other. */
+export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Project): boolean =>
+  workFolder !== here.workFolder && existsSync(workFolder) && areWorktreesOfOneRepository(projectAt(workFolder), here);
+
+/** Which of the two the session last edited a file in, since it turned to its task. One worktree may lie inside the other. */
 function lastEdited(session: Session, here: Project, own: Project): Project | undefined {
   const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
-  for (const event of latestOf(session, 'work', 400)) {
+  for (const event of latestOf(session, 'work', ROWS_OF_A_TURN)) {
+    if (event.at < (session.task?.since ?? 0)) break;
     const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
     const edited = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
     if (edited) return edited;

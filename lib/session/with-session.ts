@@ -5,15 +5,17 @@ import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
+import { leaveTask } from './binding.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
-import { adoptChoice, leaveTaskBehind, releaseTask } from './choice.ts';
+import { adoptChoice, forgetChoice, leaveTaskBehind } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { areWorktreesOfOneRepository, projectOfSession } from './whereabouts.ts';
+import { lastPromptAt } from './transcript.ts';
+import { areWorktreesOfOneRepository, projectOfSession, wasInOtherWorktree } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -50,14 +52,19 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   const known = id ? loadSession(id, here.root) : undefined;
   const session = known ?? newSession(here, harness.name, id, startFolder);
   const isLaunch = moment === 'session-start' && event.origin !== 'compact';
-  if (isLaunch) moveTo(session, startFolder);
+  // A resume puts the shell back where the agent was launched, which says nothing of the worktree that the work is in.
+  const isPutBack = isLaunch && !!known && wasInOtherWorktree(known, here);
+  if (isLaunch && !isPutBack) moveTo(session, startFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
-    : projectOfSession(session, cwd, here, moment === 'tool' ? 'mid-turn' : 'between turns');
+    : projectOfSession(session, cwd, here, moment === 'tool' || isPutBack ? 'mid-turn' : 'between turns');
+  if (isPutBack && project !== here) forgetChoice(here, id);
   if (project === here && known && known.life.workFolder !== here.workFolder) {
     if (!isLaunch) leaveTaskBehind(session);
     moveTo(session, cwd);
-    if (!here.refs.some((ref) => ref.id === session.task?.id)) releaseTask(session);
+    adoptChoice(here, session);
+    if (!here.refs.some((ref) => ref.id === session.task?.id))
+      leaveTask(session, isLaunch ? Date.now() : lastPromptAt(session));
   }
   const isVisit = !event.inSubagent && project !== here && areWorktreesOfOneRepository(project, here);
   return { project, session, isNew: !known, visited: isVisit ? here : undefined };

@@ -59,6 +59,18 @@ describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
     expect(digestIn(request)).not.toContain('integer cents');
   });
 
+  test('has the task that its parent had at the fork, though the parent has moved on before its first prompt', async () => {
+    const box = refunds();
+    box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
+    const parent = await startAgent(name, box);
+    await parent.prompt('Use RSA.', { tools: [carryover('use keys')] });
+    await parent.resume();
+    const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    await parent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
+    await parent.quit();
+    expect(await saveInFork(box, fork, 'Try curves instead.')).toContain('Saved .task-state/keys');
+  });
+
   test("neither gets nor saves to a task that took its parent's slot", async () => {
     const box = refunds();
     const parent = await startAgent(name, box);
@@ -83,6 +95,9 @@ describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
     expect(await saveInFork(box, fork, 'Stem the words.')).toContain('Saved .task-state/main');
     expect(digestIn(turns(fork.requests)[0])).toContain('Goal: Rebuild search');
     expect(box.ok('restore')).toMatch(/Goal: Rebuild search.*Next action: Publish/s);
+    const digest = digestIn(await afterCompaction(name, fork));
+    expect(digest).toContain('> Stem the words');
+    expect(digest).not.toContain('Close the refunds');
   });
 });
 
@@ -107,9 +122,11 @@ describe('when a new task has taken its slot, Claude Code', () => {
     const request = await afterClear(agent);
     expect(request).toContain(UNKNOWN);
     expect(request).not.toMatch(/Goal: Rebuild search|Stem the words/);
-    expect(await lastResult(agent, 'Save it.', [carryover('save --next Deploy')])).toContain(GONE);
+    const refusal = await lastResult(agent, 'Save it.', [carryover('save --next Deploy')]);
+    expect(refusal).toContain(GONE);
 
-    const restored = await lastResult(agent, 'Get it back.', ['reopen main --as refunds', 'restore'].map(carryover));
+    const [wayBack] = /reopen \S+ --as [\w-]+/.exec(refusal);
+    const restored = await lastResult(agent, 'Get it back.', [wayBack, 'restore'].map(carryover));
     expect(digestIn(restored)).toMatch(/Goal: Ship refunds.*> Money is integer cents/s);
     expect(restored).not.toContain('Stem the words');
   });
@@ -144,6 +161,22 @@ describe('when the agent changes directory, Claude Code', () => {
 
     await agent.prompt('Now the library.', { tools: [carryover('save --slot main --next Proofread')] });
     expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Library docs.*Next action: Proofread/s);
+  });
+
+  test("leaves each project its words, and is told of the neighbour's task after a clear", async () => {
+    const box = refunds();
+    box.write('../library/readme.md', '');
+    box.ok('init', '--goal', 'Library docs', { cwd: '../library' });
+    const agent = await startAgent('claude', box, { args: ['--add-dir', box.base] });
+    await agent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
+    await agent.prompt('Over there.', { tools: [cd('../library'), carryover('restore')] });
+    await agent.prompt('Oxford commas.');
+    const digest = digestIn(await afterClear(agent));
+    expect(digest).toMatch(/Goal: Ship refunds.*was on another task, in \S+library.*> Money is integer cents/s);
+    expect(digest).not.toContain('Oxford');
+    const library = await lastResult(agent, 'Back there.', [cd('../library'), carryover('restore')]);
+    expect(digestIn(library)).toMatch(/Goal: Library docs.*> Oxford commas/s);
+    expect(library).not.toContain('integer cents');
   });
 });
 
@@ -183,5 +216,43 @@ describe('among worktrees, Claude Code', () => {
 
     await agent.prompt('Now the chart.', { tools: [edit('.worktrees/w/chart.js')] });
     expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Chart the tides.*Next action: Draw/s);
+  });
+
+  /** An agent that began on the refunds, and has turned to a task that only a linked worktree has. */
+  async function inTides() {
+    const box = refunds('--shared', '--slot', 'refunds');
+    box.write('.git/info/exclude', '.worktrees\n');
+    box.git('worktree', 'add', '-q', '.worktrees/w', '-b', 'tides');
+    const agent = await startAgent('claude', box);
+    await agent.prompt('Money is integer cents.', { tools: [carryover('use refunds'), edit('limit.js')] });
+    await agent.prompt('Now the chart.', { tools: [cd('.worktrees/w'), carryover('init --shared --goal Tides')] });
+    await agent.prompt('In fathoms.');
+    return { box, agent };
+  }
+
+  test('leaves each of their tasks its own words', async () => {
+    const { box, agent } = await inTides();
+    const tides = digestIn(await afterCompaction('claude', agent));
+    expect(tides).toMatch(/Goal: Tides.*> Now the chart.*> In fathoms/s);
+    expect(tides).not.toContain('integer cents');
+
+    await agent.prompt('Back to refunds.', { tools: [cd('../..'), carryover('use refunds')] });
+    const back = digestIn(await afterCompaction('claude', agent));
+    expect(back).toMatch(/Goal: Ship refunds.*> Money is integer cents.*> Back to refunds/s);
+    expect(back).not.toContain('fathoms');
+    await agent.quit();
+    const next = await startAgent('claude', box, { cwd: '.worktrees/w' });
+    expect(digestIn(await nextRequest('claude', next, 'What is left?'))).toMatch(/Goal: Tides.*> In fathoms/s);
+  });
+
+  test('keeps its task when a resume puts it back in the one that it was launched in', async () => {
+    const { box, agent } = await inTides();
+    await agent.resume();
+    expect(await lastResult(agent, 'Save it.', [carryover('save --next Draw')])).toContain(
+      `this session's task is in ${box.path('.worktrees/w')}.`,
+    );
+    expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Tides.*> In fathoms.*> Save it/s);
+    await agent.prompt('Now refunds.', { tools: [carryover('use refunds')] });
+    expect(digestIn(await afterCompaction('claude', agent))).toContain('Goal: Ship refunds');
   });
 });
