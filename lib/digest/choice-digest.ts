@@ -6,7 +6,7 @@ import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { isOpen, openTodos, type Task } from '../task/task.ts';
 import { fitParts } from './budget.ts';
-import { fenced, fencedInline, PROVENANCE, withinCaps } from './frame.ts';
+import { fenced, fencedInline, nextLabel, PROVENANCE, withinCaps } from './frame.ts';
 import { textPart } from './task-digest.ts';
 
 const short = (text: string | undefined, length: number): string => safeClip(text ?? 'Unknown', length);
@@ -26,7 +26,7 @@ function listDigest({ command, project }: SessionContext, tasks: Task[], budget:
     .slice(0, 60)
     .map(
       (task, index) =>
-        `${short(task.name, 50)}${index ? '' : ' (newest)'}: ${short(task.goal?.text, 110)} | next: ${short(task.next?.text, 80)} | ${task.status}, saved ${minuteOf(savedTime(task))}`,
+        `${short(task.name, 50)}${index ? '' : ' (newest)'}: ${short(task.goal?.text, 110)} | ${nextLabel(task)}: ${short(task.next?.text, 80)} | ${task.status}, saved ${minuteOf(savedTime(task))}`,
     );
   const part = { ...textPart(`Tasks in ${short(project.root, 120)}`, 1, rows), total: open.length };
   return withinCaps(budget, (allowed) => {

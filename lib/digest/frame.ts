@@ -32,6 +32,12 @@ export function withinCaps(budget: number, build: (budget: number) => string): s
   }
 }
 
+export const lagRemark = ({ mayLag }: Task, key: string): string =>
+  mayLag && key === 'next' ? ', unless the log has gone past it' : '';
+
+/** For a line with no room for the log. */
+export const nextLabel = ({ mayLag }: Task): string => (mayLag ? 'next as last marked' : 'next');
+
 /** `Label: text (file:line)`, or Unknown with the file to look in. */
 export function coreLine(
   label: string,
@@ -42,7 +48,7 @@ export function coreLine(
 ): string {
   const fact = task[key];
   return fact
-    ? `${label}: ${safeClip(fact.text, width)}${cite(safeSource(fact), namedFile)}`
+    ? `${label}: ${safeClip(fact.text, width)}${cite(safeSource(fact), namedFile)}${lagRemark(task, key)}`
     : `${label}: Unknown (see ${safeClip(task.mainFile, 70)})`;
 }
 

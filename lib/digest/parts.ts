@@ -8,7 +8,7 @@ import { safeSource } from './cite.ts';
 const MAX_LINES = 150;
 const LATEST_DECISIONS = 3;
 /** No rule on words can tell every time that an author has stopped ticking, so the reader gets to compare the two. */
-const LATEST_TITLE = 'Latest entries, which the status and steps may not reflect';
+const LATEST_TITLE = 'Latest entries, which the steps may not reflect';
 const MARKS: Record<string, string> = { doing: '[in progress] ', blocked: '[blocked] ' };
 
 const REASON_LABEL = /(?:;? |；|(?<=。))(?:reason|rationale|why|原因|理由)[:：]/i;

@@ -19,6 +19,7 @@ import { loadSession } from '../session/record.ts';
 import { askedOn, type Link, linksBefore, openTo } from '../session/take-up.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
+import { nextLabel } from './frame.ts';
 import { notesParts } from './parts.ts';
 import {
   describeWork,
@@ -133,7 +134,8 @@ function recapLines(
 function lineForUser(task: Task | undefined, { recap, pointsTo, lost }: Sources): string | undefined {
   const short = (text: string, length: number): string => safeClip(text, length).replace(/[.。]$/, '');
   const restored = [
-    task && `"${short(task.goal?.text ?? task.name, 50)}"${task.next ? `, next: ${short(task.next.text, 50)}` : ''}`,
+    task &&
+      `"${short(task.goal?.text ?? task.name, 50)}"${task.next ? `, ${nextLabel(task)}: ${short(task.next.text, 50)}` : ''}`,
     recap?.messages.length && `${task ? 'with ' : ''}a recap of ${count(recap.messages.length, 'message')} of yours`,
   ].filter(Boolean);
   const sentences = [

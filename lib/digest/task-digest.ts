@@ -8,7 +8,7 @@ import type { SessionContext } from '../session/context.ts';
 import type { Task } from '../task/task.ts';
 import { essentialSize, fitParts, type Part, sizeOf } from './budget.ts';
 import { safeSource } from './cite.ts';
-import { coreLine, fenced, howToSave, PROVENANCE, recallCommand, withinCaps } from './frame.ts';
+import { coreLine, fenced, howToSave, lagRemark, PROVENANCE, recallCommand, withinCaps } from './frame.ts';
 import { type RecapLines, USUAL_WIDTH } from './recap-lines.ts';
 
 /** Below this budget, the frame gives up what an agent can do without. */
@@ -35,7 +35,7 @@ function placeLine({ project }: SessionContext, task: Task, width: number, { isF
   const name = isFull || !place.endsWith(task.name) ? ` "${safeClip(task.name, 50)}"` : '';
   const time = savedTime(task);
   const saved = time ? `, saved ${minuteOf(time).replace(' 00:00', '')}` : '';
-  const status = task.status === 'unknown' ? 'status Unknown' : task.status;
+  const status = task.status === 'unknown' ? 'status Unknown' : task.status + (task.mayLag ? ' as last marked' : '');
   const path = namedFile ? `${place}/${namedFile}` : place;
   // A stream's running ledger lies outside its folder.
   return `Task${name} in ${namedFile?.startsWith('../') && place === folder ? posix.normalize(path) : path}: ${status}${saved}`;
@@ -47,7 +47,7 @@ function openingLines(context: SessionContext, task: Task, width: number, frame:
     const fact = task[key];
     const needsNoCitation = !frame.isFull && fact?.file === task.mainFile && fact.text.length <= most;
     return needsNoCitation
-      ? `${label}: ${safeClip(fact.text, most)}`
+      ? `${label}: ${safeClip(fact.text, most)}${lagRemark(task, key)}`
       : coreLine(label, task, key, most, frame.namedFile);
   };
   return [

@@ -124,6 +124,12 @@ function hasGoneAhead(said: Said, { next, left }: Position): boolean {
   return reached.length > (lastAt < 0 ? 1 : 0);
 }
 
+/** Whether a log's newest entry is about a step. */
+export function isStillAt(step: Fact, updates: Update[]): boolean {
+  const { title = '', facts = [] } = updates.at(-1) ?? {};
+  return shareFound(stemsOfStep(step), [title, ...facts.map(({ text }) => text)].flatMap(stemsOf)) >= PLAINLY;
+}
+
 /** The newest entry is later than the date which the file gives itself. A lone one may be about a deadline. */
 function laterThan(updates: Update[], stated: string | undefined): boolean {
   const { title = '', day } = updates.at(-1) ?? {};

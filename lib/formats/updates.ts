@@ -80,6 +80,9 @@ export function datedAmong(lines: Fact[]): Update[] {
   return updates;
 }
 
+const oldestFirst = (updates: Update[]): Update[] =>
+  goesBack(updates.map(({ day }) => day)) ? updates.toReversed() : updates;
+
 /** Oldest first, and without the deadlines, which lie ahead of the file's own time. */
 export function inOrder(document: Document, updates: Update[]): Update[] {
   const limit = document.modifiedAt + DAY;
@@ -89,7 +92,7 @@ export function inOrder(document: Document, updates: Update[]): Update[] {
     const time = parseDate(title ?? facts[0]?.text.slice(0, 40) ?? '');
     return time ? time < limit : isOld || !isSoonAfter(day, limit);
   });
-  return goesBack(past.map(({ day }) => day)) ? past.reverse() : past;
+  return oldestFirst(past);
 }
 
 /** From the end at which the span grows. */
@@ -140,10 +143,21 @@ function undatedBelow(document: Document, after: number): Update[] {
   return first?.facts.map((fact) => ({ facts: [fact] })) ?? [];
 }
 
+/** A log with no heading at all: its dated lines, or else each line. */
+function withoutTitles(document: Document): Update[] {
+  const dated = datedLinesIn(document, document, true);
+  return dated.length ? oldestFirst(dated) : linesAtEnd(document, document).map((fact) => ({ facts: [fact] }));
+}
+
 /** Oldest first. In a plan, `after` is the line of its last step: what stands above needs to be called an update. */
 export function updatesIn(document: Document, after: number): Update[] {
-  const below = inOrder(document, datedBelow(document, after));
+  if (!after && !document.headings.length) return withoutTitles(document);
+  const dated = datedBelow(document, after);
+  const below = inOrder(document, dated);
   if (below.length) return below;
+  // A log does not consist of deadlines, so days that all seem to lie ahead are those of last year.
+  const isLog = (): boolean => !after || document.derived(recentSections).some(({ title }) => hasCue(title, 'update'));
+  if (dated.length > 1 && isLog()) return oldestFirst(dated);
   const notices = after
     ? factsOf(document, preamble(document)).filter(({ text }) => /^\W*(?:update\b|更新).{30}/i.test(text))
     : [];
@@ -153,3 +167,9 @@ export function updatesIn(document: Document, after: number): Update[] {
 
 /** An entry as one line. */
 export const quoted = (update: Update | undefined): Fact[] => noteOf(update?.title ?? '', update?.facts ?? []);
+
+/** The newest entry may be about a side matter, so a digest shows a few. */
+export const LATEST = 3;
+
+/** The newest entries, one line each and newest first. */
+export const newestOf = (updates: Update[]): Fact[] => updates.slice(-LATEST).reverse().flatMap(quoted);

@@ -89,6 +89,8 @@ export interface Content extends SavedState {
   phase?: Fact;
   next?: Fact;
   todos: Todo[];
+  /** Its author logs the work apart from the steps. Words cannot always tell whether the steps were kept up. */
+  mayLag?: boolean;
   /** With `bindingOnly`, it may leave out all but the pinned decisions and the constraints. */
   details(bindingOnly?: boolean): Details;
   /** With `errorsOnly`, it may skip the work that only warnings need. */

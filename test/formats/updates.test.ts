@@ -187,15 +187,48 @@ test('work that an entry closed and a later one takes up again is not complete',
   expect(statusOf(`## Dec 7\n- Next: the keel\n${closed}`)).toBe('completed');
 });
 
-test('a log that is days newer than the plan gets a warning', () => {
+test('a log that is days newer than the plan puts its steps in doubt, unless it ends on the next one', () => {
   const box = sandbox({ git: false });
   box.write('task_plan.md', PLAN);
   box.write('progress.md', '- Went on\n');
   expect(box.ok('restore')).not.toContain('after the plan');
   const earlier = new Date(Date.now() - 50 * 3600_000);
   fs.utimesSync(box.path('task_plan.md'), earlier, earlier);
-  expect(box.ok('restore')).toContain('progress.md was written 2 days after the plan');
+  expect(box.ok('restore')).toMatch(
+    /status Unknown.*Next action: Unknown.*progress.md was written 2 days after the plan.*out of date, unticked: Fix the oak/s,
+  );
+  box.write('progress.md', '- Went on\n- Steaming the oak planks\n');
+  expect(box.ok('restore')).toContain('Next action: Fix the oak planks');
 });
+
+test.each([
+  ['progress.md', '## 2025-12-07\nShe is afloat.\n', PLAN],
+  ['progress.md', '28.03.2025: She is afloat.\n', PLAN],
+  ['progress.md', 'She is afloat.\n', PLAN],
+  ['task_plan.md', `${PLAN}## Log\n- 2025-12-07: She is afloat.\n- 2025-12-08: Swept up.\n`],
+  ['CONTINUITY_CLAUDE-boat.md', `${PLAN}## Session log\nShe is afloat.\n`],
+])('beside the log %s %j, the status and next action are given as last marked', (file, text, plan) => {
+  const box = sandbox({ git: false });
+  if (plan) box.write('task_plan.md', plan);
+  box.write(file, text);
+  expect(box.ok('restore')).toMatch(
+    /: active as last marked.*Next action: Fix the oak planks[^\n]*, unless the log has gone past it\nLatest.*afloat/s,
+  );
+});
+
+test('with no log, or one that is older than the plan, they are given outright', () => {
+  const box = sandbox({ git: false });
+  box.write('task_plan.md', PLAN);
+  expect(box.ok('restore')).not.toMatch(/last marked|unless/);
+  box.write('progress.md', '- Laid the keel\n');
+  fs.utimesSync(box.path('progress.md'), new Date(2025, 0), new Date(2025, 0));
+  expect(box.ok('restore')).not.toMatch(/last marked|unless/);
+});
+
+test('a log whose days all seem to lie ahead is that of last year', () =>
+  expect(planOf('## Log\n### Mar 12\nOrdered oak\n### Mar 14\nOak is here\n').details().latest.facts[0].text).toContain(
+    'Oak is here',
+  ));
 
 test('a paused plan goes on with the phase that is paused', () => {
   const table = '## Phases\n| Phase | Status |\n|-|-|\n| Keel | done |\n| Hull | paused |\n| Paint | pending |\n';

@@ -16,7 +16,7 @@ import { isPhaseTitle, phaseNumber, phasesOf } from '../planning/phases.ts';
 import { readPlan } from '../planning/plan.ts';
 import { Statements } from '../planning/statements.ts';
 import { topicOf } from '../topics.ts';
-import { datedAmong, inOrder, isLogTitle, linesAtEnd, quoted, type Update, updatesIn } from '../updates.ts';
+import { datedAmong, inOrder, isLogTitle, linesAtEnd, newestOf, type Update, updatesIn } from '../updates.ts';
 import type { Fields } from './fields.ts';
 import { isRunning } from './layout.ts';
 import { statedDate } from './streams.ts';
@@ -28,7 +28,7 @@ export interface Standing {
   report?: Fact;
   next?: Fact;
   todos: Todo[];
-  /** The newest entry below the steps. */
+  /** The newest entries below the steps. */
   latest?: Fact[];
   /** Why the steps are only quoted, and those steps. */
   doubt?: { warning: Fact; steps: Fact[] };
@@ -171,7 +171,8 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
   // Some keep a ledger as they would a plan, with a table or a list of phases.
   if (isKeptUp && status === 'unknown' && !first) {
     const plan = readPlan(document);
-    if (plan.next) return { status: plan.status, goal, next: plan.next, todos: plan.todos.filter(isLeft) };
+    const latest = newestOf(plan.diaries?.[0] ?? []);
+    if (plan.next) return { status: plan.status, goal, next: plan.next, todos: plan.todos.filter(isLeft), latest };
   }
   if (isKeptUp && next && fields.notes.some(({ text }) => /\[ \]| — /.test(text.slice(0, 500))))
     todos.push(...stepsBeyond(document, [next, ...todos]));
@@ -195,7 +196,7 @@ export function standingOf(document: Document | undefined, fields: Fields): Stan
       })
     : status === 'completed' && reopening(updates);
   const warning = (isLive && status !== 'paused' && (despite ?? objectionTo(fields))) || (later && doubtFrom(later));
-  const latest = quoted(updates.at(-1));
+  const latest = newestOf(updates);
   if (warning)
     return {
       status: 'unknown',

@@ -10,7 +10,7 @@ import { without } from '../../markdown/withhold.ts';
 import { bareStatus } from '../../task/status.ts';
 import type { Fact, Log } from '../../task/task.ts';
 import { namesOf, topicOf } from '../topics.ts';
-import { quoted, type Update, updatesIn } from '../updates.ts';
+import { LATEST, newestOf, type Update, updatesIn } from '../updates.ts';
 import { statusAmong } from './checkboxes.ts';
 import { isUnfilled } from './statements.ts';
 
@@ -20,7 +20,6 @@ const FOOTER = /\n---+\r?\n(?:(?:\r?\n|<!--[^>]{0,500}-->\r?\n){0,4}[*_][^*_ \n]
 const BARE_LABEL = /^[^:：]{1,30}[:：][\s;*-]*$|^\**(?:started|开始时间|開始時間|inicio|gestartet)\**[:：].{0,30}$/i;
 /** From the list of files that closes each phase's entry. */
 const ONLY_A_FILE = /^`?[\w./-]+\.\w{1,5}`?(?: ?[(（][^)）]*[)）])?(?:;|$)/;
-const LATEST = 3;
 const MOST_CANDIDATES = 80;
 const LOG_END_BYTES = 1500;
 const SAME_SAVE_MS = 5000;
@@ -77,7 +76,7 @@ export const loggedUpdates = (log: Document | undefined): Update[] =>
 export function latestIn(log: Document | undefined, updates: Update[]): Log | undefined {
   const [oldest = 0, newest = 0] = [updates[0], updates.at(-1)].map((update) => update?.facts[0]?.line);
   if (!log || newest >= oldest || olderDays(log).length) return recentIn(log, LATEST);
-  return { facts: updates.slice(-LATEST).reverse().flatMap(quoted), pinned: 0, total: updates.length };
+  return { facts: newestOf(updates), pinned: 0, total: updates.length };
 }
 
 /** A log that is older than the plan cannot overrule it. */
@@ -85,10 +84,10 @@ export const currentLog = (file: Document | undefined, plan: Document): Document
   file && file.modifiedAt >= plan.modifiedAt - SAME_SAVE_MS ? file : undefined;
 
 /** File times show in any language that the work has gone on without the plan. */
-export function outlasting(log: Document | undefined, plan: Document | undefined): Fact[] {
-  const days = log && plan ? Math.floor((log.modifiedAt - plan.modifiedAt) / DAY) : 0;
+export function outlasting(log: Document | undefined, plan: Document): Fact | undefined {
+  const days = log ? Math.floor((log.modifiedAt - plan.modifiedAt) / DAY) : 0;
   const text = `${log?.file} was written ${count(days, 'day')} after the plan, so the steps may be out of date.`;
-  return log && days > 0 ? [factAt(log, log.start, text)] : [];
+  return log && days > 0 ? factAt(log, log.start, text) : undefined;
 }
 
 /** The end of a log. A status line comes with the title of its section. */

@@ -12,7 +12,7 @@ import { type Topic, topicOf } from '../topics.ts';
 import { type Update, updatesIn } from '../updates.ts';
 import { asidesIn } from './asides.ts';
 import { type Checkbox, checkboxesIn } from './checkboxes.ts';
-import { lastLogged, loggedUpdates } from './logs.ts';
+import { lastLogged, loggedUpdates, outlasting } from './logs.ts';
 import { isPhaseTitle, type Phase, phaseNumber, phasesOf, withRemark } from './phases.ts';
 import { currentOf, firstStep, pausedPhase, statedSteps, statedWait, stepIn } from './position.ts';
 import { notesOn } from './remarks.ts';
@@ -162,7 +162,11 @@ export function readPlan(document: Document, log?: Document): Plan {
   const updates = updatesIn(document, Math.max(next?.line ?? 0, phases.at(-1)?.line ?? 0));
   const diaries = [updates, loggedUpdates(log)];
   const all = [...phases.flatMap(asTodo), ...steps, ...remaining];
-  const { status, warning, isInDoubt } = afterUpdates(stood, next, all, { diaries, logged });
+  const { status, warning, isInDoubt } = afterUpdates(stood, next, all, {
+    diaries,
+    logged,
+    outlasted: outlasting(log, document),
+  });
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];

@@ -7,9 +7,9 @@ import { labelled } from '../handoff/labels.ts';
 import { historyOf } from '../history.ts';
 import { settledAmong, stillBlocks } from '../open-work.ts';
 import type { Topic } from '../topics.ts';
-import { quoted } from '../updates.ts';
+import { newestOf } from '../updates.ts';
 import { FILES } from './layout.ts';
-import { currentLog, latestIn, outlasting, recentIn, resourcesIn } from './logs.ts';
+import { currentLog, latestIn, recentIn, resourcesIn } from './logs.ts';
 import { emptyPlan, readPlan } from './plan.ts';
 
 /** The template's table of errors has a column that numbers the attempts. */
@@ -32,7 +32,7 @@ export function read(_place: unknown, notes: Notes): Content {
   const about = (topic: Topic): Fact[] => statements?.factsAbout(topic) ?? [];
   const logs = (): Pick<Details, 'latest' | 'progress'> => {
     const progress = latestIn(notes.open(FILES.progress), logged);
-    const sources = [(log && progress?.facts) || [], quoted(own.at(-1))];
+    const sources = [(log && progress?.facts) || [], newestOf(own)];
     const isOwnNewer = (own.at(-1)?.day ?? 0) > (logged.at(-1)?.day ?? Infinity);
     const facts = (isOwnNewer ? sources.reverse() : sources).flat();
     const older = log && progress ? progress.total - progress.facts.length : 0;
@@ -41,6 +41,7 @@ export function read(_place: unknown, notes: Notes): Content {
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
     ...plan,
+    mayLag: own.length + logged.length > 0,
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({
@@ -48,7 +49,7 @@ export function read(_place: unknown, notes: Notes): Content {
       questions: about('questions').filter((question) => !isAnswered(question)),
       constraints: [...about('constraints'), ...labelled('Not a goal: ', about('nonGoals'))],
       notes: [...remarks(), ...about('questions').filter(isAnswered), ...settledAmong(blockers())],
-      warnings: [...warnings, ...(plan.next ? outlasting(notes.open(FILES.progress), document) : [])],
+      warnings,
       decisions: logFrom(about('decisions').reverse()),
       findings: recentIn(notes.open(FILES.findings), 6),
       resources: resourcesIn(notes.open(FILES.findings)),

@@ -7,7 +7,7 @@ import { bareStatus, statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue, hasVerdict, isOrder, stemsOf } from '../cues.ts';
 import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks, stopsWork } from '../open-work.ts';
-import { overtaking, reopening, reportOn } from '../overtaken.ts';
+import { isStillAt, overtaking, reopening, reportOn } from '../overtaken.ts';
 import type { Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import { names } from './position.ts';
@@ -197,11 +197,13 @@ interface Later {
   /** The dated entries of the plan, and those of its log. */
   diaries: Update[][];
   logged: Fact[];
+  /** Says that the log was written a day or more after the plan. */
+  outlasted?: Fact;
 }
 
 /** A plan is in doubt where its entries have gone past its steps, or end on a halt. */
 export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: Todo[], later: Later): Verdict {
-  const { diaries, logged } = later;
+  const { diaries, logged, outlasted } = later;
   const isOver = verdict.status === 'completed';
   if (verdict.isInDoubt || verdict.status === 'cancelled' || !(isOver || next)) return verdict;
   const position = next && {
@@ -216,6 +218,8 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: To
   const objections = diaries.map((diary) => (isOver || !position ? reopening(diary) : overtaking(diary, position)));
   const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
   if (objection) return doubting(objection);
+  if (outlasted && next && !isOver && !isStillAt(next, diaries[1] ?? []))
+    return { status: 'unknown', warning: outlasted, isInDoubt: true };
   // "Deferred:" and "Skipped:" head a part of the work.
   const isHalt = (fact: Fact): boolean =>
     /block|paused(?! for (?:the |to)day)|on hold|bloquead|pausad|pausiert|en pausa|阻塞|卡|暂停|暫停|محظور|متوقف/i.test(
