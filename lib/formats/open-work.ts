@@ -129,6 +129,8 @@ function stillHolding({ text }: Fact): string {
   return hasCue(rest, 'stopped') ? head : rest;
 }
 
+export const isTakenBack = (fact: Fact): boolean => stillHolding(fact) !== fact.text.slice(0, 500);
+
 const hasStoppingClause = (text: string, isAtTop: boolean): boolean =>
   text
     .split(/[.;!,:] | - |[—–(（。；，：،]/)

@@ -2,7 +2,7 @@ import { nameOf } from '../markdown/sections.ts';
 
 /** What a heading, field or column is about, in the languages of the upstream templates and a few more. */
 const NAMES = {
-  goal: "goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표,what we're building,what we are building,what we want,desired outcome",
+  goal: "goal,goals,objective,objectives,目标,目標,objetivo,objetivos,ziel,ziele,الهدف,objectif,цель,ゴール,목표,what we're building,what we are building,what we want,what we're after,desired outcome",
   task: 'task,current task,active task,purpose,mission,aim,目的,任务,任務,当前任务,任务描述,任務描述',
   overview:
     "overview,what we're doing,what we are doing,summary,context,background,scope,meta,metadata,概述,概览,背景,范围,项目概述,任务概述,基本信息,resumen,überblick",

@@ -92,6 +92,8 @@ describe('what a plan states outranks what its ticks suggest', () => {
     ['a notice at the top', `> ⚠️ **This plan is superseded** by B.\n${GOAL}${OPEN}`, 'cancelled', undefined],
     ['a notice in capitals', `**ON HOLD** until May\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
     ['a notice in bold', `> **Paused until May** — no budget\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
+    ['a plain notice', `> On hold since May. Back in June.\n${GOAL}${OPEN}`, 'paused', 'Delete the originals'],
+    ['a pause that is over', `Paused on Friday, resumed today.\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['bold words that are no notice', `**Blocked users** see it\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['a label that is no notice', `Rejected: a rewrite\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     [

@@ -186,13 +186,17 @@ test('the model is warned of a plan that its log has outlasted, halted or overta
   box.write('progress.md', log);
   const agent = await startAgent('claude', box);
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
-    /Next action: Write the frame parser.*may be held up.*progress.md was written 2 days after the plan/s,
+    /Next action: Write the frame parser[^\n]*, unless the log has gone past it.*may be held up.*Latest entries.*no sample frames/s,
   );
-  expect(digestIn(await nextRequest('claude', agent))).toMatch(/Latest entries, which the status .*no sample frames/s);
   box.write('progress.md', `${log}## ${day}, later\n- Calibrated two stations\n`);
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
     /Next action: Unknown.*The notes say "\S+ later: Calibrated two stations", so the steps may be out of date/s,
+  );
+  box.write('progress.md', `## ${day}\n- Readings come through\n`);
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    /Next action: Unknown.*progress.md was written 2 days after the plan/s,
   );
 });
 
