@@ -162,6 +162,73 @@ test('in a worktree that lacks its task, a session saves to no other until it ha
   expect(inMain.start('compact')).toContain('Goal: Search index');
 });
 
+test('a session that is resumed in a worktree other than its first gets the task there', () => {
+  const box = installed({ fixture: '' });
+  box.git('worktree', 'add', '-q', '../w', '-b', 'refunds');
+  box.ok('init', '--shared', '--slot', 'mail', '--goal', 'Mail');
+  box.ok('init', '--shared', '--goal', 'Ship refunds', { cwd: '../w' });
+  box.session('b').start();
+  box.session('b').ok('use', 'mail');
+  const resumed = box.session('b', { cwd: '../w' });
+  expect(resumed.start('resume')).toContain('Goal: Ship refunds');
+  expect(resumed.ok('save')).toContain('Saved .task-state/refunds');
+});
+
+test("a resume that puts a session back saves to no task that has its own one's name", () => {
+  const box = installed({ fixture: '' });
+  box.ok('init', '--shared', '--slot', 'main', '--goal', 'Mail');
+  box.commit();
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const [home, away] = [box.session('a'), box.session('a', { cwd: '../w' })];
+  home.start();
+  away.ok('init', '--force', '--shared', '--slot', 'main', '--goal', 'Tides');
+  away.stop();
+  home.start('resume');
+  home.prompt();
+  expect(() => home.ok('save', '--next', 'Draw')).toThrow(`task is in ${box.path('../w')}`);
+});
+
+test('a session that comes to a folder with no task keeps the words of its last one', () => {
+  const box = installed({ fixture: '' });
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const [home, away] = [box.session('a'), box.session('a', { cwd: '../w' })];
+  away.start();
+  away.ok('init', '--shared', '--goal', 'Tides');
+  away.did({ request: 'In fathoms' });
+  away.stop();
+  box.git('worktree', 'remove', '--force', '../w');
+  home.did({ request: 'Describe the chart' });
+  expect(home.start('compact')).toMatch(/> In fathoms\n> Describe the chart/);
+});
+
+test('a save from a worktree in which a session worked is its own once it is merged', () => {
+  const box = installed({ fixture: '' });
+  box.ok('init', '--shared', '--goal', 'Mail');
+  box.commit();
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const [home, away] = [box.session('a'), box.session('a', { cwd: '../w' })];
+  home.start();
+  away.did({ request: 'Use SMTP' });
+  away.stop();
+  away.ok('save', '--finding', 'It works');
+  box.git('commit', '-qam', 'save', { cwd: '../w' });
+  box.git('merge', '-q', 'tides');
+  box.git('worktree', 'remove', '../w');
+  expect(home.start('compact')).toMatch(/What the user said(?![^\n]*since the last save).*Use SMTP/s);
+});
+
+test('a session that edits again in a project where it had a task is back on that task', () => {
+  const { box, away } = besideLibrary();
+  away.ok('restore');
+  away.did({ request: 'No passive voice' }, { edit: box.path('../library/a.md') });
+  expect(away.start('compact')).toContain('Goal: Library docs');
+  const home = box.session('a');
+  home.did({ request: 'Never on Sundays' }, { edit: box.path('a.js') });
+  const digest = home.start('compact');
+  expect(digest).toMatch(/Goal: Ship refunds.*> Never on Sundays/s);
+  expect(digest).not.toContain('passive');
+});
+
 test('a task that is chosen just before a change of worktree stays chosen', () => {
   const box = installed({ fixture: '' });
   box.ok('init', '--goal', 'Mail');

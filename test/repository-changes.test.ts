@@ -108,6 +108,16 @@ describe('a conflict in the notes', () => {
     expect(taskIn(box).notes.conflicts()).toEqual([]);
   });
 
+  test('is not made by a quotation that was added after the merge', async () => {
+    const { box, state } = await withSharedTask();
+    await diverge(box, (side) => edit(box, state, /(?<=Updated By:\*\* ).*/, side));
+    stop(box, 'merge', 'other');
+    await box.call('save');
+    box.commit();
+    fs.appendFileSync(box.path(state), QUOTED);
+    expect(taskIn(box).notes.conflicts()).toEqual([]);
+  });
+
   test('is not made by a row of arrows and an underline of the same length', async () => {
     const { box, state } = await withSharedTask();
     fs.appendFileSync(box.path(state), '\nTest run\n========\n>>>>>>>> starting worker 2\n');

@@ -1,8 +1,9 @@
-import { modifiedAt, pathWithin } from '../files/read.ts';
+import { entriesOf, modifiedAt, pathWithin } from '../files/read.ts';
 import { commitsMadeHere, mayHaveTakenIn, wasCheckingOut } from '../git/reflog.ts';
 import { gitNow } from '../git/run.ts';
 import { mergeStoppedAt } from '../git/unmerged.ts';
 import { createdAt, type Worktree, worktreeAround } from '../git/worktree.ts';
+import { recordsFolder } from '../home/folders.ts';
 import type { Task } from '../task/task.ts';
 import { worktreeKey } from './checkpoint.ts';
 
@@ -50,8 +51,13 @@ function lastCommittedSave(worktree: Worktree, file: string): number {
   return Math.max(0, ...Array.from(lines?.matchAll(/"time":(\d+)/g) ?? [], ([, time]) => Number(time)));
 }
 
+/** A save from a worktree that one's own sessions have worked in is one's own, though that worktree may be gone. */
+const hasSessionsIn = (key: string | undefined): boolean =>
+  entriesOf(`${recordsFolder()}/sessions`).some((entry) => entry.isDirectory() && entry.name.endsWith(`-${key}`));
+
 function lastSaveHere(task: Task, savedAt: number): number {
   const { folder, savedIn = [], earlierSave = 0, isByFileTime, checkpoint, checkpointFile } = task;
+  if (!isByFileTime && hasSessionsIn(checkpoint?.worktree)) return savedAt;
   const worktree = worktreeAround(folder);
   const holder = checkpointFile && `${folder}/${checkpointFile}`;
   const files = savedIn.map((file) => `${folder}/${file}`);

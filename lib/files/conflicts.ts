@@ -6,6 +6,8 @@ export const CONFLICT_FIX = 'Keep what is still true from both sides and delete 
 /** The attribute conflict-marker-size sets another, and git lengthens the markers of a conflict inside a conflict. */
 const USUAL_SIZE = 7;
 
+const LINES_COMPARED = 20;
+
 /** Where the lines of one marker size start. */
 interface Markers {
   /** Those that open or close a conflict. */
@@ -32,12 +34,16 @@ function markersBySize({ raw, start }: Document): Map<number, Markers> {
   return bySize;
 }
 
-/** Whether git wrote this text: the file had a conflict in the last merge, and neither side had the text before. */
+/** Whether git wrote this text: the file had a conflict in the last merge, and this has a side's lines, though no side had it whole. */
 function isFromMerge(document: Document, { start, end }: Span): boolean {
   const sides = document.derived(sidesOf);
   if (!sides) return false;
   const text = document.text(start, end).replaceAll('\r', '');
-  return !sides.some((side) => side.includes(text));
+  const isOfSide = (line: string): boolean =>
+    !!line.trim() && sides.some((side) => `\n${side}\n`.includes(`\n${line}\n`));
+  return (
+    !sides.length || (!sides.some((side) => side.includes(text)) && text.split('\n', LINES_COMPARED).some(isOfSide))
+  );
 }
 
 const sidesOf = (document: Document): string[] | undefined =>

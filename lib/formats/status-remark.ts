@@ -7,6 +7,6 @@ import type { Fact } from '../task/task.ts';
 export const remarkOnStatus = (status: Fact | undefined): Fact[] =>
   status && statedStatus(status.text)?.remark ? [{ ...status, text: `Status: ${status.text}` }] : [];
 
-/** A remark on a halt or an end gives its reason, which is false once the work goes on. */
+/** "Waiting for Bob" may explain a new halt, but is false once the work has gone on or ended. */
 export const outdatesRemark = (earlier: string | undefined, status: string): boolean =>
-  status === 'active' && (taskStatusOf(earlier) ?? 'active') !== 'active' && !!statedStatus(earlier)?.remark;
+  !['paused', 'blocked', taskStatusOf(earlier) ?? 'active'].includes(status) && !!statedStatus(earlier)?.remark;

@@ -62,7 +62,8 @@ export function timesFor(
   const [own, stints] = [session.task, stintsOf(session)];
   const spans = task ? spansOn(session, events, task) : [];
   if (!task || !(own || spans.length)) {
-    const from = Math.max(looseFrom, stints.length ? startOf(stints, stints.length - 1, events) : 0);
+    const last = task ? stints.length - 1 : stints.findLastIndex(({ id }) => id);
+    const from = Math.max(looseFrom, last < 0 ? 0 : startOf(stints, last, events));
     return (at) => at >= from;
   }
   if (!spans.length) return (at) => !!own?.isOver && at >= Math.max(own.at, looseFrom);
@@ -86,6 +87,6 @@ export function looseBefore(session: Session, task: Task | undefined, looseFrom:
   const stints = stintsOf(session);
   const [first] = stints;
   if (!first) return looseFrom;
-  if (!task) return stints.at(-1)?.since ?? looseFrom;
+  if (!task) return stints.findLast(({ id }) => id)?.since ?? looseFrom;
   return isStintOn(first, task) ? (first.since ?? 0) : Infinity;
 }

@@ -91,11 +91,17 @@ export function extentOf(text: string, { start, end, quote }: Value): Found {
 /** Words up to the end of the line, or up to a comment. */
 const WORDS = /[A-Za-z]{3,16}(?: [A-Za-z\d]{1,16}){1,11}!?(?=\.?[ \t]{0,64}(?:$|\n)| {1,64}#)/y;
 
+/** A remark capitalises its first word or a name, and after "is" it tends to open with a participle. */
+const EVENLY_WRITTEN = /^(?![A-Za-z]+ing )(?:[a-z\d !]+|(?:[A-Z\d][a-z\d]*(?:[ !]|$))+)$/;
+
 /** Without quotes, only the line's end shows where a password with spaces ends. Within a command, a space ends it. */
 function spacedPhraseAt(text: string, label: Label, { start, quote }: Value): Found | undefined {
-  const isArgument = text[label.end] === '=' && !/^\s*(?:export |set )?$/.test(lineBefore(label));
-  const words = !quote && !isArgument && matchAt(WORDS, text, start)?.[0];
-  return words && isPhrase(words) ? { start, end: start + words.length } : undefined;
+  const isAssigned = text[label.end] === '=';
+  if (quote || (isAssigned && !/^\s*(?:export |set )?$/.test(lineBefore(label)))) return undefined;
+  const words = matchAt(WORDS, text, start)?.[0];
+  if (!words || !isPhrase(words)) return undefined;
+  const isPlain = isAssigned || (/passphrase$/i.test(label.name) && words.split(' ').length > 3);
+  return isPlain || EVENLY_WRITTEN.test(words) ? { start, end: start + words.length } : undefined;
 }
 
 /** What could be a password, but is no key or token: a short word, a count, a record's id in a store, a commit. */

@@ -9,7 +9,7 @@ import { adoptChoice, callingSession, readChoice } from './choice.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { projectOfSession } from './whereabouts.ts';
+import { isBackAtLaunch, projectOfSession } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.
 
@@ -52,6 +52,8 @@ export interface LeftBehind {
   task?: Task;
   /** The session chose it, and it is unfinished. */
   isInHand: boolean;
+  /** A resume may have put its shell here, without the agent's knowing. */
+  mayBePutBack: boolean;
 }
 
 /** The task that the calling session has in another folder, if it has only changed directory and never chosen one `here`. */
@@ -60,7 +62,12 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
   const stint = record?.task;
   if (!stint || own === here || readChoice(here, record.id) || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
-  return { project: own, task, isInHand: !!task && isOpen(task) && !stint.isShown };
+  return {
+    project: own,
+    task,
+    isInHand: !!task && isOpen(task) && !stint.isShown,
+    mayBePutBack: isBackAtLaunch(record, here),
+  };
 }
 
 export const callerSelection = (project: Project): Selection => sessionSelection(project, callerSession(project));

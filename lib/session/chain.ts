@@ -80,12 +80,7 @@ export function suspectFork(session: Session): void {
 const wordsOf = (session: Session): TranscriptEvent[] =>
   transcriptOf(session, { effort: MEGABYTE, workRows: 0 }).events;
 
-/** When the user first said something to a parent that its fork has no copy of. */
-function partingOf(fork: TranscriptEvent[], parent: TranscriptEvent[]): number {
-  const copied = new Set(fork.map(({ at }) => at));
-  const said = parent.filter(({ kind }) => kind === 'said' || kind === 'compaction');
-  return said[said.findLastIndex(({ at }) => copied.has(at)) + 1]?.at ?? Infinity;
-}
+const forkRank = ({ chain }: Session): number => Number(!!(chain.forkedFrom || chain.mayBeFork));
 
 /** No payload names a fork's parent, but the fork opens with a copy of the parent's first message or last compaction. */
 export function followFork(project: Project, session: Session): void {
@@ -93,18 +88,25 @@ export function followFork(project: Project, session: Session): void {
   const opening = openingOf(words);
   if (!opening) return;
   session.chain.mayBeFork = undefined;
-  let theirs: TranscriptEvent[] = [];
-  const parent = otherSessions(project, session.id)
+  const copied = new Set(words.map(({ at }) => at));
+  // Its siblings open in the same way. The parent has the most of what was copied, and if in doubt is no fork itself.
+  const [closest] = otherSessions(project, session.id)
     .filter(({ harness }) => harness === session.harness)
-    .sort((a, b) => lastActive(b) - lastActive(a))
-    .find((other) => {
-      theirs = wordsOf(other);
-      return theirs.some(({ kind, at }) => kind === opening.kind && at === opening.at);
-    });
-  if (!parent) return;
+    .map((other) => ({ other, said: wordsOf(other).filter(({ kind }) => kind === 'said' || kind === 'compaction') }))
+    .filter(({ said }) => said.some(({ kind, at }) => kind === opening.kind && at === opening.at))
+    .map(({ other, said }) => {
+      const last = said.findLastIndex(({ at }) => copied.has(at));
+      return { other, sharedTo: said[last]?.at ?? 0, partedAt: said[last + 1]?.at ?? Infinity };
+    })
+    .sort(
+      (a, b) =>
+        b.sharedTo - a.sharedTo || forkRank(a.other) - forkRank(b.other) || lastActive(b.other) - lastActive(a.other),
+    );
+  if (!closest) return;
+  const parent = closest.other;
   adoptChoice(project, parent);
   adoptTakeUp(project, parent);
-  inheritStints(session, parent, partingOf(words, theirs));
+  inheritStints(session, parent, closest.partedAt);
   const { continues, extents } = parent.chain;
   if (!session.chain.continues) Object.assign(session.chain, { continues, extents });
   session.chain.forkedFrom = parent.life.transcript;

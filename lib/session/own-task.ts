@@ -1,5 +1,6 @@
 import { archivedTasks } from '../formats/archived.ts';
-import { hasMovedTo, identityIn } from '../formats/mrs/identity.ts';
+import { hasMovedTo } from '../formats/mrs/identity.ts';
+import { identityIn } from '../formats/mrs/layout.ts';
 import { readTask } from '../formats/read-task.ts';
 import { allTasks, type Selection, selectTask } from '../project/selection.ts';
 import type { Project, TaskRef } from '../task/place.ts';

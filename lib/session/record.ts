@@ -51,8 +51,10 @@ export interface Session {
   harness: string;
   /** Where and when it runs: session/life.ts. */
   life: {
-    /** The folder that it began in, from which its project is found. */
+    /** The folder that it began in or has moved to, from which its project is found. */
     startFolder: string;
+    /** The `workFolder` that it had first. */
+    launchFolder?: string;
     workFolder: string;
     /** The last few that it had before. */
     earlierFolders?: string[];
@@ -187,7 +189,12 @@ export const newSession = (
   id,
   harness,
   // When this process began, since the agent may already be at work while an unawaited hook starts.
-  life: { startFolder, workFolder, startedAt: Math.floor(Date.now() - process.uptime() * 1000) },
+  life: {
+    startFolder,
+    workFolder,
+    launchFolder: workFolder,
+    startedAt: Math.floor(Date.now() - process.uptime() * 1000),
+  },
   chain: {},
   delivery: {},
   pressure: {},

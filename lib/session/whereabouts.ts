@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathWithin, throughLinks } from '../files/read.ts';
+import { identityIn } from '../formats/mrs/layout.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
@@ -17,6 +18,23 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
 export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Project): boolean =>
   workFolder !== here.workFolder && existsSync(workFolder) && areWorktreesOfOneRepository(projectAt(workFolder), here);
 
+/** Whether its shell is in the folder that it was launched in, while its work is in another worktree. */
+export const isBackAtLaunch = (session: Session, here: Project): boolean =>
+  session.life.launchFolder === here.workFolder && wasInOtherWorktree(session, here);
+
+/** Two folders may each have a task at one path. Only a native one's identity is known without reading it. */
+const holdsTaskOf = ({ task }: Session, { refs }: Project): boolean =>
+  refs.some(
+    ({ id, folder }) => id === task?.id && (!task.identity || (identityIn(folder) ?? task.identity) === task.identity),
+  );
+
+/** Whether a session that moves `here` leaves its task. If that is in neither folder, another has only taken its slot. */
+export function leavesTask(session: Session, here: Project): boolean {
+  const { workFolder } = session.life;
+  if (!here.refs.some(({ id }) => id === session.task?.id)) return true;
+  return !holdsTaskOf(session, here) && existsSync(workFolder) && holdsTaskOf(session, projectFor(workFolder));
+}
+
 /** Which of the two the session last edited a file in, since it turned to its task. One worktree may lie inside the other. */
 function lastEdited(session: Session, here: Project, own: Project): Project | undefined {
   const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
@@ -31,7 +49,7 @@ function lastEdited(session: Session, here: Project, own: Project): Project | un
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only in another worktree of the same repository, or once its own commands have worked on a task there. The agent
+ * `cwd`, only in another worktree of the same repository, once its own commands have worked on a task there, or when it edits where it has had one. The agent
  * may only have stepped into a worktree that lacks its open task. So hooks follow it there only after the turn, and not
  * while its work shows that it is still on that task.
  */
@@ -47,11 +65,12 @@ export function projectOfSession(
   const choseHere =
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
   if (own.workFolder === here.workFolder || choseHere) return here;
-  if (!areWorktreesOfOneRepository(own, here)) return own;
-  const hasTask = ({ refs }: Project): boolean => refs.some(({ id }) => id === session.task?.id);
-  if (when === 'command' || session.task?.isOver || !hasTask(own) || hasTask(here)) return here;
-  if (when === 'mid-turn') return own;
   const hasComeBack = !!readChoice(here, session.id);
+  if (!areWorktreesOfOneRepository(own, here))
+    return (when === 'between turns' && hasComeBack && lastEdited(session, here, own)) || own;
+  if (when === 'command' || session.task?.isOver || !holdsTaskOf(session, own) || holdsTaskOf(session, here))
+    return here;
+  if (when === 'mid-turn') return own;
   return hasComeBack ? here : (lastEdited(session, here, own) ?? (session.task?.isShown ? here : own));
 }
 

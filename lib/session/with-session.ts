@@ -15,7 +15,7 @@ import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { lastPromptAt } from './transcript.ts';
-import { areWorktreesOfOneRepository, projectOfSession, wasInOtherWorktree } from './whereabouts.ts';
+import { areWorktreesOfOneRepository, isBackAtLaunch, leavesTask, projectOfSession } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -53,7 +53,7 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   const session = known ?? newSession(here, harness.name, id, startFolder);
   const isLaunch = moment === 'session-start' && event.origin !== 'compact';
   // A resume puts the shell back where the agent was launched, which says nothing of the worktree that the work is in.
-  const isPutBack = isLaunch && !!known && wasInOtherWorktree(known, here);
+  const isPutBack = isLaunch && isBackAtLaunch(session, here);
   if (isLaunch && !isPutBack) moveTo(session, startFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
@@ -63,8 +63,7 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
     if (!isLaunch) leaveTaskBehind(session);
     moveTo(session, cwd);
     adoptChoice(here, session);
-    if (!here.refs.some((ref) => ref.id === session.task?.id))
-      leaveTask(session, isLaunch ? Date.now() : lastPromptAt(session));
+    if (leavesTask(session, here)) leaveTask(session, isLaunch ? Date.now() : lastPromptAt(session));
   }
   const isVisit = !event.inSubagent && project !== here && areWorktreesOfOneRepository(project, here);
   return { project, session, isNew: !known, visited: isVisit ? here : undefined };

@@ -248,6 +248,7 @@ describe('among worktrees, Claude Code', () => {
   test('keeps its task when a resume puts it back in the one that it was launched in', async () => {
     const { box, agent } = await inTides();
     await agent.resume();
+    expect(digestIn(await lastResult(agent, 'Look it up.', [carryover('restore')]))).toContain('Goal: Tides');
     expect(await lastResult(agent, 'Save it.', [carryover('save --next Draw')])).toContain(
       `this session's task is in ${box.path('.worktrees/w')}.`,
     );

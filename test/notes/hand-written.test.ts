@@ -76,6 +76,14 @@ describe('a save keeps what was written by hand', () => {
     },
   );
 
+  test.each(['paused: waiting for Bob', 'active — only the API so far'])('%j does not undo a complete', (status) => {
+    const box = started();
+    edit(box, STATE, '## Status\nactive', `## Status\n${status}`);
+    box.save('--status', 'completed');
+    expect(taskIn(box).status).toBe('completed');
+    expect(box.read(`${MAIN}/progress.md`)).toContain(status);
+  });
+
   test('a line below the signature stays', () => {
     const box = started();
     edit(box, STATE, /\*\*Updated By:.*/, '$&\nAsk Bob first');

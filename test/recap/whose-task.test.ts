@@ -119,3 +119,23 @@ test.each([
   for (const command of commands) away.ok(command);
   expect(box.session('b', { pid: process.pid }).start('clear').includes('was on another task')).toBe(isNamed);
 });
+
+test("a second fork has its parent's task, and not that of a sibling which was active later", () => {
+  const box = office('keys', 'refunds');
+  const parent = box.open('p');
+  const forkOf = (id) => {
+    const fork = box.open(id, 'fork');
+    fs.copySync(parent.transcript, fork.transcript);
+    return fork;
+  };
+  parent.ok('use', 'keys');
+  parent.works('Use RSA');
+  const first = forkOf('f');
+  first.prompt();
+  parent.did({ request: 'Now refunds' });
+  parent.ok('use', 'refunds');
+  parent.works('In cents');
+  const second = forkOf('g');
+  first.works('Try curves');
+  expect([first, second].map((fork) => /Saved \S+\/(\w+)/.exec(fork.ok('save'))[1])).toEqual(['keys', 'refunds']);
+});

@@ -1,11 +1,7 @@
-import { readTextIfAny } from '../../files/read.ts';
 import type { TaskRef } from '../../task/place.ts';
 import type { Task } from '../../task/task.ts';
 import { archivedTasks } from '../archived.ts';
-import { CONTAINER, FILES, findTasks, mrs } from './layout.ts';
-
-export const identityIn = (folder: string): string | undefined =>
-  /^<!-- carryover-checkpoint .*"task":"([^"]+)"/m.exec(readTextIfAny(`${folder}/${FILES.snapshot}`) ?? '')?.[1];
+import { CONTAINER, findTasks, identityIn, mrs } from './layout.ts';
 
 export const liveAndArchived = (root: string): TaskRef[] => [
   ...findTasks(root, [CONTAINER]).map((place) => ({ ...place, root, format: mrs })),

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { isInTransit, MOVING, readMovePlan } from '../../files/move-plan.ts';
-import { entriesOf } from '../../files/read.ts';
+import { entriesOf, readTextIfAny } from '../../files/read.ts';
 import type { Format, TaskPlace } from '../../task/place.ts';
 
 export const CONTAINER = '.task-state';
@@ -55,6 +55,10 @@ export function unusedName(base: string, isTaken: (name: string) => boolean): st
   for (let copy = 2; isTaken(name); copy++) name = `${base}-${copy}`;
   return name;
 }
+
+/** A task's identity, for a caller that does not read the task. */
+export const identityIn = (folder: string): string | undefined =>
+  /^<!-- carryover-checkpoint .*"task":"([^"]+)"/m.exec(readTextIfAny(`${folder}/${FILES.snapshot}`) ?? '')?.[1];
 
 /** The Minimum Recovery Set: carryover's own format. */
 export const mrs: Format = {

@@ -11,8 +11,8 @@ import { ownCommand } from '../../../home/folders.ts';
 import { removeRecord, writeRecord } from '../../../home/records.ts';
 import { safeClip } from '../../../secrets/redact.ts';
 import type { Project } from '../../../task/place.ts';
-import { identityIn, liveAndArchived } from '../identity.ts';
-import { FILES, holdsTask } from '../layout.ts';
+import { liveAndArchived } from '../identity.ts';
+import { FILES, holdsTask, identityIn } from '../layout.ts';
 import { ARCHIVED_SUFFIX, allSpares, isNotesFile, PLACE_FILE, type Place, spareOf, sparesOf } from './keep.ts';
 
 /** A private task of which only the spare copy is left. */
