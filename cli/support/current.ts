@@ -4,10 +4,12 @@ import { pathWithin } from '../../lib/files/read.ts';
 import { mrs, unusedName } from '../../lib/formats/mrs/layout.ts';
 import { deletionNotice } from '../../lib/formats/mrs/spare/deleted.ts';
 import { readTask } from '../../lib/formats/read-task.ts';
+import { otherWorktrees } from '../../lib/git/worktree.ts';
 import { ownCommand } from '../../lib/home/folders.ts';
+import { projectFor } from '../../lib/project/project.ts';
 import { safeClip, safeLine } from '../../lib/secrets/redact.ts';
 import { callerProject, callerSelection, callerSession, taskLeftBehind } from '../../lib/session/caller.ts';
-import { archivedPlace } from '../../lib/session/own-task.ts';
+import { archivedPlace, taskOfStint } from '../../lib/session/own-task.ts';
 import type { Project } from '../../lib/task/place.ts';
 import { nameInCommand } from '../../lib/task/slot-name.ts';
 import { isOpen, type Task } from '../../lib/task/task.ts';
@@ -78,11 +80,14 @@ export function projectToChange(args: Arguments): Project {
   throw new Refusal(`nothing was done: this session's task ${state}. ${choice}`);
 }
 
-/** Another task may have its name by now, so it comes back under a free one. */
 function wayBack(project: Project): string {
   const stint = callerSession(project).task;
+  const others = project.worktree ? otherWorktrees(project.worktree) : [];
+  const holder = others.find((top) => taskOfStint(projectFor(top), stint));
+  if (holder) return `It is in ${safeLine(holder)}: run the command there. `;
   const archived = stint && archivedPlace(project, stint);
   if (!archived) return '';
+  // Another task may have its name by now.
   const name = unusedName(archived.name, (taken) => project.refs.some((ref) => ref.name === taken));
   return `It was archived. To bring it back: carryover reopen ${nameInCommand(basename(archived.id))} --as ${nameInCommand(name)}\n`;
 }

@@ -43,7 +43,7 @@ describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
     return lastResult(fork, prompt, [{ run: () => vi.waitUntil(isWritten, 20_000) }, carryover('save --next Publish')]);
   }
 
-  test("saves to its parent's task, and keeps it when the parent goes on to another", async () => {
+  async function forkedOnKeys() {
     const box = refunds();
     box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
     const parent = await startAgent(name, box);
@@ -51,6 +51,11 @@ describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
     // Quitting writes out the transcript that the fork copies.
     await parent.resume();
     const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    return { box, parent, fork };
+  }
+
+  test("saves to its parent's task, and keeps it when the parent goes on to another", async () => {
+    const { box, parent, fork } = await forkedOnKeys();
     expect(await saveInFork(box, fork, 'Try curves instead.')).toContain('Saved .task-state/keys');
     await parent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
 
@@ -60,12 +65,7 @@ describe.each(['claude', 'codex'] as const)('a fork in %s', (name) => {
   });
 
   test('has the task that its parent had at the fork, though the parent has moved on before its first prompt', async () => {
-    const box = refunds();
-    box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
-    const parent = await startAgent(name, box);
-    await parent.prompt('Use RSA.', { tools: [carryover('use keys')] });
-    await parent.resume();
-    const fork = await startAgent(name, box, { forkOf: parent.sessionId() });
+    const { box, parent, fork } = await forkedOnKeys();
     await parent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
     await parent.quit();
     expect(await saveInFork(box, fork, 'Try curves instead.')).toContain('Saved .task-state/keys');

@@ -139,3 +139,15 @@ test("a second fork has its parent's task, and not that of a sibling which was a
   first.works('Try curves');
   expect([first, second].map((fork) => /Saved \S+\/(\w+)/.exec(fork.ok('save'))[1])).toEqual(['keys', 'refunds']);
 });
+
+test("a fork is told where its parent's task is, if only a worktree has that", () => {
+  const box = office('main');
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const [parent, away] = [box.open('p'), box.session('p', { cwd: '../w' })];
+  away.ok('init', '--shared', '--goal', 'Tides');
+  away.did({ request: 'In fathoms' });
+  away.stop();
+  const fork = box.open('f', 'fork');
+  fs.copySync(parent.transcript, fork.transcript);
+  expect(() => fork.ok('save', '--next', 'Draw')).toThrow(`It is in ${box.path('../w')}`);
+});
