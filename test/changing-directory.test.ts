@@ -223,10 +223,38 @@ test('a session that edits again in a project where it had a task is back on tha
   away.did({ request: 'No passive voice' }, { edit: box.path('../library/a.md') });
   expect(away.start('compact')).toContain('Goal: Library docs');
   const home = box.session('a');
-  home.did({ request: 'Never on Sundays' }, { edit: box.path('a.js') });
+  home.did({ request: 'Rename it in both' }, { edit: box.path('../library/a.md') }, { edit: box.path('a.js') });
+  expect(home.start('compact')).toContain('Goal: Library docs');
+  for (const request of ['Never on Sundays', 'At most 100']) {
+    home.did({ request }, { edit: box.path('a.js') });
+    home.shell();
+    home.stop();
+  }
   const digest = home.start('compact');
-  expect(digest).toMatch(/Goal: Ship refunds.*> Never on Sundays/s);
+  expect(digest).toMatch(/Goal: Ship refunds.*> Never on Sundays\n> At most 100/s);
   expect(digest).not.toContain('passive');
+});
+
+test('the prompt that sends a session to the task of another folder goes with that task', () => {
+  const { box, away } = besideLibrary();
+  box.session('a').did({ request: 'In cents' });
+  box.session('a').stop();
+  away.did({ request: 'Now the docs, with Oxford commas' });
+  away.ok('restore');
+  const digest = away.start('compact');
+  expect(digest).toMatch(/Goal: Library docs.*Oxford/s);
+  expect(digest).not.toContain('cents');
+});
+
+test('restore gives the task of its first folder to a session that has gone back there itself', () => {
+  const box = installed({ fixture: '' });
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const [home, away] = [box.session('a'), box.session('a', { cwd: '../w' })];
+  home.start();
+  away.ok('init', '--shared', '--goal', 'Tides');
+  away.start('compact');
+  box.ok('init', '--shared', '--goal', 'Mail');
+  expect(home.ok('restore')).toContain('Goal: Mail');
 });
 
 test('a task that is chosen just before a change of worktree stays chosen', () => {

@@ -36,7 +36,8 @@ export const command: Command = {
       `${task.chosen ? '*' : ' '} ${safeClip(task.name, 40)}`,
       task.format,
       task.status,
-      task.total ? `${task.done}/${task.total}` : '-',
+      // Steps that are in doubt are not counted.
+      task.total ? `${task.done}/${task.status === 'unknown' && task.done === task.total ? '?' : task.total}` : '-',
       task.savedAt.getTime() ? age(task.savedAt.getTime()) : '-',
       safeClip(task.goal ?? 'Unknown', 60),
     ]);

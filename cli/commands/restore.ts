@@ -15,7 +15,7 @@ export const command: Command = {
     const budget = args.number('budget', MIN_BUDGET);
     const here = slot ? currentProject() : callerProject();
     const left = slot ? undefined : taskLeftBehind(here);
-    const project = left?.mayBePutBack && left.task && isOpen(left.task) ? left.project : here;
+    const project = left?.isPutBack && left.task && isOpen(left.task) ? left.project : here;
     useEarlyStatus(project.worktree);
     const outcome = await showDigest(project, slot ? namedTask(project, slot) : undefined, budget);
     if (project === here) return outcome;

@@ -129,7 +129,15 @@ function stillHolding({ text }: Fact): string {
   return hasCue(rest, 'stopped') ? head : rest;
 }
 
-export const isTakenBack = (fact: Fact): boolean => stillHolding(fact) !== fact.text.slice(0, 500);
+const SAYS_WHEN_OR_WHY =
+  /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b|[至到])[^:：.。]*(?:[.。]|$)/;
+
+/** "On hold since May" can only be about the whole work. "Deferred until May: the sail" heads a part of it. */
+export function opensWithHalt(fact: Fact): boolean {
+  const text = stillHolding(fact);
+  const { meaning, isSign, end } = statedStatus(text) ?? {};
+  return (meaning === 'paused' || meaning === 'blocked') && !isSign && SAYS_WHEN_OR_WHY.test(text.slice(end));
+}
 
 const hasStoppingClause = (text: string, isAtTop: boolean): boolean =>
   text

@@ -5,7 +5,8 @@ import type { Fact } from '../task/task.ts';
 import { hasCue, stemsOf } from './cues.ts';
 import { isSoonAfter } from './days.ts';
 import { looksAhead, overrules } from './open-work.ts';
-import { quoted, type Update } from './updates.ts';
+import { phaseNumber } from './planning/phases.ts';
+import { LATEST, quoted, type Update } from './updates.ts';
 
 const MOST_STEPS = 60;
 const STEPS_AHEAD = 4;
@@ -124,10 +125,14 @@ function hasGoneAhead(said: Said, { next, left }: Position): boolean {
   return reached.length > (lastAt < 0 ? 1 : 0);
 }
 
-/** Whether a log's newest entry is about a step. */
-export function isStillAt(step: Fact, updates: Update[]): boolean {
-  const { title = '', facts = [] } = updates.at(-1) ?? {};
-  return shareFound(stemsOfStep(step), [title, ...facts.map(({ text }) => text)].flatMap(stemsOf)) >= PLAINLY;
+/** Whether a log ends on something other than this step or its phase. In one without titles or days, a line is no whole entry. */
+export function hasMovedOn(updates: Update[], step: Fact, phase: string | undefined): boolean {
+  const newest = updates.at(-1);
+  if (!newest) return false;
+  const entries = newest.title || newest.day ? [newest] : updates.slice(-LATEST);
+  const lines = entries.flatMap(({ title = '', facts }) => [title, ...facts.map(({ text }) => text)]);
+  const isInPhase = !!phase && lines.some((line) => phaseNumber(line) === phase);
+  return !isInPhase && shareFound(stemsOfStep(step), lines.flatMap(stemsOf)) < PLAINLY;
 }
 
 /** The newest entry is later than the date which the file gives itself. A lone one may be about a deadline. */

@@ -10,20 +10,21 @@ import { onlySaysGoOn } from './go-on.ts';
 
 /** The prompt that asked for a change of task belongs to the new one. */
 function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): number {
-  const [before, { since, id, isNew, isWritten }, after] = [
+  const [before, { since, id, isNew, isMove, isWritten }, after] = [
     stints[index - 1],
     stints[index] as Stint,
     stints[index + 1],
   ];
   if (!since || !id) return since ?? 0;
   const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
-  // An agent that was shown one task, and ends its first turn on another that it fetched, has been asked for that one.
+  // An agent that ends its turn on a task that it fetched has been asked for that one, if it went to another folder for
+  // it, or had only just been shown the first.
   const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
-  const isCorrection =
-    before?.isShown && !isWritten && hasStayed && prompt === events.find(({ kind }) => kind === 'said');
+  const isCorrection = before?.isShown && prompt === events.find(({ kind }) => kind === 'said');
+  const wasSentThere = (isMove || isCorrection) && !isWritten && hasStayed;
   const isAboutIt =
     prompt?.kind === 'said' &&
-    (isNew || isCorrection || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
+    (isNew || wasSentThere || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
   const hasEditedSince =
     prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
   return isAboutIt && !hasEditedSince ? prompt.at : since;

@@ -4,11 +4,12 @@ import type { Session, Stint } from './record.ts';
 
 const MAX_STINTS = 50;
 
-const stintOf = ({ id, identity, since, isNew, isShown, isWritten }: Stint): Stint => ({
+const stintOf = ({ id, identity, since, isNew, isMove, isShown, isWritten }: Stint): Stint => ({
   id,
   identity,
   since,
   isNew,
+  isMove,
   isShown,
   isWritten,
 });
@@ -34,6 +35,7 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
     at: Math.max(at, turn.since ?? 0),
     since: turn.since,
     isNew: turn.isNew,
+    isMove: turn.isMove,
     isShown: isShown && (!isSame || last.isShown),
     isWritten: isSame ? (isWritten || isShown) && last.isWritten : isWritten && !!last && !last.isOver,
     earlier: turn.earlier,
@@ -72,6 +74,10 @@ export function inheritStints(fork: Session, parent: Session, forkedAt: number):
     else leaveTask(fork, since);
   }
   if (fork.task && ownAt) fork.task.at = ownAt;
+}
+
+export function markMove({ task }: Session): void {
+  if (task) task.isMove = true;
 }
 
 export function markTaskOver({ task }: Session): void {

@@ -9,7 +9,7 @@ import { adoptChoice, callingSession, readChoice } from './choice.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { isBackAtLaunch, projectOfSession } from './whereabouts.ts';
+import { projectOfSession } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.
 
@@ -52,8 +52,8 @@ export interface LeftBehind {
   task?: Task;
   /** The session chose it, and it is unfinished. */
   isInHand: boolean;
-  /** A resume may have put its shell here, without the agent's knowing. */
-  mayBePutBack: boolean;
+  /** Only a resume has put its shell here. */
+  isPutBack: boolean;
 }
 
 /** The task that the calling session has in another folder, if it has only changed directory and never chosen one `here`. */
@@ -66,7 +66,7 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
     project: own,
     task,
     isInHand: !!task && isOpen(task) && !stint.isShown,
-    mayBePutBack: isBackAtLaunch(record, here),
+    isPutBack: !!record.life.isPutBack && record.life.launchFolder === here.workFolder,
   };
 }
 

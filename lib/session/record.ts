@@ -25,6 +25,8 @@ export interface Stint {
   /** When the session turned to this task from another, and whether it started this one then. */
   since?: number;
   isNew?: boolean;
+  /** It went to another folder to choose it. */
+  isMove?: boolean;
   /** The task only came with a digest or a clear: the session never chose it or wrote to it. */
   isShown?: boolean;
   /** The session came from another task by a write alone, which may have been no more than a note on the side. */
@@ -55,6 +57,8 @@ export interface Session {
     startFolder: string;
     /** The `workFolder` that it had first. */
     launchFolder?: string;
+    /** A resume has put its shell back there, which the agent may not know. */
+    isPutBack?: boolean;
     workFolder: string;
     /** The last few that it had before. */
     earlierFolders?: string[];

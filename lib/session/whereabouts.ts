@@ -18,10 +18,6 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
 export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Project): boolean =>
   workFolder !== here.workFolder && existsSync(workFolder) && areWorktreesOfOneRepository(projectAt(workFolder), here);
 
-/** Whether its shell is in the folder that it was launched in, while its work is in another worktree. */
-export const isBackAtLaunch = (session: Session, here: Project): boolean =>
-  session.life.launchFolder === here.workFolder && wasInOtherWorktree(session, here);
-
 /** Two folders may each have a task at one path. Only a native one's identity is known without reading it. */
 const holdsTaskOf = ({ task }: Session, { refs }: Project): boolean =>
   refs.some(
@@ -35,23 +31,28 @@ export function leavesTask(session: Session, here: Project): boolean {
   return !holdsTaskOf(session, here) && existsSync(workFolder) && holdsTaskOf(session, projectFor(workFolder));
 }
 
-/** Which of the two the session last edited a file in, since it turned to its task. One worktree may lie inside the other. */
-function lastEdited(session: Session, here: Project, own: Project): Project | undefined {
+/** In which of the two the session made each edit of its last turn with any, newest first. One may lie inside the other. */
+function lastEdits(session: Session, here: Project, own: Project): Project[] {
   const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
+  const edited: Project[] = [];
   for (const event of latestOf(session, 'work', ROWS_OF_A_TURN)) {
-    if (event.at < (session.task?.since ?? 0)) break;
+    if (event.at < (session.task?.since ?? 0) || (edited.length && event.kind === 'said')) break;
     const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
-    const edited = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
-    if (edited) return edited;
+    const project = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
+    if (project) edited.push(project);
   }
-  return undefined;
+  return edited;
 }
+
+/** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */
+export const mayMoveTo = (session: Session, own: Project, here: Project): boolean =>
+  areWorktreesOfOneRepository(own, here) || !!readChoice(here, session.id);
 
 /**
  * A session keeps the project that it began in, wherever the agent changes directory to. It is `here`, the project of
- * `cwd`, only in another worktree of the same repository, once its own commands have worked on a task there, or when it edits where it has had one. The agent
- * may only have stepped into a worktree that lacks its open task. So hooks follow it there only after the turn, and not
- * while its work shows that it is still on that task.
+ * `cwd`, only in another worktree of the same repository, or where it has had a task. The agent may only have stepped into
+ * a folder that lacks its open task. So hooks follow it there only after the turn, and not while its work shows that it
+ * is still on that task.
  */
 export function projectOfSession(
   session: Session,
@@ -66,12 +67,14 @@ export function projectOfSession(
     (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
   if (own.workFolder === here.workFolder || choseHere) return here;
   const hasComeBack = !!readChoice(here, session.id);
-  if (!areWorktreesOfOneRepository(own, here))
-    return (when === 'between turns' && hasComeBack && lastEdited(session, here, own)) || own;
+  if (!areWorktreesOfOneRepository(own, here)) {
+    const edited = when === 'between turns' && hasComeBack ? lastEdits(session, here, own) : [];
+    return edited.length && !edited.includes(own) ? here : own;
+  }
   if (when === 'command' || session.task?.isOver || !holdsTaskOf(session, own) || holdsTaskOf(session, here))
     return here;
   if (when === 'mid-turn') return own;
-  return hasComeBack ? here : (lastEdited(session, here, own) ?? (session.task?.isShown ? here : own));
+  return hasComeBack ? here : (lastEdits(session, here, own)[0] ?? (session.task?.isShown ? here : own));
 }
 
 /** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */

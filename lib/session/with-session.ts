@@ -5,17 +5,17 @@ import { recordsFolder } from '../home/folders.ts';
 import { ensureFolder, sessionKey } from '../home/records.ts';
 import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { leaveTask } from './binding.ts';
+import { leaveTask, markMove } from './binding.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
 import { adoptChoice, forgetChoice, leaveTaskBehind } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
-import { isAnsweredByOther, moveTo, noteAnswer, observe, reopen } from './life.ts';
+import { isAnsweredByOther, markPutBack, moveTo, noteAnswer, observe, reopen } from './life.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { lastPromptAt } from './transcript.ts';
-import { areWorktreesOfOneRepository, isBackAtLaunch, leavesTask, projectOfSession } from './whereabouts.ts';
+import { leavesTask, mayMoveTo, projectOfSession, wasInOtherWorktree } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -40,7 +40,7 @@ const existingFolder = (...paths: (string | undefined)[]): string =>
 export interface Located {
   project: Project;
   session: Session;
-  /** Another worktree, which the agent has only stepped into. */
+  /** A folder that the agent has only stepped into, but may stay in. */
   visited?: Project;
 }
 
@@ -53,19 +53,24 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   const session = known ?? newSession(here, harness.name, id, startFolder);
   const isLaunch = moment === 'session-start' && event.origin !== 'compact';
   // A resume puts the shell back where the agent was launched, which says nothing of the worktree that the work is in.
-  const isPutBack = isLaunch && isBackAtLaunch(session, here);
+  const isPutBack = isLaunch && session.life.launchFolder === here.workFolder && wasInOtherWorktree(session, here);
   if (isLaunch && !isPutBack) moveTo(session, startFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
     : projectOfSession(session, cwd, here, moment === 'tool' || isPutBack ? 'mid-turn' : 'between turns');
-  if (isPutBack && project !== here) forgetChoice(here, id);
+  if (isPutBack && project !== here) {
+    forgetChoice(here, id);
+    markPutBack(session);
+  }
   if (project === here && known && known.life.workFolder !== here.workFolder) {
     if (!isLaunch) leaveTaskBehind(session);
     moveTo(session, cwd);
+    const before = session.task?.since;
     adoptChoice(here, session);
+    if (session.task?.since !== before) markMove(session);
     if (leavesTask(session, here)) leaveTask(session, isLaunch ? Date.now() : lastPromptAt(session));
   }
-  const isVisit = !event.inSubagent && project !== here && areWorktreesOfOneRepository(project, here);
+  const isVisit = !event.inSubagent && project !== here && mayMoveTo(session, project, here);
   return { project, session, isNew: !known, visited: isVisit ? here : undefined };
 }
 

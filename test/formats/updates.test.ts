@@ -198,7 +198,23 @@ test('a log that is days newer than the plan puts its steps in doubt, unless it 
     /status Unknown.*Next action: Unknown.*progress.md was written 2 days after the plan.*out of date, unticked: Fix the oak/s,
   );
   box.write('progress.md', '- Went on\n- Steaming the oak planks\n');
-  expect(box.ok('restore')).toContain('Next action: Fix the oak planks');
+  expect(box.ok('restore')).toMatch(/Next action: Fix the oak planks.*written 2 days after the plan/s);
+});
+
+test.each([
+  ['in_progress', '## Dec 9\nPhase 2 goes on: the steamer is hot.\n', 'active', '1/2'],
+  ['in_progress', 'Steaming the oak planks.\n\nTests: 12 pass\n', 'active', '1/2'],
+  ['in_progress', '# Progress Log\n', 'active', '1/2'],
+  ['blocked', '## Dec 9\nAsked the mill again.\n', 'blocked', '1/2'],
+  ['in_progress', '## Dec 9\nShe is afloat.\n', 'unknown', '1/?'],
+])('a phase that is %s, days before the log %j, is listed as %s', (status, log, ...listed) => {
+  const box = sandbox({ git: false });
+  const steps = '- [x] Lay the keel\n- [ ] Fix the oak planks';
+  box.write('task_plan.md', `## Goal\nBoat\n### Phase 2: Hull\n${steps}\n- **Status:** ${status}\n`);
+  box.write('progress.md', log);
+  const earlier = new Date(Date.now() - 50 * 3600_000);
+  fs.utimesSync(box.path('task_plan.md'), earlier, earlier);
+  expect(/files +(\w+) +(\S+)/.exec(box.ok('list')).slice(1)).toEqual(listed);
 });
 
 test.each([

@@ -163,7 +163,8 @@ describe('when the agent changes directory, Claude Code', () => {
     expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Library docs.*Next action: Proofread/s);
   });
 
-  test("leaves each project its words, and is told of the neighbour's task after a clear", async () => {
+  /** An agent that began on the refunds, and has turned to a neighbour's task. */
+  async function inLibrary() {
     const box = refunds();
     box.write('../library/readme.md', '');
     box.ok('init', '--goal', 'Library docs', { cwd: '../library' });
@@ -171,6 +172,20 @@ describe('when the agent changes directory, Claude Code', () => {
     await agent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
     await agent.prompt('Over there.', { tools: [cd('../library'), carryover('restore')] });
     await agent.prompt('Oxford commas.');
+    return agent;
+  }
+
+  test('is back on its first task after a turn that edits only there', async () => {
+    const agent = await inLibrary();
+    await agent.prompt('Never on Sundays.', { tools: [cd('../project'), edit('limit.js')] });
+    await agent.prompt('At most 100.');
+    const digest = digestIn(await afterClear(agent));
+    expect(digest).toMatch(/Goal: Ship refunds.*> Money is integer cents.*> Never on Sundays.*> At most 100/s);
+    expect(digest).not.toMatch(/Oxford|another task/);
+  });
+
+  test("leaves each project its words, and is told of the neighbour's task after a clear", async () => {
+    const agent = await inLibrary();
     const digest = digestIn(await afterClear(agent));
     expect(digest).toMatch(/Goal: Ship refunds.*was on another task, in \S+library.*> Money is integer cents/s);
     expect(digest).not.toContain('Oxford');

@@ -162,11 +162,9 @@ export function readPlan(document: Document, log?: Document): Plan {
   const updates = updatesIn(document, Math.max(next?.line ?? 0, phases.at(-1)?.line ?? 0));
   const diaries = [updates, loggedUpdates(log)];
   const all = [...phases.flatMap(asTodo), ...steps, ...remaining];
-  const { status, warning, isInDoubt } = afterUpdates(stood, next, all, {
-    diaries,
-    logged,
-    outlasted: outlasting(log, document),
-  });
+  const outlasted = outlasting(log, document);
+  const later = { diaries, logged, outlasted, phase: current && phaseNumber(current.text) };
+  const { status, warning, isInDoubt } = afterUpdates(stood, next, all, later);
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =
     status === 'completed' ? phases.filter(isDone).flatMap(({ todos }) => todos.filter((box) => !box.setAsideBy)) : [];
@@ -190,7 +188,10 @@ export function readPlan(document: Document, log?: Document): Plan {
     phase: isVoid ? undefined : current ? withRemark(current) : (headingAbove(document, statements, next) ?? named),
     next: isVoid || status === 'completed' ? undefined : next,
     todos: inOrderOfNeed(isVoid ? todos.filter(isDone) : todos, phases, current),
-    warnings: [...(warning ? [warning] : []), ...phaseContradictions(phases, wait ? undefined : named, current)],
+    warnings: [
+      ...[warning, next && !isVoid && status !== 'completed' && outlasted].filter((fact) => !!fact),
+      ...phaseContradictions(phases, wait ? undefined : named, current),
+    ],
     notes: () => notesOn(document, statements, { goal, phases, current, asides }),
     diaries,
     blockers,

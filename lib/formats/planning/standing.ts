@@ -6,8 +6,18 @@ import { saysAllIsDone, saysNothingIsNext, statusInText } from '../../markdown/s
 import { bareStatus, statedStatus, taskStatusOf } from '../../task/status.ts';
 import type { Fact, Status, Todo } from '../../task/task.ts';
 import { hasCue, hasVerdict, isOrder, stemsOf } from '../cues.ts';
-import { doubtFrom, type Halt, haltIn, looksAhead, overrules, saying, stillBlocks, stopsWork } from '../open-work.ts';
-import { isStillAt, overtaking, reopening, reportOn } from '../overtaken.ts';
+import {
+  doubtFrom,
+  type Halt,
+  haltIn,
+  looksAhead,
+  opensWithHalt,
+  overrules,
+  saying,
+  stillBlocks,
+  stopsWork,
+} from '../open-work.ts';
+import { hasMovedOn, overtaking, reopening, reportOn } from '../overtaken.ts';
 import type { Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
 import { names } from './position.ts';
@@ -126,6 +136,7 @@ function stopIn(statements: Statements, steps: Evidence, isHalted: boolean): Fac
   return [
     ...[...statements.prominent(), ...(named ? [named] : [])].filter(stopsWork),
     ...labelled,
+    ...(isHalted ? [] : statements.prominent().filter(opensWithHalt)),
     ...(named && !isHalted && disowns(named, steps) ? [named] : []),
   ].find(({ text }) => !(isHalted && hasCue(text, 'pause')));
 }
@@ -199,11 +210,13 @@ interface Later {
   logged: Fact[];
   /** Says that the log was written a day or more after the plan. */
   outlasted?: Fact;
+  /** The number of the current phase. */
+  phase?: string;
 }
 
 /** A plan is in doubt where its entries have gone past its steps, or end on a halt. */
 export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: Todo[], later: Later): Verdict {
-  const { diaries, logged, outlasted } = later;
+  const { diaries, logged, outlasted, phase } = later;
   const isOver = verdict.status === 'completed';
   if (verdict.isInDoubt || verdict.status === 'cancelled' || !(isOver || next)) return verdict;
   const position = next && {
@@ -218,7 +231,8 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: To
   const objections = diaries.map((diary) => (isOver || !position ? reopening(diary) : overtaking(diary, position)));
   const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
   if (objection) return doubting(objection);
-  if (outlasted && next && !isOver && !isStillAt(next, diaries[1] ?? []))
+  // A halted plan's log goes on while its steps stand still.
+  if (outlasted && position && !position.isHalted && !isOver && hasMovedOn(diaries[1] ?? [], position.next, phase))
     return { status: 'unknown', warning: outlasted, isInDoubt: true };
   // "Deferred:" and "Skipped:" head a part of the work.
   const isHalt = (fact: Fact): boolean =>

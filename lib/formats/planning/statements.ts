@@ -22,7 +22,7 @@ import { type Meaning, statedStatus, todoStateOf } from '../../task/status.ts';
 import type { Fact, Todo } from '../../task/task.ts';
 import { hasCue, hasVerdict } from '../cues.ts';
 import { dayIn } from '../days.ts';
-import { haltIn, isAside, isIdea, isTakenBack, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
+import { haltIn, isAside, isIdea, stepFrom, stepsAndIdeas, unticked } from '../open-work.ts';
 import { isQualifiedGoal, type Topic, topicOf } from '../topics.ts';
 import { impliedGoal, TEMPLATE_TITLE } from './implied-goal.ts';
 
@@ -36,8 +36,6 @@ const THIS_PLAN =
 
 /** "**On hold** since May" is about the plan. "**Blocked users** see an error" and "**Rejected:** a rewrite" are not. */
 const CLOSES_NOTICE = /^[*_ ]*(?:$|[—–(（,，.。!]|\d{4}|(?:since|until|as of|by|on) )/;
-
-const SAYS_WHEN_OR_WHY = /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b|[至到])/;
 
 const isNotice = (meaning: Meaning | undefined): boolean => !!meaning && meaning !== 'pending' && meaning !== 'doing';
 
@@ -244,14 +242,7 @@ export class Statements {
       if (!stated || !isNotice(stated.meaning)) return [];
       const isSetOff = stated.start > 0 && CLOSES_NOTICE.test(text.slice(stated.end));
       const isLoud = !stated.isSign && (isSetOff || /^[A-Z ]+$/.test(text.slice(stated.start, stated.end)));
-      // "On hold since May" can only be about the plan. "Deferred: the sail" heads a part of it.
-      const isHalt = !stated.isSign && SAYS_WHEN_OR_WHY.test(text.slice(stated.end)) && !isTakenBack(fact);
-      return subject ||
-        isLoud ||
-        (isHalt && ['paused', 'blocked'].includes(stated.meaning)) ||
-        stated.meaning === 'superseded'
-        ? [{ ...fact, text }]
-        : [];
+      return subject || isLoud || stated.meaning === 'superseded' ? [{ ...fact, text }] : [];
     });
     return title && titled && isNotice(titled) ? [{ ...title, text: titled }, ...lines] : lines;
   }
