@@ -261,17 +261,21 @@ describe("a teammate's edit of the notes by hand", () => {
     expect(await warnings(box)).not.toContain('mine.js');
   });
 
-  test('leaves my save standing while a rebase is stopped on the checkpoint', async () => {
+  test.each(['merge', 'apply'])('leaves my save standing while a rebase is stopped on it (%s)', async (backend) => {
     const { box } = await shared();
+    box.git('config', 'rebase.backend', backend);
     await box.call('save', '--finding', 'theirs', THERE);
     box.git('add', '-A', THERE);
     box.git('commit', '-qm', 'save', THERE);
-    box.write('mine.js', '');
+    box.write('saved.js', '');
     await box.call('save', '--finding', 'ours');
     box.git('add', '.task-state');
     box.git('commit', '-qm', 'save');
+    await tick();
+    box.write('mine.js', '');
+    await tick();
     expect(() => box.git('pull', '-q', '--rebase', '../theirs', 'main')).toThrow();
-    expect(await warnings(box)).not.toContain('mine.js');
+    expect(await warnings(box)).toContain(ONLY_MINE);
   });
 
   test('costs no call of git once a hook has seen it', async () => {

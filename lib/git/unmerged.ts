@@ -8,9 +8,15 @@ import { type Worktree, worktreeAround } from './worktree.ts';
 
 const LEFT_BY_A_STOP = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'];
 
+const PATCHING_TAKES_MS = 2000;
+
 /** When a merge, rebase or the like stopped short of its commit. 0 if none has. */
-export const mergeStoppedAt = ({ gitFolder }: Worktree): number =>
-  Math.max(...LEFT_BY_A_STOP.map((name) => modifiedAt(`${gitFolder}/${name}`)));
+export function mergeStoppedAt({ gitFolder }: Worktree): number {
+  // `git am`, and with it git 2.25's rebase, leaves its record before it writes the files.
+  const patchedAt = modifiedAt(`${gitFolder}/rebase-apply/patch`);
+  const recorded = LEFT_BY_A_STOP.map((name) => modifiedAt(`${gitFolder}/${name}`));
+  return Math.max(patchedAt && patchedAt + PATCHING_TAKES_MS, ...recorded);
+}
 
 interface Version {
   id: string;
