@@ -129,14 +129,21 @@ function stillHolding({ text }: Fact): string {
   return hasCue(rest, 'stopped') ? head : rest;
 }
 
-const SAYS_WHEN_OR_WHY =
-  /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b|[至到])[^:：.。]*(?:[.。]|$)/;
+const SAYS_WHEN_OR_WHY = /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b|[至到])/;
 
-/** "On hold since May" can only be about the whole work. "Deferred until May: the sail" heads a part of it. */
+/** "Deferred" and "Skipped" are said of a part of the work as often as of the whole. */
+export const isHaltWord = (text: string): boolean =>
+  /block|paused(?! for (?:the |to)day)|on hold|bloquead|pausad|pausiert|en pausa|阻塞|卡|暂停|暫停|محظور|متوقف/i.test(
+    text,
+  );
+
+/** "On hold since May" is about the whole work, whatever follows. "Deferred until May: the sail" heads a part of it. */
 export function opensWithHalt(fact: Fact): boolean {
   const text = stillHolding(fact);
   const { meaning, isSign, end } = statedStatus(text) ?? {};
-  return (meaning === 'paused' || meaning === 'blocked') && !isSign && SAYS_WHEN_OR_WHY.test(text.slice(end));
+  if ((meaning !== 'paused' && meaning !== 'blocked') || isSign || !SAYS_WHEN_OR_WHY.test(text.slice(end)))
+    return false;
+  return isHaltWord(text.slice(0, end)) || !/: |：/.test(text.split(/\. |。/)[0] ?? '');
 }
 
 const hasStoppingClause = (text: string, isAtTop: boolean): boolean =>

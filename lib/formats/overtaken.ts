@@ -4,8 +4,8 @@ import { parseDate } from '../base/dates.ts';
 import type { Fact } from '../task/task.ts';
 import { hasCue, stemsOf } from './cues.ts';
 import { isSoonAfter } from './days.ts';
-import { looksAhead, overrules } from './open-work.ts';
-import { phaseNumber } from './planning/phases.ts';
+import { haltIn, looksAhead, overrules, stillBlocks } from './open-work.ts';
+import { phaseLabelsIn } from './planning/phases.ts';
 import { LATEST, quoted, type Update } from './updates.ts';
 
 const MOST_STEPS = 60;
@@ -125,14 +125,24 @@ function hasGoneAhead(said: Said, { next, left }: Position): boolean {
   return reached.length > (lastAt < 0 ? 1 : 0);
 }
 
-/** Whether a log ends on something other than this step or its phase. In one without titles or days, a line is no whole entry. */
-export function hasMovedOn(updates: Update[], step: Fact, phase: string | undefined): boolean {
+/** In a log without titles or days, a line is no whole entry. One of ticked boxes has only its last `lines`. */
+function endOfLog(updates: Update[], lines: Fact[]): Fact[] {
   const newest = updates.at(-1);
-  if (!newest) return false;
-  const entries = newest.title || newest.day ? [newest] : updates.slice(-LATEST);
-  const lines = entries.flatMap(({ title = '', facts }) => [title, ...facts.map(({ text }) => text)]);
-  const isInPhase = !!phase && lines.some((line) => phaseNumber(line) === phase);
-  return !isInPhase && shareFound(stemsOfStep(step), lines.flatMap(stemsOf)) < PLAINLY;
+  if (!newest) return lines.slice(-LATEST);
+  return (newest.title || newest.day ? [newest] : updates.slice(-LATEST)).flatMap(({ facts }) => facts);
+}
+
+/** Whether a log ends on something other than the next step, its phase, or the wait that halts it. */
+export function hasMovedOn(updates: Update[], lines: Fact[], position: Position, phase = ''): boolean {
+  const facts = endOfLog(updates, lines);
+  const texts = [updates.at(-1)?.title ?? '', ...facts.map(({ text }) => text)];
+  if (!texts.some(Boolean)) return false;
+  const [label] = phaseLabelsIn(phase);
+  const lastNamed = texts.findLast((text) => phaseLabelsIn(text).length) ?? '';
+  const isInPhase = !!label && phaseLabelsIn(lastNamed).at(-1) === label && !hasCue(lastNamed, 'achieved');
+  const isWaiting =
+    position.isHalted && facts.some((fact) => (hasCue(fact.text, 'waits') || haltIn(fact.text)) && stillBlocks(fact));
+  return !isInPhase && !isWaiting && shareFound(stemsOfStep(position.next), texts.flatMap(stemsOf)) < PLAINLY;
 }
 
 /** The newest entry is later than the date which the file gives itself. A lone one may be about a deadline. */

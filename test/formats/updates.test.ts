@@ -205,7 +205,12 @@ test.each([
   ['in_progress', '## Dec 9\nPhase 2 goes on: the steamer is hot.\n', 'active', '1/2'],
   ['in_progress', 'Steaming the oak planks.\n\nTests: 12 pass\n', 'active', '1/2'],
   ['in_progress', '# Progress Log\n', 'active', '1/2'],
-  ['blocked', '## Dec 9\nAsked the mill again.\n', 'blocked', '1/2'],
+  ['blocked', '## Dec 9\nWaiting for the mill.\n', 'blocked', '1/2'],
+  ['blocked', '## Dec 9\nThe mill came through. She is afloat.\n', 'unknown', '1/?'],
+  ['in_progress', '## Dec 9\nWrapped up phase 2 and moved to phase 3.\n', 'unknown', '1/?'],
+  ['in_progress', '## Dec 9\nFinished phase 2.\n', 'unknown', '1/?'],
+  ['in_progress', '## Dec 9\n- She is afloat\n- 2 leaks showed\n- Step 2: bail\n', 'unknown', '1/?'],
+  ['in_progress', '## Dec 9\n- [x] Launch her\n', 'unknown', '1/?'],
   ['in_progress', '## Dec 9\nShe is afloat.\n', 'unknown', '1/?'],
 ])('a phase that is %s, days before the log %j, is listed as %s', (status, log, ...listed) => {
   const box = sandbox({ git: false });
@@ -300,3 +305,13 @@ test('words that several steps share do not show that the log has moved on', () 
     }).next?.text;
   expect([nextAfter('Showed the results portal.'), nextAfter('Paginated the portal.')]).toEqual([steps[0], undefined]);
 });
+
+test.each(['## Dec 9\n- [x] Steam the timber\n', '| When | What |\n|---|---|\n| Mon | Timber steamed |\n'])(
+  'beside the log %j, the next step is given as last marked',
+  (log) => {
+    const box = sandbox({ git: false });
+    box.write('task_plan.md', '## Goal\nBoat\n## Steps\n- [ ] Fix the oak planks\n');
+    box.write('progress.md', `# Progress\n\n${log}`);
+    expect(box.ok('restore')).toMatch(/Next action: Fix the oak planks.*, unless the log has gone past it/);
+  },
+);

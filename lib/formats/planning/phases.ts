@@ -51,6 +51,12 @@ export const follows = (phase: Fact | undefined, other: Fact | undefined): boole
 export const isPhaseTitle = (title: string): boolean =>
   PHASE_LABEL.exec(title.slice(0, 60).replace(/^(?:\[[^\]]*\]|[^a-z\u00c0-\u1fff\u3040-\ud7af])*/i, ''))?.index === 0;
 
+/** As they are written: "phase 2" and "step 2" may be different things. */
+export const phaseLabelsIn = (text: string): string[] =>
+  Array.from(text.slice(0, 500).matchAll(new RegExp(PHASE_LABEL, 'gi')), ([label]) =>
+    label.toLowerCase().replace(/^\P{L}| /gu, ''),
+  );
+
 export const withRemark = (phase: Phase): Fact =>
   saying(phase, phase.remark ? `${phase.text} — ${phase.remark}` : phase.text);
 

@@ -163,7 +163,7 @@ export function readPlan(document: Document, log?: Document): Plan {
   const diaries = [updates, loggedUpdates(log)];
   const all = [...phases.flatMap(asTodo), ...steps, ...remaining];
   const outlasted = outlasting(log, document);
-  const later = { diaries, logged, outlasted, phase: current && phaseNumber(current.text) };
+  const later = { diaries, logged, outlasted, phase: current?.text };
   const { status, warning, isInDoubt } = afterUpdates(stood, next, all, later);
   // The one line on a completed plan says what its finished phases left unticked.
   const leftOver =

@@ -41,7 +41,7 @@ export function read(_place: unknown, notes: Notes): Content {
   const lacksGoal = document && !plan.goal && !warnings.length;
   return withCurrentFocus({
     ...plan,
-    mayLag: own.length + logged.length > 0,
+    mayLag: own.length + logged.length > 0 || !!recentIn(log, 1)?.facts.length,
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({

@@ -10,6 +10,7 @@ import {
   doubtFrom,
   type Halt,
   haltIn,
+  isHaltWord,
   looksAhead,
   opensWithHalt,
   overrules,
@@ -210,7 +211,7 @@ interface Later {
   logged: Fact[];
   /** Says that the log was written a day or more after the plan. */
   outlasted?: Fact;
-  /** The number of the current phase. */
+  /** The title of the current phase. */
   phase?: string;
 }
 
@@ -231,14 +232,10 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: To
   const objections = diaries.map((diary) => (isOver || !position ? reopening(diary) : overtaking(diary, position)));
   const objection = objections.find(Boolean) ?? (isOver ? undefined : reportOn(next as Fact, logged));
   if (objection) return doubting(objection);
-  // A halted plan's log goes on while its steps stand still.
-  if (outlasted && position && !position.isHalted && !isOver && hasMovedOn(diaries[1] ?? [], position.next, phase))
+  if (outlasted && position && !isOver && hasMovedOn(diaries[1] ?? [], logged, position, phase))
     return { status: 'unknown', warning: outlasted, isInDoubt: true };
-  // "Deferred:" and "Skipped:" head a part of the work.
   const isHalt = (fact: Fact): boolean =>
-    /block|paused(?! for (?:the |to)day)|on hold|bloquead|pausad|pausiert|en pausa|阻塞|卡|暂停|暫停|محظور|متوقف/i.test(
-      haltIn(fact.text.replace(/^[\d\W]*\d\W+/, ''))?.clause ?? '',
-    ) && stillBlocks(fact);
+    isHaltWord(haltIn(fact.text.replace(/^[\d\W]*\d\W+/, ''))?.clause ?? '') && stillBlocks(fact);
   const lastLines = verdict.status === 'active' ? [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)] : [];
   const halt = lastLines.find((last) => last && isHalt(last));
   return halt ? { status: 'unknown', warning: doubtFrom(halt, 'so the work may be held up') } : verdict;
