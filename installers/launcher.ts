@@ -171,7 +171,7 @@ give_input() {
 
 # Loads the terms for this moment, and checks those that all moments share.
 terms_hold() {
-  terms= watched= patterns= output= follows= room= expires= lookout= source=
+  terms= watched= patterns= output= follows= room= expires= lookout= source= place=
   [ -f "$gate.$1" ] && command . "$gate.$1" && [ "$terms" = "$1" ] && [ -e "\${source:-.}" ] || return
   IFS=$line_break
   for path in $watched; do [ ! -e "$path" ] || [ "$gate.$1" -nt "$path" ] || return; done
@@ -234,7 +234,7 @@ few_files_changed() {
 }
 
 stop_sleeps() {
-  read_allowance && [ "$turns" -gt 0 ] && { [ -z "$room" ] || few_files_changed; } || return
+  [ "$PWD" = "$place" ] && read_allowance && [ "$turns" -gt 0 ] && { [ -z "$room" ] || few_files_changed; } || return
   echo "$calls" $((turns - 1)) "$bytes" 1<>"$gate.left" && print_once stop
 }
 

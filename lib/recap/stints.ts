@@ -3,6 +3,7 @@ import type { TranscriptEvent } from '../harness/transcript.ts';
 import { stintsOf } from '../session/binding.ts';
 import { isStintOn } from '../session/own-task.ts';
 import type { Session, Stint } from '../session/record.ts';
+import { isPrompt } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import { onlySaysGoOn } from './go-on.ts';
 
@@ -10,16 +11,17 @@ import { onlySaysGoOn } from './go-on.ts';
 
 /** The prompt that asked for a change of task belongs to the new one. */
 function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): number {
-  const [before, { since, id, isNew, isMove, isWritten }, after] = [
+  const [before, { since, id, isNew, isMove, isWorkedOn, isWritten }, after] = [
     stints[index - 1],
     stints[index] as Stint,
     stints[index + 1],
   ];
   if (!since || !id) return since ?? 0;
-  const prompt = events.findLast((event) => event.kind === 'said' && event.aside === undefined && event.at <= since);
+  const prompt = events.findLast((event) => isPrompt(event) && event.at <= since);
   // An agent that ends its turn on a task that it fetched has been asked for that one, if it went to another folder for
   // it, or had only just been shown the first.
   const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
+  if (prompt && isWorkedOn && hasStayed) return prompt.at;
   const isCorrection = before?.isShown && prompt === events.find(({ kind }) => kind === 'said');
   const wasSentThere = (isMove || isCorrection) && !isWritten && hasStayed;
   const isAboutIt =

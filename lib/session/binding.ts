@@ -4,12 +4,13 @@ import type { Session, Stint } from './record.ts';
 
 const MAX_STINTS = 50;
 
-const stintOf = ({ id, identity, since, isNew, isMove, isShown, isWritten }: Stint): Stint => ({
+const stintOf = ({ id, identity, since, isNew, isMove, isWorkedOn, isShown, isWritten }: Stint): Stint => ({
   id,
   identity,
   since,
   isNew,
   isMove,
+  isWorkedOn,
   isShown,
   isWritten,
 });
@@ -36,6 +37,7 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
     since: turn.since,
     isNew: turn.isNew,
     isMove: turn.isMove,
+    isWorkedOn: turn.isWorkedOn,
     isShown: isShown && (!isSame || last.isShown),
     isWritten: isSame ? (isWritten || isShown) && last.isWritten : isWritten && !!last && !last.isOver,
     earlier: turn.earlier,
@@ -76,8 +78,8 @@ export function inheritStints(fork: Session, parent: Session, forkedAt: number):
   if (fork.task && ownAt) fork.task.at = ownAt;
 }
 
-export function markMove({ task }: Session): void {
-  if (task) task.isMove = true;
+export function markMove({ task }: Session, isWorkedOn: boolean): void {
+  if (task) Object.assign(task, { isMove: true, isWorkedOn });
 }
 
 export function markTaskOver({ task }: Session): void {

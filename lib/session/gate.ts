@@ -134,16 +134,20 @@ export const takePrintTime = (sessionId: string, moment: 'prompt' | 'stop'): num
 export const sleepThroughTools = (sessionId: string, patterns: string[], watched: string[], lookout?: Lookout): void =>
   writeTerms(sessionId, 'tool', { patterns, watched, ...lookoutTerms(lookout) });
 
-/** With no `changes`, no change of the project's files can make anything due. */
+/**
+ * With no `changes`, no change of the project's files can make anything due. A turn that ends in another folder than this
+ * hook's always wakes, since the session may have moved.
+ */
 export function sleepThroughStops(sessionId: string, watched: string[], changes?: QuietChanges): void {
-  if (!changes) writeTerms(sessionId, 'stop', { watched });
+  const shared = { watched, place: process.cwd() };
+  if (!changes) writeTerms(sessionId, 'stop', shared);
   else if (changes.files.length > MAX_LISTED_FILES || changes.status.length > 200 * MAX_LISTED_FILES)
     wakeAt(sessionId, 'stop');
   else {
     const { status, files, room, until, output = '' } = changes;
     // A shell cannot read the clock without starting a program, but it can compare the times of two files.
     if (until) writeDated(gateFile(sessionId, 'until'), '', until);
-    writeTerms(sessionId, 'stop', { watched, output, status, files, room: `${room}`, expires: until ? 'yes' : '' });
+    writeTerms(sessionId, 'stop', { ...shared, output, status, files, room: `${room}`, expires: until ? 'yes' : '' });
   }
 }
 

@@ -48,11 +48,10 @@ export function reopen(session: Session, isResume: boolean): void {
 
 export function moveTo(session: Session, folder: string): void {
   session.life.startFolder = folder;
-  session.life.isPutBack = undefined;
 }
 
-export function markPutBack(session: Session): void {
-  session.life.isPutBack = true;
+export function markPutBack(session: Session, isPutBack: boolean): void {
+  session.life.isPutBack = isPutBack || undefined;
 }
 
 export function end(session: Session): undefined {

@@ -27,6 +27,8 @@ export interface Stint {
   isNew?: boolean;
   /** It went to another folder to choose it. */
   isMove?: boolean;
+  /** The turn which did so had edited only that folder. */
+  isWorkedOn?: boolean;
   /** The task only came with a digest or a clear: the session never chose it or wrote to it. */
   isShown?: boolean;
   /** The session came from another task by a write alone, which may have been no more than a note on the side. */

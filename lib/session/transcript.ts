@@ -34,10 +34,18 @@ export function latestOf(
   return latestEvents(reader, life.transcript, { work: `${work}|${edits}|${words}`, usage, compaction }[about], rows);
 }
 
-/** When the present turn began, or the one that has just ended. Now, if that lies too far back to tell. */
-export const lastPromptAt = (session: Session): number =>
-  latestOf(session, 'work', ROWS_OF_A_TURN).find((event) => event.kind === 'said' && event.aside === undefined)?.at ??
-  Date.now();
+export const isPrompt = (event: TranscriptEvent): boolean => event.kind === 'said' && event.aside === undefined;
+
+/** When the present turn began, or the one that has just ended. Nothing if that lies too far back to tell. */
+export const lastPromptAt = (session: Session): number | undefined =>
+  latestOf(session, 'work', ROWS_OF_A_TURN).find(isPrompt)?.at;
+
+/** When the agent last answered before the last prompt, or 0. */
+export function earlierAnswerAt(session: Session): number {
+  const events = latestOf(session, 'work', ROWS_OF_A_TURN);
+  const promptAt = events.find(isPrompt)?.at ?? 0;
+  return events.find(({ kind, at }) => kind === 'reply' && at <= promptAt)?.at ?? 0;
+}
 
 export function isMidTurn(session: Session): boolean {
   const last = latestOf(session, 'work', 4).find(({ kind }) => kind !== 'usage' && kind !== 'compaction');

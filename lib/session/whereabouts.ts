@@ -5,9 +5,9 @@ import { identityIn } from '../formats/mrs/layout.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { readChoice } from './choice.ts';
+import { hasLapsed, readChoice } from './choice.ts';
 import type { Session } from './record.ts';
-import { latestOf, ROWS_OF_A_TURN } from './transcript.ts';
+import { isPrompt, lastPromptAt, latestOf, ROWS_OF_A_TURN } from './transcript.ts';
 
 export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
   if (!one || !other || one.top === other.top) return false;
@@ -28,20 +28,57 @@ const holdsTaskOf = ({ task }: Session, { refs }: Project): boolean =>
 export function leavesTask(session: Session, here: Project): boolean {
   const { workFolder } = session.life;
   if (!here.refs.some(({ id }) => id === session.task?.id)) return true;
-  return !holdsTaskOf(session, here) && existsSync(workFolder) && holdsTaskOf(session, projectFor(workFolder));
+  const own = existsSync(workFolder) && projectFor(workFolder);
+  if (!own || !holdsTaskOf(session, own)) return false;
+  // Two projects may each have a `task_plan.md`. The session's earlier choice shows that this one is another.
+  const chosen = areWorktreesOfOneRepository(own, here) ? undefined : readChoice(here, session.id)?.identity;
+  return !holdsTaskOf(session, here) || (!!chosen && chosen !== session.task?.identity);
 }
 
-/** In which of the two the session made each edit of its last turn with any, newest first. One may lie inside the other. */
-function lastEdits(session: Session, here: Project, own: Project): Project[] {
+interface EditingTurn {
+  promptAt?: number;
+  /** The project of each edit, newest first. */
+  edited: Project[];
+}
+
+/** The session's turns since it turned to its task, newest first, with their edits in either project. */
+function turnsOf(session: Session, here: Project, own: Project): EditingTurn[] {
+  // One may lie inside the other.
   const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
-  const edited: Project[] = [];
+  let turn: EditingTurn = { edited: [] };
+  const turns = [turn];
   for (const event of latestOf(session, 'work', ROWS_OF_A_TURN)) {
-    if (event.at < (session.task?.since ?? 0) || (edited.length && event.kind === 'said')) break;
+    if (event.at < (session.task?.since ?? 0)) break;
     const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
     const project = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
-    if (project) edited.push(project);
+    if (project) turn.edited.push(project);
+    if (!isPrompt(event)) continue;
+    turn.promptAt = event.at;
+    turn = { edited: [] };
+    turns.push(turn);
   }
-  return edited;
+  return turns;
+}
+
+const lastEdits = (session: Session, here: Project, own: Project): Project[] =>
+  turnsOf(session, here, own).find(({ edited }) => edited.length)?.edited ?? [];
+
+/** The prompt since which each turn has made edits `here`, and none in the folder that the session is leaving. */
+export function workBeganAt(session: Session, here: Project): number | undefined {
+  let began: number | undefined;
+  for (const { promptAt, edited } of turnsOf(session, here, projectAt(session.life.workFolder))) {
+    if (!edited.length || edited.some((project) => project !== here)) break;
+    began = promptAt ?? began;
+  }
+  return began;
+}
+
+/** Whether a session has gone back `here`, to a project where it had a task, by the end of a turn. */
+function hasGoneBack(session: Session, here: Project, own: Project): boolean {
+  const edited = lastEdits(session, here, own);
+  // A turn that ends where it began has only made a visit, unless its work went on there.
+  if (session.task?.isMove && (session.task.since ?? 0) > (lastPromptAt(session) ?? Infinity)) return edited[0] !== own;
+  return edited.length > 0 && !edited.includes(own);
 }
 
 /** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */
@@ -63,14 +100,13 @@ export function projectOfSession(
   const { startFolder } = session.life;
   if (startFolder === cwd || !existsSync(startFolder)) return here;
   const own = projectFor(startFolder);
-  const choseHere =
-    (readChoice(here, session.id)?.at ?? 0) > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
-  if (own.workFolder === here.workFolder || choseHere) return here;
-  const hasComeBack = !!readChoice(here, session.id);
-  if (!areWorktreesOfOneRepository(own, here)) {
-    const edited = when === 'between turns' && hasComeBack ? lastEdits(session, here, own) : [];
-    return edited.length && !edited.includes(own) ? here : own;
-  }
+  if (own.workFolder === here.workFolder) return here;
+  const chosenAt = readChoice(here, session.id)?.at ?? 0;
+  const isLastChoice = chosenAt > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
+  if (isLastChoice && (when === 'command' || !hasLapsed(session, here, chosenAt))) return here;
+  const hasComeBack = chosenAt > 0;
+  if (!areWorktreesOfOneRepository(own, here))
+    return when === 'between turns' && hasComeBack && hasGoneBack(session, here, own) ? here : own;
   if (when === 'command' || session.task?.isOver || !holdsTaskOf(session, own) || holdsTaskOf(session, here))
     return here;
   if (when === 'mid-turn') return own;

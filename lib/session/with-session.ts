@@ -7,7 +7,7 @@ import { projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { leaveTask, markMove } from './binding.ts';
 import { replaceEarlier, suspectFork } from './chain.ts';
-import { adoptChoice, forgetChoice, leaveTaskBehind } from './choice.ts';
+import { adoptChoice, forgetChoice, leaveTaskBehind, readChoice } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
 import { isAnsweredByOther, markPutBack, moveTo, noteAnswer, observe, reopen } from './life.ts';
@@ -15,7 +15,7 @@ import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { lastPromptAt } from './transcript.ts';
-import { leavesTask, mayMoveTo, projectOfSession, wasInOtherWorktree } from './whereabouts.ts';
+import { leavesTask, mayMoveTo, projectOfSession, wasInOtherWorktree, workBeganAt } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -44,6 +44,19 @@ export interface Located {
   visited?: Project;
 }
 
+/** Moves a session to another folder, and marks from when its words belong there. */
+function follow(session: Session, cwd: string, here: Project, isLaunch: boolean): void {
+  if (!isLaunch) leaveTaskBehind(session);
+  moveTo(session, cwd);
+  const [before, workedFrom] = [session.task?.since, workBeganAt(session, here)];
+  adoptChoice(here, session);
+  if (session.task?.since !== before) markMove(session, !!workedFrom);
+  if (leavesTask(session, here))
+    leaveTask(session, (isLaunch ? undefined : (workedFrom ?? lastPromptAt(session))) ?? Date.now());
+  // A choice that has lapsed must not replace a task that comes along.
+  else if ((readChoice(here, session.id)?.at ?? 0) > (session.task?.at ?? Infinity)) forgetChoice(here, session.id);
+}
+
 /** The session's record, or a new one, and the project that it works in. */
 function locate({ harness, moment, event }: Call, id: string): Located & { isNew: boolean } {
   const cwd = existingFolder(event.cwd);
@@ -58,18 +71,12 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
     : projectOfSession(session, cwd, here, moment === 'tool' || isPutBack ? 'mid-turn' : 'between turns');
-  if (isPutBack && project !== here) {
+  if (project === here) markPutBack(session, false);
+  else if (isPutBack) {
     forgetChoice(here, id);
-    markPutBack(session);
+    markPutBack(session, true);
   }
-  if (project === here && known && known.life.workFolder !== here.workFolder) {
-    if (!isLaunch) leaveTaskBehind(session);
-    moveTo(session, cwd);
-    const before = session.task?.since;
-    adoptChoice(here, session);
-    if (session.task?.since !== before) markMove(session);
-    if (leavesTask(session, here)) leaveTask(session, isLaunch ? Date.now() : lastPromptAt(session));
-  }
+  if (project === here && known && known.life.workFolder !== here.workFolder) follow(session, cwd, here, isLaunch);
   const isVisit = !event.inSubagent && project !== here && mayMoveTo(session, project, here);
   return { project, session, isNew: !known, visited: isVisit ? here : undefined };
 }

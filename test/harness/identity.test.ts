@@ -164,9 +164,9 @@ describe('when the agent changes directory, Claude Code', () => {
   });
 
   /** An agent that began on the refunds, and has turned to a neighbour's task. */
-  async function inLibrary() {
-    const box = refunds();
+  async function inLibrary(box = refunds()) {
     box.write('../library/readme.md', '');
+    box.git('init', '-q', '../library');
     box.ok('init', '--goal', 'Library docs', { cwd: '../library' });
     const agent = await startAgent('claude', box, { args: ['--add-dir', box.base] });
     await agent.prompt('Money is integer cents.', { tools: [carryover('use main')] });
@@ -176,12 +176,26 @@ describe('when the agent changes directory, Claude Code', () => {
   }
 
   test('is back on its first task after a turn that edits only there', async () => {
-    const agent = await inLibrary();
+    const box = refunds();
+    const agent = await inLibrary(box);
+    // By now the launcher answers the hooks alone.
+    for (const file of ['a.md', 'b.md'])
+      await agent.prompt('Oxford again.', { tools: [edit(box.path(`../library/${file}`))] });
     await agent.prompt('Never on Sundays.', { tools: [cd('../project'), edit('limit.js')] });
     await agent.prompt('At most 100.');
     const digest = digestIn(await afterClear(agent));
     expect(digest).toMatch(/Goal: Ship refunds.*> Money is integer cents.*> Never on Sundays.*> At most 100/s);
     expect(digest).not.toMatch(/Oxford|another task/);
+  });
+
+  test("keeps a request that only looks at the neighbour's notes, and one that comes back and saves", async () => {
+    const agent = await inLibrary();
+    await agent.prompt('Never on Sundays.', { tools: [cd('../project'), edit('limit.js'), carryover('save')] });
+    await agent.prompt('See their notes.', { tools: [cd('../library'), carryover('restore'), cd('../project')] });
+    await agent.prompt('At most 100.');
+    const digest = digestIn(await afterCompaction('claude', agent));
+    expect(digest).toMatch(/Goal: Ship refunds.*> Never on Sundays.*> See their notes.*> At most 100/s);
+    expect(digest).not.toContain('Oxford');
   });
 
   test("leaves each project its words, and is told of the neighbour's task after a clear", async () => {

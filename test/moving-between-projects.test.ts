@@ -1,0 +1,122 @@
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { installed } from './support/hooks.ts';
+
+const LIBRARY = '../library';
+const NOTES = {
+  native: (box, cwd, goal) => box.ok('init', '--shared', '--slot', 'main', '--goal', goal, '--next', 'Begin', { cwd }),
+  plan: (box, cwd, goal) => box.write(`${cwd}/task_plan.md`, `## Goal\n${goal}\n## Steps\n- [ ] Begin\n`),
+};
+
+/** A session that has worked for a turn on "Refunds", beside a folder with the task "Docs". */
+function onRefunds({ notes = 'native', isWorktree = false } = {}) {
+  const box = installed({ fixture: '' });
+  if (isWorktree) box.git('worktree', 'add', '-q', LIBRARY, '-b', 'docs');
+  else box.git('init', '-q', LIBRARY);
+  NOTES[notes](box, LIBRARY, 'Docs');
+  NOTES[notes](box, '.', 'Refunds');
+  let cwd = '.';
+  const session = (at = cwd) => box.session('a', { cwd: at, env: { CLAUDE_PROJECT_DIR: box.project } });
+  const cd = (folder) => () => {
+    cwd = folder;
+  };
+  const run =
+    (...words) =>
+    () => {
+      session().ok(...words);
+      session().shell(`carryover ${words.join(' ')}`);
+    };
+  const edit = (path) => () => {
+    fs.appendFileSync(box.path(path), 'more\n');
+    session().did({ edit: box.path(path) });
+    session().fire('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: box.path(path) }, tool_response: {} });
+  };
+  function interrupted(request, ...steps) {
+    session().did({ request });
+    for (const step of steps) step();
+  }
+  function turn(request, ...steps) {
+    interrupted(request, ...steps);
+    session().did({ reply: 'Done.' });
+    session().stop();
+  }
+  const summary = (digest) => [...digest.matchAll(/^(?:Goal: (\w+)|> (.*))/gm)].map(([, goal, said]) => goal ?? said);
+  function left(folder) {
+    session().fire('SessionEnd');
+    return summary(box.ok('restore', { cwd: folder }));
+  }
+  function workInLibrary() {
+    turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`));
+    turn('Oxford commas', edit(`${LIBRARY}/a.md`));
+  }
+  session().start();
+  turn('In cents', run('restore'), edit('a.js'));
+  const compacted = () => summary(session().start('compact'));
+  return { session, cd, run, edit, turn, interrupted, compacted, left, workInLibrary };
+}
+
+describe('the turn that comes back to a project and edits it', () => {
+  test.each([
+    ['native', 'nothing more'],
+    ['native', 'a save'],
+    ['native', 'an edit of the notes'],
+    ['plan', 'nothing more'],
+  ])('belongs to its %s task, with %s', (notes, ending) => {
+    const { cd, run, edit, turn, compacted, left, workInLibrary } = onRefunds({ notes });
+    workInLibrary();
+    const last = {
+      'a save': [run('save', '--next', 'Deploy')],
+      'an edit of the notes': [edit('.task-state/main/task_state.md')],
+    };
+    turn('Never on Sundays', cd('.'), edit('a.js'), ...(last[ending] ?? []));
+    turn('At most 100');
+    expect(compacted()).toEqual(['Refunds', 'In cents', 'Never on Sundays', 'At most 100']);
+    expect(left(LIBRARY)).toEqual(['Docs', 'Now the docs', 'Oxford commas']);
+  });
+
+  test('belongs there though it is interrupted', () => {
+    const { cd, edit, turn, interrupted, compacted, workInLibrary } = onRefunds();
+    workInLibrary();
+    interrupted('Never on Sundays', cd('.'), edit('a.js'));
+    turn('At most 100', edit('a.js'));
+    expect(compacted()).toEqual(['Refunds', 'In cents', 'Never on Sundays', 'At most 100']);
+  });
+});
+
+describe("a look at a neighbour's notes", () => {
+  test.each([false, true])('moves nothing if the turn ends at home (with edits in both: %s)', (doesEdit) => {
+    const { cd, run, edit, turn, compacted, left } = onRefunds();
+    const [there, here] = doesEdit ? [[edit(`${LIBRARY}/a.md`)], [edit('a.js')]] : [[], []];
+    turn('See their notes', cd(LIBRARY), run('restore'), ...there, cd('.'), ...here);
+    turn('At most 100');
+    expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
+    expect(left(LIBRARY)).toEqual(['Docs']);
+  });
+
+  test('from a subshell takes no words along when the agent later goes there', () => {
+    const { session, cd, edit, turn, compacted, left } = onRefunds();
+    turn('See their notes', () => session(LIBRARY).ok('restore'));
+    turn('At most 100', edit('a.js'));
+    turn('Now the docs', cd(LIBRARY), edit(`${LIBRARY}/a.md`));
+    expect(compacted()).toEqual(['Docs', 'Now the docs']);
+    expect(left('.')).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
+  });
+});
+
+test('a note on the side in the first project brings it no later words', () => {
+  const { cd, edit, turn, left, workInLibrary } = onRefunds();
+  workInLibrary();
+  turn('Note it in refunds too', cd('.'), edit('.task-state/main/findings.md'), cd(LIBRARY));
+  turn('Short lines');
+  expect(left('.')).toEqual(['Refunds', 'In cents']);
+});
+
+test('a resumed session that has been back in its worktree can return to the first task', () => {
+  const { session, cd, run, edit, turn, compacted, workInLibrary } = onRefunds({ isWorktree: true });
+  workInLibrary();
+  cd('.')();
+  session().start('resume');
+  turn('Short lines', cd(LIBRARY), edit(`${LIBRARY}/a.md`));
+  turn('Back to refunds', cd('.'), run('restore'));
+  expect(compacted()).toEqual(['Refunds', 'In cents', 'Back to refunds']);
+});
