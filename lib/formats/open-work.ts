@@ -129,7 +129,8 @@ function stillHolding({ text }: Fact): string {
   return hasCue(rest, 'stopped') ? head : rest;
 }
 
-const SAYS_WHEN_OR_WHY = /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b|[至到])/;
+/** Before a colon these words are a label, as in "Blocked on: nothing". */
+const SAYS_WHEN_OR_WHY = /^(?: (?:since|until|while|pending|on|for now|desde|hasta|seit|bis)\b(?!\**:)|[至到])/;
 
 /** "Deferred" and "Skipped" are said of a part of the work as often as of the whole. */
 export const isHaltWord = (text: string): boolean =>

@@ -5,7 +5,7 @@ import type { Fact } from '../task/task.ts';
 import { hasCue, stemsOf } from './cues.ts';
 import { isSoonAfter } from './days.ts';
 import { haltIn, looksAhead, overrules, stillBlocks } from './open-work.ts';
-import { phaseLabelsIn } from './planning/phases.ts';
+import { phaseLabelsIn, phaseNumber } from './planning/phases.ts';
 import { LATEST, quoted, type Update } from './updates.ts';
 
 const MOST_STEPS = 60;
@@ -132,17 +132,28 @@ function endOfLog(updates: Update[], lines: Fact[]): Fact[] {
   return (newest.title || newest.day ? [newest] : updates.slice(-LATEST)).flatMap(({ facts }) => facts);
 }
 
+/** Whether an entry names the phase as unfinished, and no later one. */
+function isInPhase(texts: string[], phase: string): boolean {
+  const [label] = phaseLabelsIn(phase);
+  if (!label) return false;
+  const isLater = (other: string): boolean =>
+    other !== label && other[0] === label[0] && !(Number(phaseNumber(other)) < Number(phaseNumber(label)));
+  const clauses = texts.flatMap((text) => text.slice(0, 500).split(/[,;.] |[(（，；。]/));
+  const last = clauses.findLast((clause) => phaseLabelsIn(clause).includes(label));
+  // "Phase 2: finished the table" ends only a part of it.
+  const isOver = !last || hasCue(last, 'finished') || hasCue(last.split(/[:：]/)[0] ?? '', 'achieved');
+  return !isOver && !clauses.flatMap(phaseLabelsIn).some(isLater);
+}
+
+const tellsOfWait = (fact: Fact): boolean =>
+  (hasCue(fact.text.replace(/^still /i, ''), 'waits') || !!haltIn(fact.text)) && stillBlocks(fact);
+
 /** Whether a log ends on something other than the next step, its phase, or the wait that halts it. */
 export function hasMovedOn(updates: Update[], lines: Fact[], position: Position, phase = ''): boolean {
   const facts = endOfLog(updates, lines);
   const texts = [updates.at(-1)?.title ?? '', ...facts.map(({ text }) => text)];
-  if (!texts.some(Boolean)) return false;
-  const [label] = phaseLabelsIn(phase);
-  const lastNamed = texts.findLast((text) => phaseLabelsIn(text).length) ?? '';
-  const isInPhase = !!label && phaseLabelsIn(lastNamed).at(-1) === label && !hasCue(lastNamed, 'achieved');
-  const isWaiting =
-    position.isHalted && facts.some((fact) => (hasCue(fact.text, 'waits') || haltIn(fact.text)) && stillBlocks(fact));
-  return !isInPhase && !isWaiting && shareFound(stemsOfStep(position.next), texts.flatMap(stemsOf)) < PLAINLY;
+  if (!texts.some(Boolean) || isInPhase(texts, phase) || (position.isHalted && facts.some(tellsOfWait))) return false;
+  return shareFound(stemsOfStep(position.next), texts.flatMap(stemsOf)) < PLAINLY;
 }
 
 /** The newest entry is later than the date which the file gives itself. A lone one may be about a deadline. */

@@ -96,6 +96,7 @@ describe('what a plan states outranks what its ticks suggest', () => {
     ['a notice with a reason', `> Blocked on the key: ask the mill.\n${GOAL}${OPEN}`, 'unknown', undefined],
     ['a notice with a time', `Paused until Monday 10:00.\n${GOAL}${OPEN}`, 'unknown', undefined],
     ['a part put off', `Deferred until v2.0: push messages.\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
+    ['an empty label', `**Blocked on:** nothing\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['a part on hold', `Deferred until v2: push messages.\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['a pause that is over', `Paused on Friday, resumed today.\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
     ['bold words that are no notice', `**Blocked users** see it\n${GOAL}${OPEN}`, 'active', 'Delete the originals'],
