@@ -31,12 +31,12 @@ function onRefunds({ notes = 'native', isWorktree = false } = {}) {
     session().did({ edit: box.path(path) });
     session().fire('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: box.path(path) }, tool_response: {} });
   };
-  function interrupted(request, ...steps) {
+  function begin(request, ...steps) {
     session().did({ request });
     for (const step of steps) step();
   }
   function turn(request, ...steps) {
-    interrupted(request, ...steps);
+    begin(request, ...steps);
     session().did({ reply: 'Done.' });
     session().stop();
   }
@@ -52,7 +52,7 @@ function onRefunds({ notes = 'native', isWorktree = false } = {}) {
   session().start();
   turn('In cents', run('restore'), edit('a.js'));
   const compacted = () => summary(session().start('compact'));
-  return { session, cd, run, edit, turn, interrupted, compacted, left, workInLibrary };
+  return { box, session, cd, run, edit, turn, begin, compacted, left, workInLibrary };
 }
 
 describe('the turn that comes back to a project and edits it', () => {
@@ -75,22 +75,30 @@ describe('the turn that comes back to a project and edits it', () => {
   });
 
   test('belongs there though it is interrupted', () => {
-    const { cd, edit, turn, interrupted, compacted, workInLibrary } = onRefunds();
+    const { session, cd, edit, turn, begin, compacted, workInLibrary } = onRefunds();
     workInLibrary();
-    interrupted('Never on Sundays', cd('.'), edit('a.js'));
+    begin('Never on Sundays', cd('.'), edit('a.js'));
+    session().did({ request: '[Request interrupted by user]' });
     turn('At most 100', edit('a.js'));
     expect(compacted()).toEqual(['Refunds', 'In cents', 'Never on Sundays', 'At most 100']);
   });
 });
 
 describe("a look at a neighbour's notes", () => {
-  test.each([false, true])('moves nothing if the turn ends at home (with edits in both: %s)', (doesEdit) => {
+  test.each([false, true])('moves no words if the work goes on at home (with edits in both: %s)', (doesEdit) => {
     const { cd, run, edit, turn, compacted, left } = onRefunds();
     const [there, here] = doesEdit ? [[edit(`${LIBRARY}/a.md`)], [edit('a.js')]] : [[], []];
     turn('See their notes', cd(LIBRARY), run('restore'), ...there, cd('.'), ...here);
-    turn('At most 100');
+    turn('At most 100', ...here);
     expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
     expect(left(LIBRARY)).toEqual(['Docs']);
+  });
+
+  test('is a change of task if the edits go on there, though the shell is at home', () => {
+    const { cd, run, edit, turn, compacted } = onRefunds();
+    turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`), cd('.'), edit('link.md'));
+    turn('Short lines', edit(`${LIBRARY}/a.md`));
+    expect(compacted()).toEqual(['Docs', 'Now the docs', 'Short lines']);
   });
 
   test('from a subshell takes no words along when the agent later goes there', () => {
@@ -120,3 +128,28 @@ test('a resumed session that has been back in its worktree can return to the fir
   turn('Back to refunds', cd('.'), run('restore'));
   expect(compacted()).toEqual(['Refunds', 'In cents', 'Back to refunds']);
 });
+
+test('an edit at home, made for the task of another folder, takes no request back with the session', () => {
+  const { cd, edit, turn, compacted, workInLibrary } = onRefunds();
+  workInLibrary();
+  turn('Link the docs', edit('link.md'));
+  turn('Back to refunds', cd('.'), edit('a.js'));
+  expect(compacted()).toEqual(['Refunds', 'In cents', 'Back to refunds']);
+});
+
+test.each([
+  [[], ['Vouchers', 'Set it up', 'Eight letters']],
+  [['At most 100'], ['Vouchers', 'Eight letters']],
+])(
+  'a task that a subshell starts in a worktree is the one that is saved there, after the turns %j',
+  (between, words) => {
+    const { box, session, cd, edit, turn, compacted } = onRefunds();
+    box.commit();
+    box.git('worktree', 'add', '-q', '../w', '-b', 'vouchers');
+    turn('Set it up', () => session('../w').ok('init', '--slot', 'vouchers', '--goal', 'Vouchers'));
+    for (const request of between) turn(request, edit('a.js'));
+    turn('Eight letters', cd('../w'), edit('../w/v.js'));
+    expect(compacted()).toEqual(words);
+    expect(session().ok('save')).toMatch(/Saved \S*vouchers/);
+  },
+);

@@ -40,7 +40,7 @@ export function callerSession(project: Project): Session {
   // Another worktree, or the project under a new name, may hold the very same task.
   const isHere = record && (own === project || taskOfStint(project, record.task));
   const session = isHere ? record : newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
-  if (caller) adoptChoice(project, session);
+  if (caller) adoptChoice(project, session, true);
   if (caller) adoptTakeUp(project, session);
   followFork(project, session);
   return session;

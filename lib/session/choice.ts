@@ -10,7 +10,7 @@ import { bindTask } from './binding.ts';
 import { livenessOf } from './life.ts';
 import { otherSessions } from './recent.ts';
 import { loadSession, type Session } from './record.ts';
-import { earlierAnswerAt, isMidTurn } from './transcript.ts';
+import { isMidTurn, turnsAfter } from './transcript.ts';
 
 // The task that a session, or a person in a plain terminal, has chosen. A command leaves its choice in a file, because
 // it may run in a sandbox that cannot write the session's record. The session's next hook takes it over.
@@ -46,16 +46,19 @@ export function readChoice(project: Place, sessionId: string): (Choice & { at: n
     .sort((a, b) => b.at - a.at)[0];
 }
 
-/** A choice in another folder lapses with its turn: had the session stayed there, a hook would have followed it. */
-export const hasLapsed = (session: Session, project: Place, chosenAt: number): boolean =>
-  session.life.workFolder !== project.workFolder && chosenAt < earlierAnswerAt(session);
+/**
+ * A choice in another folder dates no words after its turn: had the session stayed there, a hook would have followed it.
+ * A task that it started there waits one turn more.
+ */
+export const hasLapsed = (session: Session, project: Place, { at, isNew }: Choice & { at: number }): boolean =>
+  session.life.workFolder !== project.workFolder && turnsAfter(session, at) > (isNew ? 1 : 0);
 
-/** Takes over what the session's own commands have chosen since its last hook. */
-export function adoptChoice(project: Place, session: Session): void {
+/** Takes over what the session's own commands have chosen since its last hook. For the next command there, nothing lapses. */
+export function adoptChoice(project: Place, session: Session, isForCommand = false): void {
   const choice = readChoice(project, session.id);
   // What it chose in a folder that it has left counts again only when it is back.
   const leftAt = session.life.workFolder === project.workFolder ? 0 : (session.left?.at(-1)?.since ?? 0);
-  if (choice && choice.at > (session.task?.at ?? leftAt) && !hasLapsed(session, project, choice.at))
+  if (choice && choice.at > (session.task?.at ?? leftAt) && (isForCommand || !hasLapsed(session, project, choice)))
     bindTask(session, choice, choice.at);
 }
 

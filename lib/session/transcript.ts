@@ -40,11 +40,11 @@ export const isPrompt = (event: TranscriptEvent): boolean => event.kind === 'sai
 export const lastPromptAt = (session: Session): number | undefined =>
   latestOf(session, 'work', ROWS_OF_A_TURN).find(isPrompt)?.at;
 
-/** When the agent last answered before the last prompt, or 0. */
-export function earlierAnswerAt(session: Session): number {
-  const events = latestOf(session, 'work', ROWS_OF_A_TURN);
-  const promptAt = events.find(isPrompt)?.at ?? 0;
-  return events.find(({ kind, at }) => kind === 'reply' && at <= promptAt)?.at ?? 0;
+/** How many prompts have come since the agent's first answer after that time. */
+export function turnsAfter(session: Session, time: number): number {
+  const events = latestOf(session, 'work', ROWS_OF_A_TURN).filter(({ at }) => at > time);
+  const firstAnswer = events.findLastIndex(({ kind }) => kind === 'reply');
+  return events.slice(0, firstAnswer + 1).filter(isPrompt).length;
 }
 
 export function isMidTurn(session: Session): boolean {

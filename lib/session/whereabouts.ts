@@ -37,6 +37,7 @@ export function leavesTask(session: Session, here: Project): boolean {
 
 interface EditingTurn {
   promptAt?: number;
+  isInterrupted?: boolean;
   /** The project of each edit, newest first. */
   edited: Project[];
 }
@@ -52,6 +53,7 @@ function turnsOf(session: Session, here: Project, own: Project): EditingTurn[] {
     const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
     const project = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
     if (project) turn.edited.push(project);
+    if (event.kind === 'interrupted') turn.isInterrupted = true;
     if (!isPrompt(event)) continue;
     turn.promptAt = event.at;
     turn = { edited: [] };
@@ -63,11 +65,14 @@ function turnsOf(session: Session, here: Project, own: Project): EditingTurn[] {
 const lastEdits = (session: Session, here: Project, own: Project): Project[] =>
   turnsOf(session, here, own).find(({ edited }) => edited.length)?.edited ?? [];
 
-/** The prompt since which each turn has made edits `here`, and none in the folder that the session is leaving. */
+/**
+ * When this turn began, if it has made edits `here` and none in the folder that the session is leaving. Such turns just
+ * before it count if they were interrupted, since no hook saw them end.
+ */
 export function workBeganAt(session: Session, here: Project): number | undefined {
   let began: number | undefined;
-  for (const { promptAt, edited } of turnsOf(session, here, projectAt(session.life.workFolder))) {
-    if (!edited.length || edited.some((project) => project !== here)) break;
+  for (const { promptAt, edited, isInterrupted } of turnsOf(session, here, projectAt(session.life.workFolder))) {
+    if (!edited.length || edited.some((project) => project !== here) || (began && !isInterrupted)) break;
     began = promptAt ?? began;
   }
   return began;
@@ -75,10 +80,12 @@ export function workBeganAt(session: Session, here: Project): number | undefined
 
 /** Whether a session has gone back `here`, to a project where it had a task, by the end of a turn. */
 function hasGoneBack(session: Session, here: Project, own: Project): boolean {
+  const { isMove, isNew, isWorkedOn, since = 0 } = session.task ?? {};
   const edited = lastEdits(session, here, own);
-  // A turn that ends where it began has only made a visit, unless its work went on there.
-  if (session.task?.isMove && (session.task.since ?? 0) > (lastPromptAt(session) ?? Infinity)) return edited[0] !== own;
-  return edited.length > 0 && !edited.includes(own);
+  if (edited.includes(own)) return false;
+  // A turn that has started and edited nothing there, and ends where it began, was only a visit.
+  if (isMove && since > (lastPromptAt(session) ?? Infinity)) return !isNew && !isWorkedOn;
+  return edited.length > 0;
 }
 
 /** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */
@@ -101,10 +108,10 @@ export function projectOfSession(
   if (startFolder === cwd || !existsSync(startFolder)) return here;
   const own = projectFor(startFolder);
   if (own.workFolder === here.workFolder) return here;
-  const chosenAt = readChoice(here, session.id)?.at ?? 0;
-  const isLastChoice = chosenAt > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
-  if (isLastChoice && (when === 'command' || !hasLapsed(session, here, chosenAt))) return here;
-  const hasComeBack = chosenAt > 0;
+  const choice = readChoice(here, session.id);
+  const isLastChoice = choice && choice.at > Math.max(session.task?.at ?? 0, readChoice(own, session.id)?.at ?? 0);
+  if (isLastChoice && (when === 'command' || !hasLapsed(session, here, choice))) return here;
+  const hasComeBack = !!choice;
   if (!areWorktreesOfOneRepository(own, here))
     return when === 'between turns' && hasComeBack && hasGoneBack(session, here, own) ? here : own;
   if (when === 'command' || session.task?.isOver || !holdsTaskOf(session, own) || holdsTaskOf(session, here))

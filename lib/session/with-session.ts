@@ -51,10 +51,10 @@ function follow(session: Session, cwd: string, here: Project, isLaunch: boolean)
   const [before, workedFrom] = [session.task?.since, workBeganAt(session, here)];
   adoptChoice(here, session);
   if (session.task?.since !== before) markMove(session, !!workedFrom);
-  if (leavesTask(session, here))
+  // A choice that has lapsed is taken over from this turn on.
+  const hasLaterChoice = (readChoice(here, session.id)?.at ?? 0) > (session.task?.at ?? Infinity);
+  if (hasLaterChoice || leavesTask(session, here))
     leaveTask(session, (isLaunch ? undefined : (workedFrom ?? lastPromptAt(session))) ?? Date.now());
-  // A choice that has lapsed must not replace a task that comes along.
-  else if ((readChoice(here, session.id)?.at ?? 0) > (session.task?.at ?? Infinity)) forgetChoice(here, session.id);
 }
 
 /** The session's record, or a new one, and the project that it works in. */
