@@ -1,4 +1,5 @@
 import { lastSave } from '../../checkpoint/last-save.ts';
+import type { Document } from '../../files/document.ts';
 import type { Notes } from '../../files/notes.ts';
 import { logFrom } from '../../markdown/log.ts';
 import { withCurrentFocus } from '../../task/focus.ts';
@@ -17,6 +18,8 @@ const withoutAttemptCount = (fact: Fact): Fact => ({ ...fact, text: fact.text.re
 
 /** Authors write the answer after the question mark. */
 const isAnswered = ({ text }: Fact): boolean => /[?？؟][^?？؟]{4,}$/.test(text.slice(-500));
+
+const hasEntries = (log: Document): boolean => !!recentIn(log, 1)?.facts.length;
 
 export function read(_place: unknown, notes: Notes): Content {
   const document = notes.open(FILES.plan);
@@ -39,9 +42,8 @@ export function read(_place: unknown, notes: Notes): Content {
     return { progress, latest: { facts, pinned: 0, total: facts.length + older } };
   };
   const lacksGoal = document && !plan.goal && !warnings.length;
-  return withCurrentFocus({
+  const content = withCurrentFocus<Content>({
     ...plan,
-    mayLag: own.length + logged.length > 0 || !!recentIn(log, 1)?.facts.length,
     mainFile: FILES.plan,
     ...lastSave(notes, { current: [FILES.plan], logs: [FILES.findings, FILES.progress] }),
     details: () => ({
@@ -64,4 +66,7 @@ export function read(_place: unknown, notes: Notes): Content {
     ],
     history: () => historyOf(...Object.values(FILES).map((file) => notes.open(file))),
   });
+  // Only a digest asks, and a log of ticked boxes or table rows has to be read whole for it.
+  const mayLag = (): boolean => own.length + logged.length > 0 || !!log?.derived(hasEntries);
+  return Object.defineProperty(content, 'mayLag', { get: mayLag, enumerable: true });
 }
