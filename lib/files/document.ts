@@ -51,7 +51,7 @@ export class Document implements Span {
   readonly lineEnding: string;
   /** The file as it is on disk, where this is a copy with parts withheld. */
   readonly original: Document;
-  /** Asks git for the texts that it is merging into this file. None unless it lists the file as unmerged. */
+  /** Asks git for the texts that it merged into this file. None unless the last merge had a conflict there. */
   mergeSides?: () => string[] | undefined;
   /** A large file is not held twice, until somebody asks for its bytes. */
   private heldBytes?: Buffer;

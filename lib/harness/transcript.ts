@@ -65,3 +65,6 @@ export interface TranscriptReader {
   /** For a harness that may continue a transcript in a new file: all of them, newest first. */
   files?(path: string): TranscriptFile[];
 }
+
+/** Words that begin a turn, as an aside does not. */
+export const isPrompt = (event: TranscriptEvent): boolean => event.kind === 'said' && event.aside === undefined;

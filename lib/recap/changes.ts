@@ -2,6 +2,7 @@ import { MINUTE } from '../base/dates.ts';
 import { modifiedAt } from '../files/read.ts';
 import { commitsInReflog } from '../git/reflog.ts';
 import type { GitStatus } from '../git/status.ts';
+import { isPrompt } from '../harness/transcript.ts';
 import { isStatePath } from '../project/project.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive } from '../session/life.ts';
@@ -26,7 +27,7 @@ function turnsOf({ events }: Recap): { from: number; to: number }[] {
   return [...events.values()].flatMap((own) => {
     const turns: { from: number; to: number }[] = [];
     for (const event of own) {
-      if (event.kind === 'said' && event.aside === undefined) turns.push({ from: event.at, to: event.at });
+      if (isPrompt(event)) turns.push({ from: event.at, to: event.at });
       const turn = turns.at(-1);
       const isCall = event.kind === 'call' || event.kind === 'command';
       if (turn && event.kind !== 'usage' && event.kind !== 'compaction') turn.to = event.at + (isCall ? 2 * MINUTE : 0);

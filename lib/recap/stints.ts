@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import type { TranscriptEvent } from '../harness/transcript.ts';
+import { isPrompt, type TranscriptEvent } from '../harness/transcript.ts';
 import { stintsOf } from '../session/binding.ts';
 import { isStintOn } from '../session/own-task.ts';
 import type { Session, Stint } from '../session/record.ts';
-import { isPrompt } from '../session/transcript.ts';
 import type { Task } from '../task/task.ts';
 import { onlySaysGoOn } from './go-on.ts';
 

@@ -1,6 +1,6 @@
 import { harnessNamed } from '../harness/index.ts';
 import { type Depth, latestEvents, readTranscript, type Transcript } from '../harness/read-transcript.ts';
-import type { TranscriptEvent } from '../harness/transcript.ts';
+import { isPrompt, type TranscriptEvent } from '../harness/transcript.ts';
 import type { Session } from './record.ts';
 
 /** More rows about work than all but the longest turns have. */
@@ -33,8 +33,6 @@ export function latestOf(
   const compaction = typeof signal === 'object' ? signal.transcriptText : usage;
   return latestEvents(reader, life.transcript, { work: `${work}|${edits}|${words}`, usage, compaction }[about], rows);
 }
-
-export const isPrompt = (event: TranscriptEvent): boolean => event.kind === 'said' && event.aside === undefined;
 
 /** When the present turn began, or the one that has just ended. Nothing if that lies too far back to tell. */
 export const lastPromptAt = (session: Session): number | undefined =>

@@ -3,11 +3,12 @@ import { resolve } from 'node:path';
 import { pathWithin, throughLinks } from '../files/read.ts';
 import { identityIn } from '../formats/mrs/layout.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
+import { isPrompt } from '../harness/transcript.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { hasLapsed, readChoice } from './choice.ts';
 import type { Session } from './record.ts';
-import { isPrompt, lastPromptAt, latestOf, ROWS_OF_A_TURN } from './transcript.ts';
+import { lastPromptAt, latestOf, ROWS_OF_A_TURN } from './transcript.ts';
 
 export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktree: other }: Project): boolean {
   if (!one || !other || one.top === other.top) return false;

@@ -1,6 +1,6 @@
 import { dig, isObject, type JsonObject, listAt, numberAt, parseObject, stringAt } from '../../base/json.ts';
 import { blockText, nativeTasks, rowTime, withoutInjections } from '../dialect.ts';
-import type { CommandEvent, TranscriptEvent, TranscriptReader } from '../transcript.ts';
+import { type CommandEvent, isPrompt, type TranscriptEvent, type TranscriptReader } from '../transcript.ts';
 import { rolloutFiles } from './rollouts.ts';
 
 // A thread keeps the shape that it began in: newer ones hold items, older ones an event for each thing.
@@ -99,7 +99,7 @@ function settle(command: CommandEvent, output: string): void {
 }
 
 function dropTurns(events: TranscriptEvent[], turns: number): void {
-  const starts = [...events.entries()].filter(([, event]) => event.kind === 'said' && event.aside === undefined);
+  const starts = [...events.entries()].filter(([, event]) => isPrompt(event));
   if (turns > 0) events.length = starts.at(-turns)?.[0] ?? 0;
 }
 
