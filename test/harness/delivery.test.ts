@@ -193,6 +193,9 @@ test('the model is warned of a plan that its log has outlasted, halted or overta
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
     /Next action: Unknown.*The notes say "\S+ later: Calibrated two stations", so the steps may be out of date/s,
   );
+  box.write('progress.md', `## ${day}\n- Went on with the frame parser\n`);
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toContain('active as last marked');
   box.write('progress.md', `## ${day}\n- Readings come through\n`);
   await agent.clear();
   expect(digestIn(await nextRequest('claude', agent))).toMatch(
