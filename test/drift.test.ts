@@ -3,32 +3,11 @@ import fs from 'fs-extra';
 import { describe, expect, test, vi } from 'vitest';
 import { DAY, MINUTE } from '../lib/base/dates.ts';
 import { savedTime } from '../lib/checkpoint/last-save.ts';
-import { describeDrift } from '../lib/drift/describe.ts';
 import { dormantSince } from '../lib/drift/dormancy.ts';
 import { measureDrift } from '../lib/drift/drift.ts';
-import { rememberTimes } from '../lib/drift/remember.ts';
-import { readTask } from '../lib/formats/read-task.ts';
-import { readStatus } from '../lib/git/status.ts';
-import { findProject } from '../lib/project/project.ts';
+import { look, tick, warnings, wrapGit } from './support/drift.ts';
 import { NOTES } from './support/hooks.ts';
 import { repository } from './support/repository.ts';
-
-/** File times tick coarsely, so this stands between two writes whose order matters. */
-const tick = () => sleep(25);
-
-async function look(box, cwd = '.') {
-  const project = findProject(box.path(cwd));
-  return { project, task: readTask(project.refs[0]), status: await readStatus(project.worktree) };
-}
-
-/** What a digest would warn of. Like a hook, it remembers what it saw. */
-async function warnings(box, cwd = '.', notBefore = 0) {
-  const { project, task, status } = await look(box, cwd);
-  await rememberTimes(project, task, status);
-  const drift = await measureDrift(project, task, status, notBefore);
-  await tick();
-  return describeDrift(drift).join('\n');
-}
 
 function withTask() {
   const box = repository({ fixture: 'example-task' });
@@ -52,13 +31,6 @@ async function saveWithClockOff(box, offsetMs: number) {
   const { now } = Date;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + offsetMs);
   await box.call('save').finally(() => clock.mockRestore());
-}
-
-/** Puts a script in front of git, which sees each call's arguments. */
-function wrapGit(box, script: string) {
-  box.write('../bin/git', `#!/bin/sh\n${script}\nPATH=${box.env.PATH} exec git "$@"\n`);
-  fs.chmodSync(box.path('../bin/git'), 0o755);
-  vi.stubEnv('PATH', `${box.path('../bin')}:${box.env.PATH}`);
 }
 
 describe.each(['by save', 'by hand'])('notes written %s', (way) => {

@@ -1,36 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { savedTime } from '../lib/checkpoint/last-save.ts';
-import { describeDrift } from '../lib/drift/describe.ts';
-import { measureDrift } from '../lib/drift/drift.ts';
-import { rememberTimes } from '../lib/drift/remember.ts';
 import { readTask } from '../lib/formats/read-task.ts';
 import { readStatus } from '../lib/git/status.ts';
 import { worktreeAt } from '../lib/git/worktree.ts';
 import { findProject } from '../lib/project/project.ts';
 import { edit, taskIn } from './notes/support.ts';
+import { tick, warnings, wrapGit } from './support/drift.ts';
 import { repository } from './support/repository.ts';
-
-/** File times tick coarsely, so this stands between two writes whose order matters. */
-const tick = () => sleep(25);
-
-/** What a digest would warn of. Like a hook, it remembers what it saw. */
-async function warnings(box) {
-  const project = findProject(box.project);
-  const [task, status] = [readTask(project.refs[0]), await readStatus(project.worktree)];
-  await rememberTimes(project, task, status);
-  const drift = await measureDrift(project, task, status);
-  await tick();
-  return describeDrift(drift).join('\n');
-}
-
-/** Puts a script in front of git, which sees each call's arguments. */
-function wrapGit(box, script: string) {
-  box.write('../bin/git', `#!/bin/sh\n${script}\nPATH=${box.env.PATH} exec git "$@"\n`);
-  fs.chmodSync(box.path('../bin/git'), 0o755);
-  vi.stubEnv('PATH', `${box.path('../bin')}:${box.env.PATH}`);
-}
 
 async function withSharedTask() {
   const box = repository();
