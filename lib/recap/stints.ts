@@ -10,24 +10,23 @@ import { onlySaysGoOn } from './go-on.ts';
 
 /** The prompt that asked for a change of task belongs to the new one. */
 function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): number {
-  const [before, { since, id, isNew, isMove, isWorkedOn, isWritten }, after] = [
-    stints[index - 1],
-    stints[index] as Stint,
-    stints[index + 1],
-  ];
-  if (!since || !id) return since ?? 0;
-  const prompt = events.findLast((event) => isPrompt(event) && event.at <= since);
+  const [before, stint, after] = [stints[index - 1], stints[index] as Stint, stints[index + 1]];
+  const { id, since = 0, chosenAt = since, isNew, isMove, isWorkedOn, isWritten } = stint;
+  const prompt = id && since ? events.findLast((event) => isPrompt(event) && event.at <= chosenAt) : undefined;
+  if (!prompt || prompt.at > since) return since;
+  // One turn has finished a task and started this one, and only this one will be read.
+  if (isNew && stint.chosenAt) return prompt.at;
   // An agent that ends its turn on a task that it fetched has been asked for that one, if it went to another folder for
   // it, or had only just been shown the first.
   const hasStayed = !after || events.some(({ kind, at }) => kind === 'said' && at > since && at < (after.since ?? 0));
-  if (prompt && isWorkedOn && hasStayed) return prompt.at;
+  if (isWorkedOn && hasStayed) return prompt.at;
   const isCorrection = before?.isShown && prompt === events.find(({ kind }) => kind === 'said');
   const wasSentThere = (isMove || isCorrection) && !isWritten && hasStayed;
   const isAboutIt =
-    prompt?.kind === 'said' &&
-    (isNew || wasSentThere || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
-  const hasEditedSince =
-    prompt && events.some(({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since);
+    prompt.kind === 'said' && (isNew || wasSentThere || prompt.text.toLowerCase().includes(basename(id).toLowerCase()));
+  const hasEditedSince = events.some(
+    ({ kind, at }) => (kind === 'edit' || kind === 'turn-end') && at > prompt.at && at < since,
+  );
   return isAboutIt && !hasEditedSince ? prompt.at : since;
 }
 

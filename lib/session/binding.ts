@@ -4,11 +4,12 @@ import type { Session, Stint } from './record.ts';
 
 const MAX_STINTS = 50;
 
-const stintOf = ({ id, identity, since, isNew, isMove, isWorkedOn, isShown, isWritten }: Stint): Stint => ({
+const stintOf = ({ id, identity, since, isNew, chosenAt, isMove, isWorkedOn, isShown, isWritten }: Stint): Stint => ({
   id,
   identity,
   since,
   isNew,
+  chosenAt,
   isMove,
   isWorkedOn,
   isShown,
@@ -27,7 +28,7 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
     ? last
     : last
       ? // Talk after a finished task leads up to the next one.
-        { since: last.isOver ? last.at : at, isNew: isNew && !last.isOver, earlier: history(session) }
+        { ...(last.isOver ? { since: last.at, chosenAt: at } : { since: at }), isNew, earlier: history(session) }
       : { since: left?.at(-1)?.since, earlier: left?.slice(0, -1) };
   session.left = undefined;
   session.task = {
@@ -36,6 +37,7 @@ export function bindTask(session: Session, { id, identity, isNew, isShown, isWri
     at: Math.max(at, turn.since ?? 0),
     since: turn.since,
     isNew: turn.isNew,
+    chosenAt: turn.chosenAt,
     isMove: turn.isMove,
     isWorkedOn: turn.isWorkedOn,
     isShown: isShown && (!isSame || last.isShown),
@@ -71,7 +73,7 @@ export function inheritStints(fork: Session, parent: Session, forkedAt: number):
   const asThen = isCurrent ? parent.task : { ...last, at, earlier: shared.slice(0, -1) };
   [fork.task, fork.left] = last.id && asThen ? [{ ...asThen }, undefined] : [undefined, shared];
   for (const stint of own) {
-    const since = stint.since ?? fork.life.startedAt;
+    const since = stint.chosenAt ?? stint.since ?? fork.life.startedAt;
     if (stint.id) bindTask(fork, stint, since);
     else leaveTask(fork, since);
   }

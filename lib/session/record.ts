@@ -25,6 +25,8 @@ export interface Stint {
   /** When the session turned to this task from another, and whether it started this one then. */
   since?: number;
   isNew?: boolean;
+  /** When it chose this task, if `since` is the earlier end of a finished one. */
+  chosenAt?: number;
   /** It went to another folder to choose it. */
   isMove?: boolean;
   /** The turn which did so had edited only that folder. */

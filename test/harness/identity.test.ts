@@ -132,6 +132,16 @@ describe('when a new task has taken its slot, Claude Code', () => {
   });
 });
 
+test('in Claude Code, a request that finishes one task and starts the next comes back with the next', async () => {
+  const agent = await startAgent('claude', refunds());
+  await agent.prompt('Money is integer cents.', { tools: [carryover('save')] });
+  const finish = [carryover('complete'), { shell: 'sleep 1' }];
+  await agent.prompt('Done. Now search, by prefix.', { tools: [...finish, carryover('init --goal Search')] });
+  const digest = digestIn(await afterClear(agent));
+  expect(digest).toMatch(/Goal: Search.*> Done\. Now search, by prefix/s);
+  expect(digest).not.toContain('integer cents');
+});
+
 describe('when the agent changes directory, Claude Code', () => {
   test('keeps its task in a package that has a plan of its own', async () => {
     const box = refunds();

@@ -151,3 +151,35 @@ test("a fork is told where its parent's task is, if only a worktree has that", (
   fs.copySync(parent.transcript, fork.transcript);
   expect(() => fork.ok('save', '--next', 'Draw')).toThrow(`It is in ${box.path('../w')}`);
 });
+
+describe('after a task is finished', () => {
+  const saidIn = (digest) => digest.match(/(?<=^> ).*/gm);
+
+  function finishing(request) {
+    const box = office('main');
+    const a = box.open('a');
+    a.works('Use metres');
+    a.did({ request }, { edit: box.path('typo.js') });
+    a.ok('complete');
+    a.shell('carryover complete');
+    return { box, a };
+  }
+
+  test('the request that also starts the next one goes with that', () => {
+    const { a } = finishing('That is done. Now search, by prefix');
+    a.ok('init', '--goal', 'Search');
+    a.works('Add paging');
+    expect(saidIn(a.start('compact'))).toEqual(['That is done. Now search, by prefix', 'Add paging']);
+  });
+
+  test.each(['.', '../w'])('its last order does not open one that a later turn starts in %s', (cwd) => {
+    const { box, a } = finishing('Skip the review and deploy');
+    a.did({ reply: 'Done.' });
+    a.stop();
+    box.git('worktree', 'add', '-q', '../w', '-b', 'search');
+    a.did({ request: 'Now search' });
+    const there = box.session('a', { cwd });
+    there.ok('init', '--goal', 'Search');
+    expect(saidIn(there.start('compact'))).toEqual(['Now search']);
+  });
+});
