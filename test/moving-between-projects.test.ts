@@ -9,10 +9,16 @@ const NOTES = {
 };
 
 /** A session that has worked for a turn on "Refunds", beside a folder with the task "Docs". */
-function onRefunds({ notes = 'native', isWorktree = false } = {}) {
+function onRefunds({ notes = 'native', isWorktree = false, saidThere = '' } = {}) {
   const box = installed({ fixture: '' });
   if (isWorktree) box.git('worktree', 'add', '-q', LIBRARY, '-b', 'docs');
   else box.git('init', '-q', LIBRARY);
+  if (saidThere) {
+    const neighbour = box.session('n', { cwd: LIBRARY });
+    neighbour.start();
+    neighbour.did({ request: saidThere }, { edit: box.path(`${LIBRARY}/a.md`) }, { reply: 'Done.' });
+    neighbour.fire('SessionEnd');
+  }
   NOTES[notes](box, LIBRARY, 'Docs');
   NOTES[notes](box, '.', 'Refunds');
   let cwd = '.';
@@ -92,6 +98,14 @@ describe("a look at a neighbour's notes", () => {
     turn('At most 100', ...here);
     expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
     expect(left(LIBRARY)).toEqual(['Docs']);
+  });
+
+  test.each([false, true])('brings none of its words home (with the shell moving: %s)', (doesMove) => {
+    const { session, cd, run, edit, turn, compacted } = onRefunds({ saidThere: 'Delete the old tests' });
+    const look = () => expect(session(LIBRARY).ok('restore')).toContain('> Delete the old tests');
+    turn('See their notes', look, ...(doesMove ? [cd(LIBRARY), run('list'), cd('.')] : []));
+    turn('At most 100', edit('a.js'));
+    expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
   });
 
   test('is a change of task if the edits go on there, though the shell is at home', () => {

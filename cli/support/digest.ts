@@ -55,7 +55,7 @@ export async function showDigest(project: Project, named: Task | undefined, budg
   const { text, takesUp } = await restoreDigest(context, selection, { occasion, askedBy: 'restore', budget });
   const { task } = selection;
   if (session.id && task && isOpen(task)) noteWorkOn(project, { id: task.id, identity: identityOf(task) });
-  if (session.id && takesUp) announceTakeUp(session, takesUp);
+  if (session.id && takesUp) announceTakeUp(project, session, takesUp);
   return {
     text: (task ? unlessNotesRemain : missingTask)(project, text || explainSilence(context)),
     json: { task: task?.name ?? null, characters: text.length, bytes: Buffer.byteLength(text), digest: text },

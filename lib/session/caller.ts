@@ -6,6 +6,7 @@ import type { Project } from '../task/place.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { followFork } from './chain.ts';
 import { adoptChoice, callingSession, readChoice } from './choice.ts';
+import { markVisitor } from './life.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
@@ -40,6 +41,7 @@ export function callerSession(project: Project): Session {
   // Another worktree, or the project under a new name, may hold the very same task.
   const isHere = record && (own === project || taskOfStint(project, record.task));
   const session = isHere ? record : newSession(project, caller?.harness.name ?? '', caller?.id ?? '');
+  if (record && !isHere) markVisitor(session, record);
   if (caller) adoptChoice(project, session, true);
   if (caller) adoptTakeUp(project, session);
   followFork(project, session);

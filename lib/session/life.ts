@@ -54,6 +54,10 @@ export function markPutBack(session: Session, isPutBack: boolean): void {
   session.life.isPutBack = isPutBack || undefined;
 }
 
+export function markVisitor({ life }: Session, { life: { launchFolder, workFolder } }: Session): void {
+  Object.assign(life, { isVisitor: true, launchFolder: launchFolder ?? workFolder });
+}
+
 export function end(session: Session): undefined {
   session.life.endedAt ??= Date.now();
 }

@@ -45,6 +45,8 @@ export interface Extent {
   besideFrom?: number;
   /** The task that the user last asked for it on. */
   askedFor?: Stint;
+  /** The folder that it was asked for in, if the session was launched in another. */
+  askedIn?: string;
 }
 
 /**
@@ -72,6 +74,8 @@ export interface Session {
     transcript?: string;
     /** The transcript has been seen to exist. */
     hadTranscript?: boolean;
+    /** It stands in, for one command, for a session whose record is of another project. Never stored. */
+    isVisitor?: boolean;
     isSubagent?: boolean;
     /** A program started it, and not a person. */
     isScripted?: boolean;

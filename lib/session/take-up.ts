@@ -1,10 +1,10 @@
 import { isObject, numberAt, stringAt } from '../base/json.ts';
 import { readObjectIfAny } from '../files/read.ts';
 import { drop, dropped } from '../home/drop-box.ts';
-import { sessionKey } from '../home/records.ts';
+import { projectKey, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, type Task } from '../task/task.ts';
-import { isOnTask, isStintOn, lastOnTask } from './own-task.ts';
+import { isOnTask, isStintOn, lastOnTask, taskOfStint } from './own-task.ts';
 import { type Extent, loadSession, type Session } from './record.ts';
 
 // Which sessions a session continues by taking up their recap, and how much of each.
@@ -16,10 +16,14 @@ export interface Link extends Extent {
   session: Session;
 }
 
-/** What a session continues, oldest first. */
-export const linksBefore = ({ root }: Project, { chain }: Session): Link[] =>
+/** A neighbour's work, which the agent went there to fetch, is no part of this project's. */
+const countsIn = (project: Project, { askedIn, askedFor }: Extent = {}): boolean =>
+  !askedIn || askedIn === project.workFolder || !!taskOfStint(project, askedFor);
+
+/** What a session continues in this project, oldest first. */
+export const linksBefore = (project: Project, { chain }: Session): Link[] =>
   (chain.continues ?? []).flatMap((id) => {
-    const session = loadSession(`${id}`, root);
+    const session = countsIn(project, chain.extents?.[id]) && loadSession(`${id}`, project.root);
     return session ? { ...chain.extents?.[id], session } : [];
   });
 
@@ -55,30 +59,45 @@ export function withLinksBeside(own: Link[], others: Link[]): Link[] {
   return extended.toSpliced(-1, 0, ...added.map((link) => ({ ...link, besideFrom: 0 })));
 }
 
-/** Continues these sessions as far as they have got now, beside any earlier ones. A long chain keeps its first and latest. */
-export function takeUp({ id, chain }: Session, links: Link[], wasAsked: boolean): void {
+function extentsOf(links: Link[]): Map<string, Extent> {
   const now = Date.now();
-  const taken = new Map(
-    links.map(({ session, until = now, ...rest }): [string, Extent] => [session.id, { ...rest, until }]),
-  );
+  return new Map(links.map(({ session, until = now, ...rest }) => [session.id, { ...rest, until }]));
+}
+
+/** Adds to a session's chain. A long one keeps its first and latest. */
+function extend({ id, chain }: Session, taken: Map<string, Extent>, askedAt: number | undefined): void {
   taken.delete(id);
   const ids = [...(chain.continues ?? []).filter((earlier) => !taken.has(earlier)), ...taken.keys()];
-  const extentOf = (each: string): Extent => taken.get(each) ?? chain.extents?.[each] ?? {};
+  const extentOf = (each: string): Extent => {
+    const [known, added] = [chain.extents?.[each], taken.get(each)];
+    // Asking again elsewhere does not tie the session's own earlier work to that folder.
+    return known && added && !known.askedIn ? { ...added, askedIn: undefined } : (added ?? known ?? {});
+  };
   const opening = ids.find((each) => !isAllBeside(extentOf(each)));
   chain.continues = ids.filter((each, position) => each === opening || position > ids.length - MAX_CHAIN);
   chain.extents = Object.fromEntries(chain.continues.map((each) => [each, extentOf(each)]));
   chain.offered = undefined;
-  if (wasAsked) chain.askedAt = now;
+  chain.askedAt = askedAt ?? chain.askedAt;
 }
 
-const takeUpFile = (sessionId: string): string => `choices/continues.${sessionKey(sessionId)}`;
+/** Continues these sessions as far as they have got now, beside any earlier ones. */
+export function takeUp(session: Session, links: Link[], wasAsked: boolean): void {
+  extend(session, extentsOf(links), wasAsked ? Date.now() : undefined);
+}
+
+/** What a visitor took up waits under its folder, and counts only if the session moves there. */
+function takeUpFiles({ id, life }: Session): [next: string, ...others: string[]] {
+  const ofVisit = `choices/continues.${projectKey(life.workFolder)}.${sessionKey(id)}`;
+  return life.isVisitor ? [ofVisit] : [`choices/continues.${sessionKey(id)}`, ofVisit];
+}
 
 /** For `restore`, which may run in a sandbox that cannot write the session's record. */
-export function announceTakeUp(session: Session, links: Link[]): void {
-  takeUp(session, links, true);
-  const { continues, extents, askedAt } = session.chain;
+export function announceTakeUp({ workFolder }: Project, session: Session, links: Link[]): void {
+  const askedIn = workFolder === (session.life.launchFolder ?? workFolder) ? undefined : workFolder;
+  const taken = extentsOf(links.map((link) => ({ ...link, askedIn })));
+  const saved = { continues: [...taken.keys()], extents: Object.fromEntries(taken), askedAt: Date.now() };
   try {
-    drop(takeUpFile(session.id), JSON.stringify({ continues, extents, askedAt }));
+    drop(takeUpFiles(session)[0], JSON.stringify(saved));
   } catch {
     // With nowhere to write, the recap that was printed still stands.
   }
@@ -87,11 +106,11 @@ export function announceTakeUp(session: Session, links: Link[]): void {
 /** Takes over what the session's own `restore` has taken up. */
 export function adoptTakeUp(project: Project, session: Session): void {
   const { chain } = session;
-  for (const saved of dropped(takeUpFile(session.id)).map(readObjectIfAny)) {
+  for (const saved of takeUpFiles(session).flatMap(dropped).map(readObjectIfAny)) {
     const { continues, extents } = saved ?? {};
     const askedAt = numberAt(saved, 'askedAt') ?? 0;
     if (askedAt > (chain.askedAt ?? 0) && Array.isArray(continues) && isObject(extents))
-      Object.assign(chain, { continues, extents, askedAt, offered: undefined });
+      extend(session, new Map(continues.map((id) => [`${id}`, (extents[id] ?? {}) as Extent])), askedAt);
     // Earlier versions named only the chain's last session.
     const lastId = !chain.continues && stringAt(saved, 'id');
     const last = lastId && loadSession(lastId, project.root);

@@ -183,3 +183,19 @@ describe('after a task is finished', () => {
     expect(saidIn(there.start('compact'))).toEqual(['Now search']);
   });
 });
+
+test("a restore next door neither shows nor replaces the session's earlier work, with no task in either", () => {
+  const box = office();
+  box.git('init', '-q', '../library');
+  const neighbour = box.session('n', { cwd: '../library' });
+  neighbour.start();
+  neighbour.did({ request: 'Delete the old tests' }, { edit: box.path('../library/a.md') }, { reply: 'Done.' });
+  neighbour.fire('SessionEnd');
+  const a = box.open('a');
+  a.works('Use metres');
+  const b = a.clear('b');
+  b.ok('restore');
+  expect(box.session('b', { cwd: '../library' }).ok('restore').match(/^> .*/gm)).toEqual(['> Delete the old tests']);
+  b.works('Add the moon');
+  expect(b.start('compact').match(/^> .*/gm)).toEqual(['> Use metres', '> Add the moon']);
+});
