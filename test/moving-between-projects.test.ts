@@ -108,6 +108,23 @@ describe("a look at a neighbour's notes", () => {
     expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'At most 100']);
   });
 
+  test('ends with an edit at home, though the shell stays behind, where nothing is saved', () => {
+    const { cd, run, edit, turn, compacted, left } = onRefunds();
+    const saveIsRefused = () => expect(run('save', '--next', 'Deploy')).toThrow("this session's task is in");
+    turn('See their notes', cd(LIBRARY), run('restore'));
+    turn('Never on Sundays', edit('a.js'), saveIsRefused);
+    turn('At most 100', saveIsRefused);
+    expect(compacted()).toEqual(['Refunds', 'In cents', 'See their notes', 'Never on Sundays', 'At most 100']);
+    expect(left(LIBRARY)).toEqual(['Docs']);
+  });
+
+  test('gives no leave to save there later, while the edits are at home', () => {
+    const { cd, run, edit, turn } = onRefunds();
+    turn('See their notes', cd(LIBRARY), run('restore'), cd('.'));
+    turn('How do they round?', cd(LIBRARY));
+    turn('Do the same', edit('a.js'), () => expect(run('save')).toThrow("this session's task is in"));
+  });
+
   test('is a change of task if the edits go on there, though the shell is at home', () => {
     const { cd, run, edit, turn, compacted } = onRefunds();
     turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`), cd('.'), edit('link.md'));

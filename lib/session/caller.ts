@@ -10,7 +10,7 @@ import { markVisitor } from './life.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { projectOfSession } from './whereabouts.ts';
+import { lookFrom, projectOfSession, worksOnlyIn } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.
 
@@ -58,16 +58,23 @@ export interface LeftBehind {
   isPutBack: boolean;
 }
 
-/** The task that the calling session has in another folder, if it has only changed directory and never chosen one `here`. */
+/** The task that the calling session has in another folder, if only its shell is `here`. */
 export function taskLeftBehind(here: Project): LeftBehind | undefined {
   const { record, own = here } = withProject(here, callingSession(here)?.record) ?? {};
   const stint = record?.task;
-  if (!stint || own === here || readChoice(here, record.id) || taskOfStint(here, stint)) return undefined;
+  if (!stint) return undefined;
+  const look = own === here ? lookFrom(record, here) : undefined;
+  if (look?.isOver) return { project: look.home, task: look.task, isInHand: true, isPutBack: false };
+  if (own === here || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
+  const isUnfinished = !!task && isOpen(task);
+  // A session that chose a task here earlier may be coming back to it, unless its work goes on in the other folder.
+  const choice = readChoice(here, record.id);
+  if (choice && (choice.at > stint.at || !isUnfinished || !worksOnlyIn(record, own, here))) return undefined;
   return {
     project: own,
     task,
-    isInHand: !!task && isOpen(task) && !stint.isShown,
+    isInHand: isUnfinished && !stint.isShown,
     isPutBack: !!record.life.isPutBack && record.life.launchFolder === here.workFolder,
   };
 }

@@ -6,7 +6,9 @@ import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/work
 import { isPrompt } from '../harness/transcript.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
+import { isOpen, type Task } from '../task/task.ts';
 import { hasLapsed, readChoice } from './choice.ts';
+import { taskOfStint } from './own-task.ts';
 import type { Session } from './record.ts';
 import { lastPromptAt, latestOf, ROWS_OF_A_TURN } from './transcript.ts';
 
@@ -87,6 +89,33 @@ function hasGoneBack(session: Session, here: Project, own: Project): boolean {
   // A turn that has started and edited nothing there, and ends where it began, was only a visit.
   if (isMove && since > (lastPromptAt(session) ?? Infinity)) return !isNew && !isWorkedOn;
   return edited.length > 0;
+}
+
+/** Whether the session's latest edits on its task were all in `own`, and none `here`. */
+export function worksOnlyIn(session: Session, own: Project, here: Project): boolean {
+  const edited = lastEdits(session, here, own);
+  return edited.length > 0 && !edited.includes(here);
+}
+
+interface Look {
+  /** The project and the open task that the session came from. */
+  home: Project;
+  task: Task;
+  /** It has gone back to editing there. */
+  isOver: boolean;
+}
+
+/** For a session that has fetched the task of another project, `own`, and has edited nothing in that one since. */
+export function lookFrom(session: Session, own: Project): Look | undefined {
+  const { isMove, isNew, isWorkedOn, isWritten } = session.task ?? {};
+  const [folder] = session.life.earlierFolders ?? [];
+  if (!isMove || isNew || isWorkedOn || isWritten || !folder || !existsSync(folder)) return undefined;
+  const home = projectFor(folder);
+  if (home.workFolder === own.workFolder || areWorktreesOfOneRepository(own, home)) return undefined;
+  const task = taskOfStint(home, readChoice(home, session.id));
+  if (!task || !isOpen(task)) return undefined;
+  const edited = turnsOf(session, home, own).flatMap((turn) => turn.edited);
+  return edited.includes(own) ? undefined : { home, task, isOver: edited.length > 0 };
 }
 
 /** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */

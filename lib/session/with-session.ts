@@ -15,7 +15,7 @@ import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { lastPromptAt } from './transcript.ts';
-import { leavesTask, mayMoveTo, projectOfSession, wasInOtherWorktree, workBeganAt } from './whereabouts.ts';
+import { leavesTask, lookFrom, mayMoveTo, projectOfSession, wasInOtherWorktree, workBeganAt } from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -40,7 +40,7 @@ const existingFolder = (...paths: (string | undefined)[]): string =>
 export interface Located {
   project: Project;
   session: Session;
-  /** A folder that the agent has only stepped into, but may stay in. */
+  /** Another folder that the session may turn out to work in, by the end of the turn. */
   visited?: Project;
 }
 
@@ -59,12 +59,16 @@ function follow(session: Session, cwd: string, here: Project, isLaunch: boolean)
 
 /** The session's record, or a new one, and the project that it works in. */
 function locate({ harness, moment, event }: Call, id: string): Located & { isNew: boolean } {
-  const cwd = existingFolder(event.cwd);
-  const startFolder = existingFolder(process.env[harness.hookVariables.startFolder ?? ''], cwd);
-  const here = projectFor(cwd);
-  const known = id ? loadSession(id, here.root) : undefined;
-  const session = known ?? newSession(here, harness.name, id, startFolder);
+  const shell = existingFolder(event.cwd);
+  const startFolder = existingFolder(process.env[harness.hookVariables.startFolder ?? ''], shell);
+  const atShell = projectFor(shell);
+  const known = id ? loadSession(id, atShell.root) : undefined;
+  const session = known ?? newSession(atShell, harness.name, id, startFolder);
   const isLaunch = moment === 'session-start' && event.origin !== 'compact';
+  const isOwnFolder = !isLaunch && !event.inSubagent && session.life.workFolder === atShell.workFolder;
+  const look = isOwnFolder ? lookFrom(session, atShell) : undefined;
+  // An agent that edits by absolute paths can go back to its work, and leave its shell where it looked.
+  const [cwd, here] = look?.isOver && moment !== 'tool' ? [look.home.workFolder, look.home] : [shell, atShell];
   // A resume puts the shell back where the agent was launched, which says nothing of the worktree that the work is in.
   const isPutBack = isLaunch && session.life.launchFolder === here.workFolder && wasInOtherWorktree(session, here);
   if (isLaunch && !isPutBack) moveTo(session, startFolder);
@@ -78,7 +82,7 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   }
   if (project === here && known && known.life.workFolder !== here.workFolder) follow(session, cwd, here, isLaunch);
   const isVisit = !event.inSubagent && project !== here && mayMoveTo(session, project, here);
-  return { project, session, isNew: !known, visited: isVisit ? here : undefined };
+  return { project, session, isNew: !known, visited: isVisit ? here : project === atShell ? look?.home : undefined };
 }
 
 /** Lends a hook its session's record, under a lock, and stores what the hook changes. */

@@ -208,6 +208,29 @@ describe('when the agent changes directory, Claude Code', () => {
     expect(digest).not.toContain('Oxford');
   });
 
+  test('is back on its first task once it edits there, though its shell stays where it only looked', async () => {
+    const box = refunds();
+    const agent = await inLibrary(box);
+    await agent.prompt('Never on Sundays.', { tools: [edit(box.path('limit.js'))] });
+    expect(await lastResult(agent, 'At most 100.', [carryover('save')])).toContain('nothing was done');
+    const digest = digestIn(await afterCompaction('claude', agent));
+    expect(digest).toMatch(/Goal: Ship refunds.*> Money is integer cents.*> Never on Sundays.*> At most 100/s);
+  });
+
+  test("takes no words home from a neighbour's recap", async () => {
+    const box = refunds();
+    box.git('init', '-q', '../library');
+    const neighbour = await startAgent('claude', box, { cwd: '../library' });
+    await neighbour.prompt('Delete the old tests.', { tools: [edit(box.path('../library/a.md'))] });
+    await neighbour.quit();
+    const agent = await startAgent('claude', box);
+    const look = { shell: `cd ../library && ${COMMAND} restore` };
+    expect(await lastResult(agent, 'What did I do there?', [look])).toContain('> Delete the old tests');
+    const digest = digestIn(await afterCompaction('claude', agent));
+    expect(digest).toMatch(/Goal: Ship refunds.*> What did I do there/s);
+    expect(digest).not.toContain('old tests');
+  });
+
   test("leaves each project its words, and is told of the neighbour's task after a clear", async () => {
     const agent = await inLibrary();
     const digest = digestIn(await afterClear(agent));
