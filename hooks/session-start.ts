@@ -8,7 +8,8 @@ import { tidyRecords } from '../lib/session/prune.ts';
 runHook('session-start', (hook) => {
   const { project, event, session } = hook;
   tidyRecords(project, session);
-  if (!reachesModel(hook)) return event.origin === 'resume' ? oweDigest(session, 'resume') : undefined;
+  if (event.origin === 'resume' && (hook.isPlaceUnsure || !reachesModel(hook))) return oweDigest(session, 'resume');
+  if (!reachesModel(hook)) return undefined;
   // A session that quit just after a compaction may still be owed that digest.
   const owed = takeOwed(session);
   const occasion = owed && owed !== 'resume' ? owed : (occasionOfStart(session, event.origin ?? 'startup') ?? owed);

@@ -20,6 +20,7 @@ import { askedOn, type Link, linksBefore, openTo } from '../session/take-up.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { withoutTaskDigest } from './choice-digest.ts';
 import { nextLabel } from './frame.ts';
+import { leftTaskLine, leftTaskWarning } from './left-task.ts';
 import { notesParts } from './parts.ts';
 import {
   describeWork,
@@ -35,7 +36,7 @@ import {
 } from './recap-digest.ts';
 import { RecapLines } from './recap-lines.ts';
 import { taskDigest, textPart } from './task-digest.ts';
-import { choiceWarning, leftTaskWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
+import { choiceWarning, notesWarnings, repositoryWarnings } from './warnings.ts';
 
 export interface DigestRequest {
   occasion: Occasion;
@@ -162,7 +163,14 @@ export async function restoreDigest(
   const sources = await sourcesFor(context, selection, task, request);
   const { recap, found, takesUp, pointsTo, lost } = sources;
   const mayQuote = !task && pointsTo?.recap.sessions.every(({ harness }) => harness === session.harness);
-  const pointer = [lost && lostLine(lost, !!pointsTo), pointsTo && pointerLine(context, pointsTo, !!mayQuote)]
+  const isFresh = !request.recapOnly && (request.occasion === 'clear' || request.occasion === 'startup');
+  const mayPointAway =
+    isFresh && !task && !selection.tasks.some(isOpen) && (context.config.withoutTask || request.askedBy === 'restore');
+  const pointer = [
+    lost && lostLine(lost, !!pointsTo),
+    pointsTo && pointerLine(context, pointsTo, !!mayQuote),
+    mayPointAway && leftTaskLine(context),
+  ]
     .filter(Boolean)
     .join('\n');
   const budget = (request.budget ?? context.config.budget) - (pointer ? pointer.length + 1 : 0);

@@ -1,15 +1,11 @@
-import { existsSync } from 'node:fs';
 import { count, someOf } from '../base/plain.ts';
 import { describeDrift } from '../drift/describe.ts';
 import { measureDrift } from '../drift/drift.ts';
 import { readTask } from '../formats/read-task.ts';
 import type { GitStatus } from '../git/status.ts';
 import { handoffNotices } from '../handoff/notice.ts';
-import { projectFor } from '../project/project.ts';
 import type { Selection } from '../project/selection.ts';
 import type { SessionContext } from '../session/context.ts';
-import { isOnTask, taskOfStint } from '../session/own-task.ts';
-import { loadSession } from '../session/record.ts';
 import { type Defect, type Details, isOpen, pointer, type Task } from '../task/task.ts';
 import { verifyTask } from '../verify/verify.ts';
 import { slotFlag } from './frame.ts';
@@ -48,16 +44,4 @@ export function choiceWarning({ project }: SessionContext, { task, tasks, reason
   if (named && isOpen(readTask(named)))
     return [`This session's task is not the plan that the project's files name as active, "${named.name}".`];
   return reason ? [`Shown as ${reason}. Also open: ${someOf(others, 5)}.`] : [];
-}
-
-/** Claude Code goes back to the folder that it was started in at a clear. */
-export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
-  const before = session.chain.replaced ? loadSession(session.chain.replaced) : undefined;
-  const folder = before?.life.workFolder;
-  if (!folder || folder === project.workFolder || !existsSync(folder) || isOnTask(before, task)) return [];
-  const left = taskOfStint(projectFor(folder), before.task);
-  if (!left || !isOpen(left)) return [];
-  return [
-    `Before the clear, this terminal was on another task, in ${folder}. For that one, run there: ${command()} restore`,
-  ];
 }

@@ -53,9 +53,9 @@ export interface LeftBehind {
   /** Nothing if it has gone from there. */
   task?: Task;
   /** The session chose it, and it is unfinished. */
-  isInHand: boolean;
+  isInHand?: boolean;
   /** Only a resume has put its shell here. */
-  isPutBack: boolean;
+  isPutBack?: boolean;
 }
 
 /** The task that the calling session has in another folder, if only its shell is `here`. */
@@ -64,7 +64,7 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
   const stint = record?.task;
   if (!stint) return undefined;
   const look = own === here ? lookFrom(record, here) : undefined;
-  if (look?.isOver) return { project: look.home, task: look.task, isInHand: true, isPutBack: false };
+  if (look?.isOver) return { project: look.home, task: taskOfStint(look.home, readChoice(look.home, record.id)) };
   if (own === here || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
   const isUnfinished = !!task && isOpen(task);

@@ -1,10 +1,11 @@
 import { isObject, numberAt, stringAt } from '../base/json.ts';
 import { readObjectIfAny } from '../files/read.ts';
+import { identityIn } from '../formats/mrs/layout.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, type Task } from '../task/task.ts';
-import { isOnTask, isStintOn, lastOnTask, taskOfStint } from './own-task.ts';
+import { isOnTask, isStintOn, lastOnTask } from './own-task.ts';
 import { type Extent, loadSession, type Session } from './record.ts';
 
 // Which sessions a session continues by taking up their recap, and how much of each.
@@ -16,9 +17,11 @@ export interface Link extends Extent {
   session: Session;
 }
 
-/** A neighbour's work, which the agent went there to fetch, is no part of this project's. */
+/** A neighbour's work, which the agent went there to fetch, is no part of this project's, unless its task is. */
 const countsIn = (project: Project, { askedIn, askedFor }: Extent = {}): boolean =>
-  !askedIn || askedIn === project.workFolder || !!taskOfStint(project, askedFor);
+  !askedIn ||
+  askedIn === project.workFolder ||
+  (!!askedFor?.identity && project.refs.some(({ folder }) => identityIn(folder) === askedFor.identity));
 
 /** What a session continues in this project, oldest first. */
 export const linksBefore = (project: Project, { chain }: Session): Link[] =>

@@ -6,9 +6,7 @@ import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/work
 import { isPrompt } from '../harness/transcript.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
-import { isOpen, type Task } from '../task/task.ts';
 import { hasLapsed, readChoice } from './choice.ts';
-import { taskOfStint } from './own-task.ts';
 import type { Session } from './record.ts';
 import { lastPromptAt, latestOf, ROWS_OF_A_TURN } from './transcript.ts';
 
@@ -98,9 +96,8 @@ export function worksOnlyIn(session: Session, own: Project, here: Project): bool
 }
 
 interface Look {
-  /** The project and the open task that the session came from. */
+  /** The project whose task the session came from. */
   home: Project;
-  task: Task;
   /** It has gone back to editing there. */
   isOver: boolean;
 }
@@ -112,10 +109,9 @@ export function lookFrom(session: Session, own: Project): Look | undefined {
   if (!isMove || isNew || isWorkedOn || isWritten || !folder || !existsSync(folder)) return undefined;
   const home = projectFor(folder);
   if (home.workFolder === own.workFolder || areWorktreesOfOneRepository(own, home)) return undefined;
-  const task = taskOfStint(home, readChoice(home, session.id));
-  if (!task || !isOpen(task)) return undefined;
+  if (!readChoice(home, session.id)) return undefined;
   const edited = turnsOf(session, home, own).flatMap((turn) => turn.edited);
-  return edited.includes(own) ? undefined : { home, task, isOver: edited.length > 0 };
+  return edited.includes(own) ? undefined : { home, isOver: edited.length > 0 };
 }
 
 /** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */

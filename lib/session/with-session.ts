@@ -42,6 +42,8 @@ export interface Located {
   session: Session;
   /** Another folder that the session may turn out to work in, by the end of the turn. */
   visited?: Project;
+  /** A resume reports the launch folder, and the agent may yet re-enter the worktree that the session was in. */
+  isPlaceUnsure?: boolean;
 }
 
 /** Moves a session to another folder, and marks from when its words belong there. */
@@ -82,7 +84,8 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   }
   if (project === here && known && known.life.workFolder !== here.workFolder) follow(session, cwd, here, isLaunch);
   const isVisit = !event.inSubagent && project !== here && mayMoveTo(session, project, here);
-  return { project, session, isNew: !known, visited: isVisit ? here : project === atShell ? look?.home : undefined };
+  const visited = isVisit ? here : project === atShell ? look?.home : undefined;
+  return { project, session, isNew: !known, visited, isPlaceUnsure: isPutBack && project === here };
 }
 
 /** Lends a hook its session's record, under a lock, and stores what the hook changes. */
@@ -94,7 +97,8 @@ export async function withSession<Result>(
   const id = event.sessionId ?? '';
   const release = id ? lockSession(id) : undefined;
   try {
-    const { project, session, visited, isNew } = locate(call, id);
+    const { isNew, ...located } = locate(call, id);
+    const { project, session } = located;
     if (isAnsweredByOther(session, scope)) return { isRecorded: true };
     if (!event.inSubagent) observe(session, project, harness, event);
     // A hook that the agent does not wait for may outlive its session.
@@ -106,7 +110,7 @@ export async function withSession<Result>(
       replaceEarlier(project, harness, session, event.origin === 'clear');
     adoptChoice(project, session);
     adoptTakeUp(project, session);
-    const result = await work({ project, session, visited });
+    const result = await work(located);
     noteAnswer(session, scope);
     const isRecorded = !!release && saveSession(session);
     if (isRecorded) openGate(id);

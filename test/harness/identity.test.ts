@@ -154,6 +154,16 @@ describe('when the agent changes directory, Claude Code', () => {
     expect(await lastResult(agent, 'Where are you?', [{ shell: 'pwd' }])).toContain(box.path('web'));
   });
 
+  test('is told after a clear which package its plan is in, where the root has no task', async () => {
+    const box = scene({ fixture: '' });
+    box.write('web/task_plan.md', '## Goal\nRestyle the login\n## Steps\n- [ ] Delete the theme\n');
+    const agent = await startAgent('claude', box);
+    await agent.prompt('No gradients.', { tools: [cd('web'), carryover('restore'), edit('web/login.css')] });
+    expect(await afterClear(agent)).toContain(`went on to a task in <carryover-notes>${box.path('web')}<`);
+    const restored = await lastResult(agent, 'Continue.', [cd('web'), carryover('restore')]);
+    expect(digestIn(restored)).toMatch(/Goal: Restyle the login.*> No gradients/s);
+  });
+
   test("keeps its task outside the project, and writes to a neighbour's only with --slot", async () => {
     const box = refunds();
     for (const folder of ['scratch', 'library']) box.write(`../${folder}/readme.md`, '');
@@ -243,14 +253,15 @@ describe('when the agent changes directory, Claude Code', () => {
 });
 
 describe('among worktrees, Claude Code', () => {
+  const tool = (name, args) => [
+    { name: 'ToolSearch', args: { query: `select:${name}` } },
+    { name, args },
+  ];
+
   test('keeps its task and words through EnterWorktree, a clear, and the removal of the worktree', async () => {
     const box = refunds();
     box.ok('init', '--slot', 'keys', '--goal', 'Rotate the keys');
     const agent = await startAgent('claude', box);
-    const tool = (name, args) => [
-      { name: 'ToolSearch', args: { query: `select:${name}` } },
-      { name, args },
-    ];
     await agent.prompt('Use RSA.', { tools: [carryover('use keys'), ...tool('EnterWorktree', { name: 'w' })] });
     expect(digestIn(await afterClear(agent))).toMatch(
       /Goal: Rotate the keys.*You work in \S+worktrees\/w\..*> Use RSA/s,
@@ -262,6 +273,17 @@ describe('among worktrees, Claude Code', () => {
     const request = await afterClear(agent);
     expect(digestIn(request)).toMatch(/Goal: Rotate the keys.*Next action: Publish.*> Use RSA.*> Only 4096 bits/s);
     expect(request).not.toContain('Ship refunds');
+  });
+
+  test('is told of the changes in the worktree that a resume re-enters, and of no other branch', async () => {
+    const box = scene({ fixture: '' });
+    const agent = await startAgent('claude', box);
+    const tools = [...tool('EnterWorktree', { name: 'w' }), carryover('init --goal "Rotate the keys"')];
+    await agent.prompt('Use RSA.', { tools: [...tools, edit('.claude/worktrees/w/keys.js')] });
+    await agent.resume();
+    const digest = digestIn(await nextRequest('claude', agent, 'What is left?'));
+    expect(digest).toMatch(/Goal: Rotate the keys.*1 changed file: keys\.js/s);
+    expect(digest).not.toContain('Saved on branch');
   });
 
   test('keeps its task in one that lacks it, until a turn ends with an edit there', async () => {

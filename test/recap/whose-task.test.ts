@@ -199,3 +199,25 @@ test("a restore next door neither shows nor replaces the session's earlier work,
   b.works('Add the moon');
   expect(b.start('compact').match(/^> .*/gm)).toEqual(['> Use metres', '> Add the moon']);
 });
+
+test('a new session with no task is told where the last one went, until that task is over or other work is done', () => {
+  const box = office();
+  const plan = (mark) => box.write('web/task_plan.md', `## Goal\nThe login\n## Steps\n- [${mark}] Begin\n`);
+  const isNamed = (text) => text.includes(`a task in <carryover-notes>${box.path('web')}<`);
+  plan(' ');
+  box.open('a');
+  const inPackage = box.session('a', { cwd: 'web' });
+  inPackage.did({ request: 'No gradients' });
+  inPackage.ok('restore');
+  inPackage.stop();
+  expect(isNamed(box.open('beside').digest)).toBe(false);
+  inPackage.fire('SessionEnd');
+  expect([box.open('b').digest, box.ok('restore')].map(isNamed)).toEqual([true, true]);
+  plan('x');
+  expect(isNamed(box.ok('restore'))).toBe(false);
+  plan(' ');
+  const c = box.open('c');
+  c.works('Fix the build');
+  c.quit();
+  expect(isNamed(box.ok('restore'))).toBe(false);
+});

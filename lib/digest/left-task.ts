@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { DAY } from '../base/dates.ts';
+import { projectFor } from '../project/project.ts';
+import { safeClip } from '../secrets/redact.ts';
+import type { SessionContext } from '../session/context.ts';
+import { lastActive, livenessOf } from '../session/life.ts';
+import { isOnTask, taskOfStint } from '../session/own-task.ts';
+import { otherSessions } from '../session/recent.ts';
+import { loadSession, type Session } from '../session/record.ts';
+import type { Project } from '../task/place.ts';
+import { isOpen, type Task } from '../task/task.ts';
+import { fencedInline } from './frame.ts';
+
+// A clear or a restart puts the agent back where it was launched, though its work may have gone on to another folder.
+
+const cleared = ({ chain }: Session): Session | undefined => (chain.replaced ? loadSession(chain.replaced) : undefined);
+
+/** The other folder in which a session was last on a task that is still open. */
+function folderOfTask(project: Project, session: Session | undefined): string | undefined {
+  const folder = session?.life.workFolder;
+  if (!folder || folder === project.workFolder || !existsSync(folder)) return undefined;
+  const task = taskOfStint(projectFor(folder), session.task);
+  return task && isOpen(task) ? folder : undefined;
+}
+
+/** For the digest of a task after a clear. It is not yet redacted. */
+export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
+  const before = cleared(session);
+  const folder = before && !isOnTask(before, task) && folderOfTask(project, before);
+  return folder
+    ? [
+        `Before the clear, this terminal was on another task, in ${folder}. For that one, run there: ${command()} restore`,
+      ]
+    : [];
+}
+
+/** For a new session with no task, which would otherwise take it that there is no work. */
+export function leftTaskLine({ project, session, command }: SessionContext): string {
+  const ended = otherSessions(project, session.id)
+    .filter((other) => !other.life.isScripted && livenessOf(other) === 'over')
+    .map((other) => ({ other, time: lastActive(other) }))
+    .filter(({ time }) => time > Date.now() - 7 * DAY)
+    .sort((a, b) => b.time - a.time)
+    .map(({ other }) => other);
+  const last = [cleared(session), ...ended].find((each) => existsSync(each?.life.transcript ?? ''));
+  const folder = folderOfTask(project, last);
+  return folder && !taskOfStint(project, last?.task)
+    ? `carryover: the last session here went on to a task in ${fencedInline(safeClip(folder, 150))}. Only if the user's request continues it, run there: ${command()} restore`
+    : '';
+}
