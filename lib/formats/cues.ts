@@ -96,7 +96,7 @@ const CUES = {
 };
 
 const VERBS =
-  'add address adjust analyse analyze allow apply ask audit automate backfill begin benchmark bring build bump call change check choose clean close collect commit compare complete configure confirm connect continue convert create cut debug decide define delete deploy design determine diagnose disable document draft drop enable ensure evaluate expose extend extract figure fill find finish fix generate get give handle identify implement import improve install integrate introduce investigate keep land launch let load look make mark measure merge migrate monitor move open optimise optimize pick polish port prepare print proceed produce profile provide publish push re reach read rebase rebuild reduce refactor release remove rename replace reproduce rerun research resolve resume retry review rewrite roll run see send set ship sort speed split start stop submit support switch tag tell test translate try tune turn update upgrade upload use validate verify wait wire work write 实现 添加 增加 新增 修复 修改 补 编写 写 更新 运行 执行 测试 验证 检查 部署 提交 合并 迁移 删除 重构 接入 优化 继续 开始 排查 确认 处理 联调 发布 把 将 为 构建 开发 支持 做 實現 實作 修復 補 編寫 寫 運行 執行 測試 驗證 檢查 合併 遷移 刪除 重構 優化 繼續 開始 確認 處理 發布 將 actualizar agregar añadir arreglar borrar comprobar configurar continuar corregir crear desplegar documentar ejecutar eliminar escribir implementar listar migrar mostrar probar publicar revisar terminar verificar prüfen testen إضافة إصلاح إنشاء تحديث تشغيل حذف كتابة مراجعة';
+  'add address adjust analyse analyze allow apply ask audit automate backfill begin benchmark bring build bump call change check choose clean close collect commit compare complete configure confirm connect continue convert create cut debug decide define delete deploy design determine diagnose disable document draft drop enable ensure evaluate expose extend extract figure fill find finish fix generate get give handle identify implement import improve install integrate introduce investigate keep land launch let load look make mark measure merge migrate monitor move open optimise optimize pick polish port prepare print proceed produce profile provide publish push re reach read rebase rebuild reduce refactor release remove rename replace reproduce rerun research resolve resume retry review rewrite roll run see send set ship sort speed split start stop submit support switch tag tell test translate try tune turn update upgrade upload use validate verify wait wire work write 实现 添加 增加 新增 修复 修改 补 编写 写 更新 运行 执行 测试 验证 检查 部署 提交 合并 迁移 删除 重构 接入 优化 继续 开始 排查 确认 处理 联调 发布 把 将 为 给 給 构建 开发 支持 做 實現 實作 修復 補 編寫 寫 運行 執行 測試 驗證 檢查 合併 遷移 刪除 重構 優化 繼續 開始 確認 處理 發布 將 actualizar agregar añadir arreglar borrar comprobar configurar continuar corregir crear desplegar documentar ejecutar eliminar escribir implementar listar migrar mostrar probar publicar revisar terminar verificar prüfen testen إضافة إصلاح إنشاء تحديث تشغيل حذف كتابة مراجعة';
 
 const wordsIn = (text: string): string =>
   text
@@ -142,6 +142,28 @@ const WHOLE_WORK = 'plan project proyecto projekt vorhaben الخطة المشر
 const WORK = `${WHOLE_WORK} task work effort everything tarea trabajo aufgabe arbeit alles المهمة العمل 任务 任務 工作`;
 const LINKING =
   'the this whole entire all is was has been now el la este esta todo fue ha sido está queda se der die das dieser diese dieses gesamte ist wurde wird liegt هذا هذه تم';
+
+const GIVING_UP =
+  'not going ahead,not going forward,not moving forward,not proceeding,not continuing,cancelling,canceling,dropping,scrapping,shelving,parking,pausing,stopping,giving up';
+/** What follows the verb in "Not going ahead with this" and "We dropped this plan for now". */
+const THIS_WORK =
+  /^(?:[a-z]+ )??(?:with |on )?this (?:(?:one|plan|project|work|task|effort) )?(?:\$|for now|after all|any ?more|because)/;
+const SPEAKER = 'we i re m are am have ve team the has';
+
+/** For the opening of a line at the top of a file, where "this" can only be the work that the file is about. */
+export function givesThisUp(clause: string): boolean {
+  const words = wordsIn(clause);
+  if (!words.includes(' this')) return false;
+  const verbs = [
+    ...matchesOf(clause, 'stopped').map(([cue]) => cue.trim()),
+    ...GIVING_UP.split(',').filter((verb) => words.includes(verb)),
+  ];
+  return verbs.some((verb) => {
+    const [before = '', after = ''] = words.split(verb);
+    const isOwn = before.split(' ').every((word) => /^\d*$/.test(word) || ` ${SPEAKER} `.includes(` ${word} `));
+    return isOwn && THIS_WORK.test(`${after.trim()} $`);
+  });
+}
 
 /** "Plan cancelled", "Das Projekt wurde abgebrochen", but not "Project emails paused" or "Cancelled project page". */
 export function callsOff(clause: string, isAtTop: boolean): boolean {

@@ -12,7 +12,7 @@ import {
 import { safeClip } from '../secrets/redact.ts';
 import { statedStatus, taskStatusOf, todoStateFor } from '../task/status.ts';
 import type { Fact, Todo } from '../task/task.ts';
-import { callsOff, hasCue, hasVerdict, isOrder } from './cues.ts';
+import { callsOff, givesThisUp, hasCue, hasVerdict, isOrder } from './cues.ts';
 
 export const saying = ({ file, line }: Fact, text: string): Fact => ({ file, line, text });
 
@@ -147,13 +147,20 @@ export function opensWithHalt(fact: Fact): boolean {
   return isHaltWord(text.slice(0, end)) || !/: |：/.test(text.split(/\. |。/)[0] ?? '');
 }
 
+const clausesOf = (text: string): string[] =>
+  text.split(/[.;!,:][*_]* | - |[—–(（。；，：،]/).filter((clause) => !/for (?:the |to)(?:day|night)/i.test(clause));
+
 const hasStoppingClause = (text: string, isAtTop: boolean): boolean =>
-  text
-    .split(/[.;!,:] | - |[—–(（。；，：،]/)
-    .some((clause) => callsOff(clause, isAtTop) && !/for (?:the |to)(?:day|night)/i.test(clause));
+  clausesOf(text).some((clause) => callsOff(clause, isAtTop));
 
 /** A line at the top of a file that calls the work off. Further down, "the task" may be one of many. */
-export const stopsWork = (fact: Fact): boolean => hasStoppingClause(stillHolding(fact), true);
+export function stopsWork(fact: Fact): boolean {
+  const text = stillHolding(fact);
+  const opening = clausesOf(text).find(
+    (clause) => !/^[\W\d]*(?:update[\W\d]*)?$/i.test(clause) || /[^ -~]{2}/.test(clause),
+  );
+  return hasStoppingClause(text, true) || givesThisUp(opening ?? '');
+}
 
 /** A line that says that the work as a whole was stopped or is finished. */
 export function overrules(fact: Fact): boolean {

@@ -111,8 +111,10 @@ function datedBelow(document: Document, after: number): Update[] {
     const isRead = heading.start < readTo || (document.lineNumber(heading.start) <= after && !isLog);
     // "Progress" may head the steps or a log.
     const mayBeLog = !after || isLoose(title) || (isLog && topicOf(title) === 'phases');
-    // A hook writes those called "Auto-compact", and they tell nothing of the steps.
-    if (isRead || !mayBeLog || /^auto-/i.test(title)) continue;
+    // Hooks write those called "Auto-compact" and "Agent Reports", and they tell nothing of the steps.
+    const isByHook = /^(?:auto-|agent reports$)/i.test(title);
+    if (isByHook && heading.level > 1) readTo = Math.max(readTo, body.end);
+    if (isRead || !mayBeLog || isByHook) continue;
     const day = heading.level > 1 ? dayIn(title, 40) : undefined;
     readTo = day ? body.end : heading.bodyEnd;
     const span = { start: body.start, end: readTo };

@@ -20,6 +20,9 @@ describe('a plan that is called off', () => {
     'The project has been called off',
     'Task stopped because legal said no',
     'Project paused in May, resumed in June, cancelled in December',
+    '2026-04-19: Not going ahead with this.',
+    "We're dropping this plan for now",
+    'The team decided against this, see the minutes',
     '项目已取消，代码已恢复',
     'Project paused, not to be resumed',
     '项目已取消',
@@ -37,6 +40,17 @@ describe('a plan that is called off', () => {
       expect(plan.next).toBeUndefined();
       expect(plan.status).toMatch(/unknown|cancelled/);
     }
+  });
+
+  test.each([
+    'Not doing this by hand',
+    'Dropping this column needs a backup',
+    'Ann dropped this',
+    'We are not dropping this',
+    'PDF export: not doing this for now',
+    'We considered streaming. We decided against this because of the cost',
+  ])('"%s" calls nothing off', (line) => {
+    expect(withTop(`> **${line}**`)).toMatchObject(ACTIVE);
   });
 
   test.each(['Migration abandoned', 'Phase 2 (cancelled)', 'Phase 2 cancelled', 'Nixed'])(

@@ -22,6 +22,7 @@ test.each([
   [`${LIST}## Status\nPhase 2 - Frames are done. Build the deck next.\n`, 'Phase 2: Hull — Build the deck'],
   [`${LIST}## Status\n阶段2 - 龙骨已装好，接下来铺甲板\n`, 'Phase 2: Hull — 铺甲板'],
   [`${LIST}## Status\nPhase 2 - Frames are done. Next: Phase 3\n`, 'Phase 2: Hull'],
+  [`${LIST}## Status\nPhase 2 - Fixed the remaining leaks\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nGoing well. Next: Phase 3\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nBuild fails on main\n`, 'Phase 2: Hull'],
   [`${LIST}## Status\nPhase 2: finished the frames\n`, 'Phase 2: Hull'],
@@ -111,6 +112,7 @@ test.each([
   [{ 'handoff.md': `${HANDOFF}Testing showed a leak\n` }, 'Boat strategy'],
   [{ 'handoff.md': `${HANDOFF}Build fails on main\n` }, 'Boat strategy'],
   [{ 'handoff.md': '# Handoff: Oak keel\n## Summary\nSecond of four steps.\n' }, undefined],
+  [{ 'handoff.md': '# 交接\n## 任务\n给小船加一面帆。\n## 下一步\n1. 买帆布\n' }, '给小船加一面帆。'],
   [{ 'a.yaml': 'task: 3\nnow: Sand\n' }, undefined],
   [{ '2026-05-04.md': HANDOFF, 'current.md': `Updated: 2026-05-01\n${GOAL}` }, 'Build a boat'],
   [{ 'current.md': `${GOAL}\n**Success criteria:**\n- It floats\n` }, 'Build a boat'],
@@ -211,4 +213,28 @@ test('a table below the goal holds its steps, and dated lines under "Progress" a
   );
   expect(plan).toMatchObject({ goal: { text: 'Build a boat' }, status: 'unknown' });
   expect(planOf(`**Current:** Step 1: Plank the hull\n${GOAL}${table}`).next.text).toBe('1. Plank the hull');
+});
+
+test.each([
+  ['Phase 2 - waiting on oak', 'No oak until May', 'blocked'],
+  ['Phase 2: Hull (awaiting oak)', 'No oak until May', 'blocked'],
+  ['Phase 2 - waiting on oak', 'None', 'active'],
+  ['Phase 2 - waiting on oak', 'No canvas for the sail', 'active'],
+  ['Phase 2 - Waiting list for oak', 'No oak until May', 'active'],
+  ['Phase 2 - sanding (waiting on oak)', 'No oak until May', 'active'],
+  ['Phase 2 - waiting on oak, working on the deck', 'No oak until May', 'active'],
+])('a plan at "%s" with the blocker "%s" is %s', (current, blocker, status) => {
+  const steps = phase(2, 'in_progress', '[ ] Plank');
+  expect(planOf(`${GOAL}## Current Phase\n${current}\n${steps}## Blockers\n- ${blocker}\n`).status).toBe(status);
+});
+
+test("the reports that a hook adds to a ledger are no entries of the author's log", () => {
+  const reports = '## Agent Reports\n### scout (2026-01-12T19:05:40Z)\n- Task: Compare masts\n';
+  const log = '## Session Log\n### 2026-01-10\n- Keel laid\n';
+  const ledger = read(
+    'ledger',
+    { 'CONTINUITY_CLAUDE-boat.md': `${GOAL}## State\n- Now: Plank\n${log}${reports}` },
+    { 'CONTINUITY_CLAUDE-boat.md': Date.now() },
+  );
+  expect(texts(ledger.latest)).toEqual(['2026-01-10: Keel laid']);
 });

@@ -67,7 +67,7 @@ function isReport(now: Todo, fields: Fields, isClosed: boolean): boolean {
 
 /** For a file with no goal field. "Handoff: Print the tables" names the work. "Session: tides" and "Auto-handoff" do not. */
 function impliedGoal(document: Document, { summary, notes }: Fields): Fact | undefined {
-  const [opening] = itemsUnder(document, 'task');
+  const [opening] = itemsUnder(document, 'task', '任务', '任務');
   const [said] = opening?.kind === 'paragraph' ? factsOf(document, [opening]) : [];
   const order = said && isOrder(said.text) && !phaseNumber(said.text) ? said : undefined;
   const title = documentTitle(document);

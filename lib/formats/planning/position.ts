@@ -89,7 +89,7 @@ export function statedSteps(statements: Statements, phases: Phase[], boxes: Todo
   return isLeftBehind || (named.length && !named.some(isLeft)) ? [] : steps;
 }
 
-const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
+export const WAITS = /\b(?:awaiting|waiting (?:for|on)|esperando|warte[nt] auf)\b|等待|بانتظار/i;
 
 /** A line such as "Phase 2 is done, waiting for approval" comes before the steps of a phase that is not begun. */
 export function statedWait(lines: Fact[], phases: Phase[], current: Phase): Fact | undefined {

@@ -21,7 +21,7 @@ import {
 import { hasMovedOn, overtaking, reopening, reportOn } from '../overtaken.ts';
 import type { Update } from '../updates.ts';
 import { isPhaseTitle, type Phase, phaseNumber } from './phases.ts';
-import { names } from './position.ts';
+import { names, WAITS } from './position.ts';
 import { isUnfilled, type Statements } from './statements.ts';
 
 /** What a plan's status is judged by, apart from its own status line. */
@@ -40,11 +40,23 @@ interface Evidence {
   logged: Fact[];
 }
 
+/** "Phase 4 - waiting on finance", where a blocker speaks of finance too. A wait alone may not hold the work up. */
+function waitIn(text: string, statements: Statements): Halt | undefined {
+  const clauses = text.slice(0, 300).split(/[(（[—–，；。]|[,;.] | - /);
+  const [clause = '', ...rest] = isPhaseTitle(text) ? clauses.slice(1) : clauses;
+  if (rest.length || !hasCue(clause, 'waits') || !WAITS.test(clause)) return undefined;
+  const awaited = stemsOf(clause.replace(WAITS, ''));
+  const isListed = statements
+    .blockers()
+    .some((blocker) => stillBlocks(blocker) && stemsOf(blocker.text).some((stem) => awaited.includes(stem)));
+  return isListed ? { status: 'blocked', clause, hasReason: true } : undefined;
+}
+
 /** The lines that call the whole plan, or its current phase, blocked or paused. */
 export function haltsOf(statements: Statements, current: Phase | undefined): Evidence['halts'] {
   const own = current && saying(current, current.remark ?? current.text);
   return [statements.status()[0], statements.currentPhase(), own].flatMap((at) => {
-    const halt = at && haltIn(at.text);
+    const halt = at && (haltIn(at.text) ?? waitIn(at.text, statements));
     if (!halt || halt.status === 'cancelled') return [];
     const number = phaseNumber(halt.clause) ?? (isPhaseTitle(at.text) ? phaseNumber(at.text) : undefined);
     return !number || number === phaseNumber(current?.text ?? '') ? [{ ...halt, at }] : [];
