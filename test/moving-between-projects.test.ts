@@ -125,6 +125,14 @@ describe("a look at a neighbour's notes", () => {
     turn('Do the same', edit('a.js'), () => expect(run('save')).toThrow("this session's task is in"));
   });
 
+  test('is a change of task once a turn has worked there through the shell', () => {
+    const { session, cd, run, edit, turn, compacted } = onRefunds();
+    turn('Now the docs', cd(LIBRARY), run('restore'));
+    turn('Build them', () => session().did({ command: 'make docs' }));
+    turn('Link them', edit('link.md'), run('save'));
+    expect(compacted()).toEqual(['Docs', 'Now the docs', 'Build them', 'Link them']);
+  });
+
   test('is a change of task if the edits go on there, though the shell is at home', () => {
     const { cd, run, edit, turn, compacted } = onRefunds();
     turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`), cd('.'), edit('link.md'));
@@ -184,3 +192,11 @@ test.each([
     expect(session().ok('save')).toMatch(/Saved \S*vouchers/);
   },
 );
+
+test('a session that has worked in two projects saves in each, in a turn with no edit', () => {
+  const { box, cd, run, turn, workInLibrary } = onRefunds();
+  workInLibrary();
+  turn('Save both', cd('.'), run('save', '--next', 'Deploy'), cd(LIBRARY), run('save', '--next', 'Print'));
+  const nextIn = (cwd) => /Next action: (\w+)/.exec(box.ok('restore', { cwd }))[1];
+  expect(['.', LIBRARY].map(nextIn)).toEqual(['Deploy', 'Print']);
+});

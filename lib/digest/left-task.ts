@@ -37,7 +37,8 @@ export function leftTaskWarning({ project, session, command }: SessionContext, t
 /** For a new session with no task, which would otherwise take it that there is no work. */
 export function leftTaskLine({ project, session, command }: SessionContext): string {
   const ended = otherSessions(project, session.id)
-    .filter((other) => !other.life.isScripted && livenessOf(other) === 'over')
+    .filter(({ life }) => life.launchFolder === project.workFolder && !life.isScripted)
+    .filter((other) => livenessOf(other) === 'over')
     .map((other) => ({ other, time: lastActive(other) }))
     .filter(({ time }) => time > Date.now() - 7 * DAY)
     .sort((a, b) => b.time - a.time)

@@ -48,7 +48,8 @@ export function bindToWrittenTask(hook: HookContext, { editedPaths, command }: T
     const choice = task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) };
     // The next hook follows a choice to its worktree.
     if (visited?.refs.includes(ref)) chooseTask(visited, choice, session.id);
-    else bindTask(session, choice);
+    // No command tells of a task that is started by hand, but nothing in it is done yet.
+    else bindTask(session, { ...choice, isNew: !task.todos.some(({ state }) => state === 'done') });
   }
 }
 

@@ -10,7 +10,7 @@ import { markVisitor } from './life.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { lookFrom, projectOfSession, worksOnlyIn } from './whereabouts.ts';
+import { hasOnlyRead, lookFrom, projectOfSession } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.
 
@@ -68,9 +68,9 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
   if (own === here || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
   const isUnfinished = !!task && isOpen(task);
-  // A session that chose a task here earlier may be coming back to it, unless its work goes on in the other folder.
+  // A session that chose a task here earlier may be coming back to it, unless it only read here.
   const choice = readChoice(here, record.id);
-  if (choice && (choice.at > stint.at || !isUnfinished || !worksOnlyIn(record, own, here))) return undefined;
+  if (choice && (choice.at > stint.at || !isUnfinished || !hasOnlyRead(record, here, own))) return undefined;
   return {
     project: own,
     task,

@@ -45,7 +45,7 @@ export interface Extent {
   besideFrom?: number;
   /** The task that the user last asked for it on. */
   askedFor?: Stint;
-  /** The folder that it was asked for in, if the session was launched in another. */
+  /** The folder that it was asked for in, if the session was launched in another project. */
   askedIn?: string;
 }
 

@@ -1,12 +1,12 @@
 import { isObject, numberAt, stringAt } from '../base/json.ts';
 import { readObjectIfAny } from '../files/read.ts';
-import { identityIn } from '../formats/mrs/layout.ts';
 import { drop, dropped } from '../home/drop-box.ts';
 import { projectKey, sessionKey } from '../home/records.ts';
 import type { Project } from '../task/place.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import { isOnTask, isStintOn, lastOnTask } from './own-task.ts';
 import { type Extent, loadSession, type Session } from './record.ts';
+import { isFolderOf } from './whereabouts.ts';
 
 // Which sessions a session continues by taking up their recap, and how much of each.
 
@@ -17,11 +17,8 @@ export interface Link extends Extent {
   session: Session;
 }
 
-/** A neighbour's work, which the agent went there to fetch, is no part of this project's, unless its task is. */
-const countsIn = (project: Project, { askedIn, askedFor }: Extent = {}): boolean =>
-  !askedIn ||
-  askedIn === project.workFolder ||
-  (!!askedFor?.identity && project.refs.some(({ folder }) => identityIn(folder) === askedFor.identity));
+/** A neighbour's work, which the agent went there to fetch, is no part of this project's. */
+const countsIn = (project: Project, { askedIn }: Extent = {}): boolean => !askedIn || isFolderOf(askedIn, project);
 
 /** What a session continues in this project, oldest first. */
 export const linksBefore = (project: Project, { chain }: Session): Link[] =>
@@ -95,8 +92,9 @@ function takeUpFiles({ id, life }: Session): [next: string, ...others: string[]]
 }
 
 /** For `restore`, which may run in a sandbox that cannot write the session's record. */
-export function announceTakeUp({ workFolder }: Project, session: Session, links: Link[]): void {
-  const askedIn = workFolder === (session.life.launchFolder ?? workFolder) ? undefined : workFolder;
+export function announceTakeUp(project: Project, session: Session, links: Link[]): void {
+  const { launchFolder = project.workFolder } = session.life;
+  const askedIn = isFolderOf(launchFolder, project) ? undefined : project.workFolder;
   const taken = extentsOf(links.map((link) => ({ ...link, askedIn })));
   const saved = { continues: [...taken.keys()], extents: Object.fromEntries(taken), askedAt: Date.now() };
   try {

@@ -16,8 +16,12 @@ export function areWorktreesOfOneRepository({ worktree: one }: Project, { worktr
   return linked.kind === 'linked' && otherWorktrees(linked).includes(sibling.top);
 }
 
+/** Whether `folder` is this project's, or lies in another worktree of its repository. */
+export const isFolderOf = (folder: string, here: Project): boolean =>
+  folder === here.workFolder || (existsSync(folder) && areWorktreesOfOneRepository(projectAt(folder), here));
+
 export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Project): boolean =>
-  workFolder !== here.workFolder && existsSync(workFolder) && areWorktreesOfOneRepository(projectAt(workFolder), here);
+  workFolder !== here.workFolder && isFolderOf(workFolder, here);
 
 /** Two folders may each have a task at one path. Only a native one's identity is known without reading it. */
 const holdsTaskOf = ({ task }: Session, { refs }: Project): boolean =>
@@ -39,22 +43,24 @@ export function leavesTask(session: Session, here: Project): boolean {
 interface EditingTurn {
   promptAt?: number;
   isInterrupted?: boolean;
+  hasCommands?: boolean;
   /** The project of each edit, newest first. */
   edited: Project[];
 }
 
 /** The session's turns since it turned to its task, newest first, with their edits in either project. */
-function turnsOf(session: Session, here: Project, own: Project): EditingTurn[] {
+function turnsOf(session: Session, here: Project, own: Project, since = session.task?.since ?? 0): EditingTurn[] {
   // One may lie inside the other.
   const innermostFirst = [here, own].sort((a, b) => b.workFolder.length - a.workFolder.length);
   let turn: EditingTurn = { edited: [] };
   const turns = [turn];
   for (const event of latestOf(session, 'work', ROWS_OF_A_TURN)) {
-    if (event.at < (session.task?.since ?? 0)) break;
+    if (event.at < since) break;
     const path = event.kind === 'edit' && throughLinks(resolve(here.workFolder, event.path));
     const project = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
     if (project) turn.edited.push(project);
     if (event.kind === 'interrupted') turn.isInterrupted = true;
+    if (event.kind === 'command') turn.hasCommands = true;
     if (!isPrompt(event)) continue;
     turn.promptAt = event.at;
     turn = { edited: [] };
@@ -89,9 +95,10 @@ function hasGoneBack(session: Session, here: Project, own: Project): boolean {
   return edited.length > 0;
 }
 
-/** Whether the session's latest edits on its task were all in `own`, and none `here`. */
-export function worksOnlyIn(session: Session, own: Project, here: Project): boolean {
-  const edited = lastEdits(session, here, own);
+/** Whether a session that is at work in `own` has done no more than read `here`, as far back as its edits are searched. */
+export function hasOnlyRead(session: Session, here: Project, own: Project): boolean {
+  if (session.life.launchFolder === here.workFolder) return false;
+  const edited = turnsOf(session, here, own, 0).flatMap((turn) => turn.edited);
   return edited.length > 0 && !edited.includes(here);
 }
 
@@ -102,7 +109,7 @@ interface Look {
   isOver: boolean;
 }
 
-/** For a session that has fetched the task of another project, `own`, and has edited nothing in that one since. */
+/** For a session that has fetched the task of another project, `own`, and has done no work in that one since. */
 export function lookFrom(session: Session, own: Project): Look | undefined {
   const { isMove, isNew, isWorkedOn, isWritten } = session.task ?? {};
   const [folder] = session.life.earlierFolders ?? [];
@@ -110,8 +117,11 @@ export function lookFrom(session: Session, own: Project): Look | undefined {
   const home = projectFor(folder);
   if (home.workFolder === own.workFolder || areWorktreesOfOneRepository(own, home)) return undefined;
   if (!readChoice(home, session.id)) return undefined;
-  const edited = turnsOf(session, home, own).flatMap((turn) => turn.edited);
-  return edited.includes(own) ? undefined : { home, isOver: edited.length > 0 };
+  const turns = turnsOf(session, home, own);
+  const edited = turns.flatMap((turn) => turn.edited);
+  // What a command changes is not in the transcript.
+  const hasUsedShell = turns.some((turn) => turn.promptAt && turn.hasCommands && !turn.edited.length);
+  return edited.includes(own) || hasUsedShell ? undefined : { home, isOver: edited.length > 0 };
 }
 
 /** Whether the session may turn out to have moved from `own` to `here`, with no command that says so. */

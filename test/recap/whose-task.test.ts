@@ -221,3 +221,39 @@ test('a new session with no task is told where the last one went, until that tas
   c.quit();
   expect(isNamed(box.ok('restore'))).toBe(false);
 });
+
+test('a session that was launched in a package is not said to have gone there from the root', () => {
+  const box = office();
+  box.write('web/task_plan.md', '## Goal\nThe login\n## Steps\n- [ ] Begin\n');
+  const inPackage = box.session('a', { cwd: 'web' });
+  inPackage.start();
+  inPackage.did({ request: 'No gradients' });
+  inPackage.fire('SessionEnd');
+  expect(box.open('b').digest).toBe('');
+});
+
+test('work that a session fetched in a worktree stays with it when that is removed', () => {
+  const box = office();
+  box.git('worktree', 'add', '-q', '../w', '-b', 'tides');
+  const earlier = box.session('a', { cwd: '../w' });
+  earlier.start();
+  earlier.did({ request: 'Use metres' }, { edit: box.path('../w/a.js') }, { reply: 'Done.' });
+  earlier.fire('SessionEnd');
+  const [b, there] = [box.open('b'), box.session('b', { cwd: '../w' })];
+  there.ok('restore');
+  there.start('compact');
+  box.git('worktree', 'remove', '../w');
+  b.works('Add the moon');
+  expect(b.start('compact').match(/^> .*/gm)).toEqual(['> Use metres', '> Add the moon']);
+});
+
+test('the request that finishes a task goes with the plan that is written next', () => {
+  const box = office('main');
+  const a = box.open('a');
+  a.did({ request: 'That is done. Now search, by prefix' });
+  a.ok('complete');
+  a.shell('carryover complete');
+  box.write('task_plan.md', '## Goal\nSearch\n## Steps\n- [ ] Begin\n');
+  a.fire('PostToolUse', { tool_name: 'Write', tool_input: { file_path: box.path('task_plan.md') }, tool_response: {} });
+  expect(a.start('compact')).toMatch(/Goal: Search.*> That is done\. Now search/s);
+});
