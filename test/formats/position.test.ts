@@ -218,8 +218,8 @@ test('a table below the goal holds its steps, and dated lines under "Progress" a
 test.each([
   ['Phase 2 - waiting on oak', 'No oak until May', 'blocked'],
   ['Phase 2: Hull (awaiting oak)', 'No oak until May', 'blocked'],
-  ['Phase 2 - waiting on oak', 'None', 'active'],
-  ['Phase 2 - waiting on oak', 'No canvas for the sail', 'active'],
+  ['Phase 2 - waiting on oak', 'None', 'unknown'],
+  ['Phase 2 - waiting on oak', 'No canvas for the sail', 'unknown'],
   ['Phase 2 - Waiting list for oak', 'No oak until May', 'active'],
   ['Phase 2 - sanding (waiting on oak)', 'No oak until May', 'active'],
   ['Phase 2 - waiting on oak, working on the deck', 'No oak until May', 'active'],
@@ -237,4 +237,20 @@ test("the reports that a hook adds to a ledger are no entries of the author's lo
     { 'CONTINUITY_CLAUDE-boat.md': Date.now() },
   );
   expect(texts(ledger.latest)).toEqual(['2026-01-10: Keel laid']);
+});
+
+test.each([
+  ['2026-02-26', ['Paint']],
+  ['2026-03-03', ['Paint', 'Lay the keel']],
+])('beside next steps of 3 March, a log entry of %s leaves the todos %j', (day, todos) => {
+  const text = `Updated: 2026-03-03\n${GOAL}## State\n- Now: Plank\n- Next: Paint\n## Log\n### ${day}\n- Next: Lay the keel\n`;
+  expect(texts(openTodos(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text })))).toEqual(todos);
+});
+
+test.each([
+  ['see the sail ledger', 'completed'],
+  ['See if it floats', 'active'],
+])('a complete ledger whose next step is "%s" is %s', (next, status) => {
+  const text = `${GOAL}## State\n- Done: Hull\n- Now: Complete\n- Next: ${next}\n`;
+  expect(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text }).status).toBe(status);
 });

@@ -127,6 +127,8 @@ function objectionTo({ now, labelled, notes }: Fields): Fact | undefined {
   return note && doubtFrom(note);
 }
 
+const ELSEWHERE =
+  /^(?:see|continued in|continues in|moved to) (?!if |whether |wh)[^,;]{0,80}(?:ledger|handoff|\.md\b)/i;
 const MOST_COMPARED = 30;
 
 /** In a table or list of phases, the steps after the last one that the ledger names. Those before may only lack a tick. */
@@ -154,7 +156,10 @@ function updatesAmongKeys(document: Document, { nodes }: Fields): Update[] {
 
 export function standingOf(document: Document | undefined, fields: Fields): Standing {
   const [first, ...alsoNow] = fields.now;
-  const listed = saysNothingIsNext(fields.next[0]?.text ?? '') ? [] : fields.next;
+  // A finished ledger may point to the one that follows it.
+  const steps =
+    first && saysAllIsDone(first.text) ? fields.next.filter(({ text }) => !ELSEWHERE.test(text)) : fields.next;
+  const listed = saysNothingIsNext(steps[0]?.text ?? '') ? [] : steps;
   const stated = statedStatusOf(fields, document);
   const isClosed = stated === 'completed' && !listed.length;
   const report = first && isReport(first, fields, isClosed) ? first : undefined;

@@ -40,11 +40,17 @@ interface Evidence {
   logged: Fact[];
 }
 
-/** "Phase 4 - waiting on finance", where a blocker speaks of finance too. A wait alone may not hold the work up. */
-function waitIn(text: string, statements: Statements): Halt | undefined {
+/** The wait in "Phase 4 - waiting on finance", from a line that says nothing else. */
+function onlyWait(text: string): string | undefined {
   const clauses = text.slice(0, 300).split(/[(（[—–，；。]|[,;.] | - /);
   const [clause = '', ...rest] = isPhaseTitle(text) ? clauses.slice(1) : clauses;
-  if (rest.length || !hasCue(clause, 'waits') || !WAITS.test(clause)) return undefined;
+  return !rest.length && hasCue(clause, 'waits') && WAITS.test(clause) ? clause : undefined;
+}
+
+/** A wait is a halt where a blocker speaks of the same thing. */
+function waitIn(text: string, statements: Statements): Halt | undefined {
+  const clause = onlyWait(text);
+  if (!clause) return undefined;
   const awaited = stemsOf(clause.replace(WAITS, ''));
   const isListed = statements
     .blockers()
@@ -212,7 +218,10 @@ export function statusOf(statements: Statements, steps: Evidence): Verdict {
   const objection = steps.halts.length ? undefined : objectionTo(statements, steps);
   if (objection) return doubting(objection);
   // A wait may or may not block the work.
-  if (own && inferred === 'active' && hasCue(own.at.text, 'waits')) return { status: 'unknown' };
+  const named = statements.currentPhase();
+  const isOfCurrent = named && steps.current?.state === 'doing' && names(named, steps.current);
+  const waits = hasCue(own?.at.text ?? '', 'waits') || (isOfCurrent && onlyWait(named.text));
+  if (inferred === 'active' && waits) return { status: 'unknown' };
   return { status: own && inferred === 'unknown' ? 'active' : inferred };
 }
 
