@@ -45,12 +45,14 @@ export class MessageLines {
     const isOwn = ({ isBeside }: Message): boolean => !isBeside;
     this.ends = [messages.findIndex(isOwn), messages.findLastIndex(isOwn)];
     const worth = (position: number): number => {
-      const { at, text, isBeside } = messages[position] as Message;
+      const { at, text, isBeside, opensSitting } = messages[position] as Message;
       if (this.ends.includes(position)) return 3 + this.ends.lastIndexOf(position);
       // Words from a session beside come after the like of this one's own.
       if (isBeside) return at > savedAt ? 1.25 : -1;
+      const rank = at > savedAt ? 2 : Number(at < summarisedFrom);
+      if (opensSitting) return rank + 0.1;
       // A few words from the middle of a paste say less than a whole short message.
-      return (at > savedAt ? 2 : Number(at < summarisedFrom)) - (text.length > PASTE_LENGTH ? 0.5 : 0);
+      return rank - (text.length > PASTE_LENGTH ? 0.5 : 0);
     };
     this.byWorth = [...messages.keys()].sort((a, b) => worth(b) - worth(a) || b - a);
   }

@@ -12,6 +12,8 @@ export interface Message {
   followsGap?: boolean;
   /** It was said in a session that ran beside the one whose work is continued. */
   isBeside?: boolean;
+  /** It is the first of the newest session, where a user says what the sitting is for. */
+  opensSitting?: boolean;
 }
 
 /** Up to this length, a message such as "the second" needs the question that it answers. */

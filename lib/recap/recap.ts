@@ -107,6 +107,7 @@ export function readRecap(context: SessionContext, links: Link[], task: Task | u
     const messages = said.filter(({ at }) => counts(at));
     const doubted = said.findLast(({ at }) => !counts(at) && isForTask(at) !== false);
     if (doubted) recap.doubtedAt = Math.max(recap.doubtedAt ?? 0, doubted.at);
+    if (messages[0] && !forOwn.messages && messages[0].at < besideFrom) messages[0].opensSitting = true;
     for (const { at } of messages) (at < besideFrom ? forOwn : forBeside).messages++;
     recap.messages.unshift(...messages.map((each) => (each.at < besideFrom ? each : { ...each, isBeside: true })));
     recap.isPartial ||= gapAt !== undefined;

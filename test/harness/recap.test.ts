@@ -277,6 +277,21 @@ test("a full digest counts another terminal's messages that it has no room for",
   expect(digestIn(await nextRequest('claude', own))).toMatch(/\(\d messages? from another session not shown\)/);
 });
 
+test("a full digest keeps the request that opened the latest session, beside an earlier one's", async () => {
+  const box = scene();
+  box.ok('save');
+  const earlier = await startAgent('claude', box);
+  await earlier.prompt(OPENING, { tools: [edit('src/parser.js')] });
+  await earlier.quit();
+  const agent = await startAgent('claude', box);
+  await agent.prompt(RULE);
+  for (let rule = 0; rule < 24; rule++) await agent.prompt(`Refund rule ${rule}: ${'and so on '.repeat(30)}`);
+  await agent.clear();
+  expect(digestIn(await nextRequest('claude', agent))).toMatch(
+    new RegExp(`> ${OPENING}\n> ${RULE}\n\\(\\d+ messages not shown`),
+  );
+});
+
 test("after /clear, another terminal's unsaved words are marked and in order, and another agent's wait for restore", async () => {
   const box = scene();
   box.ok('save');

@@ -137,6 +137,21 @@ describe('sessions side by side', () => {
   });
 });
 
+test("a long sitting keeps its own first request, beside an earlier sitting's", () => {
+  const box = office('refunds');
+  const monday = box.open('a');
+  monday.works('Use cents');
+  monday.quit();
+  const tuesday = box.open('b');
+  tuesday.works('Never touch the old ledger');
+  tuesday.did(...Array.from({ length: 60 }, (_, n) => ({ request: `Region ${n} ${'word '.repeat(25)}` })));
+  tuesday.stop();
+  for (const digest of [tuesday.start('compact'), tuesday.clear('c').digest]) {
+    expect(said(digest).slice(0, 2)).toEqual(['Use cents', 'Never touch the old ledger']);
+    expect(digest).toMatch(/\(\d+ messages not shown\)\n.*Region 59/s);
+  }
+});
+
 describe('a change of task', () => {
   test("brings none of another agent's words that were asked for on the first", () => {
     const box = office('refunds', 'search');
