@@ -254,3 +254,21 @@ test.each([
   const text = `${GOAL}## State\n- Done: Hull\n- Now: Complete\n- Next: ${next}\n`;
   expect(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text }).status).toBe(status);
 });
+
+test.each([
+  ['## State\n- Current:\n  - [→] Plank\n', 'Plank'],
+  ['## State\n- Working on: [→] Plank\n', 'Plank'],
+  ['## On the slipway\n- [→] Plank\n', 'Plank'],
+  ['## State\n- Current: 2 knots\n', 'Paint'],
+  ['## State\n- Ideas:\n  - [→] Plank\n', 'Paint'],
+  ['## Session 2026-01-02\n- [→] Plank\n', 'Paint'],
+  ['## On the slipway\n- [→] Plank\n## Now\n- Caulk\n', 'Caulk'],
+])('in a ledger, a mark of progress counts under any name but that of an aside or a past day: %j', (part, next) => {
+  const text = `${GOAL}${part}## Remaining\n- [ ] Paint\n`;
+  expect(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text }).next.text).toBe(next);
+});
+
+test('a current phase that only waits is quoted in a warning', () => {
+  const plan = planOf(`${GOAL}## Current Phase\nPhase 1 — awaiting go-ahead\n${phase(1, 'in_progress', '[ ] Launch')}`);
+  expect(texts(plan.warnings)).toEqual([expect.stringMatching(/awaiting go-ahead.*may be held up/)]);
+});

@@ -2,7 +2,7 @@ import { DAY, parseDate } from '../../base/dates.ts';
 import type { Document } from '../../files/document.ts';
 import { fieldOf, type Item, itemsIn } from '../../markdown/items.ts';
 import { factAt, factsOf, nameOf, noteOf, sectionsOf } from '../../markdown/sections.ts';
-import { type Branch, isLeft, listedSteps, treeOf, withDetails } from '../../markdown/step-lists.ts';
+import { type Branch, isLeft, listedSteps, ownState, treeOf, withDetails } from '../../markdown/step-lists.ts';
 import { type Prose, readYaml, type YamlNode } from '../../markdown/yaml/read.ts';
 import { keyName, membersOf, nodeText, scalarNamed, valueText } from '../../markdown/yaml/values.ts';
 import { todoStateOf } from '../../task/status.ts';
@@ -116,10 +116,21 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }
 
+/** Whatever the title or label above them, boxes that are all marked as in progress are the work in hand. */
+const areInHand = (items: Item[]): boolean =>
+  items.length > 0 && items.every((item) => item.mark !== undefined && ownState(item).state === 'doing');
+
 /** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
-function labelOf(item: Item): { meaning: Meaning; name: string; value: string } | undefined {
+function labelOf(
+  { item, below }: Branch,
+  outer?: Meaning,
+): { meaning: Meaning; name: string; value: string } | undefined {
   const field = fieldOf(item) ?? { name: /^\*\*([^*]{2,30})\*\*$/.exec(item.source)?.[1] ?? '', value: '' };
-  const meaning = field.name && item.mark === undefined ? meaningUnder(field.name, undefined) : undefined;
+  if (!field.name || item.mark !== undefined) return undefined;
+  const isInHand =
+    outer === 'checklist' &&
+    (field.value ? /^\[(?:→|->)\]/.test(field.value) : areInHand(below.map((each) => each.item)));
+  const meaning = meaningUnder(field.name, isInHand ? 'now' : undefined);
   // "Summary:" and "Task:" are as likely to be about a part of the work.
   const isVague = (meaning === 'summary' && field.name !== 'objective') || (meaning === 'checklist' && field.value);
   return meaning && !isVague ? { meaning, name: field.name, value: field.value } : undefined;
@@ -138,7 +149,7 @@ function addLabelled(
   for (let at = 0; at < tree.length; at++) {
     const branch = tree[at] as Branch;
     const { item } = branch;
-    const label = labelOf(item);
+    const label = labelOf(branch, meaning);
     const isSubheading = !label?.value && (meaning === 'now' || meaning === 'next');
     if (!label || !(takesLabels || isSubheading)) {
       if (!takesLabels || !/^(?:last )?updated$|^date$/.test(fieldOf(item)?.name ?? '')) plain.push(branch);
@@ -172,7 +183,10 @@ function addProse(fields: Fields, document: Document, prose: Prose): void {
     const step = stepFrom(factAt(document, prose.start, title.replace(/^\d+[.)] /, '')));
     const details = factsOf(document, unticked(items));
     addSteps(fields, meaning, [{ ...step, text: withDetails(step.text, details) }]);
-  } else addLabelled(fields, document, treeOf(items), meaning, title);
+  } else {
+    const isInHand = !meaning && areInHand(items) && !roundOf(prose);
+    addLabelled(fields, document, treeOf(items), isInHand ? 'checklist' : meaning, title);
+  }
 }
 
 /** The date or the session's number in the headings above a passage. A step's own heading may hold a deadline. */

@@ -195,6 +195,11 @@ const doubting = (fact: Fact, objection?: string): Verdict => ({
   isInDoubt: true,
 });
 
+const mayBeHeldUp = (fact: Fact): Verdict => ({
+  status: 'unknown',
+  warning: doubtFrom(fact, 'so the work may be held up'),
+});
+
 export function statusOf(statements: Statements, steps: Evidence): Verdict {
   const inferred = inferredStatus(steps);
   const own = ownStatus(statements);
@@ -220,8 +225,8 @@ export function statusOf(statements: Statements, steps: Evidence): Verdict {
   // A wait may or may not block the work.
   const named = statements.currentPhase();
   const isOfCurrent = named && steps.current?.state === 'doing' && names(named, steps.current);
-  const waits = hasCue(own?.at.text ?? '', 'waits') || (isOfCurrent && onlyWait(named.text));
-  if (inferred === 'active' && waits) return { status: 'unknown' };
+  if (inferred === 'active' && hasCue(own?.at.text ?? '', 'waits')) return { status: 'unknown' };
+  if (inferred === 'active' && isOfCurrent && onlyWait(named.text)) return mayBeHeldUp(named);
   return { status: own && inferred === 'unknown' ? 'active' : inferred };
 }
 
@@ -259,7 +264,7 @@ export function afterUpdates(verdict: Verdict, next: Fact | undefined, steps: To
     isHaltWord(haltIn(fact.text.replace(/^[\d\W]*\d\W+/, ''))?.clause ?? '') && stillBlocks(fact);
   const lastLines = verdict.status === 'active' ? [diaries[0]?.at(-1)?.facts.at(-1), logged.at(-1)] : [];
   const halt = lastLines.find((last) => last && isHalt(last));
-  return halt ? { status: 'unknown', warning: doubtFrom(halt, 'so the work may be held up') } : verdict;
+  return halt ? mayBeHeldUp(halt) : verdict;
 }
 
 export function phaseContradictions(phases: Phase[], named: Fact | undefined, current: Phase | undefined): Fact[] {
