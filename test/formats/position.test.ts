@@ -250,6 +250,8 @@ test.each([
 test.each([
   ['see the sail ledger', 'completed'],
   ['See if it floats', 'active'],
+  ['See TODO.md for the three leaks', 'active'],
+  ['See the survey and update the ledger', 'active'],
 ])('a complete ledger whose next step is "%s" is %s', (next, status) => {
   const text = `${GOAL}## State\n- Done: Hull\n- Now: Complete\n- Next: ${next}\n`;
   expect(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text }).status).toBe(status);
@@ -271,4 +273,12 @@ test.each([
 test('a current phase that only waits is quoted in a warning', () => {
   const plan = planOf(`${GOAL}## Current Phase\nPhase 1 — awaiting go-ahead\n${phase(1, 'in_progress', '[ ] Launch')}`);
   expect(texts(plan.warnings)).toEqual([expect.stringMatching(/awaiting go-ahead.*may be held up/)]);
+});
+
+test.each([
+  '## Current state (2026-02-26)\n- Now: Plank\n- Blockers: No oak\n## Next steps\n- Paint\n',
+  '## State\n- Now: Plank\n- Next: Paint\n## Log\n### 2026-02-26\n- Blocker: No oak\n- Next: Lay the keel\n',
+])('undated next steps outdate neither the only "now" nor a blocker: %j', (part) => {
+  const ledger = read('ledger', { 'CONTINUITY_CLAUDE-boat.md': `Updated: 2026-03-03\n${GOAL}${part}` });
+  expect([ledger.next.text, texts(ledger.blockers)]).toEqual(['Plank', ['No oak']]);
 });

@@ -199,7 +199,7 @@ function roundOf({ titles }: Prose): number | undefined {
 
 /**
  * A ledger may keep the state of each session. Only the latest that names steps says what is to do. Steps under no date
- * are as old as the ledger says that it is, so they can outdate those of an earlier day.
+ * are as old as the ledger says that it is, so a "now" and "next" among them outdate the steps of an earlier day.
  */
 function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   const rounds = new Map<Fact, number>();
@@ -217,8 +217,10 @@ function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   // A heading's day may be that of a time zone which is ahead.
   const undated = (parseDate(statedDate(document) ?? '') ?? Infinity) + DAY / 2;
   const isDay = latest > DAY && Number.isFinite(undated);
-  if (isDay && fields.next.some((step) => !rounds.has(step))) latest = Math.max(latest, undated - 2 * DAY);
-  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= latest;
+  const hasOwnState = isDay && [fields.now, fields.next].every((steps) => steps.some((step) => !rounds.has(step)));
+  const stepsFrom = hasOwnState ? Math.max(latest, undated - 2 * DAY) : latest;
+  const blockers = new Set<Fact>(fields.blockers);
+  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= (blockers.has(fact) ? latest : stepsFrom);
   const earlier = lists.flat().filter((fact) => !isCurrent(fact));
   fields.notes.push(...noteOf('Of earlier sessions, perhaps done', earlier));
   fields.now = fields.now.filter(isCurrent);
