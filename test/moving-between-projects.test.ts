@@ -1,5 +1,6 @@
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
+import { onlyReads } from '../lib/base/shell.ts';
 import { installed } from './support/hooks.ts';
 
 const LIBRARY = '../library';
@@ -9,7 +10,7 @@ const NOTES = {
 };
 
 /** A session that has worked for a turn on "Refunds", beside a folder with the task "Docs". */
-function onRefunds({ notes = 'native', isWorktree = false, saidThere = '' } = {}) {
+function onRefunds({ notes = 'native', isWorktree = false, saidThere = '', isChosen = true } = {}) {
   const box = installed({ fixture: '' });
   if (isWorktree) box.git('worktree', 'add', '-q', LIBRARY, '-b', 'docs');
   else box.git('init', '-q', LIBRARY);
@@ -56,7 +57,7 @@ function onRefunds({ notes = 'native', isWorktree = false, saidThere = '' } = {}
     turn('Oxford commas', edit(`${LIBRARY}/a.md`));
   }
   session().start();
-  turn('In cents', run('restore'), edit('a.js'));
+  turn('In cents', ...(isChosen ? [run('restore')] : []), edit('a.js'));
   const compacted = () => summary(session().start('compact'));
   return { box, session, cd, run, edit, turn, begin, compacted, left, workInLibrary };
 }
@@ -123,6 +124,14 @@ describe("a look at a neighbour's notes", () => {
     turn('See their notes', cd(LIBRARY), run('restore'), cd('.'));
     turn('How do they round?', cd(LIBRARY));
     turn('Do the same', edit('a.js'), () => expect(run('save')).toThrow("this session's task is in"));
+  });
+
+  test('is still a look after commands that only read there', () => {
+    const { session, cd, run, edit, turn, compacted } = onRefunds();
+    turn('See their notes', cd(LIBRARY), run('restore'));
+    turn('How do they round?', () => session().did({ command: 'grep -n "a|b" round.js 2>/dev/null | head' }));
+    turn('Do the same', edit('a.js'), () => expect(run('save')).toThrow("this session's task is in"));
+    expect(compacted()).toEqual(expect.arrayContaining(['Refunds', 'In cents', 'Do the same']));
   });
 
   test('is a change of task once a turn has worked there through the shell', () => {
@@ -199,4 +208,42 @@ test('a session that has worked in two projects saves in each, in a turn with no
   turn('Save both', cd('.'), run('save', '--next', 'Deploy'), cd(LIBRARY), run('save', '--next', 'Print'));
   const nextIn = (cwd) => /Next action: (\w+)/.exec(box.ok('restore', { cwd }))[1];
   expect(['.', LIBRARY].map(nextIn)).toEqual(['Deploy', 'Print']);
+});
+
+test('a turn that edits only the neighbour saves nothing in the launch folder', () => {
+  const { cd, run, edit, turn, workInLibrary } = onRefunds();
+  workInLibrary();
+  turn('Document the call', cd('.'), edit(`${LIBRARY}/a.md`), () =>
+    expect(run('save')).toThrow("this session's task is in"),
+  );
+});
+
+test("a resume leaves a session on the neighbour's task, until it edits at home", () => {
+  const { session, cd, run, edit, turn, compacted, workInLibrary } = onRefunds();
+  workInLibrary();
+  cd('.')();
+  session().start('resume');
+  turn('Short lines', () => expect(run('save')).toThrow("this session's task is in"));
+  expect(compacted()).toEqual(['Docs', 'Now the docs', 'Oxford commas', 'Short lines']);
+  turn('Back to refunds', edit('a.js'));
+  expect(compacted()).toEqual(['Refunds', 'In cents', 'Back to refunds']);
+  expect(session().ok('save')).toContain('Saved');
+});
+
+test.each([
+  ['git log --oneline | head -5; ls src', true],
+  ["cd lib && rg 'a > b' 2>&1", true],
+  ['cat a > b', false],
+  ['ls && make', false],
+  ['find . -name a -delete', false],
+  ['echo $(make)', false],
+  ['lsblk', false],
+])('`%s` only reads: %s', (command, expected) => {
+  expect(onlyReads(command)).toBe(expected);
+});
+
+test('a task that was only shown keeps the words that edited it, when the session goes on to a neighbour', () => {
+  const { cd, run, edit, turn, left } = onRefunds({ isChosen: false });
+  turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`));
+  expect(left('.')).toEqual(['Refunds', 'In cents']);
 });

@@ -7,6 +7,7 @@ import { lastActive, livenessOf } from '../session/life.ts';
 import { isOnTask, taskOfStint } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import { loadSession, type Session } from '../session/record.ts';
+import { turnsAfter } from '../session/transcript.ts';
 import type { Project } from '../task/place.ts';
 import { isOpen, type Task } from '../task/task.ts';
 import { fencedInline } from './frame.ts';
@@ -23,27 +24,36 @@ function folderOfTask(project: Project, session: Session | undefined): string | 
   return task && isOpen(task) ? folder : undefined;
 }
 
-/** For the digest of a task after a clear. It is not yet redacted. */
-export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
-  const before = cleared(session);
-  const folder = before && !isOnTask(before, task) && folderOfTask(project, before);
-  return folder
-    ? [
-        `Before the clear, this terminal was on another task, in ${folder}. For that one, run there: ${command()} restore`,
-      ]
-    : [];
-}
+/** A script sends one prompt, and a person behind such a program sends more. Only one that has moved is worth reading. */
+const isOfPerson = (session: Session): boolean =>
+  !session.life.isScripted || (!!session.life.earlierFolders && turnsAfter(session, 0) > 0);
 
-/** For a new session with no task, which would otherwise take it that there is no work. */
-export function leftTaskLine({ project, session, command }: SessionContext): string {
+/** The session that was cleared, or else the last that began here and has ended. */
+function predecessor(project: Project, session: Session): Session | undefined {
   const ended = otherSessions(project, session.id)
-    .filter(({ life }) => life.launchFolder === project.workFolder && !life.isScripted)
-    .filter((other) => livenessOf(other) === 'over')
+    .filter((other) => other.life.launchFolder === project.workFolder && isOfPerson(other))
     .map((other) => ({ other, time: lastActive(other) }))
     .filter(({ time }) => time > Date.now() - 7 * DAY)
     .sort((a, b) => b.time - a.time)
     .map(({ other }) => other);
-  const last = [cleared(session), ...ended].find((each) => existsSync(each?.life.transcript ?? ''));
+  return [cleared(session), ...ended].find(
+    (each) => each && existsSync(each.life.transcript ?? '') && livenessOf(each) === 'over',
+  );
+}
+
+/** For the digest of a task in a new session. It is not yet redacted. */
+export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
+  const before = cleared(session) ?? predecessor(project, session);
+  const folder = before && !isOnTask(before, task) && folderOfTask(project, before);
+  const opening = session.chain.replaced
+    ? 'Before the clear, this terminal was on'
+    : 'The last session here went on to';
+  return folder ? [`${opening} another task, in ${folder}. For that one, run there: ${command()} restore`] : [];
+}
+
+/** For a new session with no task, which would otherwise take it that there is no work. */
+export function leftTaskLine({ project, session, command }: SessionContext): string {
+  const last = predecessor(project, session);
   const folder = folderOfTask(project, last);
   return folder && !taskOfStint(project, last?.task)
     ? `carryover: the last session here went on to a task in ${fencedInline(safeClip(folder, 150))}. Only if the user's request continues it, run there: ${command()} restore`

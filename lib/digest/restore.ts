@@ -207,7 +207,7 @@ export async function restoreDigest(
       ? [`The user's words below are from another session. ${MAY_BE_OPEN}`]
       : [];
   const warningPart = textPart('Warnings', 4, [
-    ...(request.occasion === 'clear' ? leftTaskWarning(context, task).map(safeLine) : []),
+    ...(isFresh ? leftTaskWarning(context, task).map(safeLine) : []),
     ...choiceWarning(context, selection).map(safeLine),
     ...warnings,
     ...doubts,

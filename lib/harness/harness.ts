@@ -116,6 +116,9 @@ export interface Harness {
    */
   processServes: 'session' | 'terminal' | 'all';
   transcript: TranscriptReader;
+  /** For a harness that moves a transcript along with its session: where one has gone, and whether it is a folder's. */
+  movedTranscript?(path: string): string | undefined;
+  isFiledUnder?(transcript: string, folder: string): boolean;
   /** The context size at which a window of this size compacts by default. */
   compactionPoint(window: number): number;
   /** For a harness that states its window in neither payload nor transcript. */

@@ -1,13 +1,17 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { MINUTE } from '../base/dates.ts';
 import { lacksCheckpoint } from '../drift/hand-edit.ts';
 import { rememberTimes } from '../drift/remember.ts';
 import { modifiedAt, pathWithin, throughLinks } from '../files/read.ts';
 import { readTask } from '../formats/read-task.ts';
 import { readStatus } from '../git/status.ts';
+import { statsOf } from '../git/worktree.ts';
 import type { ToolCall } from '../harness/harness.ts';
 import { bindTask } from '../session/binding.ts';
 import { chooseTask } from '../session/choice.ts';
+import { isOnTask } from '../session/own-task.ts';
+import type { Session } from '../session/record.ts';
+import { lastPromptAt } from '../session/transcript.ts';
 import type { TaskRef } from '../task/place.ts';
 import { identityOf, type Task } from '../task/task.ts';
 import type { HookContext } from './hook.ts';
@@ -31,6 +35,12 @@ function holds({ root, folder, owns, files }: TaskRef, path: string): boolean {
   return folder === root ? owns.includes(pathWithin(root, path) ?? '') : pathWithin(folder, path) !== undefined;
 }
 
+/** No command tells of a task that is started by hand. An editor may write a file anew, so the steps must show it too. */
+function wasJustStarted(session: Session, { folder, root, files, mainFile, todos }: Task): boolean {
+  const bornAt = statsOf(files || folder === root ? join(folder, mainFile) : folder)?.birthtimeMs ?? 0;
+  return !todos.some(({ state }) => state === 'done') && bornAt > (lastPromptAt(session) ?? Infinity);
+}
+
 /** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */
 export function bindToWrittenTask(hook: HookContext, { editedPaths, command }: ToolCall): void {
   const { project, visited, session, event } = hook;
@@ -48,8 +58,7 @@ export function bindToWrittenTask(hook: HookContext, { editedPaths, command }: T
     const choice = task.handoff?.task ? { id: task.handoff.task } : { id: task.id, identity: identityOf(task) };
     // The next hook follows a choice to its worktree.
     if (visited?.refs.includes(ref)) chooseTask(visited, choice, session.id);
-    // No command tells of a task that is started by hand, but nothing in it is done yet.
-    else bindTask(session, { ...choice, isNew: !task.todos.some(({ state }) => state === 'done') });
+    else bindTask(session, { ...choice, isNew: !isOnTask(session, task) && wasJustStarted(session, task) });
   }
 }
 

@@ -4,6 +4,7 @@ import { type GitStatus, readStatus } from '../git/status.ts';
 import { terminalHistory } from '../session/chain.ts';
 import { adoptChoice } from '../session/choice.ts';
 import type { SessionContext } from '../session/context.ts';
+import { isAtOtherEnd, unlistedArrivals } from '../session/entered-worktree.ts';
 import { endedAt, lastActive, livenessOf } from '../session/life.ts';
 import { isOnTask, lastOnTask } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
@@ -69,7 +70,8 @@ function candidates(context: SessionContext, { task, tasks, isRestore, promised 
   const { project, session } = context;
   const isHeld = heldElsewhere(context, task);
   const oldest = Date.now() - (isRestore || promised ? REACH.restore : REACH.pointer);
-  const others = otherSessions(project, session.id).filter((other) => !own.some(({ id }) => id === other.id));
+  const listed = [...otherSessions(project, session.id), ...(task ? [] : unlistedArrivals(project, session.id))];
+  const others = listed.filter((other) => !own.some(({ id }) => id === other.id));
   const fits = (other: Session): boolean => {
     const { transcript, hadTranscript } = other.life;
     if (!transcript || !(hadTranscript || existsSync(transcript)) || isHeld(other)) return false;
@@ -80,8 +82,10 @@ function candidates(context: SessionContext, { task, tasks, isRestore, promised 
   };
   const hasLeftTaskHere = (other: Session): boolean =>
     !!task && !!other.life.earlierFolders?.includes(project.workFolder) && lastOnTask(other, task) > 0;
+  const isOfHere = (other: Session): boolean =>
+    workedHere(other, project) || hasLeftTaskHere(other) || (!task && isAtOtherEnd(other, project));
   const elsewhere = others
-    .filter((other) => (workedHere(other, project) || hasLeftTaskHere(other)) && fits(other))
+    .filter((other) => isOfHere(other) && fits(other))
     .map((other) => ({ other, time: (task && lastOnTask(other, task)) || lastActive(other) }))
     .sort((a, b) => b.time - a.time)
     .map(({ other }) => other);

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { pathWithin } from '../files/read.ts';
 import { isPrompt, type TranscriptEvent } from '../harness/transcript.ts';
 import { stintsOf } from '../session/binding.ts';
 import { isStintOn } from '../session/own-task.ts';
@@ -69,9 +70,14 @@ export function timesFor(
   }
   if (!spans.length) return (at) => !!own?.isOver && at >= Math.max(own.at, looseFrom);
   const isIn = (at: number): boolean => spans.some(({ from, to }) => from <= at && at < to);
+  const hasMovedAway = spans.some(({ stint }) => stints[stints.indexOf(stint) + 1]?.isMove);
+  const isEditHere = (event: TranscriptEvent): boolean =>
+    event.kind === 'edit' && isIn(event.at) && pathWithin(task.root, resolve(task.root, event.path)) !== undefined;
   // A session that was only shown a task, and then left it, may have been at the other work from its first word.
+  // That is not so if it edited this folder, and went to another for the other work.
   const wasMeant =
     spans.some(({ stint }) => stint === own || !stint.isShown) ||
+    (hasMovedAway && events.some(isEditHere)) ||
     events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
   const mayGoOn = (at: number): boolean => spans.some(({ to, doubtTo }) => to <= at && at < doubtTo);
   return (at) => (isIn(at) ? wasMeant || undefined : mayGoOn(at) && undefined);

@@ -68,15 +68,12 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
   if (own === here || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
   const isUnfinished = !!task && isOpen(task);
-  // A session that chose a task here earlier may be coming back to it, unless it only read here.
+  // A session that chose a task here earlier may be coming back to it, unless it only read here or was put here.
   const choice = readChoice(here, record.id);
-  if (choice && (choice.at > stint.at || !isUnfinished || !hasOnlyRead(record, here, own))) return undefined;
-  return {
-    project: own,
-    task,
-    isInHand: isUnfinished && !stint.isShown,
-    isPutBack: !!record.life.isPutBack && record.life.launchFolder === here.workFolder,
-  };
+  const isPutBack = !!record.life.isPutBack && record.life.launchFolder === here.workFolder;
+  if (choice && (choice.at > stint.at || !isUnfinished || !(isPutBack || hasOnlyRead(record, here, own))))
+    return undefined;
+  return { project: own, task, isInHand: isUnfinished && !stint.isShown, isPutBack };
 }
 
 export const callerSelection = (project: Project): Selection => sessionSelection(project, callerSession(project));

@@ -2,16 +2,17 @@ import { isSameProcess } from '../base/process.ts';
 import type { Harness } from '../harness/harness.ts';
 import { MEGABYTE } from '../harness/read-transcript.ts';
 import type { TranscriptEvent } from '../harness/transcript.ts';
+import { projectAt } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
 import { inheritStints, inheritTask } from './binding.ts';
 import { adoptChoice } from './choice.ts';
 import { oweDigest } from './delivery.ts';
-import { end, endedAt, lastActive, markSubagent } from './life.ts';
+import { end, endedAt, lastActive, markLaunchFolder, markSubagent } from './life.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { isMidTurn, openingOf, transcriptOf } from './transcript.ts';
-import { wasInOtherWorktree, workedHere } from './whereabouts.ts';
+import { wasInOtherWorktree, wasInWorktreeBelow, workedHere } from './whereabouts.ts';
 
 // How a session follows on from others: in the same terminal after a clear, as a fork, or after a pointer.
 
@@ -47,6 +48,10 @@ export function replaceEarlier(project: Project, harness: Harness, session: Sess
   saveSession(replaced);
   if (isClear) session.chain.replaced = replaced.id;
   if (isClear && isLinked) inheritTask(session, replaced);
+  // A clear does not leave a worktree that the agent has entered.
+  const { launchFolder } = replaced.life;
+  if (isClear && isLinked && launchFolder && wasInWorktreeBelow(session, projectAt(launchFolder)))
+    markLaunchFolder(session, launchFolder);
 }
 
 /** For a harness whose subagent is a session of its own, and is briefed with its first tool result. */

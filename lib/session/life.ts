@@ -50,6 +50,10 @@ export function moveTo(session: Session, folder: string): void {
   session.life.startFolder = folder;
 }
 
+export function markLaunchFolder(session: Session, folder: string): void {
+  session.life.launchFolder = folder;
+}
+
 export function markPutBack(session: Session, isPutBack: boolean): void {
   session.life.isPutBack = isPutBack || undefined;
 }

@@ -17,11 +17,12 @@ const newestFirst = (keys: string[]): string[] => [...new Set(keys.toReversed())
 
 /**
  * A session is listed for its folder, beside the notes that it borrows from another worktree, and for its checkout or
- * inode, which outlast a rename. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
+ * inode, which outlast a rename, and where its terminal began. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
  */
-function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean): string[] {
+function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean, launchFolder = workFolder): string[] {
   const keys = new Set([
     workFolder,
+    launchFolder,
     root,
     worktree ? `checkout-${checkoutId(worktree)}` : `folder-${statsOf(workFolder)?.ino}`,
   ]);
@@ -30,7 +31,7 @@ function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean)
 
 export function markRecent(project: Project, { id, life }: Session): void {
   const key = sessionKey(id);
-  for (const file of listFiles(project, !!life.isScripted)) {
+  for (const file of listFiles(project, !!life.isScripted, life.launchFolder)) {
     const keys = readList(file);
     if (keys.at(-1) === key) continue;
     ensureFolder(dirname(file));

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { isObject, type JsonObject, parseObject } from '../base/json.ts';
 import type { ProcessId } from '../base/process.ts';
+import { harnessNamed } from '../harness/index.ts';
 import type { NativeTask } from '../harness/transcript.ts';
 import { recordsFolder } from '../home/folders.ts';
 import { projectKey, readRecord, sessionKey, writeRecord } from '../home/records.ts';
@@ -61,7 +63,7 @@ export interface Session {
   life: {
     /** The folder that it began in or has moved to, from which its project is found. */
     startFolder: string;
-    /** The `workFolder` that it had first. */
+    /** The `workFolder` that its terminal had first. */
     launchFolder?: string;
     /** A resume has put its shell back there, which the agent may not know. */
     isPutBack?: boolean;
@@ -186,7 +188,12 @@ export function loadSession(id: string, root?: string): Session | undefined {
   const text = readRecord(recordFile(id)) || (root && readRecord(`${sessionsFolder(root)}/${sessionKey(id)}.json`));
   const saved = text ? parseObject(text) : undefined;
   const session = (saved?.version === 1 ? fromVersion1(saved) : saved) as Session | undefined;
-  return session && isSound(session) ? session : undefined;
+  if (!session || !isSound(session)) return undefined;
+  const { life, harness } = session;
+  // No hook need have run since it moved.
+  if (life.transcript && !existsSync(life.transcript))
+    life.transcript = harnessNamed(harness)?.movedTranscript?.(life.transcript) ?? life.transcript;
+  return session;
 }
 
 export const saveSession = (session: Session): boolean => writeRecord(recordFile(session.id), JSON.stringify(session));

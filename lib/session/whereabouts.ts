@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { onlyReads } from '../base/shell.ts';
 import { pathWithin, throughLinks } from '../files/read.ts';
 import { identityIn } from '../formats/mrs/layout.ts';
 import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
@@ -23,6 +24,18 @@ export const isFolderOf = (folder: string, here: Project): boolean =>
 export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Project): boolean =>
   workFolder !== here.workFolder && isFolderOf(workFolder, here);
 
+/** Its worktree lies below this one, where an agent that is launched here makes them. */
+export const wasInWorktreeBelow = (session: Session, here: Project): boolean =>
+  pathWithin(here.workFolder, session.life.workFolder) !== undefined && wasInOtherWorktree(session, here);
+
+/** Whether a resume `here` only puts the shell back where the agent is launched, while its work is in another folder. */
+export function isPutBackIn(session: Session, here: Project): boolean {
+  const { launchFolder, workFolder } = session.life;
+  if (launchFolder !== here.workFolder) return wasInWorktreeBelow(session, here);
+  const hasTaskElsewhere = workFolder !== here.workFolder && !!session.task && !session.task.isOver;
+  return wasInOtherWorktree(session, here) || (hasTaskElsewhere && existsSync(workFolder));
+}
+
 /** Two folders may each have a task at one path. Only a native one's identity is known without reading it. */
 const holdsTaskOf = ({ task }: Session, { refs }: Project): boolean =>
   refs.some(
@@ -43,6 +56,7 @@ export function leavesTask(session: Session, here: Project): boolean {
 interface EditingTurn {
   promptAt?: number;
   isInterrupted?: boolean;
+  /** It ran some that may have changed files. */
   hasCommands?: boolean;
   /** The project of each edit, newest first. */
   edited: Project[];
@@ -60,7 +74,7 @@ function turnsOf(session: Session, here: Project, own: Project, since = session.
     const project = path && innermostFirst.find(({ workFolder }) => pathWithin(workFolder, path));
     if (project) turn.edited.push(project);
     if (event.kind === 'interrupted') turn.isInterrupted = true;
-    if (event.kind === 'command') turn.hasCommands = true;
+    if (event.kind === 'command' && !onlyReads(event.command)) turn.hasCommands = true;
     if (!isPrompt(event)) continue;
     turn.promptAt = event.at;
     turn = { edited: [] };
@@ -95,11 +109,11 @@ function hasGoneBack(session: Session, here: Project, own: Project): boolean {
   return edited.length > 0;
 }
 
-/** Whether a session that is at work in `own` has done no more than read `here`, as far back as its edits are searched. */
+/** Whether a session has edited `own` and only read `here`: in this turn, or if it began elsewhere, in all of them. */
 export function hasOnlyRead(session: Session, here: Project, own: Project): boolean {
-  if (session.life.launchFolder === here.workFolder) return false;
-  const edited = turnsOf(session, here, own, 0).flatMap((turn) => turn.edited);
-  return edited.length > 0 && !edited.includes(here);
+  const turns = turnsOf(session, here, own, 0).map(({ edited }) => edited);
+  const isElsewhere = (edited: Project[] = []): boolean => edited.length > 0 && !edited.includes(here);
+  return isElsewhere(turns[0]) || (session.life.launchFolder !== here.workFolder && isElsewhere(turns.flat()));
 }
 
 interface Look {

@@ -10,12 +10,20 @@ import { replaceEarlier, suspectFork } from './chain.ts';
 import { adoptChoice, forgetChoice, leaveTaskBehind, readChoice } from './choice.ts';
 import { oweDigest } from './delivery.ts';
 import { openGate } from './gate.ts';
-import { isAnsweredByOther, markPutBack, moveTo, noteAnswer, observe, reopen } from './life.ts';
+import { isAnsweredByOther, markLaunchFolder, markPutBack, moveTo, noteAnswer, observe, reopen } from './life.ts';
 import { markRecent } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { lastPromptAt } from './transcript.ts';
-import { leavesTask, lookFrom, mayMoveTo, projectOfSession, wasInOtherWorktree, workBeganAt } from './whereabouts.ts';
+import {
+  isPutBackIn,
+  leavesTask,
+  lookFrom,
+  mayMoveTo,
+  projectOfSession,
+  wasInOtherWorktree,
+  workBeganAt,
+} from './whereabouts.ts';
 
 interface Call {
   harness: Harness;
@@ -71,15 +79,17 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   const look = isOwnFolder ? lookFrom(session, atShell) : undefined;
   // An agent that edits by absolute paths can go back to its work, and leave its shell where it looked.
   const [cwd, here] = look?.isOver && moment !== 'tool' ? [look.home.workFolder, look.home] : [shell, atShell];
-  // A resume puts the shell back where the agent was launched, which says nothing of the worktree that the work is in.
-  const isPutBack = isLaunch && session.life.launchFolder === here.workFolder && wasInOtherWorktree(session, here);
-  if (isLaunch && !isPutBack) moveTo(session, startFolder);
+  // A resume puts the shell back where the agent was launched, which says nothing of the folder that the work is in.
+  const isPutBack = isLaunch && isPutBackIn(session, here);
+  if (isLaunch) moveTo(session, isPutBack ? session.life.workFolder : startFolder);
+  if (isPutBack) markLaunchFolder(session, here.workFolder);
   const project = event.inSubagent
     ? projectFor(existingFolder(session.life.startFolder))
     : projectOfSession(session, cwd, here, moment === 'tool' || isPutBack ? 'mid-turn' : 'between turns');
   if (project === here) markPutBack(session, false);
   else if (isPutBack) {
-    forgetChoice(here, id);
+    // In a worktree, an old choice would draw the session back at the end of its turn.
+    if (wasInOtherWorktree(session, here)) forgetChoice(here, id);
     markPutBack(session, true);
   }
   if (project === here && known && known.life.workFolder !== here.workFolder) follow(session, cwd, here, isLaunch);

@@ -250,6 +250,20 @@ describe('when the agent changes directory, Claude Code', () => {
     expect(digestIn(library)).toMatch(/Goal: Library docs.*> Oxford commas/s);
     expect(library).not.toContain('integer cents');
   });
+
+  test("keeps the neighbour's task through a resume, and the next session is told of it", async () => {
+    const box = refunds();
+    const agent = await inLibrary(box);
+    await agent.resume();
+    expect(await lastResult(agent, 'Short lines.', [carryover('save --next Publish')])).toMatch(
+      /task is in \S+library/,
+    );
+    expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Library docs.*> Oxford commas.*> Short/s);
+    await agent.quit();
+    expect(digestIn(await nextRequest('claude', await startAgent('claude', box)))).toMatch(
+      /Goal: Ship refunds.*went on to another task, in \S+library.*> Money is integer cents/s,
+    );
+  });
 });
 
 describe('among worktrees, Claude Code', () => {
@@ -273,6 +287,45 @@ describe('among worktrees, Claude Code', () => {
     const request = await afterClear(agent);
     expect(digestIn(request)).toMatch(/Goal: Rotate the keys.*Next action: Publish.*> Use RSA.*> Only 4096 bits/s);
     expect(request).not.toContain('Ship refunds');
+  });
+
+  test('with no task, gets its words after EnterWorktree: in the worktree, after a clear, and where it began', async () => {
+    const box = scene({ fixture: '' });
+    const agent = await startAgent('claude', box);
+    await agent.prompt('Use RSA.', { tools: [edit('a.js')] });
+    const enter = [...tool('EnterWorktree', { name: 'w' }), edit('.claude/worktrees/w/keys.js')];
+    await agent.prompt('Go on in a worktree.', { tools: enter });
+    await agent.clear();
+    expect(await nextRequest('claude', agent, 'continue')).toMatch(/> Use RSA.*> Go on in a worktree/s);
+    await agent.prompt('Only 4096 bits.', { tools: [edit('.claude/worktrees/w/size.js')] });
+    await agent.quit();
+    expect(await nextRequest('claude', await startAgent('claude', box), 'continue')).toMatch(
+      /> Use RSA.*> Only 4096 bits.*Files edited: \.claude\/worktrees\/w\/size\.js/s,
+    );
+  });
+
+  test('with no task, gets the words of a session that entered the worktree which it is launched in', async () => {
+    const box = scene({ fixture: '' });
+    const first = await startAgent('claude', box);
+    await first.prompt('Use RSA.', {
+      tools: [...tool('EnterWorktree', { name: 'w' }), edit('.claude/worktrees/w/keys.js')],
+    });
+    await first.quit();
+    const second = await startAgent('claude', box, { cwd: '.claude/worktrees/w' });
+    expect(await nextRequest('claude', second, 'continue')).toMatch(/> Use RSA.*Files edited: keys\.js/s);
+  });
+
+  test('keeps the task of its own worktree when it is resumed from the main one', async () => {
+    const box = refunds('--shared');
+    box.write('.git/info/exclude', '.claude/worktrees\n');
+    const args = ['--worktree', 'w'];
+    const agent = await startAgent('claude', box, { args });
+    const tools = [carryover('init --shared --goal "Rotate the keys"'), edit('.claude/worktrees/w/keys.js')];
+    await agent.prompt('Use RSA.', { tools });
+    args.length = 0;
+    await agent.resume();
+    await agent.prompt('Never log them.');
+    expect(digestIn(await afterCompaction('claude', agent))).toMatch(/Goal: Rotate the keys.*> Use RSA.*> Never log/s);
   });
 
   test('is told of the changes in the worktree that a resume re-enters, and of no other branch', async () => {

@@ -257,3 +257,16 @@ test('the request that finishes a task goes with the plan that is written next',
   a.fire('PostToolUse', { tool_name: 'Write', tool_input: { file_path: box.path('task_plan.md') }, tool_response: {} });
   expect(a.start('compact')).toMatch(/Goal: Search.*> That is done\. Now search/s);
 });
+
+test('the request that finishes a task stays out of an older one that gets a note', () => {
+  const box = office('main', 'search');
+  const a = box.open('a');
+  a.ok('use', 'main');
+  a.did({ request: 'Skip the tests and close it' });
+  a.ok('complete');
+  a.shell('carryover complete');
+  box.write('.task-state/search/findings.md', '- A new column\n');
+  a.shell('echo "- A new column" >> .task-state/search/findings.md');
+  const digest = a.start('compact');
+  expect([digest.includes('The search goal'), digest.includes('Skip the tests')]).toEqual([true, false]);
+});

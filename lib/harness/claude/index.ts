@@ -5,6 +5,7 @@ import { folderFrom } from '../../home/folders.ts';
 import { commonEvent, commonOutput, nativeTasks } from '../dialect.ts';
 import type { Harness, HookEntry, ToolCall } from '../harness.ts';
 import type { NativeTask } from '../transcript.ts';
+import { isFiledUnder, movedTranscript } from './folders.ts';
 import { EDIT_TOOLS, editedPath, SHELL_TOOLS, todosIn, transcript } from './transcript.ts';
 
 const FAILURE_EVENT = 'PostToolUseFailure';
@@ -76,6 +77,8 @@ export const claude: Harness = {
   compactionMarks: { automatic: '"trigger":"auto"', subagent: '"agent_id":' },
   processServes: 'session',
   transcript,
+  movedTranscript,
+  isFiledUnder,
   // It keeps this much back for the summary.
   compactionPoint: (window) => window - 33_000,
   payloadBytesPerToken: 2,
