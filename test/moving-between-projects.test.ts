@@ -247,3 +247,40 @@ test('a task that was only shown keeps the words that edited it, when the sessio
   turn('Now the docs', cd(LIBRARY), run('restore'), edit(`${LIBRARY}/a.md`));
   expect(left('.')).toEqual(['Refunds', 'In cents']);
 });
+
+test('but not the request that took it away, though that turn edited here first', () => {
+  const { cd, run, edit, turn, left } = onRefunds({ isChosen: false });
+  turn('Now another job', edit('.gitignore'), cd(LIBRARY), run('restore'));
+  turn('Short lines', edit(`${LIBRARY}/a.md`));
+  expect(left('.')).toEqual(['Refunds', 'In cents']);
+});
+
+test.each(['only looked', 'has been completed'])('a resume goes home from a task that %s', (how) => {
+  const { box, session, cd, run, turn, compacted, workInLibrary } = onRefunds();
+  if (how === 'only looked') turn('See their notes', cd(LIBRARY), run('restore'));
+  else {
+    workInLibrary();
+    box.ok('complete', { cwd: LIBRARY });
+  }
+  cd('.')();
+  session().start('resume');
+  turn('Half to even', run('save', '--next', 'Round'));
+  expect(compacted()).toEqual(expect.arrayContaining(['Refunds', 'In cents', 'Half to even']));
+});
+
+test.each(['restore', 'list'])('after a resume, a turn that runs %s and edits at home can save there', (command) => {
+  const { session, cd, run, edit, turn, compacted, workInLibrary } = onRefunds();
+  workInLibrary();
+  cd('.')();
+  session().start('resume');
+  turn('Never on Sundays', run(command), edit('a.js'), run('save', '--next', 'Deploy'));
+  expect(compacted()).toEqual(['Refunds', 'In cents', 'Never on Sundays']);
+});
+
+test.each([true, false])('a new session is told of the neighbour only if the last one worked there: %s', (didWork) => {
+  const { box, session, cd, run, turn, workInLibrary } = onRefunds();
+  if (didWork) workInLibrary();
+  else turn('See their notes', cd(LIBRARY), run('restore'));
+  session().fire('SessionEnd');
+  expect(box.session('b').start().includes('went on to another task')).toBe(didWork);
+});

@@ -4,24 +4,25 @@ import { projectFor } from '../project/project.ts';
 import { safeClip } from '../secrets/redact.ts';
 import type { SessionContext } from '../session/context.ts';
 import { lastActive, livenessOf } from '../session/life.ts';
-import { isOnTask, taskOfStint } from '../session/own-task.ts';
+import { hasOpenTask, isOnTask, taskOfStint } from '../session/own-task.ts';
 import { otherSessions } from '../session/recent.ts';
 import { loadSession, type Session } from '../session/record.ts';
 import { turnsAfter } from '../session/transcript.ts';
+import { lookFrom } from '../session/whereabouts.ts';
 import type { Project } from '../task/place.ts';
-import { isOpen, type Task } from '../task/task.ts';
+import type { Task } from '../task/task.ts';
 import { fencedInline } from './frame.ts';
 
 // A clear or a restart puts the agent back where it was launched, though its work may have gone on to another folder.
 
 const cleared = ({ chain }: Session): Session | undefined => (chain.replaced ? loadSession(chain.replaced) : undefined);
 
-/** The other folder in which a session was last on a task that is still open. */
-function folderOfTask(project: Project, session: Session | undefined): string | undefined {
+/** The other folder in which a session was last on a task that is still open. A mere look counts only just after it. */
+function folderOfTask(project: Project, session: Session | undefined, wasCleared: boolean): string | undefined {
   const folder = session?.life.workFolder;
   if (!folder || folder === project.workFolder || !existsSync(folder)) return undefined;
-  const task = taskOfStint(projectFor(folder), session.task);
-  return task && isOpen(task) ? folder : undefined;
+  const there = projectFor(folder);
+  return hasOpenTask(there, session) && (wasCleared || !lookFrom(session, there)) ? folder : undefined;
 }
 
 /** A script sends one prompt, and a person behind such a program sends more. Only one that has moved is worth reading. */
@@ -44,7 +45,7 @@ function predecessor(project: Project, session: Session): Session | undefined {
 /** For the digest of a task in a new session. It is not yet redacted. */
 export function leftTaskWarning({ project, session, command }: SessionContext, task: Task): string[] {
   const before = cleared(session) ?? predecessor(project, session);
-  const folder = before && !isOnTask(before, task) && folderOfTask(project, before);
+  const folder = before && !isOnTask(before, task) && folderOfTask(project, before, !!session.chain.replaced);
   const opening = session.chain.replaced
     ? 'Before the clear, this terminal was on'
     : 'The last session here went on to';
@@ -54,7 +55,7 @@ export function leftTaskWarning({ project, session, command }: SessionContext, t
 /** For a new session with no task, which would otherwise take it that there is no work. */
 export function leftTaskLine({ project, session, command }: SessionContext): string {
   const last = predecessor(project, session);
-  const folder = folderOfTask(project, last);
+  const folder = folderOfTask(project, last, !!session.chain.replaced);
   return folder && !taskOfStint(project, last?.task)
     ? `carryover: the last session here went on to a task in ${fencedInline(safeClip(folder, 150))}. Only if the user's request continues it, run there: ${command()} restore`
     : '';

@@ -7,6 +7,7 @@ import { ownCommand } from '../home/folders.ts';
 import { redact } from '../secrets/redact.ts';
 import { noteActivity, withoutQuotes } from '../session/activity.ts';
 import { useEarlyStatus } from '../session/early-status.ts';
+import type { TaskCheck } from '../session/whereabouts.ts';
 import { withSession } from '../session/with-session.ts';
 import { lookForCompaction } from './compaction.ts';
 import type { HookContext } from './hook.ts';
@@ -25,12 +26,18 @@ const NEED_NO_RECORD: Moment[] = ['session-start', 'pre-compact', 'subagent-star
 const isBorrowed = (harness: Harness): boolean =>
   HARNESSES.some((other) => other !== harness && process.env[other.hookVariables.signature ?? '']);
 
-async function answer(harness: Harness, moment: Moment, handle: Handler, report: HookContext['report']): Promise<void> {
+async function answer(
+  harness: Harness,
+  moment: Moment,
+  handle: Handler,
+  report: HookContext['report'],
+  hasOpenTask?: TaskCheck,
+): Promise<void> {
   const payload = await readPayload();
   const event = harness.parse(payload, moment);
   if (!event) return;
   const command = (): string => ownCommand(!harness.resetsPath);
-  const call = { harness, moment, event, scope: process.argv[4] ?? 'global' };
+  const call = { harness, moment, event, scope: process.argv[4] ?? 'global', hasOpenTask };
   let folder = '';
   const { result, isRecorded } = await withSession(call, async (located) => {
     const { project } = located;
@@ -54,12 +61,12 @@ async function answer(harness: Harness, moment: Moment, handle: Handler, report:
 }
 
 /** Runs one hook from payload to output. It always exits 0; `doctor` shows what went wrong. */
-export async function runHook(moment: Moment, handle: Handler): Promise<never> {
+export async function runHook(moment: Moment, handle: Handler, hasOpenTask?: TaskCheck): Promise<never> {
   const harness = harnessNamed(process.argv[2]);
   if (harness && !isSwitchedOff() && !isBorrowed(harness)) {
     const report = (fault: string): void =>
       noteActivity(harness.name, moment, 'failed', process.env.PWD ?? '', redact(fault));
-    await answer(harness, moment, handle, report).catch((error) => report(errorMessage(error)));
+    await answer(harness, moment, handle, report, hasOpenTask).catch((error) => report(errorMessage(error)));
   }
   exitPromptly(0);
 }

@@ -36,9 +36,12 @@ function holds({ root, folder, owns, files }: TaskRef, path: string): boolean {
 }
 
 /** No command tells of a task that is started by hand. An editor may write a file anew, so the steps must show it too. */
-function wasJustStarted(session: Session, { folder, root, files, mainFile, todos }: Task): boolean {
+function wasJustStarted(session: Session, { id, folder, root, files, mainFile, todos }: Task): boolean {
   const bornAt = statsOf(files || folder === root ? join(folder, mainFile) : folder)?.birthtimeMs ?? 0;
-  return !todos.some(({ state }) => state === 'done') && bornAt > (lastPromptAt(session) ?? Infinity);
+  const hasTakenPlace = session.task?.id === id;
+  return (
+    !todos.some(({ state }) => state === 'done') && (hasTakenPlace || bornAt > (lastPromptAt(session) ?? Infinity))
+  );
 }
 
 /** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */

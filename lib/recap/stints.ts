@@ -70,17 +70,18 @@ export function timesFor(
   }
   if (!spans.length) return (at) => !!own?.isOver && at >= Math.max(own.at, looseFrom);
   const isIn = (at: number): boolean => spans.some(({ from, to }) => from <= at && at < to);
-  const hasMovedAway = spans.some(({ stint }) => stints[stints.indexOf(stint) + 1]?.isMove);
-  const isEditHere = (event: TranscriptEvent): boolean =>
-    event.kind === 'edit' && isIn(event.at) && pathWithin(task.root, resolve(task.root, event.path)) !== undefined;
   // A session that was only shown a task, and then left it, may have been at the other work from its first word.
-  // That is not so if it edited this folder, and went to another for the other work.
   const wasMeant =
     spans.some(({ stint }) => stint === own || !stint.isShown) ||
-    (hasMovedAway && events.some(isEditHere)) ||
     events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
+  // Not so the turns before the one that went to another folder for it, if they edited this one.
+  const move = spans.map(({ stint }) => stints[stints.indexOf(stint) + 1]).findLast((next) => next?.isMove);
+  const movedAt = (move && events.findLast((event) => isPrompt(event) && event.at <= (move.since ?? 0))?.at) ?? 0;
+  const isEditHere = (event: TranscriptEvent): boolean =>
+    event.kind === 'edit' && isIn(event.at) && pathWithin(task.root, resolve(task.root, event.path)) !== undefined;
+  const meantUntil = events.some((event) => event.at < movedAt && isEditHere(event)) ? movedAt : 0;
   const mayGoOn = (at: number): boolean => spans.some(({ to, doubtTo }) => to <= at && at < doubtTo);
-  return (at) => (isIn(at) ? wasMeant || undefined : mayGoOn(at) && undefined);
+  return (at) => (isIn(at) ? wasMeant || at < meantUntil || undefined : mayGoOn(at) && undefined);
 }
 
 /** Whether the session said or edited anything while on a task. The prompt that only led to a look at it is too early. */

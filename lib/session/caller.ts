@@ -10,7 +10,7 @@ import { markVisitor } from './life.ts';
 import { sessionSelection, taskOfStint } from './own-task.ts';
 import { newSession, type Session } from './record.ts';
 import { adoptTakeUp } from './take-up.ts';
-import { hasOnlyRead, lookFrom, projectOfSession } from './whereabouts.ts';
+import { lookFrom, projectOfSession, worksElsewhere } from './whereabouts.ts';
 
 // What a command means by "this project" and "this task": the same as the hooks of the session whose shell runs it.
 
@@ -54,7 +54,7 @@ export interface LeftBehind {
   task?: Task;
   /** The session chose it, and it is unfinished. */
   isInHand?: boolean;
-  /** Only a resume has put its shell here. */
+  /** Only a resume has put its shell here, where it has no task to come back to. */
   isPutBack?: boolean;
 }
 
@@ -68,11 +68,10 @@ export function taskLeftBehind(here: Project): LeftBehind | undefined {
   if (own === here || taskOfStint(here, stint)) return undefined;
   const task = taskOfStint(own, stint);
   const isUnfinished = !!task && isOpen(task);
-  // A session that chose a task here earlier may be coming back to it, unless it only read here or was put here.
+  // A session that chose a task here earlier may be coming back to it.
   const choice = readChoice(here, record.id);
-  const isPutBack = !!record.life.isPutBack && record.life.launchFolder === here.workFolder;
-  if (choice && (choice.at > stint.at || !isUnfinished || !(isPutBack || hasOnlyRead(record, here, own))))
-    return undefined;
+  if (choice && (choice.at > stint.at || !isUnfinished || !worksElsewhere(record, here, own))) return undefined;
+  const isPutBack = !choice && !!record.life.isPutBack && record.life.launchFolder === here.workFolder;
   return { project: own, task, isInHand: isUnfinished && !stint.isShown, isPutBack };
 }
 

@@ -10,9 +10,10 @@ import { oweDigest } from './delivery.ts';
 import { end, endedAt, lastActive, markLaunchFolder, markSubagent } from './life.ts';
 import { otherSessions, swapInProcess } from './recent.ts';
 import { loadSession, newSession, type Session, saveSession } from './record.ts';
+import { workedHere } from './same-project.ts';
 import { adoptTakeUp } from './take-up.ts';
 import { isMidTurn, openingOf, transcriptOf } from './transcript.ts';
-import { wasInOtherWorktree, wasInWorktreeBelow, workedHere } from './whereabouts.ts';
+import { wasInOtherWorktree, wasInWorktreeBelow } from './whereabouts.ts';
 
 // How a session follows on from others: in the same terminal after a clear, as a fork, or after a pointer.
 

@@ -100,6 +100,11 @@ export function taskOfStint({ refs }: Project, stint: Stint | undefined): Task |
   return task && stint && isStintOn(stint, task) ? task : undefined;
 }
 
+export function hasOpenTask(project: Project, session: Session): boolean {
+  const task = taskOfStint(project, session.task);
+  return !!task && isOpen(task);
+}
+
 export const isOnTask = ({ task: own }: Session, task: Task): boolean => !!own && isStintOn(own, task);
 
 /** When a session was last at work on this task, or 0 if it never was. */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { onlyReads } from '../base/shell.ts';
 import { pathWithin, throughLinks } from '../files/read.ts';
 import { identityIn } from '../formats/mrs/layout.ts';
-import { checkoutId, otherWorktrees, statsOf, worktreeAround } from '../git/worktree.ts';
+import { otherWorktrees } from '../git/worktree.ts';
 import { isPrompt } from '../harness/transcript.ts';
 import { projectAt, projectFor } from '../project/project.ts';
 import type { Project } from '../task/place.ts';
@@ -28,12 +28,17 @@ export const wasInOtherWorktree = ({ life: { workFolder } }: Session, here: Proj
 export const wasInWorktreeBelow = (session: Session, here: Project): boolean =>
   pathWithin(here.workFolder, session.life.workFolder) !== undefined && wasInOtherWorktree(session, here);
 
+/** Only the hook that starts a session hands this in, since it takes the readers of every format. */
+export type TaskCheck = (project: Project, session: Session) => boolean;
+
 /** Whether a resume `here` only puts the shell back where the agent is launched, while its work is in another folder. */
-export function isPutBackIn(session: Session, here: Project): boolean {
+export function isPutBackIn(session: Session, here: Project, hasOpenTask?: TaskCheck): boolean {
   const { launchFolder, workFolder } = session.life;
   if (launchFolder !== here.workFolder) return wasInWorktreeBelow(session, here);
-  const hasTaskElsewhere = workFolder !== here.workFolder && !!session.task && !session.task.isOver;
-  return wasInOtherWorktree(session, here) || (hasTaskElsewhere && existsSync(workFolder));
+  if (wasInOtherWorktree(session, here)) return true;
+  if (workFolder === here.workFolder || !existsSync(workFolder)) return false;
+  const own = projectFor(workFolder);
+  return !!hasOpenTask?.(own, session) && !lookFrom(session, own);
 }
 
 /** Two folders may each have a task at one path. Only a native one's identity is known without reading it. */
@@ -109,11 +114,15 @@ function hasGoneBack(session: Session, here: Project, own: Project): boolean {
   return edited.length > 0;
 }
 
-/** Whether a session has edited `own` and only read `here`: in this turn, or if it began elsewhere, in all of them. */
-export function hasOnlyRead(session: Session, here: Project, own: Project): boolean {
-  const turns = turnsOf(session, here, own, 0).map(({ edited }) => edited);
-  const isElsewhere = (edited: Project[] = []): boolean => edited.length > 0 && !edited.includes(here);
-  return isElsewhere(turns[0]) || (session.life.launchFolder !== here.workFolder && isElsewhere(turns.flat()));
+/**
+ * Whether a session's work is in `own`, though it has had a task `here`. This turn's edits decide. With none, it is if a
+ * resume has put it here, or if it began elsewhere and has only read here.
+ */
+export function worksElsewhere(session: Session, here: Project, own: Project): boolean {
+  const [inThisTurn = [], ...earlier] = turnsOf(session, here, own, 0).map(({ edited }) => edited);
+  if (inThisTurn.length) return !inThisTurn.includes(here);
+  if (session.life.launchFolder === here.workFolder) return !!session.life.isPutBack;
+  return earlier.flat().length > 0 && !earlier.flat().includes(here);
 }
 
 interface Look {
@@ -168,29 +177,4 @@ export function projectOfSession(
     return here;
   if (when === 'mid-turn') return own;
   return hasComeBack ? here : (lastEdits(session, here, own)[0] ?? (session.task?.isShown ? here : own));
-}
-
-/** Where the system keeps no time of birth it gives the last change's, so an equal one counts only with another inode. */
-function isNewFolder({ life: { workFolder, folder } }: Session): boolean {
-  const stats = statsOf(workFolder);
-  if (!folder || !stats || stats.birthtimeMs === folder.bornAt) return false;
-  return stats.birthtimeMs !== stats.ctimeMs || stats.ino !== folder.inode;
-}
-
-/** Without git, only the folder's inode and time of birth show a rename. */
-function isRenamedTo({ life: { folder } }: Session, { workFolder }: Project): boolean {
-  const stats = statsOf(workFolder);
-  return !!folder && stats?.ino === folder.inode && stats.birthtimeMs === folder.bornAt;
-}
-
-/** Whether a session worked in this project: under its old name too, but not in a stranger that had its path. */
-export function workedHere(session: Session, project: Project): boolean {
-  const { workFolder, checkout } = session.life;
-  const own = project.worktree && checkoutId(project.worktree);
-  if (workFolder === project.workFolder) return checkout && own ? checkout === own : !isNewFolder(session);
-  if (!own) return !checkout && isRenamedTo(session, project);
-  if (checkout !== own || !`${workFolder}/`.endsWith(`/${project.prefix}`)) return false;
-  // A copy has the same mark as its original, but only after a rename is the original gone.
-  const there = worktreeAround(workFolder);
-  return !there || checkoutId(there) !== own;
 }

@@ -21,6 +21,7 @@ import {
   lookFrom,
   mayMoveTo,
   projectOfSession,
+  type TaskCheck,
   wasInOtherWorktree,
   workBeganAt,
 } from './whereabouts.ts';
@@ -31,6 +32,7 @@ interface Call {
   event: HookEvent;
   /** The install that made this call: global or project. */
   scope: string;
+  hasOpenTask?: TaskCheck;
 }
 
 function lockSession(id: string): (() => void) | undefined {
@@ -68,7 +70,7 @@ function follow(session: Session, cwd: string, here: Project, isLaunch: boolean)
 }
 
 /** The session's record, or a new one, and the project that it works in. */
-function locate({ harness, moment, event }: Call, id: string): Located & { isNew: boolean } {
+function locate({ harness, moment, event, hasOpenTask }: Call, id: string): Located & { isNew: boolean } {
   const shell = existingFolder(event.cwd);
   const startFolder = existingFolder(process.env[harness.hookVariables.startFolder ?? ''], shell);
   const atShell = projectFor(shell);
@@ -80,7 +82,7 @@ function locate({ harness, moment, event }: Call, id: string): Located & { isNew
   // An agent that edits by absolute paths can go back to its work, and leave its shell where it looked.
   const [cwd, here] = look?.isOver && moment !== 'tool' ? [look.home.workFolder, look.home] : [shell, atShell];
   // A resume puts the shell back where the agent was launched, which says nothing of the folder that the work is in.
-  const isPutBack = isLaunch && isPutBackIn(session, here);
+  const isPutBack = isLaunch && isPutBackIn(session, here, hasOpenTask);
   if (isLaunch) moveTo(session, isPutBack ? session.life.workFolder : startFolder);
   if (isPutBack) markLaunchFolder(session, here.workFolder);
   const project = event.inSubagent

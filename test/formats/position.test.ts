@@ -249,6 +249,8 @@ test.each([
 
 test.each([
   ['see the sail ledger', 'completed'],
+  ['Continued in thoughts/shared/handoffs/sail/2026-03-02.md', 'completed'],
+  ['See CONTINUITY_CLAUDE-sail.md for the rest', 'completed'],
   ['See if it floats', 'active'],
   ['See TODO.md for the three leaks', 'active'],
   ['See the survey and update the ledger', 'active'],
@@ -260,12 +262,14 @@ test.each([
 test.each([
   ['## State\n- Current:\n  - [→] Plank\n', 'Plank'],
   ['## State\n- Working on: [→] Plank\n', 'Plank'],
-  ['## On the slipway\n- [→] Plank\n', 'Plank'],
+  ['## Current\n- [→] Plank\n', 'Plank'],
+  ['## Other streams\n- [→] Plank\n', 'Paint'],
+  ['## State\n- Background: [→] Dry the oak\n- Now: Plank\n', 'Plank'],
   ['## State\n- Current: 2 knots\n', 'Paint'],
   ['## State\n- Ideas:\n  - [→] Plank\n', 'Paint'],
   ['## Session 2026-01-02\n- [→] Plank\n', 'Paint'],
-  ['## On the slipway\n- [→] Plank\n## Now\n- Caulk\n', 'Caulk'],
-])('in a ledger, a mark of progress counts under any name but that of an aside or a past day: %j', (part, next) => {
+  ['## Current\n- [→] Plank\n## Now\n- Caulk\n', 'Caulk'],
+])('in a ledger, a mark of progress shows the step in hand under an unfamiliar name: %j', (part, next) => {
   const text = `${GOAL}${part}## Remaining\n- [ ] Paint\n`;
   expect(read('ledger', { 'CONTINUITY_CLAUDE-boat.md': text }).next.text).toBe(next);
 });
@@ -276,9 +280,9 @@ test('a current phase that only waits is quoted in a warning', () => {
 });
 
 test.each([
-  '## Current state (2026-02-26)\n- Now: Plank\n- Blockers: No oak\n## Next steps\n- Paint\n',
-  '## State\n- Now: Plank\n- Next: Paint\n## Log\n### 2026-02-26\n- Blocker: No oak\n- Next: Lay the keel\n',
-])('undated next steps outdate neither the only "now" nor a blocker: %j', (part) => {
+  ['## Current state (2026-02-26)\n- Now: Plank\n- Blockers: No oak\n## Next steps\n- Paint\n', ['No oak']],
+  ['## State\n- Now: Plank\n- Next: Paint\n## Log\n### 2026-02-26\n- Blocker: No oak\n- Next: Lay the keel\n', []],
+])('only an undated "now" and "next" together outdate an earlier day: %j', (part, blockers) => {
   const ledger = read('ledger', { 'CONTINUITY_CLAUDE-boat.md': `Updated: 2026-03-03\n${GOAL}${part}` });
-  expect([ledger.next.text, texts(ledger.blockers)]).toEqual(['Plank', ['No oak']]);
+  expect([ledger.next.text, texts(ledger.blockers)]).toEqual(['Plank', blockers]);
 });

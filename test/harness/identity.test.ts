@@ -254,6 +254,7 @@ describe('when the agent changes directory, Claude Code', () => {
   test("keeps the neighbour's task through a resume, and the next session is told of it", async () => {
     const box = refunds();
     const agent = await inLibrary(box);
+    await agent.prompt('Write it.', { tools: [edit(box.path('../library/a.md'))] });
     await agent.resume();
     expect(await lastResult(agent, 'Short lines.', [carryover('save --next Publish')])).toMatch(
       /task is in \S+library/,

@@ -270,3 +270,15 @@ test('the request that finishes a task stays out of an older one that gets a not
   const digest = a.start('compact');
   expect([digest.includes('The search goal'), digest.includes('Skip the tests')]).toEqual([true, false]);
 });
+
+test('the request that finishes a plan goes with the one that is written over it', () => {
+  const box = office();
+  box.write('task_plan.md', '## Goal\nRefunds\n## Steps\n- [ ] Cap them\n');
+  const a = box.open('a');
+  a.did({ request: 'That is done. Now search, by prefix' });
+  for (const plan of ['Refunds\n## Steps\n- [x] Cap them', 'Search\n## Steps\n- [ ] Begin']) {
+    box.write('task_plan.md', `## Goal\n${plan}\n`);
+    a.shell('cat > task_plan.md');
+  }
+  expect(a.start('compact')).toMatch(/Goal: Search.*> That is done\. Now search/s);
+});

@@ -116,20 +116,19 @@ function addItems(fields: Fields, document: Document, items: Item[], meaning: Me
     for (const fact of factsOf(document, meaning === 'blockers' ? unticked(items) : items)) fields[meaning].push(fact);
 }
 
-/** Whatever the title or label above them, boxes that are all marked as in progress are the work in hand. */
+/** "Current" may head a measurement as well as a step, so it takes marks of progress to tell. */
 const areInHand = (items: Item[]): boolean =>
   items.length > 0 && items.every((item) => item.mark !== undefined && ownState(item).state === 'doing');
 
 /** The meaning of a line such as `- Now: …`, `**Goal:** …` or `**Remaining**`, with what follows the label. */
 function labelOf(
   { item, below }: Branch,
-  outer?: Meaning,
+  mayBeNow = false,
 ): { meaning: Meaning; name: string; value: string } | undefined {
   const field = fieldOf(item) ?? { name: /^\*\*([^*]{2,30})\*\*$/.exec(item.source)?.[1] ?? '', value: '' };
   if (!field.name || item.mark !== undefined) return undefined;
   const isInHand =
-    outer === 'checklist' &&
-    (field.value ? /^\[(?:→|->)\]/.test(field.value) : areInHand(below.map((each) => each.item)));
+    mayBeNow && (field.value ? /^\[(?:→|->)\]/.test(field.value) : areInHand(below.map((each) => each.item)));
   const meaning = meaningUnder(field.name, isInHand ? 'now' : undefined);
   // "Summary:" and "Task:" are as likely to be about a part of the work.
   const isVague = (meaning === 'summary' && field.name !== 'objective') || (meaning === 'checklist' && field.value);
@@ -145,11 +144,12 @@ function addLabelled(
   title: string,
 ): void {
   const takesLabels = !meaning || meaning === 'checklist';
+  const statesNow = tree.some((branch) => labelOf(branch)?.meaning === 'now');
   const plain: Branch[] = [];
   for (let at = 0; at < tree.length; at++) {
     const branch = tree[at] as Branch;
     const { item } = branch;
-    const label = labelOf(branch, meaning);
+    const label = labelOf(branch, meaning === 'checklist' && !statesNow);
     const isSubheading = !label?.value && (meaning === 'now' || meaning === 'next');
     if (!label || !(takesLabels || isSubheading)) {
       if (!takesLabels || !/^(?:last )?updated$|^date$/.test(fieldOf(item)?.name ?? '')) plain.push(branch);
@@ -184,7 +184,8 @@ function addProse(fields: Fields, document: Document, prose: Prose): void {
     const details = factsOf(document, unticked(items));
     addSteps(fields, meaning, [{ ...step, text: withDetails(step.text, details) }]);
   } else {
-    const isInHand = !meaning && areInHand(items) && !roundOf(prose);
+    const isInHand =
+      !meaning && /^\W*(?:current|active|doing|working)/i.test(title) && areInHand(items) && !roundOf(prose);
     addLabelled(fields, document, treeOf(items), isInHand ? 'checklist' : meaning, title);
   }
 }
@@ -199,7 +200,7 @@ function roundOf({ titles }: Prose): number | undefined {
 
 /**
  * A ledger may keep the state of each session. Only the latest that names steps says what is to do. Steps under no date
- * are as old as the ledger says that it is, so a "now" and "next" among them outdate the steps of an earlier day.
+ * are as old as the ledger says that it is, so a "now" and "next" among them outdate those of an earlier day.
  */
 function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   const rounds = new Map<Fact, number>();
@@ -218,9 +219,8 @@ function addRounds(fields: Fields, document: Document, prose: Prose[]): void {
   const undated = (parseDate(statedDate(document) ?? '') ?? Infinity) + DAY / 2;
   const isDay = latest > DAY && Number.isFinite(undated);
   const hasOwnState = isDay && [fields.now, fields.next].every((steps) => steps.some((step) => !rounds.has(step)));
-  const stepsFrom = hasOwnState ? Math.max(latest, undated - 2 * DAY) : latest;
-  const blockers = new Set<Fact>(fields.blockers);
-  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= (blockers.has(fact) ? latest : stepsFrom);
+  if (hasOwnState) latest = Math.max(latest, undated - 2 * DAY);
+  const isCurrent = (fact: Fact): boolean => (rounds.get(fact) ?? undated) >= latest;
   const earlier = lists.flat().filter((fact) => !isCurrent(fact));
   fields.notes.push(...noteOf('Of earlier sessions, perhaps done', earlier));
   fields.now = fields.now.filter(isCurrent);

@@ -128,7 +128,7 @@ function objectionTo({ now, labelled, notes }: Fields): Fact | undefined {
 }
 
 const ELSEWHERE =
-  /^(?:see|continued in|continues in|moved to) (?!if |whether |wh)(?!.* and )[^,;]{0,80}(?:ledger|handoff|continuity\S*\.md)\W*$/i;
+  /^(?:see|continued in|continues in|moved to) (?!if |whether |wh)(?!.* and )[^,;]{0,80}(?:ledger(?!\.\w)|handoff|continuity)/i;
 const MOST_COMPARED = 30;
 
 /** In a table or list of phases, the steps after the last one that the ledger names. Those before may only lack a tick. */
