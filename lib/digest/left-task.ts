@@ -29,15 +29,19 @@ function folderOfTask(project: Project, session: Session | undefined, wasCleared
 const isOfPerson = (session: Session): boolean =>
   !session.life.isScripted || (!!session.life.earlierFolders && turnsAfter(session, 0) > 0);
 
-/** The session that was cleared, or else the last that began here and has ended. */
+/** The session that was cleared, or else the last that began here and has ended. Nothing if none has moved. */
 function predecessor(project: Project, session: Session): Session | undefined {
-  const ended = otherSessions(project, session.id)
-    .filter((other) => other.life.launchFolder === project.workFolder && isOfPerson(other))
+  const before = cleared(session);
+  const begunHere = otherSessions(project, session.id).filter(({ life }) => life.launchFolder === project.workFolder);
+  // Mostly none has left this folder, and then no transcript need be looked at.
+  if ([before, ...begunHere].every((each) => !each || each.life.workFolder === project.workFolder)) return undefined;
+  const ended = begunHere
+    .filter(isOfPerson)
     .map((other) => ({ other, time: lastActive(other) }))
     .filter(({ time }) => time > Date.now() - 7 * DAY)
     .sort((a, b) => b.time - a.time)
     .map(({ other }) => other);
-  return [cleared(session), ...ended].find(
+  return [before, ...ended].find(
     (each) => each && existsSync(each.life.transcript ?? '') && livenessOf(each) === 'over',
   );
 }

@@ -37,11 +37,11 @@ function holds({ root, folder, owns, files }: TaskRef, path: string): boolean {
 
 /** No command tells of a task that is started by hand. An editor may write a file anew, so the steps must show it too. */
 function wasJustStarted(session: Session, { id, folder, root, files, mainFile, todos }: Task): boolean {
+  if (todos.some(({ state }) => state === 'done')) return false;
+  // It has taken the place of the session's last one.
+  if (session.task?.id === id) return true;
   const bornAt = statsOf(files || folder === root ? join(folder, mainFile) : folder)?.birthtimeMs ?? 0;
-  const hasTakenPlace = session.task?.id === id;
-  return (
-    !todos.some(({ state }) => state === 'done') && (hasTakenPlace || bornAt > (lastPromptAt(session) ?? Infinity))
-  );
+  return bornAt > (lastPromptAt(session) ?? Infinity);
 }
 
 /** A session belongs to the task whose files it edits, with an edit tool or plainly from the shell. */

@@ -9,11 +9,14 @@ import { onlySaysGoOn } from './go-on.ts';
 
 // Which of a session's events were for a task. What is said while on a task stays with it, whatever comes after.
 
+const promptBefore = (events: TranscriptEvent[], time: number): TranscriptEvent | undefined =>
+  events.findLast((event) => isPrompt(event) && event.at <= time);
+
 /** The prompt that asked for a change of task belongs to the new one. */
 function startOf(stints: Stint[], index: number, events: TranscriptEvent[]): number {
   const [before, stint, after] = [stints[index - 1], stints[index] as Stint, stints[index + 1]];
   const { id, since = 0, chosenAt = since, isNew, isMove, isWorkedOn, isWritten } = stint;
-  const prompt = id && since ? events.findLast((event) => isPrompt(event) && event.at <= chosenAt) : undefined;
+  const prompt = id && since ? promptBefore(events, chosenAt) : undefined;
   if (!prompt || prompt.at > since) return since;
   // One turn has finished a task and started this one, and only this one will be read.
   if (isNew && stint.chosenAt) return prompt.at;
@@ -76,7 +79,7 @@ export function timesFor(
     events.some((event) => event.kind === 'said' && isIn(event.at) && onlySaysGoOn(event.text));
   // Not so the turns before the one that went to another folder for it, if they edited this one.
   const move = spans.map(({ stint }) => stints[stints.indexOf(stint) + 1]).findLast((next) => next?.isMove);
-  const movedAt = (move && events.findLast((event) => isPrompt(event) && event.at <= (move.since ?? 0))?.at) ?? 0;
+  const movedAt = (move && promptBefore(events, move.since ?? 0)?.at) ?? 0;
   const isEditHere = (event: TranscriptEvent): boolean =>
     event.kind === 'edit' && isIn(event.at) && pathWithin(task.root, resolve(task.root, event.path)) !== undefined;
   const meantUntil = events.some((event) => event.at < movedAt && isEditHere(event)) ? movedAt : 0;

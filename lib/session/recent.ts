@@ -16,8 +16,9 @@ const readList = (file: string): string[] => readRecord(file).split('\n').filter
 const newestFirst = (keys: string[]): string[] => [...new Set(keys.toReversed())];
 
 /**
- * A session is listed for its folder, beside the notes that it borrows from another worktree, and for its checkout or
- * inode, which outlast a rename, and where its terminal began. Scripted runs have lists of their own, so that no number of them pushes a person's session out.
+ * A session is listed for its folder, where its terminal began, beside the notes that it borrows from another worktree,
+ * and for its checkout or inode, which outlast a rename. Scripted runs have lists of their own, so that no number of them
+ * pushes a person's session out.
  */
 function listFiles({ root, workFolder, worktree }: Project, isScripted: boolean, launchFolder = workFolder): string[] {
   const keys = new Set([

@@ -144,12 +144,12 @@ function addLabelled(
   title: string,
 ): void {
   const takesLabels = !meaning || meaning === 'checklist';
-  const statesNow = tree.some((branch) => labelOf(branch)?.meaning === 'now');
+  const lacksNow = meaning === 'checklist' && !tree.some((branch) => labelOf(branch)?.meaning === 'now');
   const plain: Branch[] = [];
   for (let at = 0; at < tree.length; at++) {
     const branch = tree[at] as Branch;
     const { item } = branch;
-    const label = labelOf(branch, meaning === 'checklist' && !statesNow);
+    const label = labelOf(branch, lacksNow);
     const isSubheading = !label?.value && (meaning === 'now' || meaning === 'next');
     if (!label || !(takesLabels || isSubheading)) {
       if (!takesLabels || !/^(?:last )?updated$|^date$/.test(fieldOf(item)?.name ?? '')) plain.push(branch);
