@@ -176,6 +176,16 @@ test('after a clear, the model is told of the task that the terminal had in anot
   expect(digestIn(second)).toMatch(/Goal: The tides.*in fathoms/s);
 });
 
+test('in a list of tasks, the model is told that the step of a plan with a log is only as last marked', async () => {
+  const box = scene({ fixture: '' });
+  for (const name of ['tides', 'mail'])
+    box.write(`.planning/${name}/task_plan.md`, `## Goal\nThe ${name}\n## Steps\n- [ ] Parse ${name}\n`);
+  box.write('.planning/tides/progress.md', '## First session\n- Read the samples\n');
+  const request = await nextRequest('claude', await startAgent('claude', box));
+  expect(request).toContain('The tides | next as last marked: Parse tides');
+  expect(request).toContain('The mail | next: Parse mail');
+});
+
 test('the model is warned of a plan that its log has outlasted, halted or overtaken', async () => {
   const box = scene({ fixture: '' });
   box.write('task_plan.md', '## Goal\nPort the importer\n## Steps\n- [ ] Write the frame parser\n- [ ] Calibrate\n');
